@@ -1,0 +1,120 @@
+"""Cardcassonne's cards and moves, which are all small whole numbers."""
+
+from sim.toolkit import only
+
+BLUE, YELLOW, RED, GREEN = range(4)
+COLOURS = ROWS = 4
+COLOUR_NAMES = ("blue", "yellow", "red", "green")
+
+# A coloured card is its type's first number plus its colour.
+FIRST_PERSON, FIRST_ANIMAL, FIRST_BUILDING = 0, 12, 16
+WILD_ANIMAL, WILD_BUILDING, JOKER = 20, 21, 22
+CARD_KINDS = 23
+
+# A move is a row's first number plus a card, or plus one of these.
+_MEEPLE, _HERD = 23, 24
+CASH, KEEP = 25, 26
+"""The two answers to an off-colour animal or building."""
+FACE_DOWN = 27
+"""In a row, `FACE_DOWN + seat` stands for a card which that seat laid face down."""
+ROW_SPAN = 32
+MOVES = ROWS * ROW_SPAN
+
+_BLUE_CARDS = sum(only(card) for card in range(0, WILD_ANIMAL, COLOURS))
+_WILD_CARDS = only(WILD_ANIMAL) | only(WILD_BUILDING) | only(JOKER)
+
+
+def person(colour: int, value: int) -> int:
+    """The person card of a colour with the value 1, 2 or 3."""
+    return FIRST_PERSON + (value - 1) * COLOURS + colour
+
+
+def animal(colour: int) -> int:
+    """The animal card of a colour."""
+    return FIRST_ANIMAL + colour
+
+
+def building(colour: int) -> int:
+    """The building card of a colour."""
+    return FIRST_BUILDING + colour
+
+
+def is_person(card: int) -> bool:
+    return card < FIRST_ANIMAL
+
+
+def is_animal(card: int) -> bool:
+    """Whether it is an animal of a colour. The wild animal is not."""
+    return FIRST_ANIMAL <= card < FIRST_BUILDING
+
+
+def is_building(card: int) -> bool:
+    """Whether it is a building of a colour. The wild building is not."""
+    return FIRST_BUILDING <= card < WILD_ANIMAL
+
+
+def is_wild(card: int) -> bool:
+    """Whether it is a wild animal, a wild building or a joker."""
+    return WILD_ANIMAL <= card <= JOKER
+
+
+def is_face_down(card: int) -> bool:
+    return card >= FACE_DOWN
+
+
+def laid_by(card: int) -> int:
+    """The seat that laid a face-down card."""
+    return card - FACE_DOWN
+
+
+def colour_of(card: int) -> int:
+    """The colour of a card that is not wild."""
+    return card % COLOURS
+
+
+def value_of(card: int) -> int:
+    """A person's value; 0 for any other card."""
+    return (card // COLOURS + 1) * is_person(card)
+
+
+def is_off_colour(card: int, row: int) -> bool:
+    """Whether the card is not wild and the row is not of its colour."""
+    return (card < WILD_ANIMAL) & (colour_of(card) != row)
+
+
+def cards_for_row(row: int) -> int:
+    """The bit set of the cards that may be played face up in a row."""
+    return _BLUE_CARDS << row | _WILD_CARDS
+
+
+def play(card: int, row: int) -> int:
+    """The move that lays a card, or the set-up's wild card, at the end of a row."""
+    return row * ROW_SPAN + card
+
+
+def claim(row: int) -> int:
+    """The move that places the meeple at the end of a row."""
+    return play(_MEEPLE, row)
+
+
+def join_herd(colour: int) -> int:
+    """The move that puts a wild animal into the herd of a colour."""
+    return play(_HERD, colour)
+
+
+def row_of(move: int) -> int:
+    """The row of a `play` or a `claim`, or the colour of a `join_herd`."""
+    return move // ROW_SPAN
+
+
+def card_of(move: int) -> int:
+    """The card of a `play`."""
+    return move % ROW_SPAN
+
+
+def is_play(move: int) -> bool:
+    return card_of(move) < CARD_KINDS
+
+
+def is_claim(move: int) -> bool:
+    return card_of(move) == _MEEPLE

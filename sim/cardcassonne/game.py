@@ -1,0 +1,95 @@
+"""Cardcassonne (Wrede and Schmiel, Hans im Glück, 2009)."""
+
+from sim.toolkit import Game, Metric
+
+from . import flow, knowledge, options, scoring, state, words
+from .cards import MOVES
+from .state import CLAIM_TURNS
+
+_CARDS_PLAYED = (*map(str, range(CLAIM_TURNS - 1)), f"{CLAIM_TURNS - 1} or more")
+
+METRICS = (
+    Metric(
+        "claim_timing",
+        "The share of meeples placed after so many of the player's own cards.",
+        total="claims",
+        per="round",
+        unit="rate",
+        by=_CARDS_PLAYED,
+        by_title="cards played before the claim",
+    ),
+    Metric(
+        "claim_points",
+        "What a claim made after so many cards adds to the standing, the chest included.",
+        total="claim_points",
+        per="claims",
+        unit="points",
+        by=_CARDS_PLAYED,
+        by_title="cards played before the claim",
+    ),
+    Metric(
+        "empty_claims",
+        "The share of claims that take no card.",
+        total="empty_claims",
+        per="round",
+        unit="rate",
+    ),
+    Metric(
+        "off_colour_cards",
+        "Off-colour cards in a claim, on average.",
+        total="off_colour_cards",
+        per="round",
+    ),
+    Metric(
+        "off_colour_cashed",
+        "The share of claimed off-colour animals and buildings that are cashed.",
+        total="off_colour_cashed",
+        per="off_colour_choices",
+        unit="rate",
+    ),
+    Metric(
+        "starter_advantage",
+        "How many more points a round's starter gains in it than the average other player.",
+        total="starter_lead",
+        per="starter_rivals",
+        unit="points",
+    ),
+)
+
+GAME = Game(
+    name="cardcassonne",
+    title="Cardcassonne",
+    version=1,
+    players=range(2, state.MOST_PLAYERS + 1),
+    moves=MOVES,
+    options=options.OPTIONS,
+    variants=options.VARIANTS,
+    assumptions=options.ASSUMPTIONS,
+    conflict=options.conflict,
+    consequences=options.consequences,
+    table=state.TABLE,
+    private=state.PRIVATE,
+    hidden=state.HIDDEN,
+    sources=("persons", "animals", "buildings", "jokers", "cashed", "seat_bonus"),
+    tallies={
+        "claims": CLAIM_TURNS,
+        "claim_points": CLAIM_TURNS,
+        "empty_claims": 1,
+        "off_colour_cards": 1,
+        "off_colour_choices": 1,
+        "off_colour_cashed": 1,
+        "starter_lead": 1,
+        "starter_rivals": 1,
+    },
+    metrics=METRICS,
+    start=flow.start,
+    legal_moves=flow.legal_moves,
+    apply=flow.apply,
+    standing=scoring.standing,
+    tie_break=scoring.building_cards,
+    sample=knowledge.sample,
+    describe_move=words.describe_move,
+    describe_secretly=words.describe_secretly,
+    default_strategy="expert",
+    ladder=("random", "greedy", "expert"),
+)

@@ -1,0 +1,118 @@
+"""What a seat can work out from its view, and guesses at the rest."""
+
+from sim.toolkit import (
+    Record,
+    View,
+    nth_member,
+    only,
+    random_below,
+    shuffle,
+    size_of,
+)
+
+from .cards import (
+    CARD_KINDS,
+    JOKER,
+    ROW_SPAN,
+    WILD_ANIMAL,
+    WILD_BUILDING,
+    card_of,
+    is_animal,
+    is_building,
+    is_face_down,
+    laid_by,
+    value_of,
+)
+from .state import NO_ROW
+
+_PLAYS_IN_TWO_ROWS = (only(CARD_KINDS) - 1) * (1 + only(ROW_SPAN))
+
+
+def copies_in_deck(rules: Record, card: int) -> int:
+    """How many of this card the game has."""
+    if card == JOKER:
+        return rules.jokers
+    if card == WILD_BUILDING:
+        return rules.wild_buildings
+    if card == WILD_ANIMAL:
+        return rules.wild_animals
+    if is_building(card):
+        return rules.buildings_per_colour
+    if is_animal(card):
+        return rules.animals_per_colour
+    return rules.person_counts[value_of(card) - 1]
+
+
+def _copies_unseen(table: Record, me: Record, rules: Record, card: int) -> int:
+    copies = copies_in_deck(rules, card) - table.seen[card] - me.hand[card]
+    for index in range(me.face_down_count):
+        copies -= me.face_down_card[index] == card
+    return copies
+
+
+def unseen(view: View, card: int) -> int:
+    """The copies of a card that may be in the deck, in another hand, or face down for another."""
+    return _copies_unseen(view.table, view.me, view.rules, card)
+
+
+def has_meeple(table: Record, seat: int) -> bool:
+    """Whether the seat has yet to claim in this round."""
+    return table.claim_row[seat] == NO_ROW
+
+
+def cards_in_hand(table: Record, rules: Record, seat: int) -> int:
+    return rules.hand_size - table.cards_played[seat]
+
+
+def plays_face_down(table: Record, rules: Record, seat: int) -> bool:
+    """Whether the seat's next card goes face down."""
+    return table.cards_played[seat] < rules.face_down_cards
+
+
+def person_points(lot: Record) -> int:
+    """What a lot's face-up persons score together, leaving out those that are off colour."""
+    return lot.person_values * lot.persons
+
+
+def random_play(view: View) -> int:
+    """One of the legal moves that lay a card, each as likely as any other."""
+    # The legal moves are two bit sets, each of two rows.
+    first, second = (
+        view.legal.words[0] & _PLAYS_IN_TWO_ROWS,
+        view.legal.words[1] & _PLAYS_IN_TWO_ROWS,
+    )
+    place = random_below(view.rng, size_of(first) + size_of(second))
+    if place < size_of(first):
+        return nth_member(first, place)
+    return 2 * ROW_SPAN + nth_member(second, place - size_of(first))
+
+
+def give_card(player: Record, card: int) -> None:
+    player.hand[card] += 1
+    player.cards |= only(card)
+
+
+def sample(state: Record, rules: Record, seat: int) -> None:
+    """Shuffle the unseen cards into the other hands, the face-down places and the deck."""
+    table, deck = state.table, state.hidden.deck
+    count = 0
+    for card in range(CARD_KINDS):
+        for _ in range(_copies_unseen(table, state.private[seat], rules, card)):
+            deck[count] = card
+            count += 1
+    shuffle(deck, count, state.key)
+
+    for other in range(rules.players):
+        for _ in range(0 if other == seat else cards_in_hand(table, rules, other)):
+            count -= 1
+            give_card(state.private[other], deck[count])
+    for place in range(table.laid_count):
+        shown = card_of(table.laid[place])
+        if is_face_down(shown) and laid_by(shown) != seat:
+            owner = state.private[laid_by(shown)]
+            count -= 1
+            owner.face_down_card[owner.face_down_count] = deck[count]
+            owner.face_down_place[owner.face_down_count] = place
+            owner.face_down_count += 1
+    for index in range(count - 1, -1, -1):
+        deck[table.dealt + index] = deck[index]

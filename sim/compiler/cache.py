@@ -1,0 +1,40 @@
+"""The folder of compiled code. It may be missing, read-only or shared by several processes."""
+
+import hashlib
+import os
+import secrets
+from contextlib import suppress
+from pathlib import Path
+
+import platformdirs
+
+_DIGEST_BYTES = 32
+
+
+def cache_folder() -> Path:
+    chosen = os.environ.get("MEEPLESIM_CACHE")
+    return Path(chosen) if chosen else platformdirs.user_cache_path("meeplesim", appauthor=False)
+
+
+def read(key: str) -> bytes | None:
+    """What was stored under the key, if it is there and whole."""
+    try:
+        stored = (cache_folder() / key).read_bytes()
+    except OSError:
+        return None
+    digest, contents = stored[:_DIGEST_BYTES], stored[_DIGEST_BYTES:]
+    return contents if hashlib.sha256(contents).digest() == digest else None
+
+
+def write(key: str, contents: bytes) -> bool:
+    """Store the contents all at once, so that no reader sees half. Says whether it worked."""
+    draft = cache_folder() / f"{key}.{secrets.token_hex(4)}.part"
+    try:
+        draft.parent.mkdir(parents=True, exist_ok=True)
+        draft.write_bytes(hashlib.sha256(contents).digest() + contents)
+        draft.replace(cache_folder() / key)
+    except OSError:
+        with suppress(OSError):
+            draft.unlink()
+        return False
+    return True

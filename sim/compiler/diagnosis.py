@@ -1,0 +1,70 @@
+"""Says in a line or two why users' code cannot be compiled."""
+
+import linecache
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from sim.compiler.reach import Bindings, reach
+from sim.errors import InputError
+from sim.game import is_built_in
+
+_UNSEEDED = ("random", "numpy.random", "secrets")
+
+
+def place(file: str, line: int) -> str:
+    """A line of users' code, with its text."""
+    return f"{file}, line {line}: {linecache.getline(file, line).strip()}".rstrip(": ")
+
+
+def _origin(value: Any) -> str:
+    """The module that a value is, or comes from."""
+    owner = getattr(value, "__self__", None)
+    if owner is not None and not isinstance(owner, type(re)):
+        return type(owner).__module__
+    if isinstance(value, type(re)):
+        return value.__name__
+    return getattr(value, "__module__", None) or type(value).__module__
+
+
+def refuse_unseeded_chance(function: Any, bindings: Bindings, subject: str) -> None:
+    for each, values in reach(function, bindings).items():
+        for path, value in () if is_built_in(each) else values.items():
+            origin = _origin(value)
+            if any(f"{origin}.".startswith(f"{module}.") for module in _UNSEEDED):
+                raise InputError(
+                    f"{subject} uses {'.'.join(path)} in {each.__name__}(), which ignores the "
+                    "seed; use random_below, random_fraction or random_move from meeplesim"
+                )
+
+
+def _summary(message: str, users_files: set[str]) -> str:
+    """The first cause in numba's nested message, and the innermost line of users' code."""
+    message = re.sub(r"\x1b\[[\d;]*m", "", message)
+    lines = [line.strip() for line in message.splitlines()]
+    cause = next((line for line in lines if line and not line.startswith("Failed in")), "")
+    if cause.endswith("signature:"):
+        cause = "no compiled form of " + next(x for x in lines if x.startswith(">>>"))[4:]
+    cause = re.sub(r"Record\(.*\)", "record", cause)[:160].rstrip(".")
+    for match in re.finditer(r'File "(.+?)", line (\d+)|at (.+?) \((\d+)\)$', message, re.M):
+        file, line = match[1] or match[3], int(match[2] or match[4])
+        for users_file in users_files:
+            if users_file.endswith(file.lstrip("./\\")):
+                return f"{cause} ({place(users_file, line)})"
+    return cause
+
+
+@contextmanager
+def explained(function: Any, bindings: Bindings, subject: str, advice: str = "") -> Iterator[None]:
+    """Turn a failure to compile users' code into an `InputError`."""
+    try:
+        yield
+    except Exception as error:
+        users_files = {
+            f.__code__.co_filename for f in reach(function, bindings) if not is_built_in(f)
+        }
+        if not users_files:
+            raise
+        reason = _summary(str(error), users_files)
+        raise InputError(f"{subject} cannot be compiled: {reason}{advice}") from None

@@ -1,0 +1,34 @@
+"""Raw calls and copies, which only compiled code can make."""
+
+from typing import Any, NoReturn
+
+from sim.compiler import primitive
+from sim.records import Array, Record
+
+
+def _only_compiled() -> NoReturn:
+    raise TypeError("this function exists only in compiled code")
+
+
+@primitive
+def call_compiled(address: int, arguments: tuple[Any, ...]) -> int:
+    """Call the machine code at `address`, and pass on any exception that it raises."""
+    _only_compiled()
+
+
+@primitive
+def call_python(address: int) -> int:
+    """Call a `ctypes` callback that takes no arguments."""
+    _only_compiled()
+
+
+@primitive
+def copy_bytes(target: int, source: int, size: int) -> int:
+    """Copy memory from one address to another."""
+    _only_compiled()
+
+
+@primitive
+def as_numbers(counters: Record) -> Array:
+    """A record of 32-bit integers, seen as one array."""
+    _only_compiled()

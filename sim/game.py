@@ -1,0 +1,145 @@
+"""The declaration of a game: its records, its functions, its options and what to measure."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field
+from functools import cached_property
+from typing import Any, Literal
+
+import numpy as np
+
+from sim.compiler.reach import Bindings
+from sim.moves import legal_layout
+from sim.options import Option, layout_of
+from sim.picture import Zone
+from sim.records import Layout, Record, extended, record
+
+MOST_SEATS = 10
+_OWN_PACKAGES = ("sim", "strategies")
+
+
+def is_built_in(function: Callable[..., Any]) -> bool:
+    """Whether it is part of meeplesim. Other code is compiled with every check, and kept apart."""
+    package, dot, _ = (function.__module__ or "").partition(".")
+    return bool(dot) and package in _OWN_PACKAGES
+
+
+@dataclass(frozen=True)
+class Variant:
+    """A named set of options."""
+
+    help: str
+    options: Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Metric:
+    """A game's own measure: the sum of one tally over the sum of another.
+
+    `per` may also be "seat" (each seat of each game) or "round" (each seat's each round). If `total` is a list of tallies,
+    `by` names its entries, and there is one value for each.
+    """
+
+    name: str
+    definition: str
+    _: KW_ONLY
+    total: str
+    per: str = "seat"
+    unit: Literal["rate", "points", "count"] = "count"
+    by: tuple[str, ...] = ()
+    by_title: str = ""
+
+
+def _no_tie_break(state: Record, rules: Record, seat: int) -> int:
+    return 0
+
+
+def _nothing_hidden(state: Record, rules: Record, seat: int) -> None:
+    return
+
+
+def _move_number(table: Record, rules: Record, move: int) -> str:
+    return f"move {move}"
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Game:
+    """A game. `sim.protocol` says what each of its compiled functions must do."""
+
+    name: str
+    title: str
+    version: int = 1
+    """Goes up whenever the same seed and moves would give another game."""
+    players: Sequence[int]
+    moves: int
+    """Moves are the numbers below this one."""
+
+    options: Mapping[str, Option] = field(default_factory=dict)
+    """An option named `rounds` is the most rounds that a game can last. Without it, that is 1."""
+    variants: Mapping[str, Variant] = field(default_factory=dict)
+    assumptions: Sequence[str] = ()
+    """Assumed rules that have no option."""
+    conflict: Callable[[Any], str | None] = lambda rules: None
+    """Says why a set of options cannot work together, if so."""
+    consequences: Callable[[Any], Mapping[str, Any]] = lambda rules: {}
+    """Facts that follow from the options, such as the deck's size, for comparisons to name."""
+
+    table: Layout
+    """Public. Gains `seat` (to move), `round` (those finished), `turns`, `over` and `cut_short`."""
+    private: Layout = field(default_factory=record)
+    hidden: Layout = field(default_factory=record)
+    sources: Sequence[str] = ()
+    """The fields of `state.points[seat]`, which add up to the final score."""
+    tallies: Mapping[str, int] = field(default_factory=dict)
+    """The fields of `state.tally[seat]`, each with its length: 1 for a single counter."""
+    metrics: Sequence[Metric] = ()
+
+    start: Callable[[Record, Record], None]
+    legal_moves: Callable[[Record, Record, Record, Record], None]
+    apply: Callable[[Record, Record, int], None]
+    standing: Callable[[Record, Record, int], int]
+    tie_break: Callable[[Record, Record, int], int] = _no_tie_break
+    sample: Callable[[Record, Record, int], None] = _nothing_hidden
+
+    describe_move: Callable[[Record, Record, int], str] = _move_number
+    """A move in words, from the table before it, the rules and the move."""
+    describe_secretly: Callable[[Record, Record, int], str | None] = lambda *_: None
+    """The same as the other seats see it, where that differs."""
+    draw: Callable[[Record, Sequence[Record | None], Record], list[Zone]] | None = None
+    """The position, from the table, each seat's private record (None if unseen) and the rules."""
+
+    default_strategy: str = "random"
+    ladder: Sequence[str] = ("random",)
+    """Strategies from the weakest to the strongest."""
+
+    @property
+    def built_in(self) -> bool:
+        return all(map(is_built_in, self.bindings.values()))
+
+    @cached_property
+    def bindings(self) -> Bindings:
+        names = ("start", "legal_moves", "apply", "standing", "tie_break", "sample")
+        return {
+            name: getattr(getattr(self, name), "py_func", getattr(self, name)) for name in names
+        }
+
+    @cached_property
+    def rules_layout(self) -> Layout:
+        return layout_of(self.options, players=np.int64)
+
+    @cached_property
+    def legal_layout(self) -> Layout:
+        return legal_layout(self.moves)
+
+    @cached_property
+    def state_layout(self) -> Layout:
+        seats = max(self.players)
+        counters = dict.fromkeys(("seat", "round", "turns"), np.int32)
+        tallies = {name: (np.int32, n) if n > 1 else np.int32 for name, n in self.tallies.items()}
+        return record(
+            table=extended(self.table, **counters, over=bool, cut_short=bool),
+            private=(self.private, seats),
+            hidden=self.hidden,
+            points=(record(**dict.fromkeys(self.sources, np.int32)), seats),
+            tally=(record(**tallies), seats),
+            key=np.int64,
+        )

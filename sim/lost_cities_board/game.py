@@ -1,0 +1,111 @@
+"""Lost Cities: The Board Game (Knizia, Kosmos, 2008)."""
+
+from sim.toolkit import Game, Metric
+
+from . import knowledge, options, rounds, scoring, state, turns, words
+from .cards import COLOURS, MOVES
+
+_PATHS = tuple(map(str, range(COLOURS + 1)))
+_ENDINGS = ("bridge", "deck", "turn limit")
+
+METRICS = (
+    Metric(
+        "round_endings",
+        "The share of rounds that end in each way.",
+        total="round_endings",
+        per="round",
+        unit="rate",
+        by=_ENDINGS,
+        by_title="round ended by",
+    ),
+    Metric(
+        "paths_opened",
+        "The share of a player's rounds in which they open so many paths.",
+        total="paths_opened",
+        per="round",
+        unit="rate",
+        by=_PATHS,
+        by_title="paths opened",
+    ),
+    Metric(
+        "path_points",
+        "Points from figures and point tiles in a round with so many paths, before the floor.",
+        total="path_points",
+        per="paths_opened",
+        unit="points",
+        by=_PATHS,
+        by_title="paths opened",
+    ),
+    Metric(
+        "researcher_fielded",
+        "The share of a player's rounds in which the researcher is put on a path.",
+        total="researcher_rounds",
+        per="round",
+        unit="rate",
+    ),
+    Metric(
+        "researcher_step",
+        "The step on which a fielded researcher ends the round.",
+        total="researcher_steps",
+        per="researcher_rounds",
+    ),
+    Metric(
+        "researcher_crosses",
+        "The share of fielded researchers that cross the bridge.",
+        total="researcher_crossings",
+        per="researcher_rounds",
+        unit="rate",
+    ),
+    Metric("artifacts", "The artifacts that a player holds at the end.", total="artifacts"),
+    Metric(
+        "round_floor",
+        "The share of a player's rounds after which their total is raised to 0.",
+        total="round_floors",
+        per="round",
+        unit="rate",
+    ),
+    Metric(
+        "final_floor",
+        "The share of players whose total is raised to 0 after the artifacts.",
+        total="final_floors",
+        unit="rate",
+    ),
+)
+
+GAME = Game(
+    name="lost-cities-board",
+    title="Lost Cities: The Board Game",
+    version=1,
+    players=range(2, state.MOST_PLAYERS + 1),
+    moves=MOVES,
+    options=options.OPTIONS,
+    variants=options.VARIANTS,
+    assumptions=options.ASSUMPTIONS,
+    conflict=options.conflict,
+    consequences=options.consequences,
+    table=state.TABLE,
+    private=state.PRIVATE,
+    hidden=state.HIDDEN,
+    sources=("adventurers", "researcher", "point_tiles", "artifacts", "floor", "seat_bonus"),
+    tallies={
+        "round_endings": len(_ENDINGS),
+        "paths_opened": len(_PATHS),
+        "path_points": len(_PATHS),
+        "researcher_rounds": 1,
+        "researcher_steps": 1,
+        "researcher_crossings": 1,
+        "artifacts": 1,
+        "round_floors": 1,
+        "final_floors": 1,
+    },
+    metrics=METRICS,
+    start=rounds.start_round,
+    legal_moves=turns.legal_moves,
+    apply=turns.apply,
+    standing=scoring.standing,
+    tie_break=scoring.artifacts_held,
+    sample=knowledge.sample,
+    describe_move=words.describe_move,
+    default_strategy="expert",
+    ladder=("random", "greedy", "expert"),
+)

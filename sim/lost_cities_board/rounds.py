@@ -1,0 +1,91 @@
+"""Setting a round up, and ending it."""
+
+from sim.toolkit import Record, clear, derive, shuffle
+
+from .cards import ALL_CARDS, COLOURS, COPIES, DECK_SIZE, add_card
+from .scoring import score_artifacts, score_figures
+from .state import (
+    ADVENTURERS,
+    ARROW,
+    ARTIFACT,
+    BY_TURN_LIMIT,
+    CARD,
+    LAST_STEP,
+    NO_COLOUR,
+    POINT_TILE,
+)
+
+_CARDS, _TILES = range(2)
+
+
+def next_seat(table: Record, rules: Record) -> int:
+    return table.seat + 1 if table.seat + 1 < rules.players else 0
+
+
+def _lay_tiles(state: Record, rules: Record, key: int) -> None:
+    table, spaces = state.table, state.hidden.spaces
+    count = 0
+    for colour in range(COLOURS):
+        for index in range(rules.tile_steps_count[colour]):
+            spaces[count] = colour * (LAST_STEP + 1) + rules.tile_steps[colour, index]
+            count += 1
+    shuffle(spaces, count, key)
+
+    clear(table.tile)
+    clear(table.tile_points)
+    first_point_tile = rules.artifact_tiles + rules.arrow_tiles
+    for index in range(first_point_tile + rules.point_tiles_count):
+        colour, step = spaces[index] // (LAST_STEP + 1), spaces[index] % (LAST_STEP + 1)
+        if index < first_point_tile:
+            table.tile[colour, step] = ARTIFACT if index < rules.artifact_tiles else ARROW
+        else:
+            table.tile[colour, step] = POINT_TILE
+            table.tile_points[colour, step] = rules.point_tiles[index - first_point_tile]
+
+
+def _deal(state: Record, rules: Record, key: int) -> None:
+    hidden = state.hidden
+    for place in range(DECK_SIZE):
+        hidden.deck[place] = place // COPIES
+    shuffle(hidden.deck, DECK_SIZE, key)
+    clear(state.private)
+    # Dealt by seat, whoever starts, so that other line-ups meet the same hands.
+    for seat in range(rules.players):
+        for index in range(rules.hand_size):
+            add_card(state.private[seat], hidden.deck[index * rules.players + seat])
+    hidden.next_card = rules.hand_size * rules.players
+    # The removed cards are those at the bottom, which nobody reaches.
+    state.table.deck_left = DECK_SIZE - rules.removed_cards - hidden.next_card
+
+
+def start_round(state: Record, rules: Record) -> None:
+    table, key = state.table, derive(state.key, state.table.round)
+    clear(table.step)
+    clear(table.last_card)
+    clear(table.direction)
+    clear(table.known)
+    clear(table.pile_size)
+    clear(table.played)
+    clear(table.seen)
+    for seat in range(rules.players):
+        table.researcher[seat], table.adventurers_left[seat] = NO_COLOUR, ADVENTURERS
+        table.advancing[seat], table.unopened[seat] = 0, ALL_CARDS
+    table.phase, table.discarded_on = CARD, NO_COLOUR
+    table.crossings = table.round_turns = table.pile_colours = 0
+    _lay_tiles(state, rules, derive(key, _TILES))
+    _deal(state, rules, derive(key, _CARDS))
+
+
+def end_round(state: Record, rules: Record, cause: int) -> None:
+    table = state.table
+    table.round += 1
+    table.over = table.round == rules.rounds
+    table.cut_short |= cause == BY_TURN_LIMIT
+    for seat in range(rules.players):
+        state.tally[seat].round_endings[cause] += 1
+        score_figures(state, rules, seat)
+        if table.over:
+            score_artifacts(state, rules, seat)
+    if not table.over:
+        table.seat = next_seat(table, rules)
+        start_round(state, rules)

@@ -1,0 +1,159 @@
+"""One game, stepped from Python on the same compiled rules that the loop uses."""
+
+from collections.abc import Callable, Mapping
+
+import numpy as np
+
+from sim import protocol, steps
+from sim.batch import Batch
+from sim.bits import members
+from sim.compiler.diagnosis import explained
+from sim.compiler.machine_code import compiled
+from sim.errors import InputError
+from sim.game import Game
+from sim.moves import allowed, list_allowed
+from sim.plain import plain
+from sim.players import PLAYER, Player, ask, reset
+from sim.records import Layout, Record, allocate, bytes_of, record
+from sim.rules import Rules
+from sim.strategy import Entrant
+
+_BEGIN, _FIND_MOVES, _APPLY, _STANDING, _WINNERS, _IMAGINE, _RESET, _ASK = range(8)
+
+
+def _board_layout(game: Game) -> Layout:
+    return record(
+        state=game.state_layout,
+        imagined=game.state_layout,
+        rules=game.rules_layout,
+        legal=game.legal_layout,
+        players=(PLAYER, max(game.players)),
+    )
+
+
+def _step(board: Record, action: int, first: int, second: int) -> int:
+    """All the steps behind one entry point, which compiles faster than one for each."""
+    state, rules = board.state, board.rules
+    if action == _BEGIN:
+        steps.begin(state, rules, first, second)
+    elif action == _FIND_MOVES:
+        steps.find_legal_moves(state, rules, board.legal)
+    elif action == _APPLY:
+        protocol.apply(state, rules, first)
+    elif action == _STANDING:
+        return protocol.standing(state, rules, first)
+    elif action == _WINNERS:
+        return steps.winners(state, rules)
+    elif action == _IMAGINE:
+        steps.imagine(board.imagined, state.table, state.private[first], rules, first, second)
+    elif action == _RESET:
+        reset(board.players[first], second)
+    elif action == _ASK:
+        return ask(board.players[first], state.table, state.private[first], rules, board.legal)
+    return 0
+
+
+def _stepper(game: Game) -> Callable[..., int]:
+    examples = (allocate(_board_layout(game)), 0, 0, 0)
+    title = f"{game.name} move by move"
+    with explained(_step, game.bindings, f"game {game.name}"):
+        return compiled(_step, examples, game.bindings, checked=True, title=title).call
+
+
+class Match:
+    """A game in progress. Seats and deals are numbered from 0. Every index is checked.
+
+    `state`, `table` and `packed_rules` are live: writing to them sets a position up by hand.
+    """
+
+    def __init__(self, rules: Rules, seed: int = 0, deal: int = 0, replicate: int = 0) -> None:
+        self.rules, self.game = rules, rules.game
+        self._call = _stepper(rules.game)
+        self._board = allocate(_board_layout(rules.game))
+        self._board["rules"] = rules.packed()
+        self.state = plain(self._board["state"])
+        self.table = self.state.table
+        self.packed_rules = plain(self._board["rules"])
+        self.players: dict[int, Player] = {}
+        self.restart(seed, deal, replicate)
+
+    @classmethod
+    def of(cls, batch: Batch, game_number: int) -> "Match":
+        """The start of a batch's game, by its number in the rows, with the strategies seated."""
+        deal, replicate = divmod(game_number - 1, batch.games_per_deal)
+        match = cls(batch.rules, batch.seed, deal, replicate)
+        seating = batch.seatings[deal % len(batch.seatings)][replicate]
+        match.seat_players({seat: batch.entrants[index] for seat, index in enumerate(seating)})
+        return match
+
+    def _do(self, action: int, first: int = 0, second: int = 0) -> int:
+        return self._call(self._board, action, first, second)
+
+    def restart(self, seed: int, deal: int = 0, replicate: int = 0) -> None:
+        """Begin another game, with the same rules and players."""
+        self._origin = (seed, deal, replicate)
+        self._do(_BEGIN, seed, deal)
+        for seat in self.players:
+            self._do(_RESET, seat, steps.player_key(*self._origin, seat))
+
+    def seat_players(self, entrants: Mapping[int, Entrant]) -> None:
+        for seat, entrant in entrants.items():
+            self.players[seat] = Player(self.rules, entrant)
+            self._board["players"][seat] = self.players[seat].record
+            self._do(_RESET, seat, steps.player_key(*self._origin, seat))
+
+    @property
+    def over(self) -> bool:
+        return bool(self.table.over)
+
+    @property
+    def seat(self) -> int:
+        """The seat to move."""
+        return int(self.table.seat)
+
+    def _legal(self) -> Record:
+        if self.over:
+            self._board["legal"]["words"] = 0
+        else:
+            self._do(_FIND_MOVES)
+        return plain(self._board["legal"])
+
+    def legal_moves(self) -> list[int]:
+        return list(list_allowed(self._legal()))
+
+    def ask(self) -> int:
+        """The move that the strategy in the seat to move wants to make."""
+        player = self.players[self.seat]
+        self._legal()
+        move = self._do(_ASK, self.seat)
+        player.raise_any_error()
+        return move
+
+    def apply(self, move: int) -> None:
+        if not allowed(self._legal(), int(move)):
+            raise InputError(f"move {move} is not legal here")
+        self._do(_APPLY, int(move))
+
+    def standings(self) -> list[int]:
+        return [self._do(_STANDING, seat) for seat in range(self.rules.players)]
+
+    def winners(self) -> list[int]:
+        return list(members(self._do(_WINNERS)))
+
+    def points(self, seat: int) -> dict[str, int]:
+        """The seat's points so far, by source."""
+        return {name: getattr(self.state.points[seat], name) for name in self.game.sources}
+
+    def view_bytes(self, seat: int) -> bytes:
+        """All that the seat can see."""
+        state = self._board["state"]
+        return b"".join(
+            np.asarray(part).tobytes() for part in (state["table"], state["private"][seat])
+        )
+
+    def resample(self, seat: int, key: int) -> None:
+        """Replace all that the seat cannot see with a guess that fits what it can."""
+        self._do(_IMAGINE, seat, key)
+        state, imagined = self._board["state"], self._board["imagined"]
+        imagined["points"], imagined["tally"] = state["points"], state["tally"]
+        bytes_of(state)[:] = bytes_of(imagined)

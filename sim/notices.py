@@ -1,0 +1,81 @@
+"""Messages beside the results, on standard error: what is going on, progress, and warnings."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cache
+from typing import Any
+
+
+def _is_watched() -> bool:
+    """Whether a person sees the messages as they come, in a terminal or a notebook."""
+    return sys.stderr is not None and (sys.stderr.isatty() or "ipykernel" in sys.modules)
+
+
+def say(message: str) -> None:
+    print(message, file=sys.stderr, flush=True)
+
+
+def warn(message: str) -> None:
+    say(f"Warning: {message}")
+
+
+@cache
+def warn_once(message: str) -> None:
+    warn(message)
+
+
+@contextmanager
+def _status_line() -> Iterator[Callable[[str], None]]:
+    """Yields a function that rewrites one line, which is wiped at the end."""
+    width = 0
+
+    def show(text: str) -> None:
+        nonlocal width
+        print(f"\r{text:{width}}", end="", file=sys.stderr, flush=True)
+        width = len(text)
+
+    try:
+        yield show
+    finally:
+        print(f"\r{'':{width}}\r", end="", file=sys.stderr, flush=True)
+
+
+@contextmanager
+def working(message: str) -> Iterator[None]:
+    """Say what the wait is for."""
+    if not _is_watched():
+        say(f"{message} ...")
+        yield
+        return
+    with _status_line() as show:
+        show(f"{message} ...")
+        yield
+
+
+@contextmanager
+def progress(total: int, verb: str = "Playing") -> Iterator[Callable[[int], None]]:
+    """A progress bar. Yields a function to call with the number of games done so far."""
+    if not _is_watched():
+        yield lambda done: None
+        return
+
+    from rich import progress as bars
+    from rich.console import Console
+
+    columns: tuple[Any, ...] = (
+        verb,
+        bars.BarColumn(),
+        "{task.completed:,} of {task.total:,} games",
+        bars.TimeRemainingColumn(),
+    )
+    console = Console(stderr=True, force_jupyter=False)
+    bar = bars.Progress(*columns, console=console, transient=True, redirect_stdout=False)
+    task = bar.add_task(verb, total=total)
+    if console.is_terminal and "ipykernel" not in sys.modules:
+        with bar:
+            yield lambda done: bar.update(task, completed=done)
+    else:
+        # A notebook cannot redraw rich's bar without widgets, but it honours carriage returns.
+        with _status_line() as show:
+            yield lambda done: show(f"{verb}: {done:,} of {total:,} games")

@@ -1,0 +1,61 @@
+"""The names that games and strategies are written with. `meeplesim` makes them public.
+
+The built-in games and strategies import from here alone, so that a copy of one works outside.
+"""
+
+from sim.bits import contains, highest, lowest, members, nth_member, only, size_of
+from sim.chance import (
+    derive,
+    random_below,
+    random_fraction,
+    random_member,
+    shuffle,
+    shuffle_deck,
+)
+from sim.game import Game, Metric, Variant
+from sim.moves import View, allow, allow_each, best_move, is_legal, legal_moves, random_move
+from sim.options import Choice, Depends, Flag, Integer, IntegerGrid, IntegerList, Number
+from sim.picture import Piece, Zone
+from sim.records import Array, Record, clear, copy_into, record
+from sim.strategy import strategy
+
+__all__ = [
+    "Array",
+    "Choice",
+    "Depends",
+    "Flag",
+    "Game",
+    "Integer",
+    "IntegerGrid",
+    "IntegerList",
+    "Metric",
+    "Number",
+    "Piece",
+    "Record",
+    "Variant",
+    "View",
+    "Zone",
+    "allow",
+    "allow_each",
+    "best_move",
+    "clear",
+    "contains",
+    "copy_into",
+    "derive",
+    "highest",
+    "is_legal",
+    "legal_moves",
+    "lowest",
+    "members",
+    "nth_member",
+    "only",
+    "random_below",
+    "random_fraction",
+    "random_member",
+    "random_move",
+    "record",
+    "shuffle",
+    "shuffle_deck",
+    "size_of",
+    "strategy",
+]

@@ -1,0 +1,52 @@
+"""Cardcassonne's baseline. Its numbers stay the same under every option."""
+
+from sim import cardcassonne as cc
+from sim.toolkit import Record, View, is_legal, only, random_member, strategy
+
+WORTH_CLAIMING = 30
+JOKER_OR_OFF_COLOUR = 10
+ANY_OTHER_CARD = 5
+
+
+def _worth(lot: Record) -> int:
+    tens = lot.cards[cc.JOKER] + lot.off_colour_persons + lot.off_colour_others
+    others = lot.size - lot.persons - tens
+    return cc.person_points(lot) + JOKER_OR_OFF_COLOUR * tens + ANY_OTHER_CARD * others
+
+
+def _take_turn(view: View) -> int:
+    table = view.table
+    if cc.has_meeple(table, table.seat):
+        best_worth, best_rows = -1, 0
+        for row in range(cc.ROWS):
+            worth = _worth(table.unclaimed[row]) if is_legal(view, cc.claim(row)) else -1
+            best_rows = best_rows * (worth <= best_worth) | only(row) * (worth >= best_worth)
+            best_worth = max(best_worth, worth)
+        if best_worth >= WORTH_CLAIMING or not view.me.cards:
+            return cc.claim(random_member(view.rng, best_rows))
+    return cc.random_play(view)
+
+
+def _largest_herd(view: View) -> int:
+    largest, colours = 0, 0
+    for colour in range(cc.COLOURS):
+        size = view.table.herd[view.table.seat, colour]
+        colours = colours * (size <= largest) | only(colour) * (size >= largest)
+        largest = max(largest, size)
+    return random_member(view.rng, colours)
+
+
+@strategy("cardcassonne")
+def greedy(view: View) -> int:
+    """Claims the best row once it looks worth 30 points, and lays cards at random until then.
+
+    It cashes every off-colour card and puts wild animals into its largest herd. A baseline: it
+    never changes.
+    """
+    if view.table.phase == cc.TURN:
+        return _take_turn(view)
+    if view.table.phase == cc.OFF_COLOUR:
+        return cc.CASH
+    if view.table.phase == cc.HERDING:
+        return cc.join_herd(_largest_herd(view))
+    return cc.random_play(view)

@@ -1,0 +1,48 @@
+"""Finds strategies by name. A built-in one is in the file of its name, in its game's folder."""
+
+from importlib import import_module
+from pathlib import Path
+
+from sim.game import Game
+from sim.games import built_in_folders
+from sim.spelling import folded, match_name
+from sim.strategy import Strategy
+
+_ANY_GAME = "any_game"
+_users_strategies: dict[tuple[str | None, str], Strategy] = {}
+
+
+def register_strategy(strategy: Strategy) -> None:
+    _users_strategies[strategy.game and folded(strategy.game), strategy.name] = strategy
+
+
+def plays(strategy: Strategy, game: Game) -> bool:
+    return strategy.game is None or folded(strategy.game) == folded(game.name)
+
+
+def _built_in_modules(game: Game) -> dict[str, str]:
+    """Files whose names begin with `_` hold what several strategies share."""
+    folders = [_ANY_GAME, *filter(None, [built_in_folders().get(game.name)])]
+    return {
+        path.stem.replace("_", "-"): f"strategies.{folder}.{path.stem}"
+        for folder in folders
+        for path in sorted((Path(__file__).parent / folder).glob("[!_]*.py"))
+    }
+
+
+def _users(game: Game) -> dict[str, Strategy]:
+    return {each.name: each for each in _users_strategies.values() if plays(each, game)}
+
+
+def strategy_names(game: Game) -> list[str]:
+    """The ladder first, then the rest."""
+    names = [*_built_in_modules(game), *_users(game)]
+    return list(dict.fromkeys([name for name in game.ladder if name in names] + names))
+
+
+def find_strategy(game: Game, name: str) -> Strategy:
+    name = match_name(name, strategy_names(game), "strategy", f"for {game.name}")
+    if name in _users(game):
+        return _users(game)[name]
+    found: Strategy = getattr(import_module(_built_in_modules(game)[name]), name.replace("-", "_"))
+    return found

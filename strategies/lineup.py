@@ -1,0 +1,93 @@
+"""Reads `NAME:param=value,...`, and fills a table's seats."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any, TypeAlias
+
+from sim.errors import InputError
+from sim.game import Game
+from sim.players import Assistant
+from sim.rules import ImpossibleError
+from sim.spelling import match_name, split_setting
+from sim.strategy import DefaultAssistant, Entrant, Strategy
+from strategies.catalogue import find_strategy, plays
+
+StrategySpec: TypeAlias = str | Strategy | Entrant | tuple[str | Strategy, dict[str, Any]]
+"""`"NAME:param=value"`, a declared strategy, or either of them paired with parameters."""
+
+_NEXT_SETTING = re.compile(r",(?=\s*[^\W\d][\w\s-]*=)")
+
+
+def _settings(text: str) -> list[tuple[str, str]]:
+    """Split at each comma that begins another `name=`, outside brackets."""
+    parts: list[str] = []
+    for piece in _NEXT_SETTING.split(text):
+        if parts and parts[-1].count("[") > parts[-1].count("]"):
+            parts[-1] += f",{piece}"
+        else:
+            parts.append(piece)
+    return [split_setting(part) for part in parts]
+
+
+def _with_params(
+    game: Game, entrant: Entrant, params: list[tuple[str, Any]], plain: bool
+) -> Entrant:
+    declared, values = entrant.strategy.params, {}
+    for spelled, value in params:
+        name = match_name(spelled, declared, "parameter", f"of {entrant.strategy.name}")
+        if name in values:
+            raise InputError(f"parameter {name} of {entrant.strategy.name} is set twice")
+        if isinstance(declared[name], Assistant):
+            if isinstance(value, str) and value.startswith("[") and value.endswith("]"):
+                value = value[1:-1]
+            value = make_entrant(game, value, plain=plain)
+        values[name] = value
+    for name, option in declared.items():
+        if isinstance(option, Assistant) and name not in values | dict(entrant.given):
+            default = make_entrant(game, option.default or game.default_strategy, plain=plain)
+            values[name] = DefaultAssistant(default.strategy, default.given, default.plain)
+    return entrant.changed(values)
+
+
+def make_entrant(game: Game, spec: StrategySpec, *, plain: bool = False) -> Entrant:
+    """With `plain`, users' strategies run as plain Python; the built-in ones never do."""
+    params: list[tuple[str, Any]] = []
+    if isinstance(spec, tuple):
+        entrant, params = make_entrant(game, spec[0], plain=plain), list(spec[1].items())
+    elif isinstance(spec, str):
+        name, colon, settings = spec.partition(":")
+        entrant = Entrant(find_strategy(game, name))
+        params = _settings(settings) if colon else []
+    elif isinstance(spec, Strategy):
+        entrant = Entrant(spec)
+    elif isinstance(spec, Entrant):
+        entrant = spec
+    else:
+        name = getattr(spec, "__name__", repr(spec))
+        raise InputError(f'{name} is not a strategy; declare it with @strategy("{game.name}")')
+    if not plays(entrant.strategy, game):
+        raise InputError(f"{entrant.strategy.name} plays {entrant.strategy.game}, not {game.name}")
+    if plain and not entrant.strategy.built_in:
+        entrant = replace(entrant, plain=True)
+    return _with_params(game, entrant, params, plain)
+
+
+def make_entrants(
+    game: Game, specs: StrategySpec | Sequence[StrategySpec], *, plain: bool = False
+) -> list[Entrant]:
+    is_pair = isinstance(specs, tuple) and len(specs) == 2 and isinstance(specs[1], dict)
+    listed: Any = specs if isinstance(specs, list | tuple) and not is_pair else [specs]
+    entrants = [make_entrant(game, spec, plain=plain) for spec in listed]
+    seen: dict[str, Strategy] = {}
+    for entrant in entrants:
+        if seen.setdefault(entrant.label, entrant.strategy) is not entrant.strategy:
+            raise InputError(f"two different strategies are both named {entrant.label}")
+    return entrants
+
+
+def fill_seats(entrants: Sequence[Entrant], players: int) -> list[Entrant]:
+    """One entrant a seat: the last one takes the seats that are left."""
+    if len(entrants) > players:
+        raise ImpossibleError(f"{len(entrants)} strategies do not fit into {players} seats")
+    return [*entrants, *[entrants[-1]] * (players - len(entrants))]
