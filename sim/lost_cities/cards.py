@@ -1,0 +1,122 @@
+"""The cards and moves of Lost Cities, which are all small whole numbers."""
+
+import numpy as np
+
+from sim.toolkit import Record, contains, highest, only, record, size_of
+
+MOST_COLOURS = 6
+# The rules at hand count the colours but do not name them.
+COLOUR_NAMES = ("red", "green", "white", "blue", "yellow", "purple")
+WAGER = 0
+"""The value of a wager card."""
+LOWEST_VALUE, HIGHEST_VALUE = 2, 10
+NUMBERS = HIGHEST_VALUE - LOWEST_VALUE + 1
+KINDS_OF_COLOUR = 1 + NUMBERS
+CARD_KINDS = MOST_COLOURS * KINDS_OF_COLOUR
+MOST_WAGERS = 9
+LARGEST_PILE = MOST_WAGERS + NUMBERS
+LARGEST_DECK = MOST_COLOURS * LARGEST_PILE
+
+WAGER_CARDS = sum(only(colour * KINDS_OF_COLOUR) for colour in range(MOST_COLOURS))
+"""The bit set of the wagers of all colours."""
+
+# A move with a card is the first number of its kind plus the card.
+FIRST_PLAY, FIRST_DISCARD, FIRST_PILE = 0, CARD_KINDS, 2 * CARD_KINDS
+DRAW_DECK = FIRST_PILE + MOST_COLOURS
+"""The move that draws the deck's top card."""
+MOVES = DRAW_DECK + 1
+
+CARD_SET = record(cards=np.int64, spares=np.int64)
+"""Some of the game's cards. `cards` is the bit set of those that it has. Only wagers come more
+than once: `spares` has a bit for each further copy, from the lowest of that colour's bits up."""
+
+
+def card(colour: int, value: int) -> int:
+    """The card of a colour with a value from 2 to 10, or with the value `WAGER`."""
+    return colour * KINDS_OF_COLOUR + max(value - 1, 0)
+
+
+def colour_of(card: int) -> int:
+    """A card's colour, from 0 up to `rules.colours` - 1."""
+    return card // KINDS_OF_COLOUR
+
+
+def is_wager(card: int) -> bool:
+    """Whether the card is a wager."""
+    return contains(WAGER_CARDS, card)
+
+
+def value_of(card: int) -> int:
+    """A card's number, or 0 for a wager."""
+    return 0 if is_wager(card) else card % KINDS_OF_COLOUR + 1
+
+
+def cards_of_colour(colour: int) -> int:
+    """The bit set of a colour's cards."""
+    return (only(KINDS_OF_COLOUR) - 1) << card(colour, WAGER)
+
+
+def cards_below(card: int) -> int:
+    """The bit set of the lower cards of a card's colour. The wager is the lowest."""
+    return cards_of_colour(colour_of(card)) & (only(card) - 1)
+
+
+def spares_among(card_set: Record, cards: int) -> int:
+    """A bit for each spare copy that the set has of the wagers in a bit set."""
+    return card_set.spares & (cards & WAGER_CARDS) * cards_of_colour(0)
+
+
+def count_among(card_set: Record, cards: int) -> int:
+    """How many cards of a set, such as `view.me`, are in a bit set. Each copy counts."""
+    return size_of(card_set.cards & cards) + size_of(spares_among(card_set, cards))
+
+
+def copies(card_set: Record, card: int) -> int:
+    """How often a set of cards, such as `view.me`, has this card."""
+    return count_among(card_set, only(card))
+
+
+def add_card(card_set: Record, card: int) -> None:
+    already_there = card_set.cards & only(card)
+    # Adding 1 to a run of bits gives the bit above it.
+    card_set.spares |= spares_among(card_set, already_there) + already_there
+    card_set.cards |= only(card)
+
+
+def remove_card(card_set: Record, card: int) -> None:
+    """Take one copy out, if there is one."""
+    spares = spares_among(card_set, only(card))
+    if spares:
+        card_set.spares ^= only(highest(spares))
+    else:
+        card_set.cards &= ~only(card)
+
+
+def play(card: int) -> int:
+    """The move that plays a card to the seat's own expedition."""
+    return FIRST_PLAY + card
+
+
+def discard(card: int) -> int:
+    """The move that discards a card."""
+    return FIRST_DISCARD + card
+
+
+def draw_pile(colour: int) -> int:
+    """The move that draws the top card of a colour's discard pile."""
+    return FIRST_PILE + colour
+
+
+def is_discard(move: int) -> bool:
+    """Whether the move is a `discard`."""
+    return FIRST_DISCARD <= move < FIRST_PILE
+
+
+def card_of(move: int) -> int:
+    """The card of a `play` or a `discard`."""
+    return move - FIRST_DISCARD if move >= FIRST_DISCARD else move - FIRST_PLAY
+
+
+def pile_of(move: int) -> int:
+    """The colour of a `draw_pile`."""
+    return move - FIRST_PILE

@@ -1,0 +1,99 @@
+"""Lost Cities, the card game (Knizia, Kosmos, 1999)."""
+
+from sim.toolkit import Game, Metric
+
+from . import knowledge, options, rounds, scoring, state, turns, words
+from .cards import MOST_COLOURS, MOVES
+
+_EXPEDITIONS = tuple(map(str, range(MOST_COLOURS + 1)))
+
+METRICS = (
+    Metric(
+        "expeditions_opened",
+        "The share of a player's rounds in which they open so many expeditions.",
+        total="expeditions_opened",
+        per="round",
+        unit="rate",
+        by=_EXPEDITIONS,
+        by_title="expeditions opened",
+    ),
+    Metric(
+        "expedition_points",
+        "A player's points in a round with so many expeditions.",
+        total="expedition_points",
+        per="expeditions_opened",
+        unit="points",
+        by=_EXPEDITIONS,
+        by_title="expeditions opened",
+    ),
+    Metric(
+        "expedition_length",
+        "The cards in an opened expedition, wagers included.",
+        total="cards_played",
+        per="expeditions",
+    ),
+    Metric(
+        "wagered_expeditions",
+        "The share of opened expeditions that have a wager.",
+        total="wagered_expeditions",
+        per="expeditions",
+        unit="rate",
+    ),
+    Metric(
+        "long_expeditions",
+        "The share of opened expeditions that are long enough for the bonus.",
+        total="long_expeditions",
+        per="expeditions",
+        unit="rate",
+    ),
+    Metric(
+        "losing_expeditions",
+        "The share of opened expeditions that score below 0.",
+        total="losing_expeditions",
+        per="expeditions",
+        unit="rate",
+    ),
+    Metric(
+        "pile_draws",
+        "The share of a player's draws that take a discard.",
+        total="pile_draws",
+        per="turns_taken",
+        unit="rate",
+    ),
+)
+
+GAME = Game(
+    name="lost-cities",
+    title="Lost Cities",
+    version=1,
+    players=(state.PLAYERS,),
+    moves=MOVES,
+    options=options.OPTIONS,
+    variants=options.VARIANTS,
+    conflict=options.conflict,
+    consequences=options.consequences,
+    table=state.TABLE,
+    private=state.PRIVATE,
+    hidden=state.HIDDEN,
+    sources=("numbers", "costs", "wagers", "bonuses", "seat_bonus"),
+    tallies={
+        "expeditions_opened": len(_EXPEDITIONS),
+        "expedition_points": len(_EXPEDITIONS),
+        "expeditions": 1,
+        "cards_played": 1,
+        "wagered_expeditions": 1,
+        "long_expeditions": 1,
+        "losing_expeditions": 1,
+        "pile_draws": 1,
+        "turns_taken": 1,
+    },
+    metrics=METRICS,
+    start=rounds.start_round,
+    legal_moves=turns.legal_moves,
+    apply=turns.apply,
+    standing=scoring.standing,
+    sample=knowledge.sample,
+    describe_move=words.describe_move,
+    default_strategy="expert",
+    ladder=("random", "greedy", "expert"),
+)

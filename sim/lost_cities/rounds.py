@@ -1,0 +1,58 @@
+"""Setting a round up, and ending it."""
+
+from sim.toolkit import Record, clear, derive, shuffle_deck
+
+from .cards import CARD_KINDS, add_card
+from .knowledge import cards_in_game, copies_in_game, opponent_of
+from .options import SAME_PLAYER
+from .scoring import score_expeditions
+from .state import CARD, NO_COLOUR, PLAYERS
+
+
+def _deal(state: Record, rules: Record) -> None:
+    table, hidden = state.table, state.hidden
+    for card in range(CARD_KINDS):
+        hidden.copies[card] = copies_in_game(rules, card)
+    deck_size = shuffle_deck(hidden.deck, hidden.copies, derive(state.key, table.round))
+    clear(state.private)
+    # Dealt by seat, whoever starts, so that other line-ups meet the same hands.
+    for seat in range(PLAYERS):
+        for index in range(rules.hand_size):
+            add_card(state.private[seat], hidden.deck[seat * rules.hand_size + index])
+    hidden.next_card = PLAYERS * rules.hand_size
+    table.deck_left = deck_size - hidden.next_card
+
+
+def start_round(state: Record, rules: Record) -> None:
+    table = state.table
+    clear(table.expeditions)
+    clear(table.number_sum)
+    clear(table.known)
+    clear(table.pile_size)
+    clear(table.seen)
+    for seat in range(PLAYERS):
+        table.fitting[seat] = cards_in_game(rules)
+    table.seat, table.phase, table.discarded_on = table.starter, CARD, NO_COLOUR
+    table.round_turns = table.pile_colours = 0
+    _deal(state, rules)
+
+
+def _next_starter(table: Record, rules: Record) -> int:
+    if table.total[0] != table.total[1]:
+        return 0 if table.total[0] > table.total[1] else 1
+    return table.starter if rules.starter_on_tie == SAME_PLAYER else opponent_of(table.starter)
+
+
+def end_round(state: Record, rules: Record) -> None:
+    table = state.table
+    table.round += 1
+    table.over = table.round == rules.rounds
+    table.cut_short |= table.deck_left > 0
+    for seat in range(PLAYERS):
+        score_expeditions(state, rules, seat)
+        state.points[seat].seat_bonus = rules.seat_bonus[seat] if table.over else 0
+        # The starter takes the odd turn.
+        state.tally[seat].turns_taken += (table.round_turns + (seat == table.starter)) // PLAYERS
+    if not table.over:
+        table.starter = _next_starter(table, rules)
+        start_round(state, rules)
