@@ -1,0 +1,138 @@
+"""How `expert` forecasts the rest of a round, and what it expects each path to score."""
+
+import numpy as np
+
+from sim import lost_cities_board as lc
+from sim.toolkit import View, highest, lowest, only, record
+
+from ._table import count, held, steps_to_end
+
+_ALL_CARDS = only(lc.CARD_KINDS) - 1
+_STEPS = lc.LAST_STEP + 4  # a card played on the last step is still worth a bonus step
+_LONGEST_REACH = 8
+
+MEMORY = record(
+    # These follow from the rules alone.
+    unit=float,  # the points of an average step
+    outlook=(np.float64, _LONGEST_REACH + 2, _STEPS + 2),  # by steps to come, then by step
+    # These hold until an artifact is taken or the round ends.
+    tiles_stamp=int,
+    tile_worth=(np.float64, 4),  # by kind
+    tiles_up_to=(np.float64, lc.COLOURS, _STEPS + 1),
+    # These hold for one decision.
+    turns=float,
+    draw_chance=float,
+    pace=float,
+    unseen=int,
+    unseen_pairs=int,
+    ahead=(np.int64, lc.COLOURS),
+    rising=(np.int8, lc.COLOURS),
+    supply=(np.float64, lc.COLOURS),
+    keep=(np.float64, lc.COLOURS),
+)
+
+
+def _study_steps(view: View) -> None:
+    rules, outlook, doubt = view.rules, view.memory.outlook, view.params.doubt
+    climb = 0
+    for step in range(1, lc.LAST_STEP):
+        climb += abs(rules.step_points[step] - rules.step_points[step - 1])
+    view.memory.unit = max(climb, 1) / (lc.LAST_STEP - 1)
+    for step in range(_STEPS + 2):
+        for reach in range(_LONGEST_REACH + 2):
+            outlook[reach, step] = lc.step_points(rules, min(step, lc.LAST_STEP))
+    for reach in range(1, _LONGEST_REACH + 2):
+        for step in range(1, lc.LAST_STEP):
+            nearer = outlook[reach - 1]
+            onward = (1 - 2 * doubt) * nearer[step + 1] + doubt * (nearer[step] + nearer[step + 2])
+            outlook[reach, step] = max(onward, nearer[step])
+
+
+def _artifact_worth(view: View, taken: int) -> float:
+    table, rules = view.table, view.rules
+    to_come = (rules.artifact_tiles * (rules.rounds - table.round) * 0.7) / rules.players
+    fewest = table.artifacts[table.seat] + int(to_come * 0.4)
+    most = table.artifacts[table.seat] + int(to_come * 1.3) + 1
+    return (lc.artifact_points(rules, most) - lc.artifact_points(rules, fewest)) / (most - fewest)
+
+
+def _study_tiles(view: View) -> None:
+    table, memory, params = view.table, view.memory, view.params
+    taken = 0
+    for seat in range(len(table.artifacts)):
+        taken += table.artifacts[seat]
+    stamp = 1 + taken + table.round
+    if memory.tiles_stamp == stamp:
+        return
+    if memory.tiles_stamp == 0:
+        _study_steps(view)
+    memory.tiles_stamp = stamp
+    worth = memory.tile_worth
+    worth[lc.ARTIFACT] = params.race_artifacts * params.artifact * _artifact_worth(view, taken)
+    worth[lc.ARROW] = params.use_arrows * params.arrow * memory.unit
+    for colour in range(lc.COLOURS):
+        total = 0.0
+        for step in range(1, lc.LAST_STEP + 1):
+            total += worth[table.tile[colour, step]] + table.tile_points[colour, step]
+            memory.tiles_up_to[colour, step] = total
+        for step in range(lc.LAST_STEP + 1, _STEPS + 1):
+            total += worth[lc.ARROW]
+            memory.tiles_up_to[colour, step] = total
+
+
+def _choose_direction(view: View, colour: int) -> None:
+    table, memory = view.table, view.memory
+    cards, last = lc.cards_of_colour(colour), table.last_card[table.seat, colour]
+    rising = table.direction[table.seat, colour] == lc.RISING
+    if table.step[table.seat, colour] == 0:
+        mine = view.me.cards & cards
+        top = lowest(mine) if view.rules.start_with_lowest else highest(mine)
+        rising = lowest(mine) + top <= 2 * lc.card(colour, 0) + lc.HIGHEST_VALUE
+    elif table.direction[table.seat, colour] == lc.UNDECIDED:
+        above, below = cards & -only(last), cards & (only(last + 1) - 1)
+        rising = supply(view, above) >= supply(view, below)
+        memory.ahead[colour] = above if rising else below
+    memory.rising[colour] = rising
+
+
+def supply(view: View, cards: int) -> float:
+    """How many of these cards the seat holds or can expect to draw."""
+    memory = view.memory
+    return held(view, cards) + memory.draw_chance * count(memory.unseen, memory.unseen_pairs, cards)
+
+
+def look_ahead(view: View) -> None:
+    """Fill the memory in for this decision."""
+    table, rules, memory, params, me = view.table, view.rules, view.memory, view.params, view.me
+    _study_tiles(view)
+    by_bridge = params.slowness * steps_to_end(table, rules) + params.delay * rules.players
+    memory.turns = min(table.deck_left - 1.0, by_bridge) / rules.players
+
+    known, seen = table.known[table.seat], table.seen
+    secret = (me.cards ^ known.cards) | (me.pairs ^ known.pairs)
+    memory.unseen = _ALL_CARDS & ~(seen.pairs | (seen.cards & secret) | (me.pairs & ~known.cards))
+    memory.unseen_pairs = _ALL_CARDS & ~(seen.cards | secret)
+    hidden = table.deck_left + rules.removed_cards + (rules.players - 1) * rules.hand_size
+    memory.draw_chance = params.hope * memory.turns / hidden
+
+    usable, wanted = table.advancing[table.seat] | table.unopened[table.seat], 0.0
+    for colour in range(lc.COLOURS):
+        memory.ahead[colour], memory.rising[colour] = usable & lc.cards_of_colour(colour), True
+        if rules.direction == lc.EITHER:
+            _choose_direction(view, colour)
+        memory.supply[colour] = supply(view, memory.ahead[colour])
+        wanted += memory.supply[colour] * (1 if table.step[table.seat, colour] else params.unopened)
+    memory.pace = memory.turns / (memory.turns * params.waste + wanted * params.crowding + 0.01)
+
+
+def prospect(view: View, colour: int, step: int, cards: float) -> tuple[float, float]:
+    """A figure's expected points with so many cards to come, and those of the tiles ahead."""
+    memory = view.memory
+    reach = min(cards * memory.pace, _LONGEST_REACH)
+    whole = int(reach)
+    part = reach - whole
+    near, far = memory.outlook[whole, step], memory.outlook[whole + 1, step]
+    last = min(step + whole, _STEPS - 1)
+    up_to = memory.tiles_up_to[colour]
+    tiles = up_to[last] + part * (up_to[last + 1] - up_to[last]) - up_to[step]
+    return near + part * (far - near), tiles * view.params.far_tiles

@@ -1,0 +1,50 @@
+"""Readings of the table that several strategies share."""
+
+from sim import lost_cities_board as lc
+from sim.toolkit import Record, View, only, size_of
+
+# After so many turns in a round only the deck is drawn from, so no round can stall.
+LAST_TURN_FOR_PILES = 110
+_COUNT_BITS = 5
+
+
+def count(cards: int, pairs: int, among: int) -> int:
+    """How many cards, with second copies, are in the bit set `among`."""
+    return size_of(cards & among) + size_of(pairs & among)
+
+
+def held(view: View, among: int) -> int:
+    return count(view.me.cards, view.me.pairs, among)
+
+
+def paths_open(table: Record) -> int:
+    return lc.COLOURS - size_of(table.unopened[table.seat]) // (lc.HIGHEST_VALUE + 1)
+
+
+def steps_to_end(table: Record, rules: Record) -> int:
+    """The fewest steps, of all players together, that end the round at the bridges."""
+    figures_by_step = 0  # a count for each step, side by side in one number
+    for seat in range(rules.players):
+        for colour in range(lc.COLOURS):
+            figures_by_step += only(table.step[seat, colour] * _COUNT_BITS)
+    steps, missing = 0, rules.crossings_to_end - table.crossings
+    for step in range(rules.bridge_after, -1, -1):
+        steps += max(missing, 0)
+        missing -= (figures_by_step >> step * _COUNT_BITS) & (only(_COUNT_BITS) - 1)
+    return steps + max(missing, 0) * LAST_TURN_FOR_PILES
+
+
+def ends_round(table: Record, rules: Record, colour: int) -> bool:
+    """Whether the next step of the seat's figure is the crossing that ends the round."""
+    at_bridge = table.step[table.seat, colour] == rules.bridge_after
+    return bool(at_bridge & (table.crossings + 1 == rules.crossings_to_end))
+
+
+def takeable_cards(view: View) -> int:
+    """The bit set of the piles' top cards that may be drawn now."""
+    table, cards = view.table, 0
+    for colour in range(lc.COLOURS):
+        size = table.pile_size[colour]
+        is_open = (size > 0) & ((colour != table.discarded_on) | view.rules.redraw_discard)
+        cards |= only(table.pile[colour, max(size - 1, 0)]) * is_open
+    return cards if table.round_turns < LAST_TURN_FOR_PILES else 0
