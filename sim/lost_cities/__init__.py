@@ -21,11 +21,12 @@ from .cards import (
     is_wager,
     pile_of,
     play,
+    sum_of_numbers,
     value_of,
 )
 from .knowledge import (
     dead_cards,
-    drawable_piles,
+    drawable_cards,
     gap,
     opponent_of,
     playable_cards,
@@ -35,7 +36,7 @@ from .knowledge import (
     unseen_numbers,
 )
 from .scoring import expedition_length, expedition_points, wagers_on
-from .state import CARD, DRAW, NO_COLOUR
+from .state import CARD, DRAW, NO_COLOUR, PLAYERS
 from .words import card_name
 
 __all__ = [
@@ -47,6 +48,7 @@ __all__ = [
     "LOWEST_VALUE",
     "MOST_COLOURS",
     "NO_COLOUR",
+    "PLAYERS",
     "WAGER",
     "WAGER_CARDS",
     "card",
@@ -60,7 +62,7 @@ __all__ = [
     "dead_cards",
     "discard",
     "draw_pile",
-    "drawable_piles",
+    "drawable_cards",
     "expedition_length",
     "expedition_points",
     "gap",
@@ -71,6 +73,7 @@ __all__ = [
     "play",
     "playable_cards",
     "random_card",
+    "sum_of_numbers",
     "top_of_pile",
     "unseen",
     "unseen_numbers",

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sim.toolkit import Record, contains, highest, only, record, size_of
+from sim.toolkit import Record, contains, members, only, record, size_of
 
 MOST_COLOURS = 6
 # The rules at hand count the colours but do not name them.
@@ -61,6 +61,14 @@ def cards_below(card: int) -> int:
     return cards_of_colour(colour_of(card)) & (only(card) - 1)
 
 
+_SUMS = np.array([sum(map(value_of, members(cards))) for cards in range(only(KINDS_OF_COLOUR))])
+
+
+def sum_of_numbers(cards: int, colour: int) -> int:
+    """What the cards of one colour in a bit set add up to."""
+    return _SUMS[(cards >> card(colour, WAGER)) & cards_of_colour(0)]
+
+
 def spares_among(card_set: Record, cards: int) -> int:
     """A bit for each spare copy that the set has of the wagers in a bit set."""
     return card_set.spares & (cards & WAGER_CARDS) * cards_of_colour(0)
@@ -86,10 +94,8 @@ def add_card(card_set: Record, card: int) -> None:
 def remove_card(card_set: Record, card: int) -> None:
     """Take one copy out, if there is one."""
     spares = spares_among(card_set, only(card))
-    if spares:
-        card_set.spares ^= only(highest(spares))
-    else:
-        card_set.cards &= ~only(card)
+    card_set.spares ^= spares & ~(spares >> 1)  # the highest of them
+    card_set.cards &= ~(only(card) & ~spares)
 
 
 def play(card: int) -> int:

@@ -20,6 +20,7 @@ from .cards import (
     add_card,
     card,
     cards_below,
+    cards_of_colour,
     colour_of,
     copies,
     is_wager,
@@ -63,9 +64,9 @@ def random_card(view: View, cards: int) -> int:
     """A random card among those in hand that are in a bit set. Each copy counts."""
     held, spares = view.me.cards & cards, spares_among(view.me, cards)
     place = random_below(view.rng, size_of(held) + size_of(spares))
-    if place < size_of(held):
-        return nth_member(held, place)
-    return card(colour_of(nth_member(spares, place - size_of(held))), WAGER)
+    is_spare = place >= size_of(held)
+    member = nth_member(spares if is_spare else held, place - size_of(held) * is_spare)
+    return card(colour_of(member), WAGER) if is_spare else member
 
 
 def top_of_pile(table: Record, colour: int) -> int:
@@ -78,6 +79,12 @@ def drawable_piles(table: Record) -> int:
     """The bit set of the colours whose pile may be drawn from."""
     barred = 0 if table.discarded_on == NO_COLOUR else only(table.discarded_on)
     return table.pile_colours & ~barred
+
+
+def drawable_cards(table: Record) -> int:
+    """The bit set of the top cards of the piles that may be drawn from."""
+    barred = 0 if table.discarded_on == NO_COLOUR else cards_of_colour(table.discarded_on)
+    return table.pile_tops & ~barred
 
 
 def _copies_unseen(table: Record, me: Record, rules: Record, seat: int, card: int) -> int:

@@ -1,19 +1,32 @@
 """Setting a round up, and ending it."""
 
-from sim.toolkit import Record, clear, derive, shuffle_deck
+from sim.toolkit import Array, Record, clear, derive, shuffle
 
-from .cards import CARD_KINDS, add_card
-from .knowledge import cards_in_game, copies_in_game, opponent_of
+from .cards import HIGHEST_VALUE, LOWEST_VALUE, WAGER, add_card, card
+from .knowledge import cards_in_game, opponent_of
 from .options import SAME_PLAYER
 from .scoring import score_expeditions
 from .state import CARD, NO_COLOUR, PLAYERS
 
 
+def _gather_cards(deck: Array, rules: Record) -> int:
+    """The wagers go last, so that a variant with more or fewer deals nearly the same hands."""
+    count = 0
+    for colour in range(rules.colours):
+        for value in range(LOWEST_VALUE, HIGHEST_VALUE + 1):
+            deck[count] = card(colour, value)
+            count += 1
+    for _ in range(rules.wagers):
+        for colour in range(rules.colours):
+            deck[count] = card(colour, WAGER)
+            count += 1
+    return count
+
+
 def _deal(state: Record, rules: Record) -> None:
     table, hidden = state.table, state.hidden
-    for card in range(CARD_KINDS):
-        hidden.copies[card] = copies_in_game(rules, card)
-    deck_size = shuffle_deck(hidden.deck, hidden.copies, derive(state.key, table.round))
+    deck_size = _gather_cards(hidden.deck, rules)
+    shuffle(hidden.deck, deck_size, derive(state.key, table.round))
     clear(state.private)
     # Dealt by seat, whoever starts, so that other line-ups meet the same hands.
     for seat in range(PLAYERS):
@@ -27,13 +40,15 @@ def start_round(state: Record, rules: Record) -> None:
     table = state.table
     clear(table.expeditions)
     clear(table.number_sum)
+    clear(table.length)
+    clear(table.wagers)
     clear(table.known)
     clear(table.pile_size)
     clear(table.seen)
     for seat in range(PLAYERS):
-        table.fitting[seat] = cards_in_game(rules)
+        table.fitting[seat] = table.unopened[seat] = cards_in_game(rules)
     table.seat, table.phase, table.discarded_on = table.starter, CARD, NO_COLOUR
-    table.round_turns = table.pile_colours = 0
+    table.round_turns = table.pile_colours = table.pile_tops = 0
     _deal(state, rules)
 
 

@@ -2,17 +2,15 @@
 
 from sim.toolkit import Record
 
-from .cards import WAGER, card, cards_of_colour, copies, count_among
-
 
 def expedition_length(table: Record, seat: int, colour: int) -> int:
     """The cards in an expedition, wagers included."""
-    return count_among(table.expeditions[seat], cards_of_colour(colour))
+    return table.length[seat, colour]
 
 
 def wagers_on(table: Record, seat: int, colour: int) -> int:
     """The wagers in an expedition."""
-    return copies(table.expeditions[seat], card(colour, WAGER))
+    return table.wagers[seat, colour]
 
 
 def points_by_source(

@@ -11,13 +11,15 @@ from .cards import (
     add_card,
     card_of,
     cards_below,
+    cards_of_colour,
     colour_of,
     is_discard,
+    is_wager,
     pile_of,
     remove_card,
     value_of,
 )
-from .knowledge import drawable_piles, opponent_of
+from .knowledge import drawable_piles, opponent_of, top_of_pile
 from .rounds import end_round
 from .state import CARD, DRAW, NO_COLOUR
 
@@ -45,14 +47,30 @@ def _discard(table: Record, card: int) -> None:
     table.pile[colour, table.pile_size[colour]] = card
     table.pile_size[colour] += 1
     table.pile_colours |= only(colour)
+    table.pile_tops = table.pile_tops & ~cards_of_colour(colour) | only(card)
     table.discarded_on = colour
 
 
+def _take_from_pile(table: Record, colour: int) -> int:
+    card = top_of_pile(table, colour)
+    table.pile_size[colour] -= 1
+    table.pile_tops ^= only(card)
+    if table.pile_size[colour]:
+        table.pile_tops |= only(top_of_pile(table, colour))
+    else:
+        table.pile_colours ^= only(colour)
+    return card
+
+
 def _play(table: Record, card: int) -> None:
-    add_card(table.expeditions[table.seat], card)
-    table.number_sum[table.seat, colour_of(card)] += value_of(card)
+    seat, colour = table.seat, colour_of(card)
+    add_card(table.expeditions[seat], card)
+    table.number_sum[seat, colour] += value_of(card)
+    table.length[seat, colour] += 1
+    table.wagers[seat, colour] += is_wager(card)
+    table.unopened[seat] &= ~cards_of_colour(colour)
     # A wager may follow a wager.
-    table.fitting[table.seat] &= ~(cards_below(card) | (only(card) & ~WAGER_CARDS))
+    table.fitting[seat] &= ~(cards_below(card) | (only(card) & ~WAGER_CARDS))
 
 
 def _use_card(state: Record, move: int) -> None:
@@ -73,10 +91,7 @@ def _draw(state: Record, move: int) -> None:
         hidden.next_card += 1
         table.deck_left -= 1
     else:
-        colour = pile_of(move)
-        table.pile_size[colour] -= 1
-        table.pile_colours ^= only(colour) * (table.pile_size[colour] == 0)
-        card = table.pile[colour, table.pile_size[colour]]
+        card = _take_from_pile(table, pile_of(move))
         add_card(table.known[table.seat], card)
         state.tally[table.seat].pile_draws += 1
     add_card(state.private[table.seat], card)

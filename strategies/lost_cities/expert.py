@@ -1,0 +1,166 @@
+"""The strongest heuristic for Lost Cities.
+
+Worths are whole numbers of hundredths of a point. Most conditions are multiplied in rather than
+tested, because the processor cannot predict them.
+"""
+
+from typing import NamedTuple
+
+from sim import lost_cities as lc
+from sim.toolkit import Integer, View, lowest, members, only, size_of, strategy
+
+POINT = 100
+_MOVE_BITS = 7
+_NEVER = -(1 << 50)
+# Two players who both take discards to gain time would otherwise never finish.
+_LONGEST_ROUND = 150
+
+PARAMS = {
+    "luck": Integer(
+        120, 0, 250, help="How many unseen cards it hopes for, in per cent of its fair share."
+    ),
+    "crowding": Integer(
+        64, 0, 150, help="How much of a useful draw each card waiting in hand costs, in per cent."
+    ),
+    "open_margin": Integer(
+        9, -20, 40, help="The points above its cost that a new expedition should promise."
+    ),
+    "late_opening": Integer(
+        4, 0, 20, help="The points that it charges an opening for each card that lacks a turn."
+    ),
+    "haste": Integer(
+        94, 0, 500, help="What playing gains for each spare turn lacking, in hundredths of a point."
+    ),
+    "spare_turns": Integer(4, 0, 30, help="With fewer turns to spare than this, it hurries."),
+    "bonus_weight": Integer(
+        70, 0, 300, help="How much of its share of the bonus a card is worth, in per cent."
+    ),
+    "keep": Integer(162, 0, 500, help="How much a discard's use to itself weighs, in per cent."),
+    "keep_margin": Integer(
+        5, -20, 40, help="The points above its cost that make an unopened colour worth keeping."
+    ),
+    "deny": Integer(
+        63, 0, 300, help="How much a discard's use to the opponent weighs, in per cent."
+    ),
+    "take": Integer(0, 0, 40, help="The points that a discard must beat to be taken."),
+}
+
+
+class _Outlook(NamedTuple):
+    spare_turns: int
+    """Its turns that are left, less the cards in hand that wait for its open expeditions."""
+    chance: int
+    """That it gets to play any one unseen card, in per cent."""
+    bonus_share: int
+    """What any card is worth towards the bonus, in whole points."""
+
+
+def _outlook(view: View, turns_left: int) -> _Outlook:
+    table, rules, params = view.table, view.rules, view.params
+    waiting = size_of(lc.playable_cards(view) & ~table.unopened[table.seat])
+    useful_draws = max(0, (turns_left - 1) * 100 - params.crowding * waiting)
+    chance = int(params.luck * useful_draws / (100 * (table.deck_left + rules.hand_size)))
+    bonus_share = int(params.bonus_weight * rules.bonus_points / (100 * rules.bonus_cards))
+    return _Outlook(turns_left - waiting, chance, bonus_share)
+
+
+def _promise(view: View, outlook: _Outlook, colour: int) -> int:
+    """What it expects a colour's numbers to exceed the cost by, if it has yet to open it."""
+    in_reach = lc.sum_of_numbers(view.me.cards | view.table.pile_tops, colour)
+    hoped_for = outlook.chance * lc.sum_of_numbers(lc.unseen_numbers(view), colour)
+    return (in_reach - view.rules.expedition_cost) * POINT + hoped_for
+
+
+def _points(view: View, outlook: _Outlook, seat: int, cards: int, colour: int) -> int:
+    """What a bit set of one colour's cards would add to the seat's expedition."""
+    numbers = lc.sum_of_numbers(cards, colour) * (1 + view.table.wagers[seat, colour])
+    return numbers + outlook.bonus_share * size_of(cards)
+
+
+def _cards_with_time(view: View, outlook: _Outlook) -> int:
+    """The playable cards, less the cheapest of those that the round leaves no turn for."""
+    table, cards = view.table, lc.playable_cards(view)
+    may_gain_a_turn = table.deck_left > lc.PLAYERS
+    for _ in range(-outlook.spare_turns - may_gain_a_turn):
+        cheapest, fewest_points = 0, -_NEVER
+        for card in members(cards & ~table.unopened[table.seat]):
+            points = _points(view, outlook, table.seat, only(card), lc.colour_of(card))
+            if points < fewest_points:
+                cheapest, fewest_points = card, points
+        cards ^= only(cheapest)
+    return cards
+
+
+def _cost_of_play(view: View, outlook: _Outlook, held: int, colour: int) -> int:
+    """Of the lowest of a colour's `held` cards: what it skips, and what opening would risk."""
+    table, params, seat = view.table, view.params, view.table.seat
+    skipped = table.fitting[seat] & lc.unseen_numbers(view) & lc.cards_of_colour(colour)
+    skipped &= (held - 1) & ~held
+    shortfall = max(0, params.open_margin * POINT - _promise(view, outlook, colour))
+    lateness = params.late_opening * POINT * max(0, size_of(held) - outlook.spare_turns)
+    risk = (table.length[seat, colour] == 0) * (shortfall + lateness)
+    return outlook.chance * _points(view, outlook, seat, skipped, colour) + risk
+
+
+def _cost_of_discard(view: View, outlook: _Outlook, held: int, wanted: int, colour: int) -> int:
+    """Of the lowest of a colour's `held` cards: what it loses, and what the opponent may gain."""
+    table, params, seat = view.table, view.params, view.table.seat
+    card, opponent = held & -held, lc.opponent_of(seat)
+    has_hope = (table.length[seat, colour] > 0) | (
+        _promise(view, outlook, colour) > params.keep_margin * POINT
+    )
+    loss = has_hope * _points(view, outlook, seat, card & wanted, colour)
+    gift = _points(view, outlook, opponent, card & table.fitting[opponent], colour)
+    return params.keep * loss + params.deny * gift
+
+
+def _ranked(move: int, worth: int) -> int:
+    """One number that is higher for a better move, and has the move in its last bits."""
+    return (worth << _MOVE_BITS) + move
+
+
+def _use_card(view: View) -> int:
+    params = view.params
+    outlook = _outlook(view, (view.table.deck_left + 1) // lc.PLAYERS)
+    wanted = _cards_with_time(view, outlook)
+    hurry = params.haste * max(0, params.spare_turns - outlook.spare_turns)
+    best = _NEVER
+    for colour in range(view.rules.colours):
+        held = wanted & lc.cards_of_colour(colour)
+        worth = hurry - _cost_of_play(view, outlook, held, colour)
+        best = max(best, _ranked(lc.play(lowest(held)), worth + _NEVER * (held == 0)))
+    if best < 0:  # no discard is worth more than nothing
+        for colour in range(view.rules.colours):
+            held = view.me.cards & lc.cards_of_colour(colour)
+            worth = -_cost_of_discard(view, outlook, held, wanted, colour)
+            best = max(best, _ranked(lc.discard(lowest(held)), worth + _NEVER * (held == 0)))
+    return best & (only(_MOVE_BITS) - 1)
+
+
+def _draw(view: View) -> int:
+    table, params, seat = view.table, view.params, view.table.seat
+    offered = lc.drawable_cards(table)
+    shortest_round = table.round_turns + table.deck_left
+    if not offered or shortest_round >= min(view.rules.turn_limit, _LONGEST_ROUND):
+        return lc.DRAW_DECK
+    outlook = _outlook(view, (table.deck_left - 1) // lc.PLAYERS)
+    move, most_points = lc.DRAW_DECK, params.take
+    if outlook.spare_turns < 0:  # any discard makes the round last longer
+        move, most_points = lc.draw_pile(lc.colour_of(lowest(offered))), 0
+    for card in members(offered & table.fitting[seat]):
+        colour = lc.colour_of(card)
+        would_open = _promise(view, outlook, colour) > params.open_margin * POINT
+        points = _points(view, outlook, seat, only(card), colour)
+        if ((table.length[seat, colour] > 0) | would_open) & (points > most_points):
+            move, most_points = lc.draw_pile(colour), points
+    return move
+
+
+@strategy("lost-cities", params=PARAMS)
+def expert(view: View) -> int:
+    """Counts the cards, and weighs what a play would skip against what a discard gives away.
+
+    It opens only the colours that promise a profit, and takes discards that it can use or that
+    win it time.
+    """
+    return _use_card(view) if view.table.phase == lc.CARD else _draw(view)
