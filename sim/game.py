@@ -35,8 +35,8 @@ class Variant:
 class Metric:
     """A game's own measure: the sum of one tally over the sum of another.
 
-    `per` may also be "seat" (each seat of each game) or "round" (each seat's each round). If `total` is a list of tallies,
-    `by` names its entries, and there is one value for each.
+    `per` may also be "seat" (each seat of each game) or "round" (each seat's each round). If
+    `total` is a list of tallies, `by` names its entries, and there is one value for each.
     """
 
     name: str

@@ -12,8 +12,13 @@ def _is_watched() -> bool:
     return sys.stderr is not None and (sys.stderr.isatty() or "ipykernel" in sys.modules)
 
 
+def printable(text: str) -> str:
+    """The text with each control character spelled out, so that none can steer a terminal."""
+    return "".join(c if c.isprintable() or c in "\n\u00a0\u3000" else ascii(c)[1:-1] for c in text)
+
+
 def say(message: str) -> None:
-    print(message, file=sys.stderr, flush=True)
+    print(printable(message), file=sys.stderr, flush=True)
 
 
 def warn(message: str) -> None:
@@ -49,7 +54,7 @@ def working(message: str) -> Iterator[None]:
         yield
         return
     with _status_line() as show:
-        show(f"{message} ...")
+        show(printable(f"{message} ..."))
         yield
 
 

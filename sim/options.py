@@ -3,17 +3,20 @@
 One declaration gives the validation, the help, the docs and the field of the compiled record.
 """
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from types import SimpleNamespace
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, ClassVar, Literal
 
 import numpy as np
 
 from sim.errors import InputError
 from sim.records import Layout, Record, record
 from sim.spelling import folded, format_value, parse_value
+
+_THOUSAND = re.compile(r"\b[1-9]\d{0,2}\.000\b")
 
 
 @dataclass(frozen=True)
@@ -37,6 +40,8 @@ class Option(ABC):
     """How the default was worked out from published figures."""
     plausible: Sequence[Any] | Depends = ()
     """Other values that the real game may have; `assumptions` tries them."""
+
+    _is_whole: ClassVar[bool] = True
 
     @abstractmethod
     def accepts(self) -> str:
@@ -72,6 +77,9 @@ class Option(ABC):
         from pydantic import TypeAdapter, ValidationError
 
         given = value.tolist() if isinstance(value, np.ndarray | np.generic) else value
+        if isinstance(given, str) and self._is_whole and (unclear := _THOUSAND.search(given)):
+            plain = unclear[0].replace(".", "")
+            raise InputError(f"{name}: {unclear[0]} is ambiguous; write {plain} or {plain[:-3]}")
         try:
             return TypeAdapter(self._annotation()).validate_python(self._prepared(given))
         except ValidationError:
@@ -138,6 +146,7 @@ class Number(Option):
 
     low: float
     high: float
+    _is_whole: ClassVar[bool] = False
 
     def accepts(self) -> str:
         return f"a number from {self.low:g} to {self.high:g}"

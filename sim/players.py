@@ -155,7 +155,7 @@ class Player:
             for seat in range(rules.players):
                 self._assistants.append(Player(rules, assistant, code))
                 fresh["params"][name][seat] = self._assistants[-1].record
-        self.record = allocate(PLAYER)
+        self.record: Record = allocate(PLAYER)
         self.record["entry"] = code(entrant).address
         self.record["kit"], self.record["fresh_kit"] = _address(self.kit), _address(fresh)
         self.record["kit_size"] = layout.itemsize

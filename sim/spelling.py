@@ -14,9 +14,25 @@ _COUNT = re.compile(
 )
 
 
+_TYPOGRAPHY = str.maketrans(
+    dict.fromkeys("\u2212\u2010\u2011\u2012\u2013\u2014", "-")
+    | dict.fromkeys("\u201c\u201d\u201e\u00ab\u00bb", '"')
+    | dict.fromkeys("\u2018\u2019\u201a", "'")
+    | dict.fromkeys("\u200b\u200e\u200f\u2060\ufeff")
+    | dict.fromkeys("\u00a0\u2007\u2009\u202f\u3000", " ")
+    | {chr(code + 0xFEE0): chr(code) for code in range(0x21, 0x7F)}  # full-width forms
+)
+
+
+def typed_plainly(text: str) -> str:
+    """The text without what word processors and input methods put in place of ASCII."""
+    return text.translate(_TYPOGRAPHY)
+
+
 def folded(name: str) -> str:
     """The form in which two spellings of one name are equal."""
-    return re.sub(r"[-_\s]+", "_", name.strip().casefold()).replace("color", "colour")
+    words = re.sub(r"[-_\s]+", "_", typed_plainly(name).strip().casefold())
+    return words.replace("color", "colour")
 
 
 def match_name(name: str, known: Iterable[str], kind: str, where: str = "") -> str:
@@ -32,8 +48,8 @@ def match_name(name: str, known: Iterable[str], kind: str, where: str = "") -> s
 
 def parse_value(text: str) -> Any:
     """A value as in TOML. A bare word, or a list without its brackets, will do too."""
-    text = text.strip().replace("−", "-")
-    for attempt in (text, f"[{text}]") if "," in text else (text,):
+    text = typed_plainly(text).strip()
+    for attempt in (text, f"[{text}\n]") if "," in text else (text,):
         try:
             parsed = tomllib.loads(f"value = {attempt}")
         except (ValueError, RecursionError):
@@ -45,7 +61,7 @@ def parse_value(text: str) -> Any:
 
 def split_setting(text: str) -> tuple[str, str]:
     """The two sides of `NAME=VALUE`."""
-    name, equals, value = text.partition("=")
+    name, equals, value = typed_plainly(text).partition("=")
     if not (equals and name.strip() and value.strip()):
         raise InputError(f"{text!r} is not of the form NAME=VALUE")
     return name.strip(), value.strip()

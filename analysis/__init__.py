@@ -1,0 +1,1 @@
+"""Studies, statistics, figures and reports. Nothing here knows a game by name."""

@@ -1,0 +1,1 @@
+"""Tables and charts, and their forms in the terminal, in JSON and in HTML."""

@@ -1,0 +1,110 @@
+"""A table of results. The terminal, the report, JSON and pandas all show this one thing."""
+
+import math
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from analysis.stats.estimates import Estimate
+from sim.spelling import format_value
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+def for_json(value: Any) -> Any:
+    """Plain data. An estimate under `key` becomes `key` and `key_ci`; NaN becomes null."""
+    if isinstance(value, Mapping):
+        plain = {}
+        for key, item in value.items():
+            plain[key] = for_json(item)
+            if isinstance(item, Estimate):
+                bounded = math.isfinite(item.margin)
+                plain[f"{key}_ci"] = [float(item.low), float(item.high)] if bounded else None
+        return plain
+    if isinstance(value, list | tuple):
+        return [for_json(item) for item in value]
+    value = value.value if isinstance(value, Estimate) else value
+    value = value.item() if isinstance(value, np.generic) else value
+    return None if isinstance(value, float) and not math.isfinite(value) else value
+
+
+def _cell(value: Any, signed: bool) -> str:
+    if isinstance(value, Estimate):
+        return value.text(signed=signed)
+    if value is None or (isinstance(value, float) and math.isnan(value)):
+        return "n/a"
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, int | float):
+        return f"{value:,}" if isinstance(value, int) else f"{value:,.6g}"
+    return format_value(value)
+
+
+@dataclass(frozen=True)
+class Table:
+    """Rows of text, numbers and estimates, with the same keys in each."""
+
+    name: str
+    """Its key in JSON, and its attribute on a result."""
+    rows: list[dict[str, Any]]
+    title: str = ""
+    note: str = ""
+    hidden: Collection[str] = ()
+    """Columns for JSON and pandas only. `players` is hidden too, if every row has the same."""
+    signed: Collection[str] = ()
+    """Columns of differences, shown with their sign."""
+    headings: Mapping[str, str] = field(default_factory=dict)
+    shown_as: "Table | None" = None
+    """A more readable arrangement of the same numbers, for people."""
+    in_terminal: bool = True
+    in_report: bool = True
+
+    def columns(self) -> list[str]:
+        keys = dict.fromkeys(key for row in self.rows for key in row if key not in self.hidden)
+        if len({str(row.get("players")) for row in self.rows}) == 1:
+            keys.pop("players", None)
+        return list(keys)
+
+    def grid(self) -> tuple[list[str], list[bool], list[list[str]]]:
+        """For people: the headings, whether each column is numeric, and the cells."""
+        if self.shown_as is not None:
+            return self.shown_as.grid()
+        columns = self.columns()
+        headings = [self.headings.get(key, key.replace("_", " ")) for key in columns]
+        numeric = [
+            any(isinstance(row.get(key), Estimate | int | float) for row in self.rows)
+            for key in columns
+        ]
+        cells = [
+            [_cell(row.get(key, ""), key in self.signed) for key in columns] for row in self.rows
+        ]
+        return headings, numeric, cells
+
+    def to_frame(self) -> "pd.DataFrame":
+        """An estimate under `key` becomes the columns `key`, `key_low` and `key_high`."""
+        import pandas as pd
+
+        records = []
+        for row in self.rows:
+            record: dict[str, Any] = {}
+            for key, value in row.items():
+                if isinstance(value, Estimate):
+                    record |= {key: value.value, f"{key}_low": value.low, f"{key}_high": value.high}
+                else:
+                    record[key] = value
+            records.append(record)
+        return pd.DataFrame(records)
+
+
+def side_by_side(rows: list[dict[str, Any]], by: str, value: str, heading: str = "{}") -> Table:
+    """For `shown_as`: the rows' `value` in one column for each `by`, the other keys as they are."""
+    merged: dict[str, dict[str, Any]] = {}
+    headings = {f" {row[by]}": heading.format(row[by]) for row in rows}
+    for row in rows:
+        rest = {key: item for key, item in row.items() if key not in (by, value)}
+        line = merged.setdefault(repr(rest), rest | dict.fromkeys(headings, ""))
+        line[f" {row[by]}"] = row[value]
+    return Table("", list(merged.values()), headings=headings)

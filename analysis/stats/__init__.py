@@ -1,0 +1,1 @@
+"""Mergeable summaries, and the estimates that come from them."""

@@ -1,0 +1,119 @@
+"""An estimate with its interval, and the one way in which intervals are made."""
+
+import math
+from dataclasses import dataclass, replace
+from typing import Literal, TypeAlias
+
+Unit: TypeAlias = Literal["rate", "rate_difference", "points", "count"]
+
+CONFIDENCE = 0.95
+NEGLIGIBLE_RATE = 0.005
+"""Half a percentage point. A smaller difference between rates is called negligible."""
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A value and its 95% interval. What is undefined is NaN."""
+
+    value: float
+    low: float
+    high: float
+    unit: Unit = "count"
+    error: float = math.nan
+    """The standard error."""
+
+    @property
+    def defined(self) -> bool:
+        return not math.isnan(self.value)
+
+    @property
+    def is_share(self) -> bool:
+        return self.unit in ("rate", "rate_difference")
+
+    @property
+    def margin(self) -> float:
+        """The distance to the further end of the interval."""
+        return max(self.high - self.value, self.value - self.low)
+
+    def excludes(self, value: float) -> bool:
+        return value < self.low or value > self.high
+
+    def minus(self, value: float) -> "Estimate":
+        """The distance from a known value, such as the fair share."""
+        unit: Unit = "rate_difference" if self.is_share else self.unit
+        return replace(
+            self, value=self.value - value, low=self.low - value, high=self.high - value, unit=unit
+        )
+
+    def _digits(self) -> int:
+        """Enough decimals to show the margin's first figure."""
+        margin = self.margin * (100 if self.is_share else 1)
+        if not 0 < margin < math.inf:
+            return 0 if float(self.value * (100 if self.is_share else 1)).is_integer() else 2
+        return min(4, max(0 if margin >= 10 else 1, -math.floor(math.log10(margin / 0.95))))
+
+    def number(self, value: float, *, signed: bool = False) -> str:
+        """A number in this estimate's scale and precision, without the unit."""
+        shown = round(value * (100 if self.is_share else 1), self._digits()) + 0.0
+        return f"{shown:{'+' if signed and shown else ''},.{self._digits()}f}".replace("-", "−")
+
+    def text(self, *, signed: bool = False) -> str:
+        """Such as `27.2% ± 0.1`, or `0.0% (0.0 to 0.4)` where the interval is lopsided."""
+        if not self.defined:
+            return "n/a"
+        signed = signed or self.unit == "rate_difference"
+        suffix = {"rate": "%", "rate_difference": " pp"}.get(self.unit, "")
+        value = self.number(self.value, signed=signed) + suffix
+        if not math.isfinite(self.margin):
+            return f"{value} ± ?"
+        if self.low == self.high:
+            return value
+        if min(self.high - self.value, self.value - self.low) < 0.7 * self.margin:
+            return f"{value} ({self.number(self.low)} to {self.number(self.high)})"
+        return f"{value} ± {self.number(self.margin)}"
+
+    def __str__(self) -> str:
+        return self.text()
+
+
+def undefined(unit: Unit = "count") -> Estimate:
+    return Estimate(math.nan, math.nan, math.nan, unit)
+
+
+def exactly(value: float, unit: Unit = "count") -> Estimate:
+    return Estimate(value, value, value, unit, 0.0)
+
+
+def percent(share: float) -> str:
+    """A known share, such as a fair one: `25%`, `33.3%`."""
+    return f"{100 * share:.3g}%"
+
+
+def critical_value(deals: float, comparisons: int = 1) -> float:
+    """Student's t, with Bonferroni's correction for intervals that must hold all at once."""
+    from scipy.special import stdtrit
+
+    tail = (1 - CONFIDENCE) / (2 * max(comparisons, 1))
+    return float(stdtrit(deals - 1 if deals >= 2 else math.inf, 1 - tail))
+
+
+def interval(
+    value: float, variance: float, deals: float, unit: Unit, comparisons: int = 1
+) -> Estimate:
+    """The interval around a value whose variance was estimated from so many deals."""
+    if math.isnan(value):
+        return undefined(unit)
+    critical = critical_value(deals, comparisons)
+    error = math.sqrt(max(variance, 0.0)) if deals >= 2 else math.nan
+    # The rate at which something could happen and yet not be seen in so many deals. It keeps an
+    # interval open where the deals all agree.
+    unseen = critical**2 / deals
+    if unit == "rate":
+        # Wilson's interval, with the variance between deals in place of the binomial one.
+        spread = error if deals >= 2 else math.sqrt(max(value * (1 - value), 0.0))
+        centre = (value + unseen / 2) / (1 + unseen)
+        margin = math.hypot(critical * spread, unseen / 2) / (1 + unseen)
+        low, high = max(centre - margin, 0.0), min(centre + margin, 1.0)
+        return Estimate(value, min(low, value), max(high, value), unit, error)
+    margin = math.hypot(critical * error, unseen if unit == "rate_difference" else 0.0)
+    return Estimate(value, value - margin, value + margin, unit, error)

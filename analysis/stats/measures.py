@@ -1,0 +1,125 @@
+"""Works every standard measure out from a chunk of rows, deal by deal."""
+
+from collections.abc import Iterator
+from typing import TypeAlias
+
+import numpy as np
+
+from analysis.stats.moments import PerDeal
+from sim.records import Array
+from sim.rows import Rows
+
+Measures: TypeAlias = Iterator[tuple[str, PerDeal]]
+
+SEAT, REPLICATE = -3, -2
+
+
+def by_deal(values: Array) -> Array:
+    """Add up the games of each deal."""
+    return values[..., 0, :] if values.shape[REPLICATE] == 1 else values.sum(REPLICATE, float)
+
+
+def _over_seats(values: Array) -> Array:
+    # Left alone, numpy would widen to 64 bits, which takes three times as long.
+    return values.sum(SEAT, dtype=np.int8 if values.dtype == bool else values.dtype)
+
+
+def _by_seat_and_strategy(rows: Rows) -> Measures:
+    setup, per_deal = rows.setup, rows.setup.games_per_deal
+    score = rows["score"].astype(float)
+    lead = (score * setup.players - _over_seats(score)) / max(setup.players - 1, 1)
+    columns = {"win_rate": rows.win, "mean_score": score, "lead": lead, "points": rows.points}
+    columns["square"] = score * score
+
+    by_seat = {name: np.asarray(by_deal(values), float) for name, values in columns.items()}
+    if len(setup.strategies) == 1:
+        by_strategy = {name: values.sum(-2, keepdims=True) for name, values in by_seat.items()}
+        held: Array | float = float(setup.players * per_deal)
+    else:
+        holds = np.stack([rows["strategy"] == index for index in range(len(setup.strategies))])
+        by_strategy = {
+            name: np.stack([(values * mask).sum((SEAT, REPLICATE), float) for mask in holds], -2)
+            for name, values in columns.items()
+        }
+        held = holds.sum((SEAT, REPLICATE), float)
+
+    for group, sums, games in (("seat", by_seat, per_deal), ("strategy", by_strategy, held)):
+        yield f"{group}_win_rate", PerDeal(sums["win_rate"], games, "rate")
+        for name in ("mean_score", "lead", "points"):
+            yield f"{group}_{name}", PerDeal(sums[name], games, "points")
+        divisor = np.maximum(games, 1)
+        moments = (sums["square"] / divisor, sums["mean_score"] / divisor)
+        yield f"{group}_score_sd", PerDeal(*moments, "points", is_deviation=True)
+    first_minus_last = by_seat["win_rate"][0] - by_seat["win_rate"][-1]
+    yield "seat_advantage", PerDeal(first_minus_last, per_deal, "rate_difference")
+    yield "mean_score", PerDeal(by_seat["mean_score"].sum(0), per_deal * setup.players, "points")
+
+
+def winning_margins(rows: Rows) -> Array:
+    """The highest score minus the second highest, as `[replicate, deal]`."""
+    best, *others = rows["score"]
+    second = rows["score"].min(SEAT)
+    for score in others:
+        best, second = np.maximum(best, score), np.maximum(second, np.minimum(best, score))
+    return best - second
+
+
+def _endings(rows: Rows) -> Measures:
+    per_deal, players = rows.setup.games_per_deal, rows.setup.players
+    winners, margins = _over_seats(rows["won"]), winning_margins(rows)
+    spread = rows["score"].max(SEAT) - rows["score"].min(SEAT)
+    yield "tie_rate", PerDeal(by_deal(winners > 1), per_deal, "rate")
+    yield "tie_break_rate", PerDeal(by_deal((margins == 0) & (winners == 1)), per_deal, "rate")
+    yield "winning_margin", PerDeal(by_deal(margins), per_deal, "points")
+    yield "score_spread", PerDeal(by_deal(spread), per_deal, "points")
+    for length in ("rounds", "turns", "decisions"):
+        yield length, PerDeal(by_deal(rows[length][0]), per_deal, "count")
+    yield "cut_short", PerDeal(by_deal(rows["cut_short"][0]), per_deal, "rate")
+
+    has_loser = winners < players
+    weights = (rows.win - (1 - rows["won"]) / np.maximum(players - winners, 1)) * has_loser
+    edge = np.einsum("psrd,srd->prd", rows.points, weights)
+    yield "winners_edge", PerDeal(by_deal(edge), by_deal(has_loser), "points")
+
+
+def _lead_changes(leads: Array) -> Array:
+    """A lead changes hands when none of those who held it, alone or level, still has it."""
+    holders, changes = leads[0], np.zeros(leads.shape[-2:], np.int32)
+    for leaders in leads[1:]:
+        still = holders & leaders
+        changed = ~still.any(SEAT)
+        holders = still | (leaders & changed)
+        changes += changed
+    return changes
+
+
+def _leads(rows: Rows) -> Measures:
+    standings, rounds = rows.standings, rows["rounds"][0]
+    leads = standings == standings.max(SEAT, keepdims=True)
+    yield "lead_changes", PerDeal(by_deal(_lead_changes(leads)), by_deal(rounds - 1), "rate")
+
+    after = np.arange(1, len(standings), dtype=np.int32)[:, None, None]
+    goes_on, is_halfway = after < rounds, after == rounds // 2
+    trails = standings[:-1] == standings[:-1].min(SEAT, keepdims=True)
+    won, share = rows["won"].astype(bool), rows.win.max(SEAT)
+    for name, holds in (("leader_wins", leads[:-1]), ("comeback_rate", trails)):
+        alone = (_over_seats(holds) == 1) & goes_on
+        wins = (holds & won).any(SEAT) & alone
+        yield f"{name}_by_round", PerDeal(by_deal(wins * share), by_deal(alone), "rate")
+        halfway_wins, halfway = (wins & is_halfway).any(0) * share, (alone & is_halfway).any(0)
+        yield name, PerDeal(by_deal(halfway_wins), by_deal(halfway), "rate")
+
+
+def _games_own(rows: Rows) -> Measures:
+    seats = rows.setup.players * rows.setup.games_per_deal
+    totals = {name: by_deal(_over_seats(rows.tally(name))) for name in rows.setup.game.tallies}
+    totals |= {"seat": seats, "round": by_deal(rows["rounds"][0]) * rows.setup.players}
+    for metric in rows.setup.game.metrics:
+        top, bottom = totals[metric.total], totals[metric.per]
+        if not metric.by:
+            top, bottom = top[0], bottom[0] if np.ndim(bottom) == 2 else bottom
+        yield f"own_{metric.name}", PerDeal(top, bottom, metric.unit)
+
+
+def measures(rows: Rows) -> dict[str, PerDeal]:
+    return dict([*_by_seat_and_strategy(rows), *_endings(rows), *_leads(rows), *_games_own(rows)])

@@ -1,0 +1,140 @@
+"""Sums over deals, from which a measure's estimate and variance follow.
+
+The deal, with all its rotations, is the unit of observation. Each measure is a function of the
+means of two numbers per deal, nearly always their ratio, and its variance comes from theirs by the
+delta method. Sums merge by adding, so memory does not grow with the number of games.
+"""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from analysis.stats.estimates import Estimate, Unit, interval, undefined
+from sim.records import Array
+
+Index = tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class PerDeal:
+    """A measure in one chunk. The deal is the last axis; the axes before it index its entries."""
+
+    top: Array
+    bottom: Array | float
+    unit: Unit
+    is_deviation: bool = False
+    """If set, `top` is a deal's mean square and `bottom` its mean; else the measure is a ratio."""
+
+    @cached_property
+    def parts(self) -> tuple[Array, Array | float]:
+        top = np.asarray(self.top, float)
+        if np.ndim(self.bottom) == 0:
+            return top, float(self.bottom)
+        return top, np.broadcast_to(np.asarray(self.bottom, float), top.shape)
+
+    @cached_property
+    def sums(self) -> Array:
+        """`[..., part]`."""
+        top, bottom = self.parts
+        sums = np.empty((*top.shape[:-1], 2))
+        sums[..., 0] = top.sum(axis=-1)
+        sums[..., 1] = bottom * top.shape[-1] if isinstance(bottom, float) else bottom.sum(axis=-1)
+        return sums
+
+    def products(self, other: "PerDeal") -> Array:
+        """`[..., own part, other's part]`: sums of products, over the entries that both have."""
+        shape = tuple(map(min, self.sums.shape[:-1], other.sums.shape[:-1]))
+        shared = tuple(map(slice, shape))
+        products = np.empty((*shape, 2, 2))
+        for i, own in enumerate(self.parts):
+            for j, theirs in enumerate(other.parts):
+                if isinstance(own, float):
+                    products[..., i, j] = own * other.sums[shared][..., j]
+                elif isinstance(theirs, float):
+                    products[..., i, j] = theirs * self.sums[shared][..., i]
+                else:
+                    # Not `vecdot`, whose BLAS would start threads of its own.
+                    products[..., i, j] = np.einsum("...d,...d->...", own[shared], theirs[shared])
+        return products
+
+
+@dataclass(frozen=True)
+class Moments:
+    """A measure, summed over deals."""
+
+    unit: Unit
+    is_deviation: bool
+    deals: int
+    sums: Array
+    squares: Array
+    with_base: Array | None = None
+    """The products with the same measure of another batch, played on the same deals."""
+
+    @classmethod
+    def of(cls, measure: PerDeal, base: PerDeal | None = None) -> "Moments":
+        crossed = None if base is None else measure.products(base)
+        deals, squares = measure.parts[0].shape[-1], measure.products(measure)
+        return cls(measure.unit, measure.is_deviation, deals, measure.sums, squares, crossed)
+
+    def __add__(self, other: "Moments") -> "Moments":
+        crossed = None if self.with_base is None else self.with_base + other.with_base
+        sums, squares = self.sums + other.sums, self.squares + other.squares
+        return Moments(
+            self.unit, self.is_deviation, self.deals + other.deals, sums, squares, crossed
+        )
+
+    @property
+    def shape(self) -> Index:
+        return tuple(self.sums.shape[:-1])
+
+    def has(self, index: Index) -> bool:
+        return len(index) == len(self.shape) and all(map(int.__lt__, index, self.shape))
+
+    def _linearised(self, index: Index) -> tuple[float, Array]:
+        """The value, and its gradient in the two means."""
+        top, bottom = self.sums[index] / self.deals
+        if self.is_deviation:
+            deviation = math.sqrt(max(top - bottom**2, 0.0))
+            return deviation, np.array([0.5, -bottom]) / deviation if deviation else np.zeros(2)
+        if bottom == 0:
+            return math.nan, np.zeros(2)
+        return float(top / bottom), np.array([1, -top / bottom]) / bottom
+
+    def _covariance(self, other: "Moments", products: Array, index: Index) -> float:
+        own, theirs = self._linearised(index)[1], other._linearised(index)[1]
+        centred = products[index] - np.outer(self.sums[index], other.sums[index]) / self.deals
+        covariance = float(own @ centred @ theirs)
+        # Where every deal agrees, all that is left is the rounding of large sums.
+        rounding = 1e-13 * float(np.abs(own) @ np.abs(products[index]) @ np.abs(theirs))
+        if abs(covariance) < rounding:
+            return 0.0
+        return covariance / (self.deals * max(self.deals - 1, 1))
+
+    def variance(self, index: Index) -> float:
+        return self._covariance(self, self.squares, index)
+
+    def _telling_deals(self, index: Index) -> float:
+        """How many deals a ratio rests on; fewer than all if its bottom is often 0."""
+        squares = self.squares[index][1, 1]
+        if self.is_deviation or not squares:
+            return self.deals
+        return round(float(self.sums[index][1] ** 2 / squares), 6)
+
+    def estimate(self, index: Index = (), comparisons: int = 1) -> Estimate:
+        if not self.has(index):
+            return undefined(self.unit)
+        value, deals = self._linearised(index)[0], self._telling_deals(index)
+        return interval(value, self.variance(index), deals, self.unit, comparisons)
+
+    def difference(self, base: "Moments", index: Index = (), comparisons: int = 1) -> Estimate:
+        """This measure minus the base's, paired deal by deal."""
+        unit: Unit = "rate_difference" if self.unit == "rate" else self.unit
+        if self.with_base is None or not (self.has(index) and base.has(index)):
+            return undefined(unit)
+        value = self._linearised(index)[0] - base._linearised(index)[0]
+        shared = self._covariance(base, self.with_base, index)
+        variance = self.variance(index) + base.variance(index) - 2 * shared
+        deals = min(self._telling_deals(index), base._telling_deals(index))
+        return interval(value, variance, deals, unit, comparisons)

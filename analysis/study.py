@@ -1,0 +1,239 @@
+"""The one mechanism behind every command that plays games.
+
+A study has two halves. `_conduct` decides what to play, and hands jobs to the lab. Everything
+else reads only the finished `Run`, which is plain data and summaries. So a live run, an
+interrupted one and a stored one all give their results by the same path.
+"""
+
+from abc import abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, Self, Unpack
+
+from analysis import provenance
+from analysis.output.document import Document, Section
+from analysis.request import PathLike, Request, TableArguments, refuse_unknown
+from analysis.result import Result
+from analysis.stats.summary import Summaries, summarise
+from sim.chance import derive
+from sim.commands import command_line
+from sim.facts import Setup
+from sim.game import Game
+from sim.jobs import Job, Outcome, Tag
+from sim.options import Integer
+from sim.paths import writable_file
+from sim.rows import Rows
+from sim.running import Runner
+from sim.spelling import parse_count
+from sim.threads import usable_cores
+
+_WORKERS = Integer(1, 1, 1024, help="")
+
+
+class StudyArguments(TableArguments, total=False):
+    """How much is played, where, and where the results go."""
+
+    games: int | float | str | None
+    workers: int | None
+    scheduler: Any
+    out: PathLike | None
+    report: PathLike | None
+
+
+@dataclass
+class Run:
+    """All that a study's result is made from."""
+
+    command: str
+    arguments: dict[str, Any]
+    """Plain data with which the command's function would do the same again."""
+    needs_python: bool = False
+    notes: dict[str, Any] = field(default_factory=dict)
+    """Plain data that the study kept while it played."""
+    skipped: list[dict[str, Any]] = field(default_factory=list)
+    outcomes: list[Outcome] = field(default_factory=list)
+    seconds: float = 0.0
+    partial: bool = False
+
+
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C during a study. `result` holds the results so far, if there are any."""
+
+    def __init__(self, result: "Study | None") -> None:
+        super().__init__()
+        self.result = result
+
+
+class Lab(Request):
+    """A request that can be played."""
+
+    def __init__(self, study: type["Study"], game: str | Game, given: Any, keep_rows: bool) -> None:
+        table = {name: given[name] for name in given if name in TableArguments.__annotations__}
+        super().__init__(game, study._usual_players, **table)
+        games, workers = given.get("games"), given.get("workers")
+        self.games_given = None if games is None else parse_count(games)
+        self.games = self.games_given or study._usual_games
+        if workers is not None and (type(workers) is not int or not 1 <= workers <= _WORKERS.high):
+            workers = _WORKERS.validated("workers", workers)
+        self.runner = Runner(study._summarise, workers or usable_cores(), keep_rows=keep_rows)
+        self.own_arguments: dict[str, Any] = {}
+        """The study's own arguments as plain data. It fills them in before it plays."""
+        self.notes: dict[str, Any] = {}
+
+    def run(self, jobs: Sequence[Job]) -> list[Outcome]:
+        return self.runner.run(jobs)
+
+    def fresh_seed(self, purpose: int) -> int:
+        """A seed for other deals than the requested seed's, the same whenever it is asked for."""
+        return derive(self.seed, purpose + 1) & (2**63 - 1)
+
+
+class Study(Result):
+    """The result of a command that plays games."""
+
+    _command: ClassVar[str]
+    _positional: ClassVar[tuple[str, ...]] = ("game",)
+    _usual_games: ClassVar[int] = 100_000
+    _usual_players: ClassVar[int | None] = None
+
+    def __init__(self, run: Run) -> None:
+        self._run = run
+        self._outcomes = [outcome for outcome in run.outcomes if outcome.deals]
+
+    @classmethod
+    @abstractmethod
+    def _conduct(cls, lab: Lab, *arguments: Any, **own: Any) -> None:
+        """Check the study's own arguments, and play. The same request plays the same jobs."""
+
+    @classmethod
+    def _summarise(cls, tag: Tag, chunk: Sequence[Rows]) -> Any:
+        return summarise(tag, chunk)
+
+    @abstractmethod
+    def _findings(self) -> list[str]: ...
+
+    @abstractmethod
+    def _sections(self) -> list[Section]: ...
+
+    def _has_results(self) -> bool:
+        """Whether an interrupted run got far enough to say anything."""
+        return bool(self._outcomes)
+
+    def _heading(self) -> str:
+        """What the title says after the game's name."""
+        return ""
+
+    def _subtitle(self) -> str:
+        return f"{self._games:,} games, seed {self._run.arguments['seed']}."
+
+    def _warnings(self) -> list[str]:
+        return []
+
+    def _closing_lines(self) -> list[str]:
+        """For the terminal, such as a value to paste."""
+        return []
+
+    def _base_setups(self) -> list[Setup]:
+        """The rules to list as the ones used: by default the first played at each player count."""
+        setups: dict[int, Setup] = {}
+        for outcome in self._outcomes:
+            setups.setdefault(outcome.setups[0].players, outcome.setups[0])
+        return list(setups.values())
+
+    @classmethod
+    def _perform(
+        cls,
+        game: str | Game,
+        own: dict[str, Any],
+        keep_rows: bool,
+        /,
+        **given: Unpack[StudyArguments],
+    ) -> Self:
+        refuse_unknown(given, [*StudyArguments.__annotations__, *own])
+        lab = Lab(cls, game, given, keep_rows)
+        path = given.get("report")
+        report = None if path is None else writable_file(path, "the report")
+        partial = False
+        try:
+            cls._conduct(lab, **own)
+        except KeyboardInterrupt:
+            partial = True
+        arguments = lab.arguments() | {"games": lab.games} | lab.own_arguments
+        runner = lab.runner
+        result = cls(
+            Run(
+                cls._command,
+                arguments,
+                lab.needs_python,
+                lab.notes,
+                lab.skipped,
+                runner.outcomes,
+                runner.seconds,
+                partial,
+            )
+        )
+        if partial and not result._has_results():
+            raise Interrupted(None)
+        if report is not None:
+            result.save_report(report)
+        if partial:
+            raise Interrupted(result)
+        return result
+
+    @property
+    def _games(self) -> int:
+        return sum(outcome.games for outcome in self._outcomes)
+
+    @property
+    def _command_line(self) -> str:
+        return command_line(self._command, self._run.arguments, self._positional)
+
+    def _standard_summaries(self) -> list[Any]:
+        merged = (outcome.summary for outcome in self._outcomes)
+        return [summary for each in merged if isinstance(each, Summaries) for summary in each]
+
+    def _facts(self) -> dict[str, Any]:
+        counts = [setup.players for setup in self._base_setups()]
+        asked_for_several = isinstance(self._run.arguments["players"], str)
+        return {
+            "game": self._run.arguments["game"],
+            "players": counts if asked_for_several else counts[0],
+            "games": self._games,
+            "seed": self._run.arguments["seed"],
+            "seconds": self._run.seconds,
+            "partial": self._run.partial,
+            "command": self._command_line,
+            "skipped": self._run.skipped,
+        }
+
+    def _all_warnings(self) -> list[str]:
+        warnings = ["Partial results: the run did not finish."] if self._run.partial else []
+        warnings += provenance.skipped_warnings(self._run.skipped)
+        if cut := sum(summary.total("cut_short") for summary in self._standard_summaries()):
+            warnings.append(
+                f"In {cut:,} of {self._games:,} games a round hit the turn limit, and was scored "
+                "as it stood. The strategies may be stalling."
+            )
+        return warnings + self._warnings()
+
+    def _compose(self) -> Document:
+        setups = self._base_setups()
+        title = ": ".join(filter(None, [setups[0].game.title, self._heading()]))
+        command = self._command_line
+        if self._run.needs_python:
+            command += "  # and --load FILE.py, with the code that was defined in Python"
+        return Document(
+            title=title + (" (partial results)" if self._run.partial else ""),
+            subtitle=self._subtitle(),
+            warnings=self._all_warnings(),
+            findings=self._findings(),
+            sections=[*self._sections(), provenance.rules_section(setups)],
+            assumed=provenance.assumed_rules(setups),
+            footer=[
+                *provenance.assumed_line(setups),
+                f"Reproduce: {command}",
+                *self._closing_lines(),
+            ],
+            seed=self._run.arguments["seed"],
+            command=command,
+        )
