@@ -39,7 +39,9 @@ def _scaled(key: int, count: int) -> int:
 
 
 def random_below(rng: Record, count: int) -> int:
-    """A random whole number from 0 to `count` - 1."""
+    """A random whole number from 0 to `count` - 1. `count` is at most 2**31."""
+    if count > 1 << 31:
+        raise ValueError("random_below takes a count of at most 2**31")
     return _scaled(next_key(rng), count)
 
 

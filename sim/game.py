@@ -16,6 +16,9 @@ from sim.records import Layout, Record, extended, record
 MOST_SEATS = 10
 _OWN_PACKAGES = ("sim", "strategies")
 
+Item = tuple[str, int | None]
+"""A line of a round's scoring and its points, or None for a line that only explains."""
+
 
 def is_built_in(function: Callable[..., Any]) -> bool:
     """Whether it is part of meeplesim. Other code is compiled with every check, and kept apart."""
@@ -102,10 +105,20 @@ class Game:
 
     describe_move: Callable[[Record, Record, int], str] = _move_number
     """A move in words, from the table before it, the rules and the move."""
-    describe_secretly: Callable[[Record, Record, int], str | None] = lambda *_: None
-    """The same as the other seats see it, where that differs."""
+    describe_secretly: Callable[[Record, Record, int], str | None] | None = None
+    """The same as the other seats see it, where that differs. Without this, a move is kept from
+    a seat if another move would have left that seat's view the same."""
     draw: Callable[[Record, Sequence[Record | None], Record], list[Zone]] | None = None
     """The position, from the table, each seat's private record (None if unseen) and the rules."""
+    describe_effects: Callable[[Record, Record, Record, int], list[str]] = lambda *_: []
+    """What a move set off, from the positions before and after it, the rules and the move. A
+    position has `table` and `private[seat]`, which is None if unseen."""
+    freeze_round: Callable[[Record, Record, int], None] | None = None
+    """Like `apply`, for a round's last move, but leaves the table as it is before being cleared.
+    It runs as plain Python, on copies of the state and the rules."""
+    itemise_round: Callable[[Record, Record, Record, Record, int], list[Item]] | None = None
+    """A seat's points in a round, which every seat may see. It gets the states when the round
+    began, when it ended (see `freeze_round`) and after its scoring, the rules and the seat."""
 
     default_strategy: str = "random"
     ladder: Sequence[str] = ("random",)

@@ -5,8 +5,9 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from sim.compiler.reach import is_built_in
 from sim.errors import InputError
-from sim.game import Game, is_built_in
+from sim.game import Game
 from sim.moves import View
 from sim.options import Option
 from sim.records import Layout, record

@@ -3,7 +3,8 @@
 from sim.toolkit import only
 
 BLUE, YELLOW, RED, GREEN = range(4)
-COLOURS = ROWS = 4
+_COLOUR_BITS = 2
+COLOURS = ROWS = 1 << _COLOUR_BITS
 COLOUR_NAMES = ("blue", "yellow", "red", "green")
 
 # A coloured card is its type's first number plus its colour.
@@ -17,7 +18,8 @@ CASH, KEEP = 25, 26
 """The two answers to an off-colour animal or building."""
 FACE_DOWN = 27
 """In a row, `FACE_DOWN + seat` stands for a card which that seat laid face down."""
-ROW_SPAN = 32
+_ROW_BITS = 5
+ROW_SPAN = 1 << _ROW_BITS
 MOVES = ROWS * ROW_SPAN
 
 _BLUE_CARDS = sum(only(card) for card in range(0, WILD_ANIMAL, COLOURS))
@@ -69,12 +71,12 @@ def laid_by(card: int) -> int:
 
 def colour_of(card: int) -> int:
     """The colour of a card that is not wild."""
-    return card % COLOURS
+    return card & (COLOURS - 1)
 
 
 def value_of(card: int) -> int:
     """A person's value; 0 for any other card."""
-    return (card // COLOURS + 1) * is_person(card)
+    return ((card >> _COLOUR_BITS) + 1) * is_person(card)
 
 
 def is_off_colour(card: int, row: int) -> bool:
@@ -104,12 +106,12 @@ def join_herd(colour: int) -> int:
 
 def row_of(move: int) -> int:
     """The row of a `play` or a `claim`, or the colour of a `join_herd`."""
-    return move // ROW_SPAN
+    return move >> _ROW_BITS
 
 
 def card_of(move: int) -> int:
     """The card of a `play`."""
-    return move % ROW_SPAN
+    return move & (ROW_SPAN - 1)
 
 
 def is_play(move: int) -> bool:

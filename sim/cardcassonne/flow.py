@@ -1,6 +1,6 @@
 """The course of a game of Cardcassonne: the set-up, the turns, and the end of each round."""
 
-from sim.toolkit import Record, allow, allow_each, only, shuffle_deck
+from sim.toolkit import Record, allow, allow_each, contains, only, shuffle_deck
 
 from .cards import (
     CARD_KINDS,
@@ -23,6 +23,8 @@ from .options import LAST_CLAIMER
 from .rows import clear_claims_away, lay_face_down, lay_face_up, place_meeple, turn_up
 from .scoring import put_wild_animal, score_claim, settle_off_colour_card
 from .state import CLAIM_TURNS, NO_ROW, OFF_COLOUR, OPENING, TURN
+
+_ALL_ROWS = only(ROWS) - 1
 
 
 def _left_of(seat: int, rules: Record) -> int:
@@ -68,20 +70,21 @@ def start(state: Record, rules: Record) -> None:
     _turn_up_opening_cards(state, rules)
 
 
+def _rows_to_claim(table: Record, me: Record, rules: Record) -> int:
+    if rules.empty_claims:
+        return _ALL_ROWS
+    rows = 0
+    for row in range(ROWS):
+        rows |= only(row) * (table.unclaimed[row].size > 0)
+    return rows if rows or me.cards else _ALL_ROWS
+
+
 def _allow_turn(table: Record, me: Record, rules: Record, legal: Record) -> None:
-    face_down = plays_face_down(table, rules, table.seat)
+    in_any_row = me.cards * plays_face_down(table, rules, table.seat)
+    claimable = _rows_to_claim(table, me, rules) * has_meeple(table, table.seat)
     for row in range(ROWS):
-        allow_each(legal, play(0, row), me.cards if face_down else me.cards & cards_for_row(row))
-    if not has_meeple(table, table.seat):
-        return
-    any_row = rules.empty_claims
-    if not any_row and not me.cards:
-        any_row = True
-        for row in range(ROWS):
-            any_row &= table.unclaimed[row].size == 0
-    for row in range(ROWS):
-        if any_row or table.unclaimed[row].size:
-            allow(legal, claim(row))
+        allow_each(legal, play(0, row), in_any_row | me.cards & cards_for_row(row))
+        allow_each(legal, claim(row), contains(claimable, row))
 
 
 def legal_moves(table: Record, me: Record, rules: Record, legal: Record) -> None:

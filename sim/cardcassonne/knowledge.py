@@ -82,9 +82,9 @@ def random_play(view: View) -> int:
         view.legal.words[1] & _PLAYS_IN_TWO_ROWS,
     )
     place = random_below(view.rng, size_of(first) + size_of(second))
-    if place < size_of(first):
-        return nth_member(first, place)
-    return 2 * ROW_SPAN + nth_member(second, place - size_of(first))
+    in_second = place >= size_of(first)
+    plays = second if in_second else first
+    return 2 * ROW_SPAN * in_second + nth_member(plays, place - size_of(first) * in_second)
 
 
 def give_card(player: Record, card: int) -> None:

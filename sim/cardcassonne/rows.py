@@ -71,8 +71,7 @@ def claimer_of(table: Record, rules: Record, place: int) -> int:
     row, claimer = row_of(table.laid[place]), -1
     for seat in range(rules.players):
         within = (table.claim_from[seat] <= place) & (place < table.claim_to[seat])
-        if within & (table.claim_row[seat] == row):
-            claimer = seat
+        claimer += (seat + 1) * (within & (table.claim_row[seat] == row))
     return claimer
 
 

@@ -1,6 +1,6 @@
 """Scoring a claim, step by step as the rules number them, and scoring a chest."""
 
-from sim.toolkit import Record, members, only
+from sim.toolkit import Record, contains, only
 
 from .cards import (
     COLOURS,
@@ -19,7 +19,7 @@ from .state import HERDING, LARGEST_HERD_TABLE, OFF_COLOUR, TURN
 
 def herd_points(rules: Record, size: int) -> int:
     """What a herd of this size scores in a round in which it grows."""
-    return rules.animal_points[min(size, LARGEST_HERD_TABLE) - 1] if size > 0 else 0
+    return rules.animal_points[min(max(size, 1), LARGEST_HERD_TABLE) - 1] * (size > 0)
 
 
 def _set_points(rules: Record, blue: int, yellow: int, red: int, green: int) -> int:
@@ -38,6 +38,8 @@ def _set_points(rules: Record, blue: int, yellow: int, red: int, green: int) -> 
 
 def chest_points(rules: Record, blue: int, yellow: int, red: int, green: int, wild: int) -> int:
     """What so many buildings of each kind score, the wild ones taking the best kinds."""
+    if not wild:
+        return _set_points(rules, blue, yellow, red, green)
     # A house rule can make any set the most valuable, so every way is tried.
     best = -(1 << 62)
     for as_blue in range(wild + 1):
@@ -99,9 +101,13 @@ def _score_persons(state: Record, seat: int) -> None:
 
 def _fill_chest(table: Record, rules: Record, seat: int) -> None:
     cards, chest = table.claim[seat].cards, table.chest[seat]
+    added = cards[WILD_BUILDING]
+    table.wild_buildings[seat] += added
     for colour in range(COLOURS):
         chest[colour] += cards[building(colour)]
-    table.wild_buildings[seat] += cards[WILD_BUILDING]
+        added += cards[building(colour)]
+    if not added:
+        return
     table.chest_points[seat] = chest_points(
         rules, chest[0], chest[1], chest[2], chest[3], table.wild_buildings[seat]
     )
@@ -114,7 +120,7 @@ def _take_animals(state: Record, rules: Record, seat: int) -> None:
         table.herd[seat, colour] += cards[animal(colour)]
         table.herds_grown |= only(colour) * (cards[animal(colour)] > 0)
     table.waiting_wild_animals[seat] += cards[WILD_ANIMAL]
-    points = 0 if has_herd(table, seat) else cards[WILD_ANIMAL] * rules.lone_wild_animal_points
+    points = cards[WILD_ANIMAL] * rules.lone_wild_animal_points * (not has_herd(table, seat))
     state.points[seat].animals += points
     table.score[seat] += points
 
@@ -126,10 +132,11 @@ def put_wild_animal(table: Record, seat: int, colour: int) -> None:
 
 
 def _score_grown_herds(state: Record, rules: Record, seat: int) -> None:
-    for colour in members(state.table.herds_grown):
-        points = herd_points(rules, state.table.herd[seat, colour])
-        state.points[seat].animals += points
-        state.table.score[seat] += points
+    table, points = state.table, 0
+    for colour in range(COLOURS):
+        points += herd_points(rules, table.herd[seat, colour]) * contains(table.herds_grown, colour)
+    state.points[seat].animals += points
+    table.score[seat] += points
 
 
 def score_claim(state: Record, rules: Record, seat: int) -> bool:

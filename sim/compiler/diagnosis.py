@@ -6,9 +6,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from sim.compiler.reach import Bindings, reach
+from sim.compiler.reach import Bindings, is_built_in, reach
 from sim.errors import InputError
-from sim.game import is_built_in
 
 _UNSEEDED = ("random", "numpy.random", "secrets")
 

@@ -60,6 +60,8 @@ def _can_deposit_bits() -> bool:
 @intrinsic
 def nth_member(typing: Any, bits: Any, place: Any) -> Any:
     def build(builder: Any, bits: Any, place: Any) -> Any:
+        within = builder.icmp_unsigned("<", place, WORD(64))
+        bits, place = builder.select(within, bits, WORD(0)), builder.and_(place, WORD(63))
         if _can_deposit_bits():
             marker = builder.shl(WORD(1), place)
             return _lowest(builder, _llvm(builder, "llvm.x86.bmi.pdep.64", marker, bits))

@@ -8,8 +8,10 @@ from typing import Any
 
 import numba
 from numba.core.bytecode import FunctionIdentity
+from numba.core.compiler import Compiler
 
 from sim.compiler import intrinsics, is_primitive
+from sim.compiler.pipeline import HelperCompiler
 from sim.compiler.reach import Bindings, enclosed, fingerprint, is_followed, is_library, reads
 
 # numba numbers its symbols from 1 in every process. Cached code from two processes could then
@@ -29,6 +31,7 @@ def _dispatcher(function: FunctionType, checked: bool, *, is_entry: bool) -> Any
         forceinline=not is_entry,
         no_cpython_wrapper=not is_entry,
         no_cfunc_wrapper=True,
+        pipeline_class=Compiler if is_entry else HelperCompiler,
     )(function)
 
 
@@ -76,4 +79,8 @@ def compile_now(function: Any, examples: tuple[Any, ...], bindings: Bindings, ch
         warnings.simplefilter("ignore", numba.NumbaWarning)
         dispatcher = _linked(function, bindings, checked, is_entry=True)
         dispatcher.compile(numba.int64(*signature))
-    return dispatcher.overloads[signature]
+    result = dispatcher.overloads[signature]
+    # The helpers' constants, which `print` needs, are known to no machine code yet.
+    for environment in result._find_referenced_environments():
+        result.library.codegen.set_env(environment.env_name, environment)
+    return result

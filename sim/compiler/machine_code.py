@@ -48,6 +48,11 @@ def _toolchain() -> str:
     return hashlib.sha256(repr(described).encode()).hexdigest()
 
 
+@cache
+def _type_name(kind: Any) -> str:
+    return repr(kind)
+
+
 def _restored(stored: bytes, checked: bool) -> Any:
     from numba.core.compiler import CompileResult
     from numba.core.compiler_lock import global_compiler_lock
@@ -83,7 +88,7 @@ def compiled(
 
     With `checked`, every index is checked, also in the helpers that the function calls.
     """
-    types = [(getattr(example, "dtype", int), np.ndim(example)) for example in examples]
+    types = [(_type_name(getattr(each, "dtype", int)), np.ndim(each)) for each in examples]
     described = repr((fingerprint(function, bindings), types, checked, _toolchain()))
     key = hashlib.sha256(described.encode()).hexdigest()[:32]
     with _lock:

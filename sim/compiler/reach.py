@@ -4,6 +4,7 @@ import dis
 import enum
 import hashlib
 import sys
+from collections import ChainMap
 from collections.abc import Iterator, Mapping
 from functools import cache
 from types import CodeType, FunctionType, ModuleType
@@ -27,6 +28,12 @@ _ATTRIBUTE_SHIFT = 1 if sys.version_info >= (3, 12) else 0
 
 def is_library(module_name: str | None) -> bool:
     return (module_name or "").partition(".")[0] in _LIBRARIES
+
+
+def is_built_in(function: Any) -> bool:
+    """Whether it is part of meeplesim. Other code is compiled with every check, and kept apart."""
+    package, dot, _ = (function.__module__ or "").partition(".")
+    return bool(dot) and package in ("sim", "strategies")
 
 
 def is_followed(value: object) -> TypeGuard[FunctionType]:
@@ -86,7 +93,7 @@ def _unwrapped(value: Any) -> Any:
 
 def reads(function: FunctionType, bindings: Bindings) -> dict[Path, Any]:
     """The outside values that a function reads, by their path through any modules."""
-    scope = function.__globals__ | enclosed(function)
+    scope = ChainMap(enclosed(function), function.__globals__)
     found = {}
     for path in _paths_read(function.__code__):
         if path[0] not in scope:
@@ -143,6 +150,18 @@ def fingerprint(function: Any, bindings: Bindings) -> str:
 
     Comments, file names and line numbers are no part of it.
     """
+    if all(is_built_in(each) and not each.__closure__ for each in (function, *bindings.values())):
+        return _built_in_fingerprint(function, tuple(bindings.items()))
+    return _fingerprint(function, bindings)
+
+
+@cache
+def _built_in_fingerprint(function: Any, bindings: tuple[tuple[str, Any], ...]) -> str:
+    """Unlike a notebook's, this code and its constants cannot change within a process."""
+    return _fingerprint(function, dict(bindings))
+
+
+def _fingerprint(function: Any, bindings: Bindings) -> str:
     reached = reach(function, bindings)
     numbers = {each: number for number, each in enumerate(reached)}
     contents = [

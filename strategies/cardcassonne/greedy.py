@@ -1,7 +1,7 @@
 """Cardcassonne's baseline. Its numbers stay the same under every option."""
 
 from sim import cardcassonne as cc
-from sim.toolkit import Record, View, is_legal, only, random_member, strategy
+from sim.toolkit import Record, View, only, random_member, strategy
 
 WORTH_CLAIMING = 30
 JOKER_OR_OFF_COLOUR = 10
@@ -16,15 +16,18 @@ def _worth(lot: Record) -> int:
 
 def _take_turn(view: View) -> int:
     table = view.table
-    if cc.has_meeple(table, table.seat):
-        best_worth, best_rows = -1, 0
-        for row in range(cc.ROWS):
-            worth = _worth(table.unclaimed[row]) if is_legal(view, cc.claim(row)) else -1
-            best_rows = best_rows * (worth <= best_worth) | only(row) * (worth >= best_worth)
-            best_worth = max(best_worth, worth)
-        if best_worth >= WORTH_CLAIMING or not view.me.cards:
-            return cc.claim(random_member(view.rng, best_rows))
-    return cc.random_play(view)
+    best_worth = 0
+    for row in range(cc.ROWS):
+        best_worth = max(best_worth, _worth(table.unclaimed[row]))
+    # One test instead of three, because the processor cannot predict any of them.
+    wants_to_claim = (best_worth >= WORTH_CLAIMING) | (view.me.cards == 0)
+    if not wants_to_claim * cc.has_meeple(table, table.seat):
+        return cc.random_play(view)
+    # The best rows may always be claimed: they have cards, unless no row has.
+    best_rows = 0
+    for row in range(cc.ROWS):
+        best_rows |= only(row) * (_worth(table.unclaimed[row]) == best_worth)
+    return cc.claim(random_member(view.rng, best_rows))
 
 
 def _largest_herd(view: View) -> int:
