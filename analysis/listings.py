@@ -15,7 +15,7 @@ from sim.rules_file import RulesFile, rules_file_text
 from sim.spelling import format_value
 from strategies.catalogue import find_strategy, strategy_names
 from strategies.lineup import make_entrant
-from strategies.loading import load_file
+from strategies.loading import load_files
 
 
 class Listing(Result):
@@ -31,14 +31,9 @@ class Listing(Result):
         return self._known
 
 
-def _load(files: PathLike | Sequence[PathLike] | None) -> None:
-    for file in listed(files):
-        load_file(file)
-
-
 def games(*, load: PathLike | Sequence[PathLike] | None = None) -> Listing:
     """The games that can be played, with those of any files in `load`."""
-    _load(load)
+    load_files(listed(load))
     rows = [
         {
             "name": game.name,
@@ -162,7 +157,7 @@ def strategies(
     game: str | Game | None = None, *, load: PathLike | Sequence[PathLike] | None = None
 ) -> Listing:
     """The strategies and their parameters, for one game or for all."""
-    _load(load)
+    load_files(listed(load))
     chosen = [find_game(each) for each in (game_names() if game is None else [game])]
     found = [_strategy_rows(each, name) for each in chosen for name in strategy_names(each)]
     hidden = ["game"] if game is not None else []

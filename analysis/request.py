@@ -24,11 +24,13 @@ from sim.rules_file import RulesFile, read_rules_file
 from sim.spelling import folded, typed_plainly
 from sim.strategy import Entrant, Strategy
 from strategies.lineup import StrategySpec, fill_seats, make_entrants
-from strategies.loading import load_file
+from strategies.loading import load_files
 
 PathLike: TypeAlias = str | os.PathLike[str]
 Built = TypeVar("Built")
 
+IN_PYTHON = "  # and --load FILE.py, with the code that was defined in Python"
+"""Follows a command line that cannot name all that its request used."""
 USUAL_PLAYERS = 4
 _SEED = Integer(0, 0, 2**63 - 1, help="")
 _DRAWN_SEEDS = 10**9
@@ -97,9 +99,10 @@ class Request:
         """`usual_players` is the default count for a command whose `-s` are not one a seat."""
         refuse_unknown(given, TableArguments.__annotations__)
         self.files = [os.fspath(file) for file in listed(given.get("load"))]
-        for file in self.files:
-            load_file(file)
+        load_files(self.files)
         self.game = find_game(game)
+        self.needs_python = isinstance(game, Game) and not game.built_in
+        """Whether it uses a game or a strategy that was passed as an object, not by name."""
         self.plain = bool(given.get("plain"))
         self.fixed_seats = bool(given.get("fixed_seats"))
         self.named_entrants = self.make_entrants(given.get("strategies") or [])
@@ -129,9 +132,9 @@ class Request:
         self.settings = read_settings(self.game, given.get("set") or {})
         self.skipped: list[dict[str, Any]] = []
         """What could not be played, as `players`, `what` and `reason`."""
-        self._has_objects = isinstance(game, Game) or _holds_strategy(given.get("strategies"))
 
     def make_entrants(self, specs: StrategySpec | Sequence[StrategySpec]) -> list[Entrant]:
+        self.needs_python |= _holds_strategy(specs)
         return make_entrants(self.game, specs, plain=self.plain)
 
     def given_options(self, players: int) -> dict[str, Any]:
@@ -165,11 +168,6 @@ class Request:
                     raise
                 self.skip(players, "", error)
         return built
-
-    @property
-    def needs_python(self) -> bool:
-        """Whether it uses a game or a strategy that was passed as an object, not by name."""
-        return self._has_objects
 
     def arguments(self) -> dict[str, Any]:
         """Plain data that makes the same request again."""

@@ -6,25 +6,35 @@ interrupted one and a stored one all give their results by the same path.
 """
 
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, ClassVar, Self, Unpack
 
 from analysis import provenance
 from analysis.output.document import Document, Section
-from analysis.request import PathLike, Request, TableArguments, refuse_unknown
+from analysis.request import IN_PYTHON, PathLike, Request, TableArguments, refuse_unknown
 from analysis.result import Result
-from analysis.stats.summary import Summaries, summarise
+from analysis.stats.light import summarise_by_tag
+from analysis.stats.summary import Summaries
+from analysis.watching.failure import failure_report
 from sim.chance import derive
+from sim.cluster import Cluster
 from sim.commands import command_line
+from sim.errors import RunError
 from sim.facts import Setup
+from sim.failures import GameError
 from sim.game import Game
-from sim.jobs import Job, Outcome, Tag
+from sim.jobs import Job, Outcome, SetbackError, Tag
 from sim.options import Integer
 from sim.paths import writable_file
 from sim.rows import Rows
 from sim.running import Runner
 from sim.spelling import parse_count
+from sim.storage.manifest import Account
+from sim.storage.reading import resume_command
+from sim.storage.writing import Store
 from sim.threads import usable_cores
 
 _WORKERS = Integer(1, 1, 1024, help="")
@@ -41,26 +51,17 @@ class StudyArguments(TableArguments, total=False):
 
 
 @dataclass
-class Run:
+class Run(Account):
     """All that a study's result is made from."""
 
-    command: str
-    arguments: dict[str, Any]
-    """Plain data with which the command's function would do the same again."""
-    needs_python: bool = False
-    notes: dict[str, Any] = field(default_factory=dict)
-    """Plain data that the study kept while it played."""
-    skipped: list[dict[str, Any]] = field(default_factory=list)
     outcomes: list[Outcome] = field(default_factory=list)
-    seconds: float = 0.0
-    partial: bool = False
 
 
 class Interrupted(KeyboardInterrupt):
     """Ctrl-C during a study. `result` holds the results so far, if there are any."""
 
-    def __init__(self, result: "Study | None") -> None:
-        super().__init__()
+    def __init__(self, result: "Study | None", message: str = "Interrupted.") -> None:
+        super().__init__(message)
         self.result = result
 
 
@@ -79,6 +80,41 @@ class Lab(Request):
         self.own_arguments: dict[str, Any] = {}
         """The study's own arguments as plain data. It fills them in before it plays."""
         self.notes: dict[str, Any] = {}
+        self.is_finished = False
+        self._command = study._command
+
+    @contextmanager
+    def equipped(self, out: PathLike | Store | None, scheduler: Any) -> Iterator[None]:
+        """Play into a folder, or on a cluster, or both. `resume` passes its open `Store`."""
+        with ExitStack() as held:
+            if scheduler is not None:
+                self.runner.cluster = held.enter_context(closing(Cluster(scheduler)))
+            if out is not None:
+                store = out if isinstance(out, Store) else Store(out)
+                self.runner.store = held.enter_context(closing(store))
+                store.account = self.record
+                self.needs_python |= store.is_resumed and store.before.account.needs_python
+            yield
+
+    def record(self) -> Run:
+        """The run as it stands."""
+        store, seconds = self.runner.store, self.runner.seconds
+        if store is not None:
+            seconds = store.earlier_seconds + (seconds if store.has_advanced else 0)
+        return Run(
+            command=self._command,
+            arguments=self.arguments() | {"games": self.games} | self.own_arguments,
+            needs_python=self.needs_python,
+            notes=self.notes,
+            skipped=self.skipped,
+            seconds=seconds,
+            partial=not self.is_finished,
+            outcomes=self.runner.outcomes,
+        )
+
+    def save(self) -> None:
+        if self.runner.store is not None:
+            self.runner.store.save()
 
     def run(self, jobs: Sequence[Job]) -> list[Outcome]:
         return self.runner.run(jobs)
@@ -107,7 +143,7 @@ class Study(Result):
 
     @classmethod
     def _summarise(cls, tag: Tag, chunk: Sequence[Rows]) -> Any:
-        return summarise(tag, chunk)
+        return summarise_by_tag(tag, chunk)
 
     @abstractmethod
     def _findings(self) -> list[str]: ...
@@ -151,34 +187,44 @@ class Study(Result):
     ) -> Self:
         refuse_unknown(given, [*StudyArguments.__annotations__, *own])
         lab = Lab(cls, game, given, keep_rows)
-        path = given.get("report")
-        report = None if path is None else writable_file(path, "the report")
-        partial = False
-        try:
-            cls._conduct(lab, **own)
-        except KeyboardInterrupt:
-            partial = True
-        arguments = lab.arguments() | {"games": lab.games} | lab.own_arguments
-        runner = lab.runner
-        result = cls(
-            Run(
-                cls._command,
-                arguments,
-                lab.needs_python,
-                lab.notes,
-                lab.skipped,
-                runner.outcomes,
-                runner.seconds,
-                partial,
-            )
-        )
-        if partial and not result._has_results():
-            raise Interrupted(None)
+        with lab.equipped(given.get("out"), given.get("scheduler")):
+            path = given.get("report")
+            report = None if path is None else writable_file(path, "the report")
+            try:
+                cls._conduct(lab, **own)
+                lab.is_finished = True
+                lab.save()
+            except (KeyboardInterrupt, RunError) as stop:
+                with suppress(RunError):  # the chunks on a full disk speak for themselves
+                    lab.save()
+                raise cls._explained(stop, lab, report) from stop.__cause__
+        result = cls(lab.record())
         if report is not None:
             result.save_report(report)
-        if partial:
-            raise Interrupted(result)
         return result
+
+    @classmethod
+    def _explained(cls, stop: BaseException, lab: Lab, report: Path | None) -> BaseException:
+        """The interrupt or the failure, with the results so far and the way to carry on."""
+        so_far = cls(lab.record())
+        result = so_far if so_far._has_results() else None
+        store = lab.runner.store
+        resume = resume_command(store.name) if store and store.can_resume else None
+        if store and resume and lab.needs_python:
+            resume = f"meeplesim.resume({str(store.name)!r})"
+        if isinstance(stop, GameError):
+            stop.args = (failure_report(stop, lab),)
+        if isinstance(stop, RunError):
+            if resume and isinstance(stop, SetbackError):
+                stop.args = (f"{stop}. Once that is mended, carry on with: {resume}",)
+            vars(stop)["result"] = result
+            return stop
+        if result is not None and report is not None:
+            result.save_report(report)
+        if resume:
+            return Interrupted(result, f"Interrupted. To carry on: {resume}")
+        hint = "" if store else " With --out DIR, a run can be resumed."
+        return Interrupted(result, f"Interrupted; nothing was stored.{hint}")
 
     @property
     def _games(self) -> int:
@@ -219,9 +265,7 @@ class Study(Result):
     def _compose(self) -> Document:
         setups = self._base_setups()
         title = ": ".join(filter(None, [setups[0].game.title, self._heading()]))
-        command = self._command_line
-        if self._run.needs_python:
-            command += "  # and --load FILE.py, with the code that was defined in Python"
+        command = self._command_line + IN_PYTHON * self._run.needs_python
         return Document(
             title=title + (" (partial results)" if self._run.partial else ""),
             subtitle=self._subtitle(),

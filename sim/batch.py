@@ -90,6 +90,9 @@ class Batch:
     def games_per_deal(self) -> int:
         return len(self.seatings[0])
 
+    def seating(self, deal: int, replicate: int) -> Seating:
+        return self.seatings[deal % len(self.seatings)][replicate]
+
     def deals_for(self, games: int) -> int:
         """The fewest deals that give at least so many games."""
         return -(-games // self.games_per_deal)

@@ -1,6 +1,6 @@
 """Plays the chunks of one batch on the compiled loop."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -8,7 +8,7 @@ from sim import loop
 from sim.batch import Batch
 from sim.compiler.diagnosis import explained, refuse_unseeded_chance
 from sim.compiler.machine_code import MachineCode, compiled
-from sim.failures import failure
+from sim.failures import GameError, game_error
 from sim.game import Game
 from sim.players import PLAYER, Player, compile_entrant
 from sim.records import Record, allocate
@@ -72,7 +72,23 @@ class Engine:
 
     def play(self, first_deal: int, deals: int, control: Control | None = None) -> Rows:
         """Play deals, numbered from 0. Their rows depend on nothing but the batch."""
-        batch, rules, control = self.batch, self.batch.rules, control or Control()
+        try:
+            return self._play(first_deal, deals, control or Control())
+        except GameError as error:
+            raise self._with_users_line(error, control or Control()) from error.__cause__
+
+    def _with_users_line(self, error: GameError, control: Control) -> GameError:
+        """Compiled code keeps no traceback, so the deal is played again as plain Python."""
+        entrants = tuple(each.as_plain_python() for each in self.batch.entrants)
+        if error.raised_in_strategy and entrants != self.batch.entrants:
+            try:
+                Engine(replace(self.batch, entrants=entrants))._play(error.deal, 1, control)
+            except GameError as again:
+                return again if again.moment == error.moment else error
+        return error
+
+    def _play(self, first_deal: int, deals: int, control: Control) -> Rows:
+        batch, rules = self.batch, self.batch.rules
         players = [
             [
                 Player(rules, entrant, lambda each: self._code[id(each)])
@@ -95,12 +111,12 @@ class Engine:
                 for player in seats:
                     player.raise_any_error()
         except Exception as error:
-            raise failure(batch, bench, error) from error
+            raise game_error(batch, bench, error) from error
         finally:
             del control.benches[id(bench)]
             control.games_finished.append(int(bench["games_done"]))
         if status == loop.STOPPED:
             raise StoppedError
         if status != loop.FINISHED:
-            raise failure(batch, bench, status)
+            raise game_error(batch, bench, status)
         return Rows(self.setup, first_deal, out)

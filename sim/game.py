@@ -7,23 +7,16 @@ from typing import Any, Literal
 
 import numpy as np
 
-from sim.compiler.reach import Bindings
+from sim.compiler.reach import Bindings, is_built_in
+from sim.declaration import COMPILED_FUNCTIONS, TABLE_FIELDS, faults_of
+from sim.errors import InputError
 from sim.moves import legal_layout
 from sim.options import Option, layout_of
 from sim.picture import Zone
 from sim.records import Layout, Record, extended, record
 
-MOST_SEATS = 10
-_OWN_PACKAGES = ("sim", "strategies")
-
 Item = tuple[str, int | None]
 """A line of a round's scoring and its points, or None for a line that only explains."""
-
-
-def is_built_in(function: Callable[..., Any]) -> bool:
-    """Whether it is part of meeplesim. Other code is compiled with every check, and kept apart."""
-    package, dot, _ = (function.__module__ or "").partition(".")
-    return bool(dot) and package in _OWN_PACKAGES
 
 
 @dataclass(frozen=True)
@@ -124,16 +117,18 @@ class Game:
     ladder: Sequence[str] = ("random",)
     """Strategies from the weakest to the strongest."""
 
+    def __post_init__(self) -> None:
+        for fault in faults_of(self):
+            raise InputError(f"game {self.name}: {fault}")
+
     @property
     def built_in(self) -> bool:
         return all(map(is_built_in, self.bindings.values()))
 
     @cached_property
     def bindings(self) -> Bindings:
-        names = ("start", "legal_moves", "apply", "standing", "tie_break", "sample")
-        return {
-            name: getattr(getattr(self, name), "py_func", getattr(self, name)) for name in names
-        }
+        given = {name: getattr(self, name) for name in COMPILED_FUNCTIONS}
+        return {name: getattr(each, "py_func", each) for name, each in given.items()}
 
     @cached_property
     def rules_layout(self) -> Layout:
@@ -146,10 +141,9 @@ class Game:
     @cached_property
     def state_layout(self) -> Layout:
         seats = max(self.players)
-        counters = dict.fromkeys(("seat", "round", "turns"), np.int32)
         tallies = {name: (np.int32, n) if n > 1 else np.int32 for name, n in self.tallies.items()}
         return record(
-            table=extended(self.table, **counters, over=bool, cut_short=bool),
+            table=extended(self.table, **TABLE_FIELDS),
             private=(self.private, seats),
             hidden=self.hidden,
             points=(record(**dict.fromkeys(self.sources, np.int32)), seats),

@@ -3,8 +3,9 @@
 from importlib import import_module
 from pathlib import Path
 
+from sim.errors import InputError
 from sim.game import Game
-from sim.spelling import match_name
+from sim.spelling import folded, match_name
 
 _users_games: dict[str, Game] = {}
 
@@ -20,6 +21,8 @@ def game_names() -> list[str]:
 
 
 def register_game(game: Game) -> None:
+    if folded(game.name) in map(folded, built_in_folders()):
+        raise InputError(f"{game.name} is a built-in game's name; give yours another")
     _users_games[game.name] = game
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
 from sim.batch import Batch
+from sim.errors import RunError
 from sim.facts import Setup
 from sim.rows import Rows
 
@@ -15,6 +16,15 @@ Summariser: TypeAlias = Callable[[Tag, Sequence[Rows]], Any]
 """Reduces one chunk, with a `Rows` for each batch, to something that merges with `+`."""
 
 _BATCHES_IN_A_FULL_CHUNK = 8
+
+
+class SetbackError(RunError):
+    """The disk or the cluster failed, and not the games, so the run can be resumed as it is."""
+
+
+def chunks(deals: int, size: int) -> Iterator[range]:
+    """The deals of each chunk."""
+    return (range(first, min(first + size, deals)) for first in range(0, deals, size))
 
 
 @dataclass(frozen=True)
@@ -39,11 +49,6 @@ class Job:
     def games_per_deal(self) -> int:
         return sum(batch.games_per_deal for batch in self.batches)
 
-    def chunks(self) -> Iterator[range]:
-        """The deals of each chunk."""
-        size = self.chunk_deals
-        return (range(first, min(first + size, self.deals)) for first in range(0, self.deals, size))
-
 
 @dataclass
 class Outcome:
@@ -54,13 +59,16 @@ class Outcome:
     deals: int = 0
     summary: Any = None
     finished: bool = False
-    rows: list[Sequence[Rows]] = field(default_factory=list)
-    """Every chunk, if the run keeps them."""
+    rows: Sequence[Sequence[Rows]] = field(default_factory=list)
+    """Every chunk, if the run keeps or stores them."""
 
     @property
     def games(self) -> int:
         return self.deals * sum(setup.games_per_deal for setup in self.setups)
 
-    def add(self, deals: int, summary: Any) -> None:
-        self.deals += deals
-        self.summary = summary if self.summary is None else self.summary + summary
+    def add(self, deals: int, summary: Any, rows: Sequence[Rows] = ()) -> None:
+        merged = summary if self.summary is None else self.summary + summary
+        # In one step, so that Ctrl-C cannot come between the count and what it counts.
+        self.deals, self.summary = self.deals + deals, merged
+        if rows and isinstance(self.rows, list):
+            self.rows.append(rows)

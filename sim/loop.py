@@ -23,6 +23,8 @@ from sim.steps import begin, find_legal_moves, player_key, winners
 
 FINISHED, STOPPED, ILLEGAL_MOVE, NO_SUCH_SEAT, ENDLESS, TOO_MANY_ROUNDS = range(6)
 MOST_DECISIONS = 20_000_000
+ASKING = -(2**63)
+"""`bench.move` while a strategy thinks, which tells its exceptions from the game's."""
 FIRST_SOURCE = len(FIXED_COLUMNS)
 
 
@@ -66,6 +68,7 @@ def _play_out(bench: Record, out: Array, replicate: int, place: int) -> int:
         if not 0 <= seat < rules.players:
             return NO_SUCH_SEAT
         find_legal_moves(state, rules, legal)
+        bench.move = ASKING
         move = ask(bench.players[seat], table, state.private[seat], rules, legal)
         bench.move = move
         if not allowed(legal, move):
@@ -106,7 +109,7 @@ def play_chunk(bench: Record, roster: Array, seatings: Array, out: Array) -> int
                 out[STRATEGY, seat, replicate, place] = strategy
                 copy_into(bench.players[seat], roster[strategy, seat])
                 reset(bench.players[seat], player_key(bench.seed, deal, replicate, seat))
-            bench.decisions = 0
+            bench.decisions = bench.move = 0
             begin(bench.state, bench.rules, bench.seed, deal)
             status = _play_out(bench, out, replicate, place)
             if status != FINISHED:

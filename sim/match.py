@@ -1,6 +1,7 @@
 """One game, stepped from Python on the same compiled rules that the loop uses."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 
 import numpy as np
 
@@ -10,11 +11,12 @@ from sim.bits import members
 from sim.compiler.diagnosis import explained
 from sim.compiler.machine_code import compiled
 from sim.errors import InputError
+from sim.failures import Scene, strategy_error
 from sim.game import Game
 from sim.moves import allowed, list_allowed
 from sim.plain import plain
 from sim.players import PLAYER, Player, ask, reset
-from sim.records import Layout, Record, allocate, bytes_of, record
+from sim.records import Layout, Record, allocate, bytes_of, copy_into, record
 from sim.rules import Rules
 from sim.strategy import Entrant
 
@@ -82,7 +84,7 @@ class Match:
         """The start of a batch's game, by its number in the rows, with the strategies seated."""
         deal, replicate = divmod(game_number - 1, batch.games_per_deal)
         match = cls(batch.rules, batch.seed, deal, replicate)
-        seating = batch.seatings[deal % len(batch.seatings)][replicate]
+        seating = batch.seating(deal, replicate)
         match.seat_players({seat: batch.entrants[index] for seat, index in enumerate(seating)})
         return match
 
@@ -92,6 +94,7 @@ class Match:
     def restart(self, seed: int, deal: int = 0, replicate: int = 0) -> None:
         """Begin another game, with the same rules and players."""
         self._origin = (seed, deal, replicate)
+        self.moves_made = 0
         self._do(_BEGIN, seed, deal)
         for seat in self.players:
             self._do(_RESET, seat, steps.player_key(*self._origin, seat))
@@ -129,10 +132,27 @@ class Match:
         player.raise_any_error()
         return move
 
+    def choose(self) -> int:
+        """As `ask`, but an exception or an illegal move is explained in a `GameError`."""
+        try:
+            move = self.ask()
+        except Exception as error:
+            raise strategy_error(self._scene(), error) from error
+        if not allowed(self._legal(), move):
+            raise strategy_error(self._scene(), move)
+        return move
+
+    def _scene(self) -> Scene:
+        seated = [self.players.get(seat) for seat in range(self.rules.players)]
+        labels = [player.entrant.label if player else "" for player in seated]
+        legal = plain(self._board["legal"])
+        return Scene(self.rules, labels, self.state, legal, *self._origin, self.moves_made)
+
     def apply(self, move: int) -> None:
         if not allowed(self._legal(), int(move)):
             raise InputError(f"move {move} is not legal here")
         self._do(_APPLY, int(move))
+        self.moves_made += 1
 
     def standings(self) -> list[int]:
         return [self._do(_STANDING, seat) for seat in range(self.rules.players)]
@@ -150,6 +170,24 @@ class Match:
         return b"".join(
             np.asarray(part).tobytes() for part in (state["table"], state["private"][seat])
         )
+
+    def snapshot(self) -> Record:
+        """A copy of the state, which later moves leave alone."""
+        return plain(np.array(self._board["state"]).copy()[()])
+
+    @contextmanager
+    def trying(self) -> Iterator[None]:
+        """Take back the moves made inside. The strategies' memories stay as they are."""
+        state, moves_made = self.snapshot(), self.moves_made
+        try:
+            yield
+        finally:
+            copy_into(self.state, state)
+            self.moves_made = moves_made
+
+    def view(self, seat: int) -> tuple[np.void, np.void]:
+        """The table and the seat's private record, as live numpy records."""
+        return self._board["state"]["table"], self._board["state"]["private"][seat]
 
     def resample(self, seat: int, key: int) -> None:
         """Replace all that the seat cannot see with a guess that fits what it can."""

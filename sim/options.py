@@ -58,6 +58,23 @@ class Option(ABC):
     def pack(self, into: Record, name: str, value: Any) -> None:
         into[name] = value
 
+    def may_default_to(self, value: Any) -> bool:
+        """A quick look, since importing pydantic for `validated` would slow every start."""
+        if hasattr(self, "choices"):
+            return value in self.choices
+        if not hasattr(self, "low") or not hasattr(self, "high"):
+            return True
+        lists = (
+            value if hasattr(self, "rows") else [value] if hasattr(self, "longest") else [[value]]
+        )
+        kinds = int | np.integer if self._is_whole else int | float | np.number
+        try:
+            fits = all(len(each) <= getattr(self, "longest", 1) for each in lists)
+            numbers = [number for each in lists for number in each]
+        except TypeError:
+            return False
+        return fits and all(isinstance(n, kinds) and self.low <= n <= self.high for n in numbers)
+
     def default_for(self, earlier: Mapping[str, Any]) -> Any:
         return _frozen(_worked_out(self.default, earlier))
 

@@ -5,7 +5,6 @@ share a table, and editing one recompiles only that one.
 """
 
 import ctypes
-import operator
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -16,8 +15,9 @@ from sim import protocol
 from sim.chance import STREAM
 from sim.compiler.diagnosis import explained, refuse_unseeded_chance
 from sim.compiler.machine_code import MachineCode, compiled
-from sim.compiler.pointers import call_compiled, call_python, copy_bytes
-from sim.game import MOST_SEATS, Game
+from sim.compiler.pointers import as_move, call_compiled, call_python, copy_bytes
+from sim.declaration import MOST_SEATS
+from sim.game import Game
 from sim.moves import NO_MOVE, View
 from sim.options import Option, layout_of, pack
 from sim.plain import plain
@@ -83,7 +83,7 @@ def _enter_apart(
 ) -> int:
     _copy_view(table, me, legal, kit)
     view = View(kit.table, kit.me, kit.rules, kit.params, kit.memory, rng, kit.legal)
-    return operator.index(protocol.choose(view))
+    return as_move(protocol.choose(view))
 
 
 def _enter_python(
@@ -127,6 +127,12 @@ def compile_entrant(game: Game, entrant: Entrant) -> MachineCode:
         )
 
 
+def _whole_number(answer: Any) -> int:
+    if isinstance(answer, bool) or not isinstance(answer, int | np.integer):
+        raise TypeError(f"a strategy must return a move, which is a whole number, not {answer!r}")
+    return int(answer)
+
+
 def _address(value: Record) -> int:
     return int(bytes_of(value).ctypes.data)
 
@@ -164,7 +170,7 @@ class Player:
         kit = plain(self.kit)
         view = View(kit.table, kit.me, kit.rules, kit.params, kit.memory, kit.rng, kit.legal)
         try:
-            move = operator.index(self.entrant.strategy.choose(view))
+            move = _whole_number(self.entrant.strategy.choose(view))
         # ctypes would swallow it. An illegal move stops the loop, and then it is raised again.
         except BaseException as error:
             self._error = error

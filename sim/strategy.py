@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from sim.compiler.reach import is_built_in
+from sim.declaration import strategy_faults
 from sim.errors import InputError
 from sim.game import Game
 from sim.moves import View
@@ -66,8 +67,11 @@ def strategy(
 
     def declare(choose: Callable[[View], int]) -> Strategy:
         choose = getattr(choose, "py_func", choose)
+        called = name or choose.__name__.replace("_", "-")
+        for fault in strategy_faults(called, choose, params or {}, memory):
+            raise InputError(f"strategy {called}: {fault}")
         return Strategy(
-            name=name or choose.__name__.replace("_", "-"),
+            name=called,
             game=game.name if isinstance(game, Game) else game,
             choose=choose,
             params=dict(params or {}),
@@ -116,6 +120,11 @@ class Entrant:
     @property
     def uses_python(self) -> bool:
         return self.plain or any(each.uses_python for each in self.assistants.values())
+
+    def as_plain_python(self) -> "Entrant":
+        """With users' code uncompiled, also in its assistants. Built-in code stays compiled."""
+        assistants = {name: each.as_plain_python() for name, each in self.assistants.items()}
+        return replace(self, given={**self.given, **assistants}, plain=not self.strategy.built_in)
 
     def changed(self, params: Mapping[str, Any]) -> "Entrant":
         """The same strategy with more of its parameters set."""

@@ -2,10 +2,13 @@
 
 import os
 import threading
+import time
 from collections.abc import Callable
 from concurrent.futures import Future
 from queue import SimpleQueue
 from typing import Any
+
+_SECONDS_TO_WIND_DOWN = 0.5
 
 
 def usable_cores() -> int:
@@ -23,18 +26,23 @@ class Threads:
     """
 
     def __init__(self, count: int) -> None:
-        self._most, self._started = count, 0
+        self.count = count
+        self._started: list[threading.Thread] = []
         self._waiting: SimpleQueue[tuple[Future[Any], Callable[[], Any]] | None] = SimpleQueue()
 
     def submit(self, work: Callable[[], Any]) -> Future[Any]:
         future: Future[Any] = Future()
-        if not self._most:
-            future.set_result(work())
+        if not self.count:
+            try:
+                future.set_result(work())
+            except Exception as error:
+                future.set_exception(error)
             return future
         self._waiting.put((future, work))
-        if self._started < self._most:
-            self._started += 1
-            threading.Thread(target=self._serve, daemon=True, name="meeplesim").start()
+        if len(self._started) < self.count:
+            thread = threading.Thread(target=self._serve, daemon=True, name="meeplesim")
+            thread.start()
+            self._started.append(thread)
         return future
 
     def _serve(self) -> None:
@@ -47,5 +55,9 @@ class Threads:
                     future.set_exception(error)
 
     def close(self) -> None:
-        for _ in range(self._started):
+        """Waits briefly, as a thread that is inside a library when Python exits can crash it."""
+        for _ in self._started:
             self._waiting.put(None)
+        deadline = time.monotonic() + _SECONDS_TO_WIND_DOWN
+        for thread in self._started:
+            thread.join(max(0, deadline - time.monotonic()))

@@ -3,6 +3,7 @@
 from importlib import import_module
 from pathlib import Path
 
+from sim.errors import InputError
 from sim.game import Game
 from sim.games import built_in_folders
 from sim.spelling import folded, match_name
@@ -13,6 +14,10 @@ _users_strategies: dict[tuple[str | None, str], Strategy] = {}
 
 
 def register_strategy(strategy: Strategy) -> None:
+    games = built_in_folders()
+    rivals = [name for name in games if folded(name) == folded(strategy.game or name)]
+    if folded(strategy.name) in map(folded, _built_in_modules(*rivals)):
+        raise InputError(f"{strategy.name} is a built-in strategy's name; give yours another")
     _users_strategies[strategy.game and folded(strategy.game), strategy.name] = strategy
 
 
@@ -20,9 +25,9 @@ def plays(strategy: Strategy, game: Game) -> bool:
     return strategy.game is None or folded(strategy.game) == folded(game.name)
 
 
-def _built_in_modules(game: Game) -> dict[str, str]:
+def _built_in_modules(*games: str) -> dict[str, str]:
     """Files whose names begin with `_` hold what several strategies share."""
-    folders = [_ANY_GAME, *filter(None, [built_in_folders().get(game.name)])]
+    folders = [_ANY_GAME, *filter(None, map(built_in_folders().get, games))]
     return {
         path.stem.replace("_", "-"): f"strategies.{folder}.{path.stem}"
         for folder in folders
@@ -36,13 +41,18 @@ def _users(game: Game) -> dict[str, Strategy]:
 
 def strategy_names(game: Game) -> list[str]:
     """The ladder first, then the rest."""
-    names = [*_built_in_modules(game), *_users(game)]
+    names = [*_built_in_modules(game.name), *_users(game)]
     return list(dict.fromkeys([name for name in game.ladder if name in names] + names))
 
 
 def find_strategy(game: Game, name: str) -> Strategy:
-    name = match_name(name, strategy_names(game), "strategy", f"for {game.name}")
+    names = strategy_names(game)
+    for other in () if folded(name) in map(folded, names) else _users_strategies.values():
+        if folded(other.name) == folded(name):
+            raise InputError(f"{other.name} is declared for {other.game!r}, not for {game.name}")
+    name = match_name(name, names, "strategy", f"for {game.name}")
     if name in _users(game):
         return _users(game)[name]
-    found: Strategy = getattr(import_module(_built_in_modules(game)[name]), name.replace("-", "_"))
+    module = import_module(_built_in_modules(game.name)[name])
+    found: Strategy = getattr(module, name.replace("-", "_"))
     return found

@@ -33,6 +33,16 @@ class Intervals(Chart):
     reference_label: str = ""
     label_axis: str = ""
     bars: bool = False
+    band: float = 0
+    """Half the width of a shaded band around 0."""
+    band_label: str = ""
+
+
+@dataclass(frozen=True)
+class Panels(Chart):
+    """Forest plots, one below the other, each with its own scale."""
+
+    panels: Sequence[Intervals]
 
 
 @dataclass(frozen=True)

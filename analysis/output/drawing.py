@@ -18,7 +18,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from analysis.output.charts import Chart, Curves, Distributions, HeatMap, Intervals
+from analysis.output.charts import Chart, Curves, Distributions, HeatMap, Intervals, Panels
 from analysis.stats.estimates import Estimate
 
 # Okabe and Ito's palette. Series also differ in marker or dash, so colour is never the only cue.
@@ -93,7 +93,7 @@ def _scale(estimates: Sequence[Estimate]) -> tuple[float, str]:
     )
 
 
-def _legend(axes: Axes, entries: dict[str, Any]) -> None:
+def _legend(figure: Figure, entries: dict[str, Any]) -> None:
     """Put a legend under the chart, and make the figure taller by as much."""
     entries = {label: handle for label, handle in entries.items() if label}
     if not entries:
@@ -101,27 +101,29 @@ def _legend(axes: Axes, entries: dict[str, Any]) -> None:
     columns = max(1, min(4, 48 // (max(map(len, entries)) + 5)))
     labels = [_wrapped(label, 52, 2) for label in entries]
     lines = math.ceil(sum(label.count("\n") + 1 for label in labels) / columns)
-    figure = axes.get_figure(root=True)
-    assert figure is not None
     figure.legend(entries.values(), labels, loc="outside lower center", ncols=columns)
     figure.set_figheight(figure.get_figheight() + 0.24 * lines + 0.1)
 
 
 @singledispatch
-def _draw(chart: Chart, figure: Figure, axes: Axes) -> None:
+def _draw(chart: Chart, figure: Figure) -> None:
     raise TypeError(f"cannot draw {chart!r}")
 
 
-@_draw.register
-def _draw_intervals(chart: Intervals, figure: Figure, axes: Axes) -> None:
+def _series_of(*charts: Intervals) -> list[str]:
+    return list(dict.fromkeys(mark.series for chart in charts for mark in chart.marks))
+
+
+def _forest(chart: Intervals, axes: Axes, series: list[str], legend: dict[str, Any]) -> float:
+    """Draw one forest plot, add to the legend, and return the inches that its lines need."""
     labels = list(dict.fromkeys(mark.label for mark in chart.marks))
-    series = list(dict.fromkeys(mark.series for mark in chart.marks))
     scale, unit = _scale([mark.estimate for mark in chart.marks])
     ticks = [_wrapped(label, 22) for label in labels]
     most_lines = max((tick.count("\n") + 1 for tick in ticks), default=1)
     line_height = max(0.14 + 0.17 * most_lines, 0.12 + 0.14 * len(series))
-    figure.set_figheight(max(1.1 + line_height * len(labels), 2.0))
-    legend: dict[str, Any] = {}
+    if chart.band:
+        reach = chart.band * scale
+        legend[chart.band_label] = axes.axvspan(-reach, reach, color="#e9e9e9", zorder=0)
     thickness = 0.76 / max(len(series), 1)
     for mark in chart.marks:
         number, estimate = series.index(mark.series), mark.estimate
@@ -152,11 +154,33 @@ def _draw_intervals(chart: Intervals, figure: Figure, axes: Axes) -> None:
         _wrapped(chart.axis + unit, 36 if max(map(len, labels), default=0) > 12 else 50)
     )
     axes.set_ylabel(_wrapped(chart.label_axis, 20))
-    _legend(axes, legend)
+    return line_height * len(labels)
 
 
 @_draw.register
-def _draw_curves(chart: Curves, figure: Figure, axes: Axes) -> None:
+def _draw_intervals(chart: Intervals, figure: Figure) -> None:
+    legend: dict[str, Any] = {}
+    height = _forest(chart, figure.add_subplot(), _series_of(chart), legend)
+    figure.set_figheight(max(1.1 + height, 2.0))
+    _legend(figure, legend)
+
+
+@_draw.register
+def _draw_panels(chart: Panels, figure: Figure) -> None:
+    legend: dict[str, Any] = {}
+    grid, heights = figure.add_gridspec(len(chart.panels), hspace=0), []
+    for place, panel in enumerate(chart.panels):
+        axes = figure.add_subplot(grid[place])
+        heights.append(_forest(panel, axes, _series_of(*chart.panels), legend))
+        axes.set_title(_wrapped(panel.title, 34, 2), loc="left", size=11, pad=5)
+    grid.set_height_ratios(heights)
+    figure.set_figheight(0.4 + sum(heights) + 0.95 * len(heights))
+    _legend(figure, legend)
+
+
+@_draw.register
+def _draw_curves(chart: Curves, figure: Figure) -> None:
+    axes = figure.add_subplot()
     points = [point for series in chart.series.values() for point in series]
     scale, unit = _scale([estimate for _, estimate in points])
     is_named = any(isinstance(x, str) for x, _ in points)
@@ -184,12 +208,12 @@ def _draw_curves(chart: Curves, figure: Figure, axes: Axes) -> None:
     axes.ticklabel_format(axis="y", useOffset=False)
     axes.grid(axis="y")
     axes.set(xlabel=_wrapped(chart.x_axis, 50), ylabel=_wrapped(chart.y_axis + unit, 28))
-    _legend(axes, legend)
+    _legend(figure, legend)
 
 
 @_draw.register
-def _draw_distributions(chart: Distributions, figure: Figure, axes: Axes) -> None:
-    histograms = chart.series.values()
+def _draw_distributions(chart: Distributions, figure: Figure) -> None:
+    axes, histograms = figure.add_subplot(), chart.series.values()
     least = min(histogram.quantile(0.0005) for histogram in histograms)
     most = max(histogram.quantile(0.9995) for histogram in histograms)
     # Bins are a multiple of the scores' own step, or some would catch more values than others.
@@ -214,7 +238,7 @@ def _draw_distributions(chart: Distributions, figure: Figure, axes: Axes) -> Non
     axes.xaxis.set_major_locator(MaxNLocator(7, integer=True, steps=[1, 2, 5, 10], min_n_ticks=1))
     in_steps = f", in steps of {width}" if width > 1 else ""
     axes.set(xlabel=chart.axis + in_steps, ylabel=f"share of {chart.counted} (%)")
-    _legend(axes, legend if len(legend) > 1 else {})
+    _legend(figure, legend if len(legend) > 1 else {})
 
 
 def _thinned(labels: Sequence[str], most: int, width: int) -> tuple[range, list[str]]:
@@ -223,7 +247,8 @@ def _thinned(labels: Sequence[str], most: int, width: int) -> tuple[range, list[
 
 
 @_draw.register
-def _draw_heat_map(chart: HeatMap, figure: Figure, axes: Axes) -> None:
+def _draw_heat_map(chart: HeatMap, figure: Figure) -> None:
+    axes = figure.add_subplot()
     scale, unit = _scale([cell for row in chart.cells for cell in row])
     values = np.array([[cell.value for cell in row] for row in chart.cells]) * scale
     colours: dict[str, Any] = {"cmap": "cividis"}
@@ -252,7 +277,7 @@ def _draw_heat_map(chart: HeatMap, figure: Figure, axes: Axes) -> None:
 def draw(chart: Chart) -> ChartFigure:
     with _style():
         figure = ChartFigure(figsize=(WIDTH, 3.3), layout="constrained", facecolor="white")
-        _draw(chart, figure, figure.add_subplot())
+        _draw(chart, figure)
         title = _wrapped(chart.title, 50)
         figure.suptitle(title, x=0.01, ha="left", size=11.5, weight="bold")
         figure.set_figheight(figure.get_figheight() + 0.2 * title.count("\n"))

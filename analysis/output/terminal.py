@@ -18,7 +18,7 @@ _READABLE_WIDTH = 100
 _IN_ASCII = str.maketrans({"−": "-", "±": "+/-", "×": "x", "–": "-", "’": "'", "•": "*"})
 
 
-class _Page:
+class Page:
     def __init__(self, file: IO[str]) -> None:
         width = shutil.get_terminal_size().columns if file.isatty() else _WIDTH_OF_A_FILE
         self.console = Console(file=file, width=width, force_jupyter=False, highlight=False)
@@ -56,7 +56,7 @@ class _Page:
 
 
 def show(document: Document, file: IO[str]) -> None:
-    page = _Page(file)
+    page = Page(file)
     page.paragraph(document.title, "bold")
     if document.subtitle:
         page.paragraph(document.subtitle)

@@ -17,7 +17,7 @@ from analysis.stats.histogram import Histogram
 from analysis.stats.moments import Moments, PerDeal
 from analysis.stats.sequential import Shares
 from analysis.stats.summary import summarise
-from sim.game import MOST_SEATS
+from sim.declaration import MOST_SEATS
 from sim.jobs import Tag
 from sim.records import Array
 from sim.rows import Rows

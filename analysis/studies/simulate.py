@@ -63,8 +63,12 @@ class Simulation(Study):
         ]
         if not frames:
             raise InputError("the rows were not kept; ask for them with rows=True")
+        # A count with fewer rounds lacks some standings. They stay whole numbers, with gaps.
+        rounds = [outcome.setups[0].rounds for outcome in self._run.outcomes]
+        gappy = [f"standing_{number + 1}" for number in range(min(rounds), max(rounds))]
         table = pd.concat(frames, ignore_index=True)
-        return table[["players", *table.columns.drop("players")]]
+        columns = dict.fromkeys(["players", *table.columns, *gappy])
+        return table.reindex(columns=list(columns)).astype(dict.fromkeys(gappy, "Int32"))
 
     def _facts(self) -> dict[str, Any]:
         return super()._facts() | {

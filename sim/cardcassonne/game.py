@@ -2,7 +2,7 @@
 
 from sim.toolkit import Game, Metric
 
-from . import flow, knowledge, options, scoring, state, words
+from . import flow, knowledge, options, picture, score_sheet, scoring, state, words
 from .cards import MOVES
 from .state import CLAIM_TURNS
 
@@ -90,6 +90,10 @@ GAME = Game(
     sample=knowledge.sample,
     describe_move=words.describe_move,
     describe_secretly=words.describe_secretly,
+    describe_effects=words.describe_effects,
+    draw=picture.draw,
+    freeze_round=score_sheet.freeze_round,
+    itemise_round=score_sheet.itemise_round,
     default_strategy="expert",
     ladder=("random", "greedy", "expert"),
 )

@@ -1,11 +1,13 @@
 """Cardcassonne's cards and moves in words."""
 
+from collections.abc import Sequence
+
 from sim.toolkit import Record
 
 from . import cards
-from .cards import COLOUR_NAMES, card_of, row_of
+from .cards import CARD_KINDS, COLOUR_NAMES, card_of, row_of
 from .knowledge import plays_face_down
-from .state import HERDING, OFF_COLOUR, TURN
+from .state import HERDING, OFF_COLOUR, OPENING, TURN
 
 _WILD_NAMES = {
     cards.WILD_ANIMAL: "wild animal",
@@ -46,3 +48,65 @@ def describe_secretly(table: Record, rules: Record, move: int) -> str | None:
     if _goes_face_down(table, rules, move):
         return f"lay a card face down in the {COLOUR_NAMES[row_of(move)]} row"
     return None
+
+
+def known_card(table: Record, private: Sequence[Record | None], place: int) -> int:
+    """The card at a place. It stays face down unless its owner's private record is given."""
+    shown = card_of(table.laid[place])
+    owner = private[cards.laid_by(shown)] if cards.is_face_down(shown) else None
+    if owner is None:
+        return shown
+    return owner.face_down_card[list(owner.face_down_place).index(place)]
+
+
+def claimed_places(table: Record, seat: int) -> list[int]:
+    """The places of the cards that the seat's meeple takes."""
+    places = range(table.claim_from[seat], table.claim_to[seat])
+    return [place for place in places if row_of(table.laid[place]) == table.claim_row[seat]]
+
+
+def _laid_card_name(position: Record, place: int) -> str:
+    shown = card_of(position.table.laid[place])
+    if not cards.is_face_down(shown):
+        return card_name(shown)
+    name = card_name(known_card(position.table, position.private, place))
+    return f"seat {cards.laid_by(shown) + 1}'s face-down {name.removeprefix('face-down ')}"
+
+
+def _set_up_goes_on(before: Record, after: Record) -> list[str]:
+    table = after.table
+    places = range(before.table.laid_count + 1, table.laid_count)
+    turned = [card_name(card_of(table.laid[place])) for place in places]
+    turned += [card_name(table.pending)] if table.phase == OPENING else []
+    effects = [f"turned up next: {', '.join(turned)}"] if turned else []
+    for seat, me in enumerate(after.private):
+        if me is not None and table.phase != OPENING:
+            hand = [card_name(card) for card in range(CARD_KINDS) for _ in range(me.hand[card])]
+            effects.append(f"seat {seat + 1} is dealt {', '.join(hand)}")
+    return effects
+
+
+def _cards_turned_up(before: Record, after: Record) -> list[str]:
+    return [
+        f"seat {cards.laid_by(card_of(was)) + 1}'s card in the {COLOUR_NAMES[row_of(was)]} row "
+        f"is turned up: {card_name(card_of(now))}"
+        for was, now in zip(before.laid[: before.laid_count], after.laid, strict=False)
+        if was != now
+    ]
+
+
+def describe_effects(before: Record, after: Record, rules: Record, move: int) -> list[str]:
+    phase, seat = before.table.phase, before.table.seat
+    if phase == OPENING:
+        return _set_up_goes_on(before, after)
+    if phase == OFF_COLOUR:
+        return [f"{rules.off_colour_points} points"] if move == cards.CASH else []
+    if phase == HERDING:
+        return [f"the herd now has {after.table.herd[seat, row_of(move)]}"]
+    effects = []
+    if cards.is_claim(move):
+        taken = [_laid_card_name(before, place) for place in claimed_places(after.table, seat)]
+        effects.append(f"takes {', '.join(taken) or 'nothing'}")
+    if before.table.turns_left == 1:
+        effects += _cards_turned_up(before.table, after.table)
+    return effects

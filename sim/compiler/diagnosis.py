@@ -1,12 +1,13 @@
-"""Says in a line or two why users' code cannot be compiled."""
+"""Says in a line or two why users' code cannot be compiled, or where it failed."""
 
 import linecache
 import re
+import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from sim.compiler.reach import Bindings, is_built_in, reach
+from sim.compiler.reach import Bindings, is_built_in, is_users_module, reach
 from sim.errors import InputError
 
 _UNSEEDED = ("random", "numpy.random", "secrets")
@@ -15,6 +16,16 @@ _UNSEEDED = ("random", "numpy.random", "secrets")
 def place(file: str, line: int) -> str:
     """A line of users' code, with its text."""
     return f"{file}, line {line}: {linecache.getline(file, line).strip()}".rstrip(": ")
+
+
+def what_was_raised(error: BaseException) -> str:
+    """Its kind, its message, and the innermost line of users' code that it came through."""
+    lines = [
+        place(frame.f_code.co_filename, line)
+        for frame, line in traceback.walk_tb(error.__traceback__)
+        if is_users_module(frame.f_globals.get("__name__"))
+    ]
+    return f"{type(error).__name__}: {error}".rstrip(": ") + (f" ({lines[-1]})" if lines else "")
 
 
 def _origin(value: Any) -> str:
@@ -43,7 +54,9 @@ def _summary(message: str, users_files: set[str]) -> str:
     message = re.sub(r"\x1b\[[\d;]*m", "", message)
     lines = [line.strip() for line in message.splitlines()]
     cause = next((line for line in lines if line and not line.startswith("Failed in")), "")
-    if cause.endswith("signature:"):
+    if own := re.search("a strategy must return .*", message):
+        cause = own[0]
+    elif cause.endswith("signature:"):
         cause = "no compiled form of " + next(x for x in lines if x.startswith(">>>"))[4:]
     cause = re.sub(r"Record\(.*\)", "record", cause)[:160].rstrip(".")
     for match in re.finditer(r'File "(.+?)", line (\d+)|at (.+?) \((\d+)\)$', message, re.M):

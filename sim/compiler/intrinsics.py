@@ -7,7 +7,7 @@ import numba
 from llvmlite import binding, ir
 from numba import types
 from numba.core import cgutils, imputils
-from numba.core.errors import RequireLiteralValue
+from numba.core.errors import RequireLiteralValue, TypingError
 from numba.extending import intrinsic, lower_builtin, models, register_model
 
 from sim.chance import GOLDEN_GAMMA, LAST_SHIFT, MIX_STEPS
@@ -193,6 +193,14 @@ def copy_bytes(typing: Any, target: Any, source: Any, size: Any) -> Any:
         return size
 
     return _of_words(3, build)
+
+
+@intrinsic
+def as_move(typing: Any, answer: Any) -> Any:
+    kind = answer.type if isinstance(answer, types.Optional) else answer
+    if not isinstance(kind, types.Integer):
+        raise TypingError(f"a strategy must return a move, which is a whole number, not {kind}")
+    return _of_words(1, lambda builder, move: move)
 
 
 @intrinsic

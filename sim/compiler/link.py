@@ -42,7 +42,8 @@ def _linked(function: Any, bindings: Bindings, checked: bool, *, is_entry: bool 
         return _helpers[key]
 
     cells = {name: CellType(value) for name, value in enclosed(function).items()}
-    scope = dict(function.__globals__)
+    # Cached code imports the module that it names, and a user's may be gone by then.
+    scope = {**function.__globals__, "__name__": __package__}
     twin = FunctionType(
         function.__code__, scope, function.__name__, function.__defaults__, tuple(cells.values())
     )

@@ -1,4 +1,4 @@
-"""Raw calls and copies, which only compiled code can make."""
+"""Raw calls, copies and casts, which only compiled code can make."""
 
 from typing import Any, NoReturn
 
@@ -25,6 +25,12 @@ def call_python(address: int) -> int:
 @primitive
 def copy_bytes(target: int, source: int, size: int) -> int:
     """Copy memory from one address to another."""
+    _only_compiled()
+
+
+@primitive
+def as_move(answer: Any) -> int:
+    """What a strategy returned. Anything but a whole number is refused, and never rounded."""
     _only_compiled()
 
 

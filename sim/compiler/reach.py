@@ -20,6 +20,9 @@ Bindings: TypeAlias = Mapping[str, Any]
 Path: TypeAlias = tuple[str, ...]
 
 PLACEHOLDERS = "sim.protocol"
+OWN_MODULES = ("sim", "strategies", "analysis", "meeplesim", "cli")
+LOADED = "meeplesim_loaded_"
+"""How the module names of users' loaded files begin."""
 _LIBRARIES = sys.stdlib_module_names | {"numpy", "numba", "scipy", "pandas"}
 _LOAD_GLOBAL, _LOAD_DEREF, _CACHE = (dis.opmap[n] for n in ("LOAD_GLOBAL", "LOAD_DEREF", "CACHE"))
 _LOAD_ATTRIBUTE = {dis.opmap[name] for name in ("LOAD_ATTR", "LOAD_METHOD") if name in dis.opmap}
@@ -28,6 +31,11 @@ _ATTRIBUTE_SHIFT = 1 if sys.version_info >= (3, 12) else 0
 
 def is_library(module_name: str | None) -> bool:
     return (module_name or "").partition(".")[0] in _LIBRARIES
+
+
+def is_users_module(module_name: str | None) -> bool:
+    package = (module_name or "").partition(".")[0]
+    return not is_library(package) and package not in OWN_MODULES
 
 
 def is_built_in(function: Any) -> bool:

@@ -2,7 +2,7 @@
 
 from sim.toolkit import Game, Metric
 
-from . import knowledge, options, rounds, scoring, state, turns, words
+from . import knowledge, options, picture, rounds, score_sheet, scoring, state, turns, words
 from .cards import MOST_COLOURS, MOVES
 
 _EXPEDITIONS = tuple(map(str, range(MOST_COLOURS + 1)))
@@ -94,6 +94,10 @@ GAME = Game(
     standing=scoring.standing,
     sample=knowledge.sample,
     describe_move=words.describe_move,
+    describe_effects=words.describe_effects,
+    draw=picture.draw,
+    freeze_round=score_sheet.freeze_round,
+    itemise_round=score_sheet.itemise_round,
     default_strategy="expert",
     ladder=("random", "greedy", "expert"),
 )

@@ -3,9 +3,9 @@
 from sim.toolkit import Record
 
 from . import cards
-from .cards import COLOUR_NAMES
+from .cards import CARD_KINDS, COLOUR_NAMES
 from .knowledge import top_of_pile
-from .scoring import expedition_length
+from .scoring import expedition_length, expedition_points
 from .state import DRAW
 
 
@@ -26,3 +26,30 @@ def describe_move(table: Record, rules: Record, move: int) -> str:
     if expedition_length(table, table.seat, cards.colour_of(card)):
         return f"play the {card_name(card)}"
     return f"open an expedition with the {card_name(card)}"
+
+
+def cards_in(card_set: Record) -> list[int]:
+    """The cards of a set, such as a hand, each copy once."""
+    return [card for card in range(CARD_KINDS) for _ in range(cards.copies(card_set, card))]
+
+
+def _draw_effects(before: Record, after: Record, rules: Record, move: int) -> list[str]:
+    held, holds = before.private[before.table.seat], after.private[before.table.seat]
+    effects = []
+    if move == cards.DRAW_DECK and held is not None:
+        drawn = (c for c in cards_in(holds) if cards.copies(holds, c) > cards.copies(held, c))
+        effects.append(f"gets the {card_name(next(drawn))}")
+    if after.table.deck_left == 0:
+        effects.append("the deck is empty, which ends the round")
+    elif before.table.round_turns >= rules.turn_limit:
+        effects.append("the turn limit ends the round")
+    return effects
+
+
+def describe_effects(before: Record, after: Record, rules: Record, move: int) -> list[str]:
+    if before.table.phase == DRAW:
+        return _draw_effects(before, after, rules, move)
+    if cards.is_discard(move):
+        return []
+    colour = cards.colour_of(cards.card_of(move))
+    return [f"now worth {expedition_points(after.table, rules, before.table.seat, colour)}"]

@@ -2,7 +2,7 @@
 
 from sim.toolkit import Game, Metric
 
-from . import knowledge, options, rounds, scoring, state, turns, words
+from . import knowledge, options, picture, rounds, score_sheet, scoring, state, turns, words
 from .cards import COLOURS, MOVES
 
 _PATHS = tuple(map(str, range(COLOURS + 1)))
@@ -106,6 +106,10 @@ GAME = Game(
     tie_break=scoring.artifacts_held,
     sample=knowledge.sample,
     describe_move=words.describe_move,
+    describe_effects=words.describe_effects,
+    draw=picture.draw,
+    freeze_round=score_sheet.freeze_round,
+    itemise_round=score_sheet.itemise_round,
     default_strategy="expert",
     ladder=("random", "greedy", "expert"),
 )

@@ -1,4 +1,4 @@
-"""Each rule and option of Lost Cities: The Board Game, on a position set up by hand."""
+"""The set-up and turns of Lost Cities: The Board Game, on positions set up by hand."""
 
 from collections import Counter
 
@@ -11,7 +11,6 @@ from sim.lost_cities_board import (
     card,
     discard,
     draw_pile,
-    is_discard,
     open_with_researcher,
     play,
 )
@@ -19,73 +18,23 @@ from sim.match import Match
 from sim.rules import make_rules, variant_settings
 from tests.lost_cities_board import position
 from tests.lost_cities_board.adapter import GAME
+from tests.lost_cities_board.by_hand import (
+    PATHS,
+    SPACES,
+    A,
+    B,
+    C,
+    D,
+    E,
+    board,
+    end_round,
+    moves,
+    pass_turn,
+    plays,
+    sources,
+)
 from tests.lost_cities_board.referee import ARROW, ARTIFACT
-from tests.refereeing import rules_for, seated
-
-A, B, C, D, E = PATHS = range(5)
-STEP_POINTS = [-20, -15, -10, 5, 10, 15, 30, 35, 50]
-NO_ARTIFACT_POINTS = {"artifact_points": [0]}
-SPACES = [[2, 4, 6, 8, 9], [3, 5, 7, 8, 9], [2, 4, 6, 7, 9], [3, 5, 6, 8, 9], [2, 3, 5, 7, 9]]
-
-
-def board(hand=(), tiles=None, players=2, **options):
-    """Seat 1 is to move, on a board with only these tiles. Every seat is greedy, if asked."""
-    match = seated(rules_for(GAME, players, **options), "greedy")
-    position.set_tiles(match, tiles or {})
-    if hand:
-        position.set_hand(match, 0, hand)
-    return match
-
-
-def moves(match, *made):
-    for move in made:
-        match.apply(move)
-
-
-def plays(match):
-    return {move for move in match.legal_moves() if not is_discard(move)}
-
-
-def pass_turn(match):
-    moves(match, discard(position.hand(match, match.seat)[0]), DRAW_DECK)
-
-
-def end_round(match):
-    position.leave_in_deck(match, 1)
-    pass_turn(match)
-
-
-def sources(match):
-    return {source: points for source, points in match.points(0).items() if points}
-
-
-def four_over_the_bridge(match):
-    for colour in (B, C, D, E):
-        position.put_figure(match, 1, colour, step=7)
-
-
-class TestWorkedExamples:
-    def test_the_researcher_on_7_and_adventurers_on_4_and_1_score_45(self):
-        match = board()
-        position.put_figure(match, 0, A, step=7, researcher=True)
-        position.put_figure(match, 0, B, step=4)
-        position.put_figure(match, 0, C, step=1)
-        end_round(match)
-        assert sources(match) == {"researcher": 60, "adventurers": -15}
-
-    def test_a_total_of_15_and_the_researcher_on_2_make_0(self):
-        match = board()
-        position.set_total(match, 0, 15)
-        position.put_figure(match, 0, A, step=2, researcher=True)
-        end_round(match)
-        assert sources(match) == {"adventurers": 15, "researcher": -30, "floor": 15}
-
-    def test_the_fifth_crossing_scores_its_step_but_not_its_tile(self):
-        match = board([card(A, 5)], {(A, 7): 15})
-        four_over_the_bridge(match)
-        position.put_figure(match, 0, A, step=6)
-        match.apply(play(card(A, 5)))
-        assert (match.table.round, sources(match)) == (1, {"adventurers": 30})
+from tests.refereeing import rules_for
 
 
 class TestSetUp:
@@ -252,112 +201,6 @@ class TestDrawing:
         moves(match, discard(card(B, 0)), draw_pile(A))
         assert position.hand(match, 0) == sorted([top, card(A, 6)])
         assert (position.piles(match)[A], position.deck(match)) == ([card(A, 4)], rest)
-
-
-class TestEndOfARound:
-    def test_the_fourth_crossing_and_steps_beyond_the_bridge_end_nothing(self):
-        match = board([card(A, 5)], {(A, 7): ARROW, (A, 8): 10})
-        for colour in (B, C, D):
-            position.put_figure(match, 1, colour, step=7)
-        position.put_figure(match, 0, A, step=6)
-        moves(match, play(card(A, 5)), bonus_step(A))
-        assert (match.table.round, sources(match)) == (0, {"point_tiles": 10})
-
-    @pytest.mark.parametrize("tile", [ARROW, ARTIFACT])
-    def test_a_bonus_step_can_be_the_fifth_crossing_and_no_card_is_drawn(self, tile):
-        match = board([card(A, 5)], {(A, 6): ARROW, (A, 7): tile}, rounds=1)
-        four_over_the_bridge(match)
-        position.put_figure(match, 0, A, step=5)
-        moves(match, play(card(A, 5)), bonus_step(A))
-        assert (match.over, position.artifacts(match, 0), position.hand(match, 0)) == (True, 0, [])
-
-    def test_options_move_the_bridge_and_change_the_crossings_needed(self):
-        match = board([card(A, 5), card(A, 6)], bridge_after=1, crossings_to_end=1)
-        moves(match, play(card(A, 5)), DRAW_DECK)
-        pass_turn(match)
-        assert match.table.round == 0
-        match.apply(play(card(A, 6)))
-        assert (match.table.round, match.seat) == (1, 1)
-
-    def test_drawing_the_last_card_ends_it(self):
-        match = board(players=3, removed_cards=83)
-        for finished in (0, 0, 1):
-            pass_turn(match)
-            assert match.table.round == finished
-        assert (match.seat, match.table.cut_short) == (0, False)
-
-    def test_the_turn_limit_ends_it_scores_it_and_marks_the_game(self):
-        match = board(turn_limit=3)
-        position.put_figure(match, 0, A, step=9)
-        for finished in (0, 0, 1):
-            pass_turn(match)
-            assert (match.table.round, match.table.cut_short) == (finished, finished)
-        assert (match.seat, sources(match)) == (1, {"adventurers": 50})
-
-    @pytest.mark.parametrize(("step", "points"), list(enumerate(STEP_POINTS, start=1)))
-    def test_the_steps_points(self, step, points):
-        match = board(score_floor=False)
-        position.put_figure(match, 0, A, step)
-        position.put_figure(match, 0, B, step, researcher=True)
-        end_round(match)
-        assert sources(match) == {"adventurers": points, "researcher": 2 * points}
-
-    def test_options_change_the_figures_points(self):
-        match = board(step_points=list(range(11, 20)), researcher_multiplier=3)
-        position.put_figure(match, 0, A, step=2)
-        position.put_figure(match, 0, B, step=9, researcher=True)
-        end_round(match)
-        assert sources(match) == {"adventurers": 12, "researcher": 57}
-
-    @pytest.mark.parametrize(("floor", "final"), [(True, 50), (False, 30)])
-    def test_the_floor_forgives_a_loss_for_good(self, floor, final):
-        match = board(rounds=2, score_floor=floor, **NO_ARTIFACT_POINTS)
-        for step in (1, 9):
-            position.put_figure(match, 0, A, step)
-            end_round(match)
-        assert match.standings()[0] == final
-
-
-class TestTheEnd:
-    def finished(self, totals, artifacts, **options):
-        match = board(**options)
-        for seat in (0, 1):
-            position.set_total(match, seat, totals[seat])
-            position.set_artifacts(match, seat, artifacts[seat])
-        for _ in range(options.get("rounds", 3)):
-            assert not match.over
-            end_round(match)
-        assert (match.over, match.legal_moves()) == (True, [])
-        return match
-
-    @pytest.mark.parametrize(
-        ("options", "table"),
-        [
-            ({}, [-50, -45, -40, -30, -20, -10, 10, 20, 30, 45, 60, 75, 90, 110, 130, 150]),
-            ({"rounds": 1}, [-20, -15, 10, 15, 30, 50]),
-            ({"rounds": 2, "artifact_points": [4, 9]}, [4, 9]),
-        ],
-    )
-    def test_the_artifact_table_and_its_last_entry(self, options, table):
-        for count, points in [*enumerate(table), (len(table), table[-1]), (200, table[-1])]:
-            match = self.finished([100, 0], [count, 0], **options)
-            assert (match.points(0)["artifacts"], match.standings()[0]) == (points, 100 + points)
-
-    @pytest.mark.parametrize(("floor", "final"), [(True, 0), (False, -30)])
-    def test_the_floor_applies_again_after_the_artifacts(self, floor, final):
-        assert self.finished([20, 0], [0, 0], score_floor=floor).standings()[0] == final
-
-    @pytest.mark.parametrize(
-        ("totals", "artifacts", "winners"),
-        [([6, 5], [0, 9], [0]), ([5, 5], [1, 2], [1]), ([5, 5], [2, 2], [0, 1])],
-    )
-    def test_the_total_decides_then_the_artifacts_then_nothing(self, totals, artifacts, winners):
-        assert self.finished(totals, artifacts, **NO_ARTIFACT_POINTS).winners() == winners
-
-    def test_a_seat_bonus_comes_after_the_floor_and_seats_left_out_get_none(self):
-        match = self.finished([0, 0], [0, 0], seat_bonus=[-3])
-        assert (match.standings(), match.winners()) == ([-3, 0], [1])
-        assert sources(match) == {"artifacts": -50, "floor": 50, "seat_bonus": -3}
 
 
 def test_the_named_variants():

@@ -1,0 +1,192 @@
+"use strict";
+const { names, parts, views } = JSON.parse(document.getElementById("game").textContent);
+const byId = (id) => document.getElementById(id);
+
+// Hues that differ in lightness too, for colour-blind readers; every card also names its colour.
+const COLOURS = new Map([
+  ["red", ["#b93a0a", "#fff"]], ["green", ["#35bd93", "#111"]], ["blue", ["#0a58a8", "#fff"]],
+  ["yellow", ["#f3df42", "#111"]], ["white", ["#fbfbfb", "#111"]], ["purple", ["#cf8fc4", "#111"]],
+  ["orange", ["#e69f00", "#111"]], ["black", ["#222", "#fff"]], ["brown", ["#6e4620", "#fff"]],
+  ["grey", ["#b5b5b5", "#111"]], ["gray", ["#b5b5b5", "#111"]], ["pink", ["#f6c1d3", "#111"]],
+]);
+const SEAT_COLOURS = ["#1b1b1b", "#a3195b", "#0b6f7d", "#8a5300", "#5440b5"];
+const MEEPLE = "M12 1c3 0 4.2 2.4 4 5 3 1.5 7 3 7 5.5 0 2-4 1.5-5.5 2 1.5 3 4 6 4 9.5h-7L12 19l-2.5 4h-7c0-3.5 2.5-6.5 4-9.5C5 13 1 13.5 1 11.5 1 9 5 7.5 8 6c-.2-2.6 1-5 4-5z";
+
+let view = views[0];
+let place = 0;
+
+// All text goes in as text nodes, so nothing that a game says is read as markup.
+function element(tag, classes, ...children) {
+  const made = document.createElement(tag);
+  made.className = classes;
+  made.append(...children.filter(Boolean));
+  return made;
+}
+
+function icon(path) {
+  const [svg, shape] = ["svg", "path"].map((tag) => document.createElementNS("http://www.w3.org/2000/svg", tag));
+  svg.setAttribute("viewBox", "0 0 24 24");
+  shape.setAttribute("d", path);
+  svg.append(shape);
+  return svg;
+}
+
+function painted(made, { colour, seat }) {
+  // "initial" keeps a piece from taking the colour of the zone that it lies in.
+  const [fill, ink] = COLOURS.get(colour) ?? ["initial", "initial"];
+  made.style.setProperty("--colour", fill);
+  made.style.setProperty("--ink", ink);
+  if (seat !== undefined) made.style.setProperty("--seat", SEAT_COLOURS[seat % SEAT_COLOURS.length]);
+  return made;
+}
+
+function drawPiece(piece) {
+  const face = piece.face ?? piece.text;
+  const owner = piece.seat === undefined ? "" : String(piece.seat + 1);
+  const made = painted(element("span", `piece ${piece.shape}`), piece);
+  if (piece.shape.endsWith("figure")) {
+    made.append(icon(piece.icon || MEEPLE), element("b", "", owner));
+  } else if (piece.shape !== "bar") {
+    if (face) made.append(element("b", face.length > 3 ? "long" : "", face));
+    if (piece.icon) made.append(icon(piece.icon));
+    if (piece.colour && piece.shape === "card") made.append(element("i", "", piece.colour));
+    if (owner) made.append(element("span", "owner", owner));
+    made.classList.toggle("back", !piece.text);
+    made.classList.toggle("down", Boolean(piece.face_down));
+  }
+  const words = [owner && `seat ${owner}'s`, piece.face_down && "face-down", piece.colour, piece.text || "unseen card"];
+  made.title = made.ariaLabel = words.filter(Boolean).join(" ");
+  made.role = "img";
+  return made;
+}
+
+// The pieces that the zone did not have in the frame before are marked.
+function drawPieces(zone, earlier) {
+  const left = [...(earlier ?? zone).pieces];
+  return zone.pieces.map((number) => {
+    const made = drawPiece(parts[number]);
+    const found = left.indexOf(number);
+    if (found < 0) made.classList.add("new");
+    else left.splice(found, 1);
+    return made;
+  });
+}
+
+function drawZone(zone, earlier) {
+  const label = element("div", "label", zone.label, zone.note && element("span", "", zone.note));
+  const kind = zone.colour ? "coloured" : zone.pieces.length ? "" : "bare";
+  if (kind === "bare" && !zone.note) label.append(element("span", "", "none"));
+  return painted(element("div", `zone ${kind}`, label, element("div", "pieces", ...drawPieces(zone, earlier))), zone);
+}
+
+function drawSpace(path, index, earlierPath) {
+  const space = parts[path.pieces[index]];
+  const pieces = drawPieces(space, parts[earlierPath?.pieces[index]]);
+  const made = element("div", "space", ...pieces, space.note && element("small", "", space.note));
+  return painted(made, { colour: space.colour || path.colour });
+}
+
+function drawBoard(paths, earlierOf) {
+  const board = element("div", "board", element("div", ""));
+  board.style.gridTemplateColumns = `auto repeat(${paths.length}, minmax(48px, 1fr))`;
+  board.append(...paths.map((path) => painted(element("div", "path", `${path.label} ${path.note}`), path)));
+  for (let index = paths[0].pieces.length - 1; index >= 0; index--) {
+    board.append(element("div", "step", parts[paths[0].pieces[index]].label));
+    board.append(...paths.map((path) => drawSpace(path, index, earlierOf(path))));
+  }
+  return board;
+}
+
+const isPath = (zone) => zone.pieces.length > 0 && "pieces" in parts[zone.pieces[0]];
+
+function drawArea(index) {
+  const frame = view.frames[place];
+  const before = (frame.move ? view.frames[place - 1] : frame).areas[index].flat().map((number) => parts[number]);
+  const earlierOf = (zone) => before.find((other) => other.label === zone.label && isPath(other) === isPath(zone));
+  return frame.areas[index].map((group) => {
+    const zones = group.map((number) => parts[number]);
+    return isPath(zones[0]) ? drawBoard(zones, earlierOf) : drawZone(zones[0], earlierOf(zones[0]));
+  });
+}
+
+function seatHeading(seat, remark) {
+  const figure = drawPiece({ shape: "figure", text: "figure", seat });
+  return element("h3", "", figure, names[seat], remark && element("small", "", remark));
+}
+
+function drawSeat(seat) {
+  const toMove = view.frames[place].toMove === seat;
+  return element("div", toMove ? "seat to-move" : "seat", seatHeading(seat, toMove && "to move"), ...drawArea(seat + 1));
+}
+
+const signed = (points) => (points === null ? "" : points < 0 ? `−${-points}` : `+${points}`);
+
+function drawScore({ seat, items, points, total, standing }) {
+  const row = (text, number) => element("tr", "", element("td", "", text), element("td", "number", number));
+  const lines = element("tbody", "", ...items.map(([text, number]) => row(text, signed(number))));
+  const sums = element("tfoot", "", row("this round", signed(points)), row("total", String(total)));
+  if (standing !== null) sums.append(row("if the game ended now", String(standing)));
+  return element("div", "seat", seatHeading(seat), element("table", "", lines, sums));
+}
+
+function sentence(frame) {
+  if (!frame.move) return frame.heading;
+  const [, seat, words, effects] = frame.move;
+  return `Seat ${seat + 1}: ${words}${effects.length ? ` (${effects.join("; ")})` : ""}`;
+}
+
+function show(wanted) {
+  const last = view.frames.length - 1;
+  place = Math.max(0, Math.min(wanted, last));
+  const frame = view.frames[place];
+  const moves = view.frames.findLast((each) => each.move)?.move[0] ?? 0;
+  const where = frame.move && element("small", "", `Round ${frame.round}, move ${frame.move[0]} of ${moves}`);
+  byId("told").replaceChildren(element("span", "", where, element("b", "", sentence(frame))));
+  const heading = frame.scoring.length ? [element("h2", "", `Scoring of round ${frame.round}`)] : [];
+  byId("scoring").replaceChildren(...heading, ...frame.scoring.map(drawScore));
+  byId("middle").replaceChildren(...drawArea(0));
+  byId("seats").replaceChildren(...names.map((_, seat) => drawSeat(seat)));
+  byId("slider").value = place;
+  byId("earlier").ariaDisabled = byId("back").ariaDisabled = place === 0;
+  byId("later").ariaDisabled = byId("forward").ariaDisabled = place === last;
+}
+
+function showView(index) {
+  view = views[index];
+  byId("slider").max = view.frames.length - 1;
+  byId("log").replaceChildren();
+  view.frames.forEach((frame, at) => {
+    const line = element("button", frame.move ? "" : "heading", frame.move && `${frame.move[0]}. `, sentence(frame));
+    line.onclick = () => {
+      show(at);
+      window.scrollTo(0, 0);
+    };
+    byId("log").append(line);
+  });
+  show(place);
+}
+
+// A round's start, or its last move.
+function landmark(step) {
+  let at = place + step;
+  while (view.frames[at]?.move && view.frames[at + 1]?.move) at += step;
+  return at;
+}
+
+const STEPS = {
+  ArrowLeft: () => place - 1, ArrowRight: () => place + 1,
+  PageUp: () => landmark(-1), PageDown: () => landmark(1),
+  Home: () => 0, End: () => Infinity,
+};
+const BUTTONS = { earlier: "PageUp", back: "ArrowLeft", forward: "ArrowRight", later: "PageDown" };
+for (const [id, key] of Object.entries(BUTTONS)) byId(id).onclick = () => show(STEPS[key]());
+document.addEventListener("keydown", (event) => {
+  if (!(event.key in STEPS) || event.altKey || event.ctrlKey || event.metaKey) return;
+  event.preventDefault();
+  show(STEPS[event.key]());
+});
+byId("slider").oninput = (event) => show(Number(event.target.value));
+byId("view").append(...views.map(({ seat }) => new Option(seat === null ? "Everything open" : `As seat ${seat + 1} sees it`)));
+byId("view").disabled = views.length === 1;
+byId("view").onchange = (event) => showView(event.target.selectedIndex);
+showView(0);

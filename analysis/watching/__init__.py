@@ -1,0 +1,1 @@
+"""Single games, for people: `replay` and `play`."""

@@ -1,0 +1,186 @@
+"""A chunk as a Parquet file: every batch of a job, on a run of whole deals.
+
+Arrays cross to and from Arrow as bare buffers, since its own conversions would import pandas.
+"""
+
+import re
+import zlib
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+
+from sim.facts import Setup
+from sim.records import Array
+from sim.rows import Rows, column_names
+from sim.storage.manifest import Shelf
+
+FOLDER = "rows"
+NAME = re.compile(r"job-(\d+)-deal-(\d+)\.parquet")
+
+_CHECKSUM_MARK, _BLANK = b"crc32:", b"00000000"
+
+
+class DamagedError(Exception):
+    """The chunk cannot be used. The message finishes the sentence "The file ..."."""
+
+
+def chunk_path(job_number: int, first_deal: int) -> str:
+    """Within the run's folder. The names sort in the order of play."""
+    return f"{FOLDER}/job-{job_number:05}-deal-{first_deal + 1:012}.parquet"
+
+
+def column_order(setups: Iterable[Setup]) -> list[str]:
+    """The columns that the rows of these setups have between them."""
+    names = ("win" if name == "won" else name for setup in setups for name in column_names(setup))
+    return list(dict.fromkeys(["batch", "players", "game", "deal", "seat", *names]))
+
+
+def _checksum_place(contents: bytes | bytearray) -> slice:
+    start = contents.rfind(_CHECKSUM_MARK) + len(_CHECKSUM_MARK)
+    return slice(start, start + len(_BLANK))
+
+
+def _checksum(contents: bytes | bytearray, place: slice) -> bytes:
+    """Of the whole file, but for the checksum's own digits."""
+    view = memoryview(contents)
+    return b"%08x" % zlib.crc32(view[place.stop :], zlib.crc32(view[: place.start]))
+
+
+def _to_arrow(column: Array) -> Any:
+    import pyarrow as pa
+
+    data = np.packbits(column, bitorder="little") if column.dtype == bool else column
+    buffers = [None, pa.py_buffer(np.ascontiguousarray(data))]
+    return pa.Array.from_buffers(pa.from_numpy_dtype(column.dtype), len(column), buffers)
+
+
+def _texts(texts: Sequence[str]) -> Any:
+    import pyarrow as pa
+
+    encoded = [text.encode(errors="replace") for text in texts]
+    ends = np.cumsum([0, *map(len, encoded)], dtype=np.int32)
+    buffers = [None, pa.py_buffer(ends), pa.py_buffer(b"".join(encoded))]
+    return pa.Array.from_buffers(pa.string(), len(texts), buffers)
+
+
+def as_table(first_batch: int, chunk: Sequence[Rows]) -> Any:
+    """The rows of each batch in turn. A column that a batch lacks is null there."""
+    import pyarrow as pa
+
+    labels = list(dict.fromkeys(label for rows in chunk for label in rows.setup.labels))
+    dictionary, batches = _texts(labels), []
+    for number, rows in enumerate(chunk, first_batch):
+        tidy = rows.tidy()
+        codes = np.array([labels.index(label) for label in rows.setup.labels], np.int32)
+        tidy["strategy"] = codes[tidy["strategy"]]
+        constants = {"batch": number, "players": rows.setup.players}
+        filled = {name: np.full(len(tidy["game"]), n, np.int32) for name, n in constants.items()}
+        columns = {name: _to_arrow(column) for name, column in (filled | tidy).items()}
+        columns["strategy"] = pa.DictionaryArray.from_arrays(columns["strategy"], dictionary)
+        batches.append(columns)
+    types = {name: column.type for columns in batches for name, column in columns.items()}
+    schema = pa.schema(
+        pa.field(name, kind, nullable=any(name not in columns for columns in batches))
+        for name, kind in types.items()
+    )
+    return pa.Table.from_batches(
+        pa.RecordBatch.from_arrays(
+            [
+                columns[name] if name in columns else pa.nulls(len(columns["game"]), kind)
+                for name, kind in types.items()
+            ],
+            schema=schema,
+        )
+        for columns in batches
+    )
+
+
+def encode(shelf: Shelf, chunk: Sequence[Rows]) -> bytearray:
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    table, sink = as_table(shelf.first_batch, chunk), pa.BufferOutputStream()
+    integers = [each.name for each in table.schema if pa.types.is_integer(each.type)]
+    # Of the encodings that every reader knows, this is the quickest that stays small.
+    with pq.ParquetWriter(
+        sink,
+        table.schema,
+        use_dictionary=["strategy", "win"],
+        column_encoding=dict.fromkeys(integers, "DELTA_BINARY_PACKED"),
+        compression="snappy",
+        write_statistics=["batch", "players"],
+        write_batch_size=16_384,
+        store_schema=False,
+    ) as writer:
+        writer.write_table(table)
+        writer.add_key_value_metadata(
+            {
+                "meeplesim.job": shelf.id,
+                "meeplesim.first_deal": str(chunk[0].first_deal + 1),
+                "meeplesim.deals": str(chunk[0].deals),
+                "meeplesim.checksum": _CHECKSUM_MARK + _BLANK,
+            }
+        )
+    contents = bytearray(sink.getvalue())
+    place = _checksum_place(contents)
+    contents[place] = _checksum(contents, place)
+    return contents
+
+
+def _from_arrow(column: Any) -> Array:
+    """Nulls come out as arbitrary numbers."""
+    whole = column.chunk(0) if column.num_chunks == 1 else column.combine_chunks()
+    kind, data = str(whole.type), whole.buffers()[1]
+    if kind == "bool":
+        values = np.unpackbits(np.frombuffer(data, np.uint8), bitorder="little")
+    else:
+        values = np.frombuffer(data, kind)
+    return values[whole.offset :][: len(whole)]
+
+
+def _opened(shelf: Shelf, first_deal: int, contents: bytes) -> tuple[Any, int]:
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    place = _checksum_place(contents)
+    if contents[place] != _checksum(contents, place):
+        raise DamagedError("is damaged")
+    file = pq.ParquetFile(pa.BufferReader(contents))
+    labels = file.metadata.metadata
+    if labels[b"meeplesim.job"].decode() != shelf.id:
+        raise DamagedError("belongs to another run or job")
+    if int(labels[b"meeplesim.first_deal"]) != first_deal + 1:
+        raise DamagedError("holds other deals than its name says")
+    return file, int(labels[b"meeplesim.deals"])
+
+
+def deals_in(shelf: Shelf, first_deal: int, contents: bytes) -> int:
+    return _opened(shelf, first_deal, contents)[1]
+
+
+def decode(shelf: Shelf, first_deal: int, contents: bytes) -> list[Rows]:
+    file, deals = _opened(shelf, first_deal, contents)
+    names = dict.fromkeys(name for setup in shelf.setups for name in column_names(setup))
+    stored = [name for name in names if name not in ("strategy", "won")]
+    expected_rows = sum(deals * setup.games_per_deal * setup.players for setup in shelf.setups)
+    if file.metadata.num_rows != expected_rows or not set(stored) <= set(file.schema.names):
+        raise DamagedError("does not fit the manifest")
+    table = file.read([*stored, "win"], use_threads=False)
+    columns = {name: _from_arrow(table[name]) for name in stored}
+    columns["won"] = _from_arrow(table["win"]) > 0
+
+    chunk, start = [], 0
+    for setup in shelf.setups:
+        shape = (deals, setup.games_per_deal, setup.players)
+        seatings = np.array(setup.seatings, np.int32)
+        values = np.empty((len(column_names(setup)), *reversed(shape)), np.int32)
+        end = start + values[0].size
+        for into, name in zip(values, column_names(setup), strict=True):
+            if name == "strategy":
+                into.T[:] = seatings[np.arange(first_deal, first_deal + deals) % len(seatings)]
+            else:
+                into.T[:] = columns[name][start:end].reshape(shape)
+        chunk.append(Rows(setup, first_deal, values))
+        start = end
+    return chunk

@@ -1,0 +1,235 @@
+"""Writes a run so that, whenever it is cut off, what is on the disk can be resumed.
+
+The manifest names a job before any of its chunks is written. Chunks are written in order, each
+under a draft name and then renamed. So the folder always holds the start of the unbroken run.
+"""
+
+import hashlib
+import os
+import re
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+from sim.errors import InputError, RunError
+from sim.jobs import Job, SetbackError
+from sim.paths import replacing
+from sim.storage import chunks
+from sim.storage.changes import change, code_change
+from sim.storage.manifest import (
+    FILE,
+    Account,
+    Manifest,
+    Origin,
+    Shelf,
+    StoredJob,
+    as_json,
+    manifest_text,
+)
+from sim.storage.reading import StoredRun, chunk_files, resume_command
+
+LOCK = ".lock"
+_DRAFT = re.compile(r"\.[0-9a-f]{12}\.part")
+_SECONDS_BETWEEN_SAVES = 10
+
+
+@contextmanager
+def _replacing(path: Path) -> Iterator[Path]:
+    try:
+        with replacing(path) as draft:
+            yield draft
+    except RunError as error:
+        raise SetbackError(str(error)) from error
+
+
+def _origin(folder: Path) -> Origin:
+    origin = Origin()
+    with suppress(OSError, ValueError):  # a deleted folder; on Windows, another drive
+        origin.working_directory = str(Path.cwd())
+        origin.working_directory_from_run = Path(os.path.relpath(".", folder.resolve())).as_posix()
+    return origin
+
+
+def _refuse_unless_vacant(name: Path) -> None:
+    """A run that never stored a game may be replaced. Nothing else may."""
+    inside = [*name.iterdir(), *(name / chunks.FOLDER).glob("*")] if name.is_dir() else []
+    others = {path.name for path in inside if path.name != LOCK and not _DRAFT.fullmatch(path.name)}
+    if not others:
+        return
+    try:
+        jobs = StoredRun(name).manifest.jobs
+    except InputError:
+        raise InputError(f"{name} is not empty; give --out a new or empty folder") from None
+    if others - {FILE, chunks.FOLDER} or any(job.deals_stored for job in jobs):
+        raise InputError(
+            f"{name} already holds a run; give --out a new folder, or finish or extend that run "
+            f"with: {resume_command(name)}"
+        )
+
+
+class Store:
+    """The one writer of a run's folder. It holds the folder's lock until it is closed."""
+
+    def __init__(self, directory: str | os.PathLike[str], *, resume: bool = False) -> None:
+        if not isinstance(directory, str | os.PathLike) or not os.fspath(directory):
+            raise InputError(f"a run is stored in a folder, and {directory!r} does not name one")
+        self.name = Path(directory).expanduser()
+        self.folder = self.name.absolute()
+        self.is_resumed = resume
+        self._lock: Any = None
+        self._made: list[Path] = []
+        try:
+            self._claim()
+            # Only under the lock is the folder sure to stay as it is seen.
+            if resume:
+                self.before = StoredRun(self.name)
+            else:
+                _refuse_unless_vacant(self.name)
+            self._sweep_up()
+        except BaseException as error:
+            self.close()
+            if isinstance(error, OSError):
+                reason = error.strerror or error
+                raise InputError(f"cannot store a run in {self.name}: {reason}") from None
+            raise
+        self._origin = self.before.manifest.origin if resume else _origin(self.folder)
+        self._jobs = self.before.manifest.jobs if resume else []
+        self._jobs_seen = 0
+        self.earlier_seconds = self.before.account.seconds if resume else 0.0
+        self.has_advanced = False
+        """Whether there is anything that the folder did not have before."""
+        self._saved_at = time.monotonic()
+        self.account: Callable[[], Account]
+        """The study sets this. It is asked whenever the manifest is written."""
+
+    def _claim(self) -> None:
+        from filelock import FileLock, Timeout
+
+        if self.is_resumed:
+            StoredRun(self.name)
+        elif self.folder.exists() and not self.folder.is_dir():
+            raise InputError(f"cannot store a run in {self.name}: it is a file")
+        elif not (self.folder / LOCK).exists():
+            _refuse_unless_vacant(self.name)
+        self._made = [each for each in (self.folder, *self.folder.parents) if not each.exists()]
+        self.folder.mkdir(parents=True, exist_ok=True)
+        try:
+            lock = FileLock(self.folder / LOCK, blocking=False, thread_local=False)
+            lock.acquire()
+        except Timeout:
+            self._made = []
+            raise InputError(f"another process is writing to {self.name}") from None
+        self._lock = lock
+
+    def _sweep_up(self) -> None:
+        for path in (*self.folder.glob(".*.part"), *self.folder.glob(f"{chunks.FOLDER}/.*.part")):
+            if _DRAFT.fullmatch(path.name):
+                path.unlink()
+
+    def close(self) -> None:
+        lock, self._lock = self._lock, None
+        if lock is not None:
+            lock.release()
+        if (self.folder / FILE).exists() or not self._made:
+            return
+        with suppress(OSError):  # a request that was refused leaves nothing behind
+            (self.folder / LOCK).unlink(missing_ok=True)
+            for folder in self._made:
+                folder.rmdir()
+
+    @property
+    def can_resume(self) -> bool:
+        return (self.is_resumed or self.has_advanced) and (self.folder / FILE).exists()
+
+    def _is_same(self, stored: StoredJob, job: Job) -> bool:
+        """Refuses a job that has changed, unless it follows from games that an extension added."""
+        compare = code_change if stored.set_aside else change
+        pairs = list(zip(stored.shelf.setups, (each.setup for each in job.batches), strict=False))
+        for pair in pairs:
+            if cause := compare(*pair, self._origin):
+                raise InputError(cause)
+        same = len(job.batches) == len(stored.shelf.setups) and job.deals >= stored.deals
+        same = same and as_json(job.tag) == as_json(stored.tag)
+        if not same and not stored.set_aside:
+            raise InputError(
+                f"the study now plans other games than meeplesim {self._origin.toolkit_version} "
+                f"stored as job {stored.shelf.number}"
+            )
+        return same and not any(change(*pair, self._origin) for pair in pairs)
+
+    def _shelve(self, job: Job) -> None:
+        setups = tuple(batch.setup for batch in job.batches)
+        first_batch = self._jobs[-1].shelf.batches.stop if self._jobs else 1
+        identity = hashlib.sha256(repr((first_batch, setups)).encode()).hexdigest()[:32]
+        shelf = Shelf(len(self._jobs) + 1, identity, first_batch, setups)
+        self._jobs.append(StoredJob(shelf, job.tag, job.deals, job.chunk_deals))
+
+    def _drop_jobs_from(self, index: int) -> None:
+        if index < len(self._jobs):
+            del self._jobs[index:]
+            self._remove(lambda number, first_deal: number > index)
+
+    def _remove(self, is_stale: Callable[[int, int], bool]) -> None:
+        for chunk in sorted(chunk_files(self.folder), reverse=True):
+            if is_stale(*chunk):
+                (self.folder / chunks.chunk_path(*chunk)).unlink()
+
+    def admit(self, jobs: Sequence[Job]) -> list[StoredJob]:
+        """Find each job among the stored ones, or add it. Nothing is written if one is refused."""
+        first, has_news = self._jobs_seen, False
+        matched = [self._is_same(*pair) for pair in zip(self._jobs[first:], jobs, strict=False)]
+        kept = [*matched, False].index(False)
+        if kept < len(matched):
+            self._drop_jobs_from(first + kept)
+        is_extended = False
+        for stored, job in zip(self._jobs[first : first + kept], jobs, strict=False):
+            has_news |= stored.set_aside
+            if job.deals > stored.deals:
+                stored.finished, is_extended = False, True
+            stored.deals, stored.set_aside = job.deals, False
+        for job in jobs[kept:]:
+            self._shelve(job)
+        self._jobs_seen += len(jobs)
+        if is_extended:
+            for later in self._jobs[self._jobs_seen :]:
+                later.set_aside = True
+        if has_news or is_extended or kept < len(jobs):
+            self.has_advanced = True
+            self.save()
+        return self._jobs[first : self._jobs_seen]
+
+    def put(self, job: StoredJob, deals: range, contents: bytes | bytearray) -> None:
+        path = self.folder / chunks.chunk_path(job.shelf.number, deals.start)
+        with _replacing(path) as draft:
+            path.parent.mkdir(exist_ok=True)
+            draft.write_bytes(contents)
+        if deals.stop > job.deals_stored:
+            job.deals_stored, self.has_advanced = deals.stop, True
+            if time.monotonic() > self._saved_at + _SECONDS_BETWEEN_SAVES:
+                self.save()
+
+    def finish(self, job: StoredJob, deals: int) -> None:
+        """The job is complete with so many deals."""
+        if deals < job.deals_stored:
+            self._remove(lambda number, first: number == job.shelf.number and first >= deals)
+            job.deals_stored, self.has_advanced = deals, True
+        job.finished = True
+
+    def save(self) -> None:
+        """Until a resumed study has caught up with the folder, the manifest knows more than it."""
+        account = self.account()
+        if not account.partial:
+            if any(not job.set_aside for job in self._jobs[self._jobs_seen :]):
+                raise InputError("the study now plans fewer games than it stored")
+            self._drop_jobs_from(self._jobs_seen)
+        elif not self.has_advanced:
+            return
+        text = manifest_text(Manifest(account, self._origin, self._jobs))
+        with _replacing(self.folder / FILE) as draft, draft.open("wb") as file:
+            file.write(text.encode())
+            file.flush()
+            # A chunk that a power cut spoils can be played again. The manifest cannot.
+            os.fsync(file.fileno())
+        self._saved_at = time.monotonic()

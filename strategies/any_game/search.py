@@ -1,0 +1,166 @@
+"""A Monte Carlo player for any game.
+
+The rollout strategy's own move is the *favourite*, and the other legal moves are its *rivals*.
+All are played out in the same imagined worlds, and the worse half of the rivals drops out, stage
+by stage.
+"""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from sim.bits import highest
+from sim.chance import next_key, shuffle
+from sim.errors import InputError
+from sim.game import Game
+from sim.moves import View, is_legal
+from sim.options import Integer, Number
+from sim.players import Assistant
+from sim.records import Layout, Record, record
+from sim.strategy import strategy
+
+from ._playouts import imagine_world, lead, own_move, play_out, share_of_win
+
+_PLAYOUTS_PER_RIVAL = 4
+_PLAYOUTS_PER_PILOT = 64
+_FEWEST_WORLDS_TO_GIVE_UP = 10
+_HOPELESS = 2.0
+"""A rival that trails the favourite by so many standard errors drops out at once."""
+_EFFORT_PER_PLAYOUT = 300
+
+
+@dataclass(frozen=True)
+class _Rollout(Assistant):
+    def validated(self, name: str, value: Any) -> Any:
+        entrant = super().validated(name, value)
+        # One decision would take minutes, and could not be interrupted.
+        if entrant.strategy is search:
+            raise InputError(f"{name} must be a strategy that does not search itself")
+        return entrant
+
+
+PARAMS = {
+    "playouts": Integer(1000, 1, 20_000, help="The most playouts for one decision."),
+    "rollout": _Rollout(None, help="The strategy that plays every seat in a playout."),
+    "horizon": Integer(1, 1, 100, help="The rounds that a playout finishes, this one included."),
+    "depth": Integer(1000, 1, 2000, help="The most moves in a playout; then the standings count."),
+    "caution": Number(
+        0.7, 0, 10, help="By how many standard errors a move must beat the rollout strategy's."
+    ),
+}
+
+
+def _memory(game: Game) -> Layout:
+    return record(
+        world=game.state_layout,
+        players_key=np.int64,
+        state=game.state_layout,
+        legal=game.legal_layout,
+        playouts=np.int64,  # in this decision
+        worlds=np.int64,
+        rivals=(np.int32, game.moves),
+        # By move: sums over the worlds, of its result less the favourite's.
+        gain=(float, game.moves),
+        gain_squared=(float, game.moves),
+    )
+
+
+def _effort(params: Mapping[str, Any]) -> float:
+    rollout = params["rollout"]
+    per_playout = _EFFORT_PER_PLAYOUT * (rollout.strategy.effort(rollout.values) if rollout else 1)
+    return float(per_playout * params["playouts"] * params["horizon"])
+
+
+def _list_rivals(view: View, favourite: int) -> int:
+    """How many there are. If the budget cannot try them all, a random few stand."""
+    memory, count = view.memory, 0
+    for move in range(len(memory.gain)):
+        if move != favourite and is_legal(view, move):
+            memory.rivals[count] = move
+            memory.gain[move] = memory.gain_squared[move] = 0.0
+            count += 1
+    shuffle(memory.rivals, count, next_key(view.rng))
+    return min(count, view.params.playouts // _PLAYOUTS_PER_RIVAL)
+
+
+def _variance(total: float, total_of_squares: float, count: int) -> float:
+    return max(0.0, total_of_squares - total * total / max(count, 1)) / max(count - 1, 1)
+
+
+def _points_for_a_win(view: View, favourite: int) -> float:
+    """A win counts as one standard deviation of the lead, whatever the game's scale of points."""
+    pilots = view.params.playouts // _PLAYOUTS_PER_PILOT
+    total = total_of_squares = 0.0
+    for _ in range(pilots):
+        imagine_world(view, next_key(view.rng))
+        play_out(view, favourite)
+        points = lead(view)
+        total, total_of_squares = total + points, total_of_squares + points * points
+    return max(math.sqrt(_variance(total, total_of_squares, pilots)), 1.0)
+
+
+def _result(view: View, move: int, points_for_a_win: float) -> float:
+    play_out(view, move)
+    return lead(view) + points_for_a_win * share_of_win(view)
+
+
+def _try_in_a_new_world(view: View, favourite: int, rivals: int, points_for_a_win: float) -> None:
+    memory = view.memory
+    imagine_world(view, next_key(view.rng))
+    memory.worlds += 1
+    to_beat = _result(view, favourite, points_for_a_win)
+    for place in range(rivals):
+        move = memory.rivals[place]
+        gain = _result(view, move, points_for_a_win) - to_beat
+        memory.gain[move] += gain
+        memory.gain_squared[move] += gain * gain
+
+
+def _gain(memory: Record, place: int, errors: float) -> float:
+    """A rival's mean gain over the favourite, plus so many standard errors."""
+    move, worlds = memory.rivals[place], memory.worlds
+    variance = _variance(memory.gain[move], memory.gain_squared[move], worlds)
+    return memory.gain[move] / worlds + errors * math.sqrt(variance / worlds)
+
+
+def _keep_best_rivals(view: View, count: int) -> int:
+    """Put the better half first, less any that are hopeless, and say how many those are."""
+    memory, rivals, caution = view.memory, view.memory.rivals, view.params.caution
+    may_give_up = memory.worlds >= _FEWEST_WORLDS_TO_GIVE_UP
+    for kept in range((count + 1) // 2):
+        best, best_gain = -1, -np.inf
+        for place in range(kept, count):
+            gain = _gain(memory, place, -caution)
+            if gain > best_gain and not (may_give_up and _gain(memory, place, _HOPELESS) <= 0):
+                best, best_gain = place, gain
+        if best < 0:
+            return kept
+        rivals[kept], rivals[best] = rivals[best], rivals[kept]
+    return (count + 1) // 2
+
+
+@strategy(params=PARAMS, memory=_memory, effort=_effort)
+def search(view: View) -> int:
+    """Tries each move in many imagined games that fit what it can see.
+
+    Another strategy plays those games out, and its own move stands unless one does clearly better.
+    """
+    memory, params = view.memory, view.params
+    memory.playouts = memory.worlds = 0
+    favourite = own_move(view, next_key(view.rng))
+    rivals = _list_rivals(view, favourite)
+    if rivals == 0:
+        return favourite
+    points_for_a_win = _points_for_a_win(view, favourite)
+    # At least two stages, so that an obvious decision stops early.
+    for stages_left in range(max(highest(rivals - 1) + 1, 2), 0, -1):
+        worlds = (params.playouts - memory.playouts) // stages_left // (rivals + 1)
+        for _ in range(worlds if memory.worlds else max(worlds, 1)):
+            _try_in_a_new_world(view, favourite, rivals, points_for_a_win)
+        rivals = _keep_best_rivals(view, rivals)
+        if rivals == 0:
+            return favourite
+    return memory.rivals[0] if _gain(memory, 0, -params.caution) > 0 else favourite

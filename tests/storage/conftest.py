@@ -1,0 +1,20 @@
+import pytest
+
+from sim import batch
+from tests.storage.runs import MINE, SMALL_CHUNK
+
+
+@pytest.fixture(autouse=True)
+def in_scratch_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "mine.py").write_text(MINE, encoding="utf-8")
+
+
+@pytest.fixture
+def small_chunks(monkeypatch):
+    monkeypatch.setattr(batch, "_CHUNK_GAMES", SMALL_CHUNK)
+
+
+@pytest.fixture
+def folder(tmp_path):
+    return tmp_path / "run"
