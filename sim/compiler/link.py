@@ -11,7 +11,7 @@ from numba.core.bytecode import FunctionIdentity
 from numba.core.compiler import Compiler
 
 from sim.compiler import intrinsics, is_primitive
-from sim.compiler.pipeline import HelperCompiler
+from sim.compiler.pipeline import HelperCompiler, tuned_for_games
 from sim.compiler.reach import Bindings, enclosed, fingerprint, is_followed, is_library, reads
 
 # numba numbers its symbols from 1 in every process. Cached code from two processes could then
@@ -76,7 +76,7 @@ def _linked(function: Any, bindings: Bindings, checked: bool, *, is_entry: bool 
 def compile_now(function: Any, examples: tuple[Any, ...], bindings: Bindings, checked: bool) -> Any:
     """numba's `CompileResult` for arguments of the same types as the examples."""
     signature = tuple(numba.typeof(example) for example in examples)
-    with warnings.catch_warnings():
+    with tuned_for_games(checked), warnings.catch_warnings():
         warnings.simplefilter("ignore", numba.NumbaWarning)
         dispatcher = _linked(function, bindings, checked, is_entry=True)
         dispatcher.compile(numba.int64(*signature))

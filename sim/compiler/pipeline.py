@@ -1,14 +1,15 @@
-"""A shorter way through numba for helpers, which are only ever inlined into an entry point.
+"""How numba is set up for game code, which is many small functions with very short loops."""
 
-numba optimises each function and generates machine code for it, then does both again in every
-caller. Doing so once, for the entry point, takes a quarter off the time to compile.
-"""
-
+from collections.abc import Iterator
+from contextlib import contextmanager
 from types import SimpleNamespace
 from typing import Any
 
+from numba import config
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
+from numba.core.compiler_lock import global_compiler_lock
+from numba.cpython import slicing
 
 
 class _Unfinished(JITCodeLibrary):
@@ -29,5 +30,27 @@ class _Unfinished(JITCodeLibrary):
 
 
 class HelperCompiler(Compiler):
+    """For functions that are only ever inlined into an entry point.
+
+    numba optimises each function and generates machine code for it, then does both again in every
+    caller. Doing so once, for the entry point, takes a quarter off the time to compile.
+    """
+
     def __init__(self, typing: Any, target: Any, library: Any, *rest: Any) -> None:
         super().__init__(typing, target, _Unfinished(target.codegen(), "helper"), *rest)
+
+
+@contextmanager
+def tuned_for_games(checked: bool) -> Iterator[None]:
+    """Change two of numba's habits, while holding the lock that keeps other compilations out."""
+    with global_compiler_lock:
+        before = config.LOOP_VECTORIZE, slicing.fix_index
+        # Over four rows or five seats, setting a vector loop up costs more than it saves.
+        config.LOOP_VECTORIZE = 0
+        if not checked:
+            # The built-in code never counts from an array's end, so it need not test for that.
+            slicing.fix_index = lambda builder, index, size: index
+        try:
+            yield
+        finally:
+            config.LOOP_VECTORIZE, slicing.fix_index = before

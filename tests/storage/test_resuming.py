@@ -110,12 +110,12 @@ def widest_margin(result):
 
 
 def test_precision_stops_at_the_same_game_however_it_is_run(folder, monkeypatch, small_chunks):
-    precise = {"precision": "1.5%", "games": None}
+    precise = {"precision": "0.5%", "games": None}
     alone = simulate("alone", **precise)
-    assert widest_margin(alone) <= 0.015 < widest_margin(simulate(games=alone.games - 399))
+    assert widest_margin(alone) <= 0.005 < widest_margin(simulate(games=alone.games - 399))
     assert numbers(simulate("several", workers=5, **precise)) == numbers(alone)
 
-    capped = simulate("capped", precision="1.5%", games=500)
+    capped = simulate("capped", precision="0.5%", games=500)
     assert capped.games == 501 and "cap on games" in capped.warnings[0]
     assert numbers(ms.resume("capped", games="100M")) == numbers(alone)
     interrupt_after(monkeypatch, 2)
