@@ -71,22 +71,24 @@ def _merits(results: Sequence[Challenge]) -> list[float]:
 
 @dataclass(frozen=True)
 class Tuner:
-    """Looks for the best reply to some opponents, one for each other seat."""
+    """Looks for the best reply to some opponents."""
 
     lab: Lab
-    rules: Rules
-    opponents: Sequence[Entrant]
+    tables: Sequence[tuple[Rules, Sequence[Entrant]]]
+    """Each has an opponent for every other seat. A candidate is judged by its mean over them."""
     seed: int
 
     def _play(self, candidates: Sequence[Entrant], games: float, generation: int) -> list[float]:
         """Each candidate's merit. Generation 0 is the play-off."""
         distinct = {candidate.label: candidate for candidate in candidates}
         seed = seed_for(self.seed, generation)
-        batches = [challenge(self.rules, each, self.opponents, seed) for each in distinct.values()]
-        deals = max(1, int(games / len(batches) / self.rules.players))
-        tag = {"summary": "challenge", "generation": generation}
-        outcomes = self.lab.run([Job(tag, (batch,), deals) for batch in batches])
-        merits = dict(zip(distinct, _merits([each.summary for each in outcomes]), strict=True))
+        tag, at_each_table = {"summary": "challenge", "generation": generation}, []
+        for rules, opponents in self.tables:
+            batches = [challenge(rules, each, opponents, seed) for each in distinct.values()]
+            deals = max(1, int(games / len(self.tables) / len(batches) / rules.players))
+            outcomes = self.lab.run([Job(tag, (batch,), deals) for batch in batches])
+            at_each_table.append(_merits([each.summary for each in outcomes]))
+        merits = dict(zip(distinct, np.mean(at_each_table, axis=0).tolist(), strict=True))
         return [merits[candidate.label] for candidate in candidates]
 
     def _evolve(self, space: SearchSpace, games: float) -> list[Entrant]:
@@ -142,7 +144,7 @@ def retuned(
     free = [label for label, entrant in found.items() if free_parameters(entrant)]
     for number, label in enumerate(free):
         seat = labels.index(label)
-        tuner = Tuner(lab, rules, lineup[seat + 1 :] + lineup[:seat], seed_for(seed, number))
+        tuner = Tuner(lab, [(rules, lineup[seat + 1 :] + lineup[:seat])], seed_for(seed, number))
         params = free_parameters(lineup[seat])
         best = tuner.tuned(lineup[seat], params, budget // len(free), must_beat=True)
         if all(best.label != other.label for other in found.values()):

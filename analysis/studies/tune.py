@@ -114,7 +114,7 @@ class Tuning(Study):
 
         for rules in lab.at_each_count(rules_with_room):
             opponents = fill_seats(lab.entrants, rules.players - 1)
-            tuner = Tuner(lab, rules, opponents, lab.fresh_seed(0))
+            tuner = Tuner(lab, [(rules, opponents)], lab.fresh_seed(0))
             best = tuner.tuned(entrant, params, games, must_beat=False)
             batches = tuple(challenge(rules, each, opponents, lab.seed) for each in (entrant, best))
             lab.run([Job({}, batches, batches[0].deals_for(lab.games))])

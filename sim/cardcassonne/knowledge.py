@@ -74,13 +74,14 @@ def person_points(lot: Record) -> int:
     return lot.person_values * lot.persons
 
 
+def legal_plays(view: View, half: int) -> int:
+    """The legal moves are two bit sets, each of two rows. This is one, without the claims."""
+    return view.legal.words[half] & _PLAYS_IN_TWO_ROWS
+
+
 def random_play(view: View) -> int:
     """One of the legal moves that lay a card, each as likely as any other."""
-    # The legal moves are two bit sets, each of two rows.
-    first, second = (
-        view.legal.words[0] & _PLAYS_IN_TWO_ROWS,
-        view.legal.words[1] & _PLAYS_IN_TWO_ROWS,
-    )
+    first, second = legal_plays(view, 0), legal_plays(view, 1)
     place = random_below(view.rng, size_of(first) + size_of(second))
     in_second = place >= size_of(first)
     plays = second if in_second else first

@@ -1,77 +1,111 @@
 """Cardcassonne's strongest heuristic."""
 
+import numpy as np
+
 from sim import cardcassonne as cc
-from sim.toolkit import Number, Record, View, is_legal, members, strategy
+from sim.toolkit import Number, View, contains, is_legal, strategy
+
+from ._laying import lay_card
+from ._prices import MEMORY, price_cards, price_rows
+
+PARAMS = {
+    "claim_at": Number(2.1, -4, 12, help="The worth, in ordinary cards, that a claim needs."),
+    "per_card": Number(0.8, -1, 2, help="How much more it needs for each card in its hand."),
+    "per_share": Number(0.49, -1, 2, help="And for each card still to be laid for each meeple."),
+    "if_few_rivals": Number(2.43, -4, 6, help="And this, divided by the rival meeples left."),
+    "fallback": Number(0.9, -0.5, 3, help="How much a good second row makes it wait."),
+    "threat": Number(1.42, -0.5, 4, help="How much a row's worth to rivals hurries its claim."),
+    "denial": Number(0.51, 0, 2, help="How much it prefers the row that its rivals want."),
+    "rivals_claim_at": Number(4.66, 0, 10, help="The worth at which it expects rivals to claim."),
+    "doubt": Number(3.09, 0.2, 10, help="How vague that expectation is, in ordinary cards."),
+    "build": Number(0.5, 0, 3, help="How much it likes to raise the row that it hopes to take."),
+    "spoil": Number(0.36, 0, 3, help="How much it avoids adding to a row that a rival may take."),
+    "feed": Number(0.58, -1, 2, help="How much it avoids adding to any row while rivals wait."),
+    "hoard": Number(-0.65, -2, 2, help="How much it keeps cards back for its own claim."),
+    "bluff": Number(0.09, -1, 3, help="How much it likes a hidden card to flatter its row."),
+    "after_claim": Number(0.36, 0, 3, help="After its claim: how much it shuns the richer rows."),
+    "face_down": Number(0.74, 0, 1.5, help="A hidden card's worth, in off-colour cards."),
+    "herd_future": Number(0.57, 0, 3, help="How much an animal is worth to later rounds."),
+    "wild_animal": Number(0.99, 0, 2, help="A wild animal's worth, against the best animal's."),
+    "set_future": Number(0.27, 0, 3, help="A building's worth to sets that are yet to be made."),
+    "set_doubt": Number(0.88, 0, 2, help="How little a building's present worth counts early on."),
+    "rival_building": Number(0.86, 0, 2, help="A building's worth to rivals; 1 is a full set's."),
+    "wild_building": Number(1.09, 0, 3, help="A wild building's worth, against the best one's."),
+}
 
 
-def _gain(view: View, card: int, lot: Record) -> float:
-    table, rules = view.table, view.rules
-    if cc.is_person(card):
-        return lot.person_values + cc.value_of(card) * (lot.persons + 1)
-    if cc.is_animal(card):
-        herd = table.herd[table.seat, cc.colour_of(card)]
-        return cc.herd_points(rules, herd + 1) + 2
-    return rules.joker_points if card == cc.JOKER else rules.building_points[3] / 4
+def _best_claim(view: View) -> tuple[int, float]:
+    """The row to claim, or -1 if none may be claimed, and the worth of the next best."""
+    memory, denial = view.memory, view.params.denial / (view.rules.players - 1)
+    best, best_worth, second = -1, -np.inf, 0.0
+    for row in range(cc.ROWS):
+        worth = memory.mine.row[row] + denial * memory.theirs.row[row]
+        worth = worth if is_legal(view, cc.claim(row)) else -np.inf
+        second = max(second, min(worth, best_worth))
+        best = row if worth > best_worth else best
+        best_worth = max(worth, best_worth)
+    return best, second
 
 
-def _worth(view: View, row: int) -> float:
-    table, rules, lot = view.table, view.rules, view.table.unclaimed[row]
-    animals = lot.cards[cc.animal(row)] + lot.cards[cc.WILD_ANIMAL]
-    herd = cc.herd_points(rules, table.herd[table.seat, row] + animals) * (animals > 0)
-    buildings = lot.cards[cc.building(row)] + 1.5 * lot.cards[cc.WILD_BUILDING]
-    strays = lot.off_colour_persons + lot.off_colour_others + 0.85 * lot.face_down
-    return (
-        cc.person_points(lot)
-        + herd
-        + 2 * animals
-        + buildings * rules.building_points[3] / 4
-        + strays * rules.off_colour_points
-        + lot.cards[cc.JOKER] * rules.joker_points
+def _should_claim(view: View, row: int, second: float, rivals: int) -> bool:
+    table, memory, params = view.table, view.memory, view.params
+    needed = (
+        params.claim_at
+        + params.per_card * cc.cards_in_hand(table, view.rules, table.seat)
+        + params.per_share * table.turns_left / (rivals + 1)
+        + params.if_few_rivals / rivals
     )
+    worth = memory.mine.row[row] + params.threat * memory.theirs.row[row]
+    return worth > needed * memory.unit + params.fallback * second
 
 
 def _take_turn(view: View) -> int:
-    table = view.table
-    rivals = 0
+    table, rivals = view.table, 0
+    price_rows(view)
     for seat in range(view.rules.players):
-        rivals += cc.has_meeple(table, seat) & (seat != table.seat)
-    waiting = cc.has_meeple(table, table.seat)
-    best, best_worth = -1, -1e18
-    for row in range(cc.ROWS):
-        worth = _worth(view, row)
-        if is_legal(view, cc.claim(row)) and worth > best_worth:
-            best, best_worth = cc.claim(row), worth
-    if not view.me.cards or (rivals and best_worth >= view.params.claim_at):
-        return best
-    face_down = cc.plays_face_down(table, view.rules, table.seat)
-    best_worth = -1e18
-    for row in range(cc.ROWS):
-        worth = _worth(view, row)
-        for card in members(view.me.cards):
-            if face_down or not cc.is_off_colour(card, row):
-                after = worth + _gain(view, card, table.unclaimed[row])
-                appeal = after if waiting and not rivals else -after
-                if appeal > best_worth:
-                    best, best_worth = cc.play(card, row), appeal
-    return best
+        rivals += cc.has_meeple(table, seat)
+    if not cc.has_meeple(table, table.seat):
+        return lay_card(view, rivals, False)
+    rivals -= 1
+    row, second = _best_claim(view)
+    if not view.me.cards or (rivals and row >= 0 and _should_claim(view, row, second, rivals)):
+        return cc.claim(row)
+    return lay_card(view, rivals, True)
 
 
-@strategy(
-    "cardcassonne",
-    params={"claim_at": Number(34, 0, 100, help="The worth at which it claims a row.")},
-)
+def _keep_or_cash(view: View) -> int:
+    table, prices = view.table, view.memory.mine
+    card, colour = table.pending, cc.colour_of(table.pending)
+    is_alone = table.claim[table.seat].cards[card] == 1
+    as_animal = prices.first_animal[colour] if is_alone else prices.further_animal[colour]
+    worth = as_animal if cc.is_animal(card) else prices.card[card]
+    return cc.KEEP if worth > view.rules.off_colour_points else cc.CASH
+
+
+def _choose_herd(view: View) -> int:
+    table, rules = view.table, view.rules
+    best, best_gain = -1, -np.inf
+    for colour in range(cc.COLOURS):
+        size = table.herd[table.seat, colour]
+        scores_anyway = cc.herd_points(rules, size) * contains(table.herds_grown, colour)
+        worth = cc.herd_points(rules, size + 1) - scores_anyway
+        worth += view.memory.mine.further_animal[colour]
+        if size and worth > best_gain:
+            best, best_gain = colour, worth
+    return cc.join_herd(best)
+
+
+@strategy("cardcassonne", params=PARAMS, memory=MEMORY)
 def expert(view: View) -> int:
-    """Prices each row by what it would score, and claims when waiting promises no more."""
-    table = view.table
-    if table.phase == cc.TURN:
+    """Prices each row for itself and for its rivals, and claims when waiting promises no more.
+
+    It counts the animals still to come, builds up the row that it hopes for, and lays its other
+    cards where they help rivals least.
+    """
+    phase = view.table.phase
+    if phase == cc.OPENING:
+        return cc.random_play(view)
+    price_cards(view)
+    if phase == cc.TURN:
         return _take_turn(view)
-    if table.phase == cc.OFF_COLOUR:
-        keep = _gain(view, table.pending, table.claim[table.seat])
-        return cc.KEEP if keep > view.rules.off_colour_points else cc.CASH
-    if table.phase == cc.HERDING:
-        largest = 0
-        for colour in range(cc.COLOURS):
-            if table.herd[table.seat, colour] > table.herd[table.seat, largest]:
-                largest = colour
-        return cc.join_herd(largest)
-    return cc.random_play(view)
+    return _keep_or_cash(view) if phase == cc.OFF_COLOUR else _choose_herd(view)

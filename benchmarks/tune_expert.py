@@ -1,0 +1,45 @@
+"""Tunes a game's `expert` with the optimiser behind `meeplesim tune`, at all counts at once.
+
+    python benchmarks/tune_expert.py cardcassonne --budget 10M --seed 101
+
+`tune` fits one table. A default must serve every table, so here each candidate is judged at each
+player count, against each opponent. Tuning uses seeds from 100 up; strength.py uses lower ones.
+"""
+
+import click
+
+from analysis.search_space import tunable
+from analysis.studies.tune import Tuning
+from analysis.study import Lab
+from analysis.tuning import Tuner
+from sim.options import Flag
+from sim.spelling import parse_count
+
+
+@click.command(help=__doc__)
+@click.argument("game")
+@click.option("--start", default="expert", help="Where the search begins.")
+@click.option("-s", "opponents", multiple=True, default=["expert", "greedy"])
+@click.option("--players", default="all")
+@click.option("--budget", default="10M")
+@click.option("--seed", default=101)
+@click.option("--workers", type=int)
+def main(
+    game: str, start: str, opponents: list[str], players: str, budget: str, seed: int, workers: int
+) -> None:
+    lab = Lab(Tuning, game, {"players": players, "workers": workers}, keep_rows=False)
+    tables = [
+        (lab.rules(count), [opponent] * (count - 1))
+        for count in lab.counts
+        for opponent in lab.make_entrants(list(opponents))
+    ]
+    (entrant,) = lab.make_entrants(start)
+    # The flags are pieces of advice, which are measured one by one instead.
+    params = {name: each for name, each in tunable(entrant).items() if not isinstance(each, Flag)}
+    print(
+        Tuner(lab, tables, seed).tuned(entrant, params, parse_count(budget), must_beat=True).label
+    )
+
+
+if __name__ == "__main__":
+    main()
