@@ -3,32 +3,35 @@
 import numpy as np
 
 from sim import lost_cities_board as lc
-from sim.toolkit import View, highest, lowest, only, record
+from sim.toolkit import View, highest, lowest, members, only, record
 
 from ._table import count, held, steps_to_end
 
 _ALL_CARDS = only(lc.CARD_KINDS) - 1
 _STEPS = lc.LAST_STEP + 4  # a card played on the last step is still worth a bonus step
 _LONGEST_REACH = 8
+_FEWEST_ARTIFACTS, _MOST_ARTIFACTS = 0.3, 0.9
+"""Of its fair share of the artifacts still to be laid out."""
 
 MEMORY = record(
     # These follow from the rules alone.
     unit=float,  # the points of an average step
     outlook=(np.float64, _LONGEST_REACH + 2, _STEPS + 2),  # by steps to come, then by step
     # These hold until an artifact is taken or the round ends.
-    tiles_stamp=int,
+    rounds_studied=int,
+    artifacts_taken=int,
+    artifact_spaces=int,  # a bit set, step by step
     tile_worth=(np.float64, 4),  # by kind
     tiles_up_to=(np.float64, lc.COLOURS, _STEPS + 1),
     # These hold for one decision.
-    turns=float,
-    draw_chance=float,
-    pace=float,
+    turns=float,  # its own, until the round ends
+    draw_chance=float,  # of any one unseen card
+    pace=float,  # steps for each card of supply
     unseen=int,
     unseen_pairs=int,
-    ahead=(np.int64, lc.COLOURS),
+    ahead=(np.int64, lc.COLOURS),  # the bit set of the cards that the path could take
     rising=(np.int8, lc.COLOURS),
-    supply=(np.float64, lc.COLOURS),
-    keep=(np.float64, lc.COLOURS),
+    supply=(np.float64, lc.COLOURS),  # of those cards
 )
 
 
@@ -48,36 +51,57 @@ def _study_steps(view: View) -> None:
             outlook[reach, step] = max(onward, nearer[step])
 
 
-def _artifact_worth(view: View, taken: int) -> float:
+def _artifact_worth(view: View) -> float:
+    """The table's slope, over the numbers of artifacts with which the seat may end."""
     table, rules = view.table, view.rules
-    to_come = (rules.artifact_tiles * (rules.rounds - table.round) * 0.7) / rules.players
-    fewest = table.artifacts[table.seat] + int(to_come * 0.4)
-    most = table.artifacts[table.seat] + int(to_come * 1.3) + 1
+    to_come = rules.artifact_tiles * (rules.rounds - table.round) / rules.players
+    fewest = table.artifacts[table.seat] + int(to_come * _FEWEST_ARTIFACTS)
+    most = table.artifacts[table.seat] + int(to_come * _MOST_ARTIFACTS) + 1
     return (lc.artifact_points(rules, most) - lc.artifact_points(rules, fewest)) / (most - fewest)
 
 
 def _study_tiles(view: View) -> None:
     table, memory, params = view.table, view.memory, view.params
-    taken = 0
-    for seat in range(len(table.artifacts)):
-        taken += table.artifacts[seat]
-    stamp = 1 + taken + table.round
-    if memory.tiles_stamp == stamp:
-        return
-    if memory.tiles_stamp == 0:
-        _study_steps(view)
-    memory.tiles_stamp = stamp
-    worth = memory.tile_worth
-    worth[lc.ARTIFACT] = params.race_artifacts * params.artifact * _artifact_worth(view, taken)
+    worth, memory.artifact_spaces = memory.tile_worth, 0
+    worth[lc.ARTIFACT] = params.race_artifacts * params.artifact * _artifact_worth(view)
     worth[lc.ARROW] = params.use_arrows * params.arrow * memory.unit
     for colour in range(lc.COLOURS):
         total = 0.0
         for step in range(1, lc.LAST_STEP + 1):
-            total += worth[table.tile[colour, step]] + table.tile_points[colour, step]
+            tile = table.tile[colour, step]
+            total += worth[tile] + table.tile_points[colour, step]
             memory.tiles_up_to[colour, step] = total
+            memory.artifact_spaces |= only((step - 1) * lc.COLOURS + colour) * (tile == lc.ARTIFACT)
         for step in range(lc.LAST_STEP + 1, _STEPS + 1):
             total += worth[lc.ARROW]
             memory.tiles_up_to[colour, step] = total
+
+
+def _cross_off_artifacts(view: View) -> None:
+    memory = view.memory
+    for space in members(memory.artifact_spaces):
+        step, colour = space // lc.COLOURS + 1, space % lc.COLOURS
+        if view.table.tile[colour, step] != lc.ARTIFACT:
+            memory.artifact_spaces ^= only(space)
+            for later in range(_STEPS + 1):
+                memory.tiles_up_to[colour, later] -= memory.tile_worth[lc.ARTIFACT] * (
+                    later >= step
+                )
+
+
+def _study_board(view: View) -> None:
+    """Only what has changed since the seat's last turn."""
+    table, memory = view.table, view.memory
+    taken = 0
+    for seat in range(len(table.artifacts)):
+        taken += table.artifacts[seat]
+    if memory.rounds_studied == 0:
+        _study_steps(view)
+    if memory.rounds_studied <= table.round:
+        _study_tiles(view)
+    elif memory.artifacts_taken != taken:
+        _cross_off_artifacts(view)
+    memory.rounds_studied, memory.artifacts_taken = table.round + 1, taken
 
 
 def _choose_direction(view: View, colour: int) -> None:
@@ -104,7 +128,7 @@ def supply(view: View, cards: int) -> float:
 def look_ahead(view: View) -> None:
     """Fill the memory in for this decision."""
     table, rules, memory, params, me = view.table, view.rules, view.memory, view.params, view.me
-    _study_tiles(view)
+    _study_board(view)
     by_bridge = params.slowness * steps_to_end(table, rules) + params.delay * rules.players
     memory.turns = min(table.deck_left - 1.0, by_bridge) / rules.players
 

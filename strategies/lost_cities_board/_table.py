@@ -48,3 +48,11 @@ def takeable_cards(view: View) -> int:
         is_open = (size > 0) & ((colour != table.discarded_on) | view.rules.redraw_discard)
         cards |= only(table.pile[colour, max(size - 1, 0)]) * is_open
     return cards if table.round_turns < LAST_TURN_FOR_PILES else 0
+
+
+def wanted_by_others(table: Record, rules: Record) -> int:
+    """The bit set of the cards that would advance another seat's figure."""
+    wanted = 0
+    for seat in range(rules.players):
+        wanted |= table.advancing[seat] * (seat != table.seat)
+    return wanted

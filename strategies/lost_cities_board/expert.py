@@ -1,153 +1,80 @@
 """The strongest heuristic for Lost Cities: The Board Game."""
 
-import numpy as np
-
 from sim import lost_cities_board as lc
-from sim.toolkit import Flag, Number, View, contains, highest, lowest, members, only, strategy
+from sim.toolkit import Flag, Number, View, members, strategy
 
-from ._forecast import MEMORY, look_ahead, prospect, supply
-from ._table import ends_round, held, paths_open, takeable_cards
+from ._forecast import MEMORY, look_ahead
+from ._table import held, takeable_cards
+from ._worths import best_discard, best_play, step_worth
 
-_NEVER = -np.inf
+ADVICE = {
+    "avoid_fifth_path": Flag(False, help="Advice: do not open all five paths."),
+    "field_researcher": Flag(True, help="Advice: field the researcher. Off, it stays at home."),
+    "researcher_in_longest": Flag(
+        True, help="Advice: save the researcher for a long colour. Off, it takes the first path."
+    ),
+    "push_researcher": Flag(
+        True, help="Advice: get the researcher over the bridge. Off, it is moved like any figure."
+    ),
+    "use_arrows": Flag(True, help="Advice: steer for arrows. Off, it only takes those it meets."),
+    "safe_discards": Flag(True, help="Advice: discard what opponents cannot use."),
+    "race_artifacts": Flag(True, help="Advice: race for artifacts. Off, it ignores them."),
+    "time_crossing": Flag(True, help="Advice: time the crossing that ends the round."),
+}
 
-PARAMS = {
-    "few_paths": Flag(False, help="A weight in the evaluation."),
-    "always_researcher": Flag(False, help="A weight in the evaluation."),
-    "researcher_in_longest": Flag(False, help="A weight in the evaluation."),
-    "push_researcher": Flag(True, help="A weight in the evaluation."),
-    "use_arrows": Flag(True, help="A weight in the evaluation."),
-    "safe_discards": Flag(True, help="A weight in the evaluation."),
-    "race_artifacts": Flag(True, help="A weight in the evaluation."),
-    "time_crossing": Flag(True, help="A weight in the evaluation."),
-    "doubt": Number(0.2, 0, 0.5, help="A weight in the evaluation."),
-    "slowness": Number(1.8, 0.5, 5, help="A weight in the evaluation."),
-    "delay": Number(0.5, 0, 4, help="A weight in the evaluation."),
-    "hope": Number(0.7, 0, 2, help="A weight in the evaluation."),
-    "unopened": Number(0.4, 0, 1.5, help="A weight in the evaluation."),
-    "waste": Number(0.6, 0, 2, help="A weight in the evaluation."),
-    "crowding": Number(0.6, 0.01, 2, help="A weight in the evaluation."),
-    "artifact": Number(1.2, 0, 4, help="A weight in the evaluation."),
-    "arrow": Number(1.2, 0, 4, help="A weight in the evaluation."),
-    "far_tiles": Number(0.6, 0, 1.5, help="A weight in the evaluation."),
-    "patience": Number(0.7, 0, 1.5, help="A weight in the evaluation."),
-    "path_cost": Number(0.2, -2, 3, help="A weight in the evaluation."),
-    "open_cost": Number(0.0, -3, 3, help="A weight in the evaluation."),
-    "reserve": Number(0.8, 0, 2, help="A weight in the evaluation."),
-    "gap_cost": Number(0.05, -0.5, 1, help="A weight in the evaluation."),
-    "discard_cost": Number(0.2, -2, 2, help="A weight in the evaluation."),
-    "keep": Number(1.0, 0, 3, help="A weight in the evaluation."),
-    "keep_unopened": Number(0.15, 0, 1, help="A weight in the evaluation."),
-    "gift": Number(0.3, 0, 2, help="A weight in the evaluation."),
-    "ending": Number(0.5, 0, 3, help="A weight in the evaluation."),
-    "lead": Number(0.3, 0, 2, help="A weight in the evaluation."),
-    "take_gap": Number(3, 0, 10, help="A weight in the evaluation."),
-    "take_researcher": Number(1, -3, 6, help="A weight in the evaluation."),
-    "take_unopened": Number(4, 0, 12, help="A weight in the evaluation."),
-    "take_held": Number(0.7, -1, 3, help="A weight in the evaluation."),
+WEIGHTS = {
+    "doubt": Number(0.225, 0, 0.5, help="How unsure it is of the steps that a figure will make."),
+    "slowness": Number(
+        3.38, 0.5, 8, help="The turns that it expects each step to the bridges to take."
+    ),
+    "delay": Number(1.12, 0, 6, help="The turns that it adds to that forecast, for each player."),
+    "hope": Number(1.02, 0, 2, help="How much of its share of the unseen cards it counts on."),
+    "unopened": Number(0.233, 0, 1.5, help="How much unopened colours compete for its turns."),
+    "waste": Number(0.3, 0, 2, help="The share of its turns that it expects to be wasted."),
+    "crowding": Number(1.022, 0.01, 3, help="How much its paths compete for its turns."),
+    "artifact": Number(0.86, 0, 4, help="An artifact's worth, against the table's slope."),
+    "arrow": Number(1.85, 0, 4, help="An arrow's worth, in average steps."),
+    "far_tiles": Number(0.753, 0, 1.5, help="How much tiles further up a path count."),
+    "patience": Number(0.934, 0, 1.5, help="How much it values waiting for a better opening card."),
+    "open_cost": Number(-0.28, -3, 3, help="What it charges for opening a path, in average steps."),
+    "path_cost": Number(0.68, -2, 3, help="What it adds to that for each path already open."),
+    "reserve": Number(0.6, 0, 2, help="How much it saves the researcher for a better colour."),
+    "gap_cost": Number(
+        0.15, -0.5, 1, help="What it charges for each value skipped, in average steps."
+    ),
+    "discard_cost": Number(1.73, -2, 5, help="What it charges for any discard, in average steps."),
+    "keep": Number(2.17, 0, 5, help="What it adds for a card that an open path could take."),
+    "keep_unopened": Number(
+        0.371, 0, 1, help="The same for an unopened colour, for each card to come."
+    ),
+    "gift": Number(1.26, 0, 4, help="What it adds for a card that another player could use."),
+    "ending": Number(1.53, 0, 4, help="How much cutting figures short counts, in ending a round."),
+    "lead": Number(0.62, 0, 2, help="How much its lead counts, in ending the last round."),
+    "take_gap": Number(4.81, 0, 10, help="The gap below which it takes a discard."),
+    "take_researcher": Number(
+        1.01, -3, 6, help="How much wider that may be on the researcher's path."
+    ),
+    "take_unopened": Number(
+        9.83, 0, 20, help="How much narrower it must be in an unopened colour."
+    ),
+    "take_held": Number(2.12, -1, 5, help="How much each card held of that colour makes up for."),
 }
 
 
-def _weight(view: View, colour: int) -> int:
-    is_researcher = view.table.researcher[view.table.seat] == colour
-    return view.rules.researcher_multiplier if is_researcher & view.params.push_researcher else 1
-
-
-def _ending_worth(view: View) -> float:
-    table, rules, outlook = view.table, view.rules, view.memory.outlook
-    unfinished, mine, best_other = 0.0, 0.0, _NEVER
-    for seat in range(rules.players):
-        to_gain, points = 0.0, table.total[seat] + lc.artifact_points(rules, table.artifacts[seat])
-        for colour in range(lc.COLOURS):
-            step = table.step[seat, colour]
-            weight = rules.researcher_multiplier if table.researcher[seat] == colour else 1
-            to_gain += weight * (outlook[1, step] - outlook[0, step])
-            points += weight * outlook[0, step]
-        if seat == table.seat:
-            unfinished, mine = unfinished - to_gain, points
-        else:
-            unfinished, best_other = (
-                unfinished + to_gain / (rules.players - 1),
-                max(best_other, points),
-            )
-    lead = (mine - best_other + 2 * view.memory.unit) * (table.round + 1 == rules.rounds)
-    return view.params.ending * unfinished + view.params.lead * lead
-
-
-def _step_worth(view: View, colour: int, cards_left: float) -> float:
-    memory, step = view.memory, view.table.step[view.table.seat, colour]
-    weight = _weight(view, colour)
-    if ends_round(view.table, view.rules, colour) & view.params.time_crossing:
-        return weight * (memory.outlook[0, step + 1] - memory.outlook[0, step]) + _ending_worth(
-            view
-        )
-    points, tiles = prospect(view, colour, step, memory.supply[colour])
-    new_points, new_tiles = prospect(view, colour, step + 1, cards_left)
-    tile = memory.tiles_up_to[colour, step + 1] - memory.tiles_up_to[colour, step]
-    return weight * (new_points - points) + new_tiles - tiles + tile
-
-
 def _use_card(view: View) -> int:
-    table, memory, params, rules = view.table, view.memory, view.params, view.rules
-    seat, playable, unit = table.seat, lc.playable_cards(view), memory.unit
-    best, best_worth = 0, _NEVER
-    paths = paths_open(table)
-    most, second = 0.0, 0.0
-    for colour in range(lc.COLOURS):
-        cards = memory.supply[colour] * (table.step[seat, colour] == 0)
-        most, second = max(most, cards), max(second, min(most, cards))
-    for card_colour in range(lc.COLOURS):
-        colour = card_colour
-        fitting = playable & memory.ahead[colour]
-        if not fitting:
-            continue
-        card = lowest(fitting) if memory.rising[colour] else highest(fitting)
-        onward = memory.ahead[colour] & (
-            -only(card) if memory.rising[colour] else only(card + 1) - 1
-        )
-        left = supply(view, onward) - 1
-        move = lc.play(card)
-        if table.step[seat, colour]:
-            worth = _step_worth(view, colour, left)
-            memory.keep[colour] = params.keep * _weight(view, colour)
-        else:
-            memory.keep[colour] = params.keep_unopened * memory.supply[colour]
-            points, tiles = prospect(view, colour, 1, left)
-            later_points, later_tiles = prospect(view, colour, 1, max(memory.supply[colour] - 1, 0))
-            cost = (
-                unit * (params.open_cost + params.path_cost * paths) - memory.tiles_up_to[colour, 1]
-            )
-            worth = (
-                points + tiles - cost - params.patience * max(later_points + later_tiles - cost, 0)
-            )
-            extra = _NEVER
-            if table.researcher[seat] == lc.NO_COLOUR:
-                other = second if memory.supply[colour] == most else most
-                elsewhere = max(prospect(view, colour, 1, max(other - 1, 0))[0], 0)
-                extra = (rules.researcher_multiplier - 1) * (points - params.reserve * elsewhere)
-            plain = 0 if table.adventurers_left[seat] else _NEVER
-            move = lc.open_with_researcher(card) if extra > plain else move
-            worth += max(extra, plain)
-        worth -= unit * params.gap_cost * lc.gap(view, card)
-        if worth > best_worth:
-            best, best_worth = move, worth
-    wanted = 0
-    for other_seat in range(rules.players):
-        wanted |= table.advancing[other_seat] * (other_seat != seat)
-    for card in members(view.me.cards):
-        colour = lc.colour_of(card)
-        cost = memory.keep[colour] * contains(memory.ahead[colour], card) + params.discard_cost
-        worth = -unit * (cost + params.gift * params.safe_discards * contains(wanted, card))
-        if worth > best_worth:
-            best, best_worth = lc.discard(card), worth
-    return best
+    play, play_worth = best_play(view)
+    if play_worth > -view.memory.unit * view.params.discard_cost:  # the best that a discard can be
+        return play
+    discard, discard_worth = best_discard(view)
+    return discard if discard_worth > play_worth else play
 
 
 def _bonus_step(view: View) -> int:
     best, best_worth = lc.DECLINE, 0.0
     for colour in members(lc.movable_figures(view.table, view.table.seat)):
-        worth = _step_worth(view, colour, view.memory.supply[colour])
-        if worth >= best_worth:
-            best, best_worth = lc.bonus_step(colour), worth
+        worth = step_worth(view, colour, view.memory.supply[colour])
+        best = lc.bonus_step(colour) if worth >= best_worth else best
+        best_worth = max(worth, best_worth)
     return best
 
 
@@ -156,20 +83,24 @@ def _draw(view: View) -> int:
     best, best_worth = lc.DRAW_DECK, 0.0
     for card in members(takeable_cards(view) & ~lc.dead_cards(table, table.seat)):
         colour = lc.colour_of(card)
-        worth = params.take_gap - lc.gap(view, card)
-        worth += params.take_researcher * (table.researcher[table.seat] == colour)
-        in_hand = held(view, lc.cards_of_colour(colour))
-        worth += (params.take_held * in_hand - params.take_unopened) * (
-            table.step[table.seat, colour] == 0
+        unopened = params.take_held * held(view, lc.cards_of_colour(colour)) - params.take_unopened
+        worth = (
+            params.take_gap
+            - lc.gap(view, card)
+            + params.take_researcher * (table.researcher[table.seat] == colour)
+            + unopened * (table.step[table.seat, colour] == 0)
         )
-        if worth > best_worth:
-            best, best_worth = lc.draw_pile(colour), worth
+        best = lc.draw_pile(colour) if worth > best_worth else best
+        best_worth = max(worth, best_worth)
     return best
 
 
-@strategy("lost-cities-board", params=PARAMS, memory=MEMORY)
+@strategy("lost-cities-board", params=ADVICE | WEIGHTS, memory=MEMORY)
 def expert(view: View) -> int:
-    """Counts cards and turns, and makes the move that most raises its expected points."""
+    """Counts cards and turns, and makes the move that most raises its expected points.
+
+    Each piece of published advice is a flag. One that costs it games is off by default.
+    """
     if view.table.phase == lc.DRAW:
         return _draw(view)
     look_ahead(view)

@@ -1,0 +1,115 @@
+"""What `expert` thinks each way of using a card is worth, in points."""
+
+import numpy as np
+
+from sim import lost_cities_board as lc
+from sim.toolkit import View, contains, highest, lowest, members, only
+
+from ._forecast import prospect, supply
+from ._table import ends_round, paths_open, wanted_by_others
+
+NEVER = -np.inf
+
+
+def _weight(view: View, colour: int) -> int:
+    is_researcher = view.table.researcher[view.table.seat] == colour
+    return view.rules.researcher_multiplier if is_researcher & view.params.push_researcher else 1
+
+
+def _ending_worth(view: View) -> float:
+    """Ending the round cuts everyone's figures short, and in the last round settles the game."""
+    table, rules, outlook = view.table, view.rules, view.memory.outlook
+    cut_off, mine, best_other = 0.0, 0.0, NEVER
+    for seat in range(rules.players):
+        to_gain, points = 0.0, table.total[seat] + lc.artifact_points(rules, table.artifacts[seat])
+        for colour in range(lc.COLOURS):
+            step = table.step[seat, colour]
+            weight = rules.researcher_multiplier if table.researcher[seat] == colour else 1
+            to_gain += weight * (outlook[1, step] - outlook[0, step])
+            points += weight * outlook[0, step]
+        if seat == table.seat:
+            cut_off, mine = cut_off - to_gain, points
+        else:
+            cut_off, best_other = cut_off + to_gain / (rules.players - 1), max(best_other, points)
+    lead = (mine - best_other + 2 * view.memory.unit) * (table.round + 1 == rules.rounds)
+    return view.params.ending * cut_off + view.params.lead * lead
+
+
+def step_worth(view: View, colour: int, cards_left: float) -> float:
+    """Of one step on an open path, after which so many cards are left for it."""
+    memory, step = view.memory, view.table.step[view.table.seat, colour]
+    weight = _weight(view, colour)
+    if ends_round(view.table, view.rules, colour) & view.params.time_crossing:
+        crossing = memory.outlook[0, step + 1] - memory.outlook[0, step]
+        return weight * crossing + _ending_worth(view)
+    points, tiles = prospect(view, colour, step, memory.supply[colour])
+    new_points, new_tiles = prospect(view, colour, step + 1, cards_left)
+    tile = memory.tiles_up_to[colour, step + 1] - memory.tiles_up_to[colour, step]
+    return weight * (new_points - points) + new_tiles - tiles + tile
+
+
+def _researchers_gain(view: View, colour: int, points: float) -> float:
+    """What the researcher would add on this path, over waiting for another."""
+    table, params = view.table, view.params
+    if table.researcher[table.seat] != lc.NO_COLOUR or not params.field_researcher:
+        return NEVER
+    elsewhere = 0.0
+    for other in range(lc.COLOURS):
+        is_free = (table.step[table.seat, other] == 0) & (other != colour)
+        elsewhere = max(elsewhere, view.memory.supply[other] * is_free)
+    forgone = max(prospect(view, colour, 1, max(elsewhere - 1, 0))[0], 0)
+    return (view.rules.researcher_multiplier - 1) * (points - params.reserve * forgone)
+
+
+def _opening(view: View, card: int, colour: int, cards_left: float) -> tuple[int, float]:
+    table, memory, params = view.table, view.memory, view.params
+    paths = paths_open(table)
+    cost = memory.unit * (params.open_cost + params.path_cost * paths)
+    cost -= memory.tiles_up_to[colour, 1]
+    points, tiles = prospect(view, colour, 1, cards_left)
+    later_points, later_tiles = prospect(view, colour, 1, max(memory.supply[colour] - 1, 0))
+    worth = points + tiles - cost - params.patience * max(later_points + later_tiles - cost, 0)
+    if params.avoid_fifth_path & (paths == lc.COLOURS - 1):
+        return lc.play(card), NEVER
+    researcher = _researchers_gain(view, colour, points)
+    if researcher > NEVER and not params.researcher_in_longest:
+        return lc.open_with_researcher(card), worth
+    adventurer = 0 if table.adventurers_left[table.seat] else NEVER
+    move = lc.open_with_researcher(card) if researcher > adventurer else lc.play(card)
+    return move, worth + max(researcher, adventurer)
+
+
+def best_play(view: View) -> tuple[int, float]:
+    """Of each colour it considers the one card that skips least."""
+    table, memory, playable = view.table, view.memory, lc.playable_cards(view)
+    best, best_worth = 0, NEVER
+    for colour in range(lc.COLOURS):
+        fitting, is_rising = playable & memory.ahead[colour], memory.rising[colour]
+        if not fitting:
+            continue
+        card = lowest(fitting) if is_rising else highest(fitting)
+        onward = memory.ahead[colour] & (-only(card) if is_rising else only(card + 1) - 1)
+        cards_left = supply(view, onward) - 1
+        if table.step[table.seat, colour]:
+            move, worth = lc.play(card), step_worth(view, colour, cards_left)
+        else:
+            move, worth = _opening(view, card, colour, cards_left)
+        worth -= memory.unit * view.params.gap_cost * lc.gap(view, card)
+        best = move if worth > best_worth else best
+        best_worth = max(worth, best_worth)
+    return best, best_worth
+
+
+def best_discard(view: View) -> tuple[int, float]:
+    table, memory, params = view.table, view.memory, view.params
+    wanted = wanted_by_others(table, view.rules) * params.safe_discards
+    best, least_cost = 0, np.inf
+    for card in members(view.me.cards):
+        colour = lc.colour_of(card)
+        on_path = params.keep * _weight(view, colour)
+        for_later = params.keep_unopened * memory.supply[colour]
+        loss = on_path if table.step[table.seat, colour] else for_later
+        cost = loss * contains(memory.ahead[colour], card) + params.gift * contains(wanted, card)
+        best = card if cost < least_cost else best
+        least_cost = min(cost, least_cost)
+    return lc.discard(best), -memory.unit * (least_cost + params.discard_cost)

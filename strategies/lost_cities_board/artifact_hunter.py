@@ -1,0 +1,20 @@
+"""Hunting artifacts."""
+
+from sim import lost_cities_board as lc
+from sim.toolkit import Number, View, best_move, strategy
+
+from ._plain_play import nearness, plain_worth
+
+PARAMS = {"greed": Number(3, 0, 15, help="The extra values that it skips to reach an artifact.")}
+
+
+def _worth(view: View, move: int) -> float:
+    owned = view.table.artifacts[view.table.seat]
+    pays = lc.artifact_points(view.rules, owned + 1) > lc.artifact_points(view.rules, owned)
+    return plain_worth(view, move) + view.params.greed * pays * nearness(view, move, lc.ARTIFACT)
+
+
+@strategy("lost-cities-board", params=PARAMS)
+def artifact_hunter(view: View) -> int:
+    """Heads for the nearest artifacts, as long as one more would score."""
+    return best_move(view, _worth)
