@@ -102,8 +102,8 @@ def _run(function: str, as_json: bool = False, **arguments: Any) -> Any:
     try:
         result = _call(function, arguments)
     except (KeyboardInterrupt, RunError) as stop:
-        if getattr(stop, "result", None) is not None:
-            _print(vars(stop)["result"], as_json)
+        if (so_far := getattr(stop, "result", None)) is not None:
+            _print(so_far, as_json)
         raise
     _print(result, as_json)
     if arguments.get("report"):

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, TypeVar
 
 from analysis import metrics
 from analysis.metrics import MetricEntry
@@ -11,6 +11,8 @@ from analysis.stats.estimates import NEGLIGIBLE_RATE, Estimate, interval
 from analysis.stats.summary import Summary
 from sim.facts import Setup
 from sim.jobs import Outcome
+
+Item = TypeVar("Item")
 
 NEGLIGIBLE_PART = 0.01
 """Of the base's value. A smaller difference in points or in a count is called negligible."""
@@ -57,8 +59,12 @@ def unit_text(estimate: Estimate) -> str:
 
 def bare(estimate: Estimate) -> str:
     """The value without its interval."""
-    suffix = {"rate": "%", "rate_difference": " pp"}.get(estimate.unit, "")
-    return estimate.number(estimate.value) + suffix if estimate.defined else "n/a"
+    return estimate.number(estimate.value) + estimate.suffix if estimate.defined else "n/a"
+
+
+def negligible_size(base: Estimate) -> float:
+    """The size below which a change in this estimate is negligible."""
+    return NEGLIGIBLE_RATE if base.is_share else NEGLIGIBLE_PART * abs(base.value)
 
 
 def at_most(differences: Sequence[Estimate]) -> str:
@@ -83,8 +89,7 @@ class Effect:
 
     @property
     def threshold(self) -> float:
-        """The size below which the difference is negligible."""
-        return NEGLIGIBLE_RATE if self.base.is_share else NEGLIGIBLE_PART * abs(self.base.value)
+        return negligible_size(self.base)
 
     @property
     def verdict(self) -> str:
@@ -189,8 +194,8 @@ def agreement(first: Effect, second: Effect) -> str:
 DISAGREEMENTS = ("opposite", "at one level only", "differs in size")
 
 
-def grouped(effects: Iterable[Effect], key: Callable[[Effect], Any]) -> dict[Any, list[Effect]]:
-    groups: dict[Any, list[Effect]] = {}
-    for effect in effects:
-        groups.setdefault(key(effect), []).append(effect)
+def grouped(items: Iterable[Item], key: Callable[[Item], Any]) -> dict[Any, list[Item]]:
+    groups: dict[Any, list[Item]] = {}
+    for item in items:
+        groups.setdefault(key(item), []).append(item)
     return groups

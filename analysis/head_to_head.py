@@ -19,11 +19,3 @@ def even_seatings(players: int) -> tuple[Seating, ...]:
 def head_to_head(rules: Rules, first: Entrant, second: Entrant, seed: int) -> Batch:
     """Each deal is played in all the seatings, so equal strategies share its wins evenly."""
     return Batch(rules, (first, second), (even_seatings(rules.players),), seed)
-
-
-def stalling_warnings(cut_short: int, games: int) -> list[str]:
-    warning = (
-        f"In {cut_short:,} of {games:,} games a round hit the turn limit, and was scored as it "
-        "stood. The strategies may be stalling."
-    )
-    return [warning] if cut_short else []

@@ -5,8 +5,11 @@ from typing import Any
 
 from analysis.output.document import Section
 from analysis.output.tables import Table, side_by_side
+from analysis.request import skipped_text
 from sim.facts import Setup
 from sim.spelling import format_value
+
+_MOST_SKIPS_NAMED = 12
 
 
 def _status(setup: Setup, name: str) -> str:
@@ -55,8 +58,6 @@ def assumed_line(setups: Sequence[Setup]) -> list[str]:
 
 
 def skipped_warnings(skipped: Sequence[dict[str, Any]]) -> list[str]:
-    return [
-        f"{entry['what'] or 'This'} is impossible with {entry['players']} players: "
-        f"{entry['reason']}."
-        for entry in skipped
-    ]
+    warnings = [f"{skipped_text(entry)}." for entry in skipped[:_MOST_SKIPS_NAMED]]
+    more = len(skipped) - len(warnings)
+    return warnings + [f"So are {more:,} more; --json lists them all."] * (more > 0)

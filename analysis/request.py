@@ -4,7 +4,7 @@ import os
 import re
 import secrets
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any, TypeAlias, TypedDict, TypeVar, Unpack
+from typing import Any, NoReturn, TypeAlias, TypedDict, TypeVar, Unpack
 
 from sim.batch import Batch
 from sim.errors import InputError, unknown
@@ -57,6 +57,11 @@ def listed(value: Any) -> list[Any]:
     return [value] if isinstance(value, str | os.PathLike) else list(value)
 
 
+def skipped_text(entry: Mapping[str, Any]) -> str:
+    what = entry["what"] or "This"
+    return f"{what} is impossible with {entry['players']} players: {entry['reason']}"
+
+
 def refuse_unknown(arguments: Iterable[str], known: Iterable[str]) -> None:
     for name in set(arguments) - set(known):
         raise unknown("argument", name, sorted(known))
@@ -79,14 +84,16 @@ def player_counts(game: Game, players: int | str | Iterable[int]) -> tuple[int, 
     return tuple(sorted(counts))
 
 
-def _default_count(game: Game, strategies: int) -> int:
-    if strategies > max(game.players):
-        most = max(game.players)
-        raise InputError(
-            f"{strategies} strategies do not fit: {game.name} has at most {most} seats"
-        )
+def seat_index(seat: int | str, players: int) -> int:
+    """From a seat as users count them."""
+    return int(Integer(1, 1, players, help="").validated("seat", seat)) - 1
+
+
+def _default_count(game: Game, strategies: int, extra_seats: int) -> int:
+    if strategies > (most := max(game.players) - extra_seats):
+        raise InputError(f"{strategies} strategies do not fit: {game.name} has room for {most}")
     if strategies > 1:
-        return min(count for count in game.players if count >= strategies)
+        return min(count for count in game.players if count >= strategies + extra_seats)
     return USUAL_PLAYERS if USUAL_PLAYERS in game.players else max(game.players)
 
 
@@ -94,9 +101,14 @@ class Request:
     """A checked request. Making one compiles nothing."""
 
     def __init__(
-        self, game: str | Game, usual_players: int | None = None, **given: Unpack[TableArguments]
+        self,
+        game: str | Game,
+        usual_players: int | None = None,
+        extra_seats: int = 0,
+        **given: Unpack[TableArguments],
     ) -> None:
-        """`usual_players` is the default count for a command whose `-s` are not one a seat."""
+        """`usual_players` is the default count for a command whose `-s` are not one a seat.
+        `extra_seats` are taken by someone other than the `-s`."""
         refuse_unknown(given, TableArguments.__annotations__)
         self.files = [os.fspath(file) for file in listed(given.get("load"))]
         load_files(self.files)
@@ -112,7 +124,7 @@ class Request:
         if players is None and usual_players is not None:
             players = min(self.game.players, key=lambda count: abs(count - usual_players))
         elif players is None:
-            players = _default_count(self.game, len(self.entrants))
+            players = _default_count(self.game, len(self.entrants), extra_seats)
         self.counts = player_counts(self.game, players)
 
         seed = given.get("seed")
@@ -137,6 +149,11 @@ class Request:
         self.needs_python |= _holds_strategy(specs)
         return make_entrants(self.game, specs, plain=self.plain)
 
+    def only_count(self) -> int:
+        if len(self.counts) > 1:
+            raise InputError("one game has one number of players; give --players a single number")
+        return self.counts[0]
+
     def given_options(self, players: int) -> dict[str, Any]:
         """The options set at a player count: variants, then the file, then `--set`."""
         layers = (*self._variant_layers, self._file.settings(players), self.settings)
@@ -156,6 +173,10 @@ class Request:
 
     def skip(self, players: int, what: str, error: ImpossibleError) -> None:
         self.skipped.append({"players": players, "what": what, "reason": str(error)})
+
+    def refuse_as_impossible(self) -> NoReturn:
+        """For when all that was asked for had to be skipped."""
+        raise ImpossibleError(skipped_text(self.skipped[-1]))
 
     def at_each_count(self, build: Callable[[int], Built]) -> list[Built]:
         """Build something for each player count. An impossible count is noted, unless all are."""

@@ -12,12 +12,13 @@ from pathlib import Path
 from typing import Any
 
 from analysis.request import PathLike, listed
+from analysis.stats.light import summarise_by_tag
 from analysis.study import Run, Study
 from sim import __version__, notices
 from sim.errors import InputError, RunError
 from sim.game import Game
 from sim.games import _users_games, register_game
-from sim.jobs import Outcome, Summariser
+from sim.jobs import Outcome
 from sim.paths import writable_file
 from sim.spelling import parse_count
 from sim.storage.chunks import DamagedError
@@ -55,14 +56,12 @@ def _study(stored: StoredRun) -> tuple[type[Study], Callable[..., Study]]:
     return next(each for each in classes if vars(each).get("_command") == command), names[command]
 
 
-def _summaries(
-    stored: StoredRun, summarise: Summariser
-) -> Iterator[tuple[int, Future[tuple[int, Any]]]]:
+def _summaries(stored: StoredRun) -> Iterator[tuple[int, Future[tuple[int, Any]]]]:
     """Each chunk's job, and its deals and summary to come. Only a few are read ahead."""
 
     def read(job: StoredJob, first_deal: int) -> tuple[int, Any]:
         chunk = read_chunk(stored.folder, job, first_deal)
-        return chunk[0].deals, summarise(job.tag, chunk)
+        return chunk[0].deals, summarise_by_tag(job.tag, chunk)
 
     ahead: deque[tuple[int, Future[tuple[int, Any]]]] = deque()
     with closing(Threads(min(usable_cores(), _MOST_READERS))) as threads:
@@ -88,7 +87,7 @@ def load(directory: PathLike) -> Study:
         for job in stored.jobs
     ]
     with notices.progress(sum(map(stored.games, stored.setups)), "Reading") as show:
-        for index, future in _summaries(stored, study._summarise):
+        for index, future in _summaries(stored):
             outcome = outcomes[index]
             games_before = outcome.games
             try:
@@ -105,7 +104,7 @@ def load(directory: PathLike) -> Study:
     if faults:
         error = RunError(damage_message(stored.name, faults))
         has_gap = any(outcome.rows and not outcome.deals for outcome in outcomes)
-        vars(error)["result"] = result if not has_gap and result._has_results() else None
+        error.result = result if not has_gap and result._has_results() else None
         raise error
     if run.partial and not result._has_results():
         raise RunError(f"{stored.name} has no results yet. To carry on: {stored.resume_command}")
@@ -134,7 +133,7 @@ def _restored(registry: dict[Any, Any]) -> Iterator[None]:
 
 
 @contextmanager
-def _offering(stored: StoredRun, given: Sequence[Any]) -> Iterator[None]:
+def offering(stored: StoredRun, given: Sequence[Any]) -> Iterator[None]:
     """Let names find what was defined in Python: what is given, or else is in the notebook."""
     setups = stored.setups.values()
     names = {setup.game.name for setup in setups}
@@ -204,7 +203,7 @@ def resume(
         arguments |= {"out": store, "workers": workers, "scheduler": scheduler}
         arguments["report"] = None if report is None else _absolute(report)
         try:
-            with _offering(stored, objects), chdir(stored.working_directory()):
+            with offering(stored, objects), chdir(stored.working_directory()):
                 return _call(_study(stored)[1], arguments)
         except InputError as error:
             raise InputError(

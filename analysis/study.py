@@ -17,7 +17,6 @@ from analysis.output.document import Document, Section
 from analysis.request import IN_PYTHON, PathLike, Request, TableArguments, refuse_unknown
 from analysis.result import Result
 from analysis.stats.light import summarise_by_tag
-from analysis.stats.summary import Summaries
 from analysis.watching.failure import failure_report
 from sim.chance import derive
 from sim.cluster import Cluster
@@ -26,10 +25,9 @@ from sim.errors import RunError
 from sim.facts import Setup
 from sim.failures import GameError
 from sim.game import Game
-from sim.jobs import Job, Outcome, SetbackError, Tag
+from sim.jobs import Job, Outcome, SetbackError
 from sim.options import Integer
 from sim.paths import writable_file
-from sim.rows import Rows
 from sim.running import Runner
 from sim.spelling import parse_count
 from sim.storage.manifest import Account
@@ -65,18 +63,23 @@ class Interrupted(KeyboardInterrupt):
         self.result = result
 
 
+def seed_for(seed: int, purpose: int) -> int:
+    """A seed for other deals than this seed's, the same whenever it is asked for."""
+    return derive(seed, purpose + 1) & (2**63 - 1)
+
+
 class Lab(Request):
     """A request that can be played."""
 
     def __init__(self, study: type["Study"], game: str | Game, given: Any, keep_rows: bool) -> None:
         table = {name: given[name] for name in given if name in TableArguments.__annotations__}
-        super().__init__(game, study._usual_players, **table)
+        super().__init__(game, study._usual_players, study._extra_seats, **table)
         games, workers = given.get("games"), given.get("workers")
         self.games_given = None if games is None else parse_count(games)
         self.games = self.games_given or study._usual_games
         if workers is not None and (type(workers) is not int or not 1 <= workers <= _WORKERS.high):
             workers = _WORKERS.validated("workers", workers)
-        self.runner = Runner(study._summarise, workers or usable_cores(), keep_rows=keep_rows)
+        self.runner = Runner(summarise_by_tag, workers or usable_cores(), keep_rows=keep_rows)
         self.own_arguments: dict[str, Any] = {}
         """The study's own arguments as plain data. It fills them in before it plays."""
         self.notes: dict[str, Any] = {}
@@ -120,8 +123,7 @@ class Lab(Request):
         return self.runner.run(jobs)
 
     def fresh_seed(self, purpose: int) -> int:
-        """A seed for other deals than the requested seed's, the same whenever it is asked for."""
-        return derive(self.seed, purpose + 1) & (2**63 - 1)
+        return seed_for(self.seed, purpose)
 
 
 class Study(Result):
@@ -131,6 +133,7 @@ class Study(Result):
     _positional: ClassVar[tuple[str, ...]] = ("game",)
     _usual_games: ClassVar[int] = 100_000
     _usual_players: ClassVar[int | None] = None
+    _extra_seats: ClassVar[int] = 0
 
     def __init__(self, run: Run) -> None:
         self._run = run
@@ -140,10 +143,6 @@ class Study(Result):
     @abstractmethod
     def _conduct(cls, lab: Lab, *arguments: Any, **own: Any) -> None:
         """Check the study's own arguments, and play. The same request plays the same jobs."""
-
-    @classmethod
-    def _summarise(cls, tag: Tag, chunk: Sequence[Rows]) -> Any:
-        return summarise_by_tag(tag, chunk)
 
     @abstractmethod
     def _findings(self) -> list[str]: ...
@@ -217,7 +216,7 @@ class Study(Result):
         if isinstance(stop, RunError):
             if resume and isinstance(stop, SetbackError):
                 stop.args = (f"{stop}. Once that is mended, carry on with: {resume}",)
-            vars(stop)["result"] = result
+            stop.result = result
             return stop
         if result is not None and report is not None:
             result.save_report(report)
@@ -233,10 +232,6 @@ class Study(Result):
     @property
     def _command_line(self) -> str:
         return command_line(self._command, self._run.arguments, self._positional)
-
-    def _standard_summaries(self) -> list[Any]:
-        merged = (outcome.summary for outcome in self._outcomes)
-        return [summary for each in merged if isinstance(each, Summaries) for summary in each]
 
     def _facts(self) -> dict[str, Any]:
         counts = [setup.players for setup in self._base_setups()]
@@ -255,7 +250,7 @@ class Study(Result):
     def _all_warnings(self) -> list[str]:
         warnings = ["Partial results: the run did not finish."] if self._run.partial else []
         warnings += provenance.skipped_warnings(self._run.skipped)
-        if cut := sum(summary.total("cut_short") for summary in self._standard_summaries()):
+        if cut := sum(outcome.summary.cut_short for outcome in self._outcomes):
             warnings.append(
                 f"In {cut:,} of {self._games:,} games a round hit the turn limit, and was scored "
                 "as it stood. The strategies may be stalling."

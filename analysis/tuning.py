@@ -1,8 +1,8 @@
 """Tunes a strategy's parameters with CMA-ES.
 
 All candidates of a generation play the same deals, so that luck does not rank them; each
-generation has new deals, so that no candidate can fit them. A study that tunes summarises its jobs
-with `summarise_by_tag`, and tells the jobs played here from its own by `is_tuning`.
+generation has new deals, so that no candidate can fit them. A study that tunes tells the jobs
+played here from its own by `is_tuning`.
 """
 
 import math
@@ -13,9 +13,8 @@ import numpy as np
 
 from analysis.search_space import SearchSpace, tunable
 from analysis.stats.light import Challenge
-from analysis.study import Lab
+from analysis.study import Lab, seed_for
 from sim.batch import Batch, balanced_seatings
-from sim.chance import derive
 from sim.jobs import Job, Tag
 from sim.options import Option
 from sim.rules import Rules
@@ -34,11 +33,6 @@ _SOFTNESS = 0.25
 
 def is_tuning(tag: Tag) -> bool:
     return tag.get("summary") == "challenge"
-
-
-def seed_for(seed: int, purpose: int) -> int:
-    """A seed for other deals, the same whenever it is asked for."""
-    return derive(seed, purpose + 1) & (2**63 - 1)
 
 
 def challenge(rules: Rules, challenger: Entrant, opponents: Sequence[Entrant], seed: int) -> Batch:

@@ -291,11 +291,24 @@ def entrants_at(request: Request, axes: Sequence[Axis], values: Sequence[Any]) -
     return entrants
 
 
+def _distinct(request: Request, axes: Sequence[Axis]) -> list[int | str]:
+    """For each entrant, what tells it from the others: its slot if it is varied, else its label."""
+    varied = {axis.slot for axis in axes}
+    return [slot if slot in varied else each.label for slot, each in enumerate(request.entrants)]
+
+
+def lasting_labels(request: Request, axes: Sequence[Axis]) -> list[str]:
+    """Names for the strategies of `batch_at` that do not change with the values."""
+    return [
+        f"{request.entrants[key].label} (varied)" if isinstance(key, int) else key
+        for key in dict.fromkeys(_distinct(request, axes))
+    ]
+
+
 def batch_at(request: Request, players: int, axes: Sequence[Axis], values: Sequence[Any]) -> Batch:
     """The batch for these values. Its seatings are the same whatever the values: a varied strategy
     stays apart from the others even where it comes to equal one of them."""
-    entrants, varied = entrants_at(request, axes, values), {axis.slot for axis in axes}
-    keys = [slot if slot in varied else entrant.label for slot, entrant in enumerate(entrants)]
+    entrants, keys = entrants_at(request, axes, values), _distinct(request, axes)
     keys += keys[-1:] * (len(fill_seats(entrants, players)) - len(keys))
     distinct = dict(zip(keys, entrants, strict=False))
     seating = tuple(map(list(distinct).index, keys))

@@ -102,10 +102,14 @@ class Batch:
         return any(entrant.uses_python for entrant in self.entrants)
 
     @property
+    def effort(self) -> float:
+        """The rough cost of the slowest strategy, against a heuristic's."""
+        return max(entrant.strategy.effort(entrant.values) for entrant in self.entrants)
+
+    @property
     def chunk_deals(self) -> int:
         """Deals for a fraction of a second's work. It never depends on the machine."""
-        effort = max(entrant.strategy.effort(entrant.values) for entrant in self.entrants)
-        effort *= _PLAIN_PYTHON_EFFORT if self.uses_python else 1
+        effort = self.effort * (_PLAIN_PYTHON_EFFORT if self.uses_python else 1)
         effort *= max(1, self.rules.rounds / 20)  # each round is a column of the chunk
         return max(1, int(_CHUNK_GAMES / max(effort, 1) / self.games_per_deal))
 

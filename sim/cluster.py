@@ -11,7 +11,7 @@ from typing import Any
 import sim
 from sim import notices
 from sim.engine import Control, Engine
-from sim.errors import InputError
+from sim.errors import InputError, missing_extra
 from sim.jobs import SetbackError
 from sim.storage.manifest import python_version
 from sim.work import Harvest, Work
@@ -76,9 +76,7 @@ class Cluster:
         try:
             import distributed
         except ImportError:
-            raise InputError(
-                'a cluster needs dask.distributed: pip install "meeplesim[cluster]"'
-            ) from None
+            raise missing_extra("a cluster", "cluster") from None
         self._owns_client = isinstance(scheduler, str)
         if not (
             scheduler.strip() if self._owns_client else isinstance(scheduler, distributed.Client)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from difflib import get_close_matches
+from typing import Any
 
 
 class InputError(ValueError):
@@ -10,6 +11,9 @@ class InputError(ValueError):
 
 class RunError(RuntimeError):
     """A run could not be finished, and the message says why. The command line exits with 1."""
+
+    result: Any = None
+    """The results so far, if there are any."""
 
 
 def unknown(kind: str, name: str, known: Iterable[str], where: str = "") -> InputError:
@@ -21,3 +25,9 @@ def unknown(kind: str, name: str, known: Iterable[str], where: str = "") -> Inpu
     else:
         hint = f"choose from {', '.join(names)}" if names else "there are none"
     return InputError(f"unknown {kind} {name!r}{' ' if where else ''}{where}; {hint}")
+
+
+def missing_extra(feature: str, extra: str) -> InputError:
+    return InputError(
+        f'{feature} needs an extra; in meeplesim\'s folder, run: pip install ".[{extra}]"'
+    )

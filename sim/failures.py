@@ -93,6 +93,10 @@ def strategy_error(scene: Scene, cause: int | Exception) -> GameError:
     return error
 
 
+def rules_error(scene: Scene, raised: Exception) -> GameError:
+    return _error(scene, f"game {scene.rules.game.name} failed", f": {what_was_raised(raised)}")
+
+
 def game_error(batch: Batch, bench: Record, cause: int | Exception) -> GameError:
     """The error for the game on the bench. `cause` is the loop's status, or what was raised."""
     on = plain(bench)
@@ -100,11 +104,8 @@ def game_error(batch: Batch, bench: Record, cause: int | Exception) -> GameError
     deal = on.first_deal + place_in_chunk
     labels = [batch.entrants[index].label for index in batch.seating(deal, replicate)]
     scene = Scene(batch.rules, labels, on.state, on.legal, on.seed, deal, replicate, on.decisions)
-    game = f"game {batch.rules.game.name}"
     if isinstance(cause, int):
         if cause == loop.ILLEGAL_MOVE:
             return strategy_error(scene, on.move)
-        return _error(scene, f"{game} {_GAME_FAULTS[cause]}")
-    if on.move == loop.ASKING:
-        return strategy_error(scene, cause)
-    return _error(scene, f"{game} failed", f": {what_was_raised(cause)}")
+        return _error(scene, f"game {batch.rules.game.name} {_GAME_FAULTS[cause]}")
+    return strategy_error(scene, cause) if on.move == loop.ASKING else rules_error(scene, cause)

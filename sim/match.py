@@ -11,7 +11,7 @@ from sim.bits import members
 from sim.compiler.diagnosis import explained
 from sim.compiler.machine_code import compiled
 from sim.errors import InputError
-from sim.failures import Scene, strategy_error
+from sim.failures import Scene, rules_error, strategy_error
 from sim.game import Game
 from sim.moves import allowed, list_allowed
 from sim.plain import plain
@@ -89,7 +89,12 @@ class Match:
         return match
 
     def _do(self, action: int, first: int = 0, second: int = 0) -> int:
-        return self._call(self._board, action, first, second)
+        try:
+            return self._call(self._board, action, first, second)
+        except Exception as error:
+            if action == _ASK:
+                raise
+            raise rules_error(self._scene(), error) from error
 
     def restart(self, seed: int, deal: int = 0, replicate: int = 0) -> None:
         """Begin another game, with the same rules and players."""
@@ -134,6 +139,7 @@ class Match:
 
     def choose(self) -> int:
         """As `ask`, but an exception or an illegal move is explained in a `GameError`."""
+        self._legal()
         try:
             move = self.ask()
         except Exception as error:
@@ -142,9 +148,34 @@ class Match:
             raise strategy_error(self._scene(), move)
         return move
 
+    def overwritten_by_asking(self) -> list[str]:
+        """The parts of its view that the strategy to move writes to. It then forgets the turn."""
+        player, record = self.players[self.seat], self._board["players"][self.seat]
+        kit, stream = bytes_of(player.kit).copy(), record["rng"]["position"]
+        table, me = self.view(self.seat)
+        self._legal()
+        given = {
+            "table": table,
+            "me": me,
+            "rules": self._board["rules"],
+            "params": player.kit["params"],
+        }
+        given["legal"] = self._board["legal"]["words"]
+        before = {name: bytes_of(part).tobytes() for name, part in given.items()}
+        self.choose()
+        if "table" in player.kit.dtype.fields:  # users' code is given copies
+            given = {name: player.kit[name] for name in given} | {
+                "legal": player.kit["legal"]["words"]
+            }
+        if player.entrant.assistants:  # their random streams lie among its parameters
+            del given["params"]
+        written = [name for name, part in given.items() if bytes_of(part).tobytes() != before[name]]
+        bytes_of(player.kit)[:], record["rng"]["position"] = kit, stream
+        return written
+
     def _scene(self) -> Scene:
         seated = [self.players.get(seat) for seat in range(self.rules.players)]
-        labels = [player.entrant.label if player else "" for player in seated]
+        labels = [player.entrant.label if player else "you" for player in seated]
         legal = plain(self._board["legal"])
         return Scene(self.rules, labels, self.state, legal, *self._origin, self.moves_made)
 
@@ -170,6 +201,10 @@ class Match:
         return b"".join(
             np.asarray(part).tobytes() for part in (state["table"], state["private"][seat])
         )
+
+    def memory_bytes(self) -> bytes:
+        """The whole state, and the rules."""
+        return b"".join(bytes_of(self._board[part]).tobytes() for part in ("state", "rules"))
 
     def snapshot(self) -> Record:
         """A copy of the state, which later moves leave alone."""

@@ -39,6 +39,10 @@ def _users(game: Game) -> dict[str, Strategy]:
     return {each.name: each for each in _users_strategies.values() if plays(each, game)}
 
 
+def users_strategies(game: Game) -> list[str]:
+    return list(_users(game))
+
+
 def strategy_names(game: Game) -> list[str]:
     """The ladder first, then the rest."""
     names = [*_built_in_modules(game.name), *_users(game)]

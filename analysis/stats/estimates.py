@@ -31,6 +31,10 @@ class Estimate:
         return self.unit in ("rate", "rate_difference")
 
     @property
+    def suffix(self) -> str:
+        return {"rate": "%", "rate_difference": " pp"}.get(self.unit, "")
+
+    @property
     def margin(self) -> float:
         """The distance to the further end of the interval."""
         return max(self.high - self.value, self.value - self.low)
@@ -62,8 +66,7 @@ class Estimate:
         if not self.defined:
             return "n/a"
         signed = signed or self.unit == "rate_difference"
-        suffix = {"rate": "%", "rate_difference": " pp"}.get(self.unit, "")
-        value = self.number(self.value, signed=signed) + suffix
+        value = self.number(self.value, signed=signed) + self.suffix
         if not math.isfinite(self.margin):
             return f"{value} ± ?"
         if self.low == self.high:

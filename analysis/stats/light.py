@@ -1,24 +1,24 @@
-"""Light summaries, for jobs that need only to know who won. A job's tag says which it wants.
+"""Light summaries, for jobs that need only a few numbers. A job's tag says which it wants.
 
-A study that plays such jobs summarises with `summarise_by_tag`. A job without the key `summary`
-in its tag gets the standard summary.
+A job without the key `summary` in its tag gets the standard summary.
 """
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from analysis.stats.estimates import Estimate, interval
+from analysis.stats.deal_means import DealMeans
 from analysis.stats.histogram import Histogram
 from analysis.stats.moments import Moments, PerDeal
 from analysis.stats.sequential import Shares
 from analysis.stats.summary import summarise
+from analysis.stats.variance import variance_terms
 from sim.declaration import MOST_SEATS
-from sim.jobs import Tag
+from sim.jobs import Summariser, Tag
 from sim.records import Array
 from sim.rows import Rows
 
@@ -36,12 +36,17 @@ class Challenge:
     win_rate: Moments
     margins: Histogram
     """Its score minus the best other score, game by game."""
+    cut_short: int
 
     def __add__(self, other: "Challenge") -> "Challenge":
-        return Challenge(self.win_rate + other.win_rate, self.margins + other.margins)
+        return Challenge(
+            self.win_rate + other.win_rate,
+            self.margins + other.margins,
+            self.cut_short + other.cut_short,
+        )
 
 
-def _challenge(chunk: Sequence[Rows]) -> Challenge:
+def _challenge(tag: Tag, chunk: Sequence[Rows]) -> Challenge:
     (rows,) = chunk
     holds, score = rows["strategy"] == 0, rows["score"]
     wins = PerDeal(
@@ -49,7 +54,7 @@ def _challenge(chunk: Sequence[Rows]) -> Challenge:
     )
     ranked = np.sort(score, axis=0)
     best_other = np.where(score == ranked[-1], ranked[-2], ranked[-1])
-    return Challenge(Moments.of(wins), Histogram.of((score - best_other)[holds]))
+    return Challenge(Moments.of(wins), Histogram.of((score - best_other)[holds]), _cut_short(chunk))
 
 
 def _first_sides_wins(rows: Rows) -> Array:
@@ -61,47 +66,18 @@ def _cut_short(chunk: Sequence[Rows]) -> int:
     return sum(int(rows["cut_short"][0].sum()) for rows in chunk)
 
 
-@dataclass(frozen=True)
-class Pairings:
-    """Strategy 0's share of the wins in each batch, with the covariances that shared deals give."""
-
-    deals: int
-    sums: Array
-    products: Array
-    cut_short: int = 0
-
-    @classmethod
-    def of(cls, shares: Array, cut_short: int = 0) -> "Pairings":
-        """From `shares[pairing, deal]`."""
-        products = np.einsum("ad,bd->ab", shares, shares)
-        return cls(shares.shape[1], shares.sum(1), products, cut_short)
-
-    def __add__(self, other: "Pairings") -> "Pairings":
-        return Pairings(
-            self.deals + other.deals,
-            self.sums + other.sums,
-            self.products + other.products,
-            self.cut_short + other.cut_short,
-        )
-
-    @property
-    def shares(self) -> Array:
-        return self.sums / self.deals
-
-    @cached_property
-    def covariance(self) -> Array:
-        """Of `shares`."""
-        centred = self.products - np.outer(self.sums, self.shares)
-        return centred / (self.deals * max(self.deals - 1, 1))
-
-    def estimate(self, pairing: int, comparisons: int = 1) -> Estimate:
-        share, variance = self.shares[pairing], self.covariance[pairing, pairing]
-        return interval(float(share), float(variance), self.deals, "rate", comparisons)
-
-
-def _pairings(chunk: Sequence[Rows]) -> Pairings:
+def _pairings(tag: Tag, chunk: Sequence[Rows]) -> DealMeans:
+    """Strategy 0's share of the wins in each batch."""
     shares = [_first_sides_wins(rows) / rows.setup.games_per_deal for rows in chunk]
-    return Pairings.of(np.stack(shares), _cut_short(chunk))
+    return DealMeans.of(np.stack(shares), _cut_short(chunk))
+
+
+def _rung(tag: Tag, chunk: Sequence[Rows]) -> DealMeans:
+    """The terms of the scores' variance, and last the win rate of strategy 0."""
+    (rows,) = chunk
+    terms = variance_terms(rows["score"], rows["strategy"], tag["repeats"])
+    win_rate = _first_sides_wins(rows) / (rows["strategy"] == 0).sum(_SEATS_AND_REPLICATES)
+    return DealMeans.of(np.vstack([terms, win_rate]), _cut_short(chunk))
 
 
 @dataclass(frozen=True)
@@ -118,19 +94,21 @@ class Contest:
         return Contest(self.now + other.now, self.cut_short + other.cut_short, earlier)
 
 
-def _contest(chunk: Sequence[Rows]) -> Contest:
+def _contest(tag: Tag, chunk: Sequence[Rows]) -> Contest:
     (rows,) = chunk
     parts = np.rint(_first_sides_wins(rows) * _PARTS_OF_A_WIN).astype(np.int64)
     whole = _PARTS_OF_A_WIN * rows.setup.games_per_deal
     return Contest(Shares(Histogram.of(parts), whole), _cut_short(chunk))
 
 
-_SUMMARISERS: dict[str, Callable[[Sequence[Rows]], Any]] = {
+_SUMMARISERS: dict[str, Summariser] = {
     "challenge": _challenge,
     "pairings": _pairings,
     "contest": _contest,
+    "rung": _rung,
+    "moments": partial(summarise, with_histograms=False),
 }
 
 
 def summarise_by_tag(tag: Tag, chunk: Sequence[Rows]) -> Any:
-    return _SUMMARISERS[tag["summary"]](chunk) if "summary" in tag else summarise(tag, chunk)
+    return _SUMMARISERS.get(tag.get("summary", ""), summarise)(tag, chunk)

@@ -10,8 +10,8 @@ from itertools import combinations
 
 import numpy as np
 
+from analysis.stats.deal_means import DealMeans
 from analysis.stats.estimates import Estimate, interval
-from analysis.stats.light import Pairings
 from sim.records import Array
 
 POINTS = 400 / math.log(10)
@@ -33,7 +33,7 @@ def _chances(log_odds: Array) -> Array:
 class Ratings:
     """The average of the `anchors` is 0."""
 
-    def __init__(self, entrants: int, pairings: Pairings) -> None:
+    def __init__(self, entrants: int, pairings: DealMeans) -> None:
         self._deals = deals = pairings.deals
         self._each = np.eye(entrants)
         design = np.array([self._each[a] - self._each[b] for a, b in pairs(entrants)])

@@ -73,6 +73,10 @@ class Summaries:
     def __add__(self, other: "Summaries") -> "Summaries":
         return Summaries(tuple(map(Summary.__add__, self.batches, other.batches)))
 
+    @property
+    def cut_short(self) -> int:
+        return sum(summary.total("cut_short") for summary in self.batches)
+
     def __getitem__(self, index: int) -> Summary:
         return self.batches[index]
 
@@ -94,12 +98,12 @@ def _histograms(rows: Rows) -> dict[tuple[str, int], Histogram]:
     return found
 
 
-def summarise(tag: Tag, chunk: Sequence[Rows]) -> Summaries:
+def summarise(tag: Tag, chunk: Sequence[Rows], *, with_histograms: bool = True) -> Summaries:
     summaries: list[Summary] = []
     base: dict[str, PerDeal] = {}
     for rows in chunk:
         own = measures(rows)
         moments = {name: Moments.of(each, base.get(name)) for name, each in own.items()}
-        summaries.append(Summary(rows.setup, moments, _histograms(rows)))
+        summaries.append(Summary(rows.setup, moments, _histograms(rows) if with_histograms else {}))
         base = base or own
     return Summaries(tuple(summaries))

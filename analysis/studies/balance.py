@@ -15,22 +15,20 @@ from analysis.output.charts import Chart, Intervals, Mark
 from analysis.output.document import Section
 from analysis.output.tables import Table
 from analysis.request import PathLike, parse_share
-from analysis.stats.light import summarise_by_tag
 from analysis.studies.balance_confirmation import Confirmation
 from analysis.studies.balance_options import OptionGrid, as_rules_file, vary_texts
 from analysis.studies.balance_search import Point, Search
 from analysis.studies.balance_targets import Goal, Targets, read_goals, target_texts
-from analysis.study import Lab, Study, StudyArguments
-from analysis.tuning import free_parameters, retuned, seed_for
+from analysis.study import Lab, Study, StudyArguments, seed_for
+from analysis.tuning import free_parameters, retuned
 from analysis.vary import Vary
 from sim import notices
 from sim.errors import InputError, RunError
 from sim.facts import Setup
 from sim.game import Game
-from sim.jobs import Job, Outcome, Tag
+from sim.jobs import Job, Outcome
 from sim.paths import replacing, writable_file, write_text
 from sim.records import Array
-from sim.rows import Rows
 from sim.rules_file import rules_file_text
 from sim.spelling import format_value, parse_count
 
@@ -80,10 +78,6 @@ class Balance(Study):
     """The result of `balance`."""
 
     _command = "balance"
-
-    @classmethod
-    def _summarise(cls, tag: Tag, chunk: Sequence[Rows]) -> Any:
-        return summarise_by_tag(tag, chunk)
 
     @classmethod
     def _conduct(
@@ -287,7 +281,7 @@ def balance(
             result.save(save)
         except (InputError, RunError) as error:
             failure = RunError(str(error))
-            vars(failure)["result"] = result  # the command line still prints it
+            failure.result = result  # the command line still prints it
             raise failure from error
         notices.say(f"Wrote {os.fspath(save)}")
     return result

@@ -108,10 +108,7 @@ class Comparison(Study):
         bases = lab.at_each_count(lambda players: lab.batch(lab.rules(players)))
         jobs = [job for base in bases if (job := _job(lab, "first", base, read))]
         if not jobs:
-            last = lab.skipped[-1]
-            raise ImpossibleError(
-                f"{last['what']} is impossible with {last['players']} players: {last['reason']}"
-            )
+            lab.refuse_as_impossible()
         repeats = [
             _job(lab, "second", lab.batch(base.rules, [second]), read) for base in bases if second
         ]

@@ -1,24 +1,22 @@
 """`duel`: play two strategies until it is clear which is stronger, or that they are close."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import Any, Unpack
 
 from analysis import sentences
-from analysis.head_to_head import head_to_head, stalling_warnings
+from analysis.head_to_head import head_to_head
 from analysis.output.charts import Chart, Curves, Intervals, Mark
 from analysis.output.document import Section
 from analysis.output.tables import Table
 from analysis.request import parse_share
 from analysis.stats.estimates import Estimate, percent
-from analysis.stats.light import Contest, summarise_by_tag
+from analysis.stats.light import Contest
 from analysis.stats.sequential import Shares, Verdict
 from analysis.study import Lab, Study, StudyArguments
 from sim.errors import InputError
 from sim.game import Game
-from sim.jobs import Job, Outcome, Tag
-from sim.rows import Rows
+from sim.jobs import Job, Outcome
 from strategies.lineup import StrategySpec
 
 _USUAL_MARGIN = 0.01
@@ -63,10 +61,6 @@ class Duel(Study):
     _positional = ("game", "first", "second")
     _usual_games = 1_000_000
     _usual_players = 2
-
-    @classmethod
-    def _summarise(cls, tag: Tag, chunk: Sequence[Rows]) -> Any:
-        return summarise_by_tag(tag, chunk)
 
     @classmethod
     def _conduct(
@@ -149,9 +143,6 @@ class Duel(Study):
             f"{self._games:,} games; {counts} players, each side in half of the seats; margin "
             f"{self._margin}; seed {self._run.arguments['seed']}."
         )
-
-    def _warnings(self) -> list[str]:
-        return stalling_warnings(sum(o.summary.cut_short for o in self._outcomes), self._games)
 
     def _sentence(self, row: dict[str, Any], outcome: Outcome) -> str:
         (first, second), difference = self._names, row["difference"]

@@ -1,24 +1,22 @@
 """`tournament`: rank strategies, each against each."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import cached_property
 from itertools import combinations, permutations
 from typing import Any, Unpack
 
 from analysis import sentences
-from analysis.head_to_head import head_to_head, stalling_warnings
+from analysis.head_to_head import head_to_head
 from analysis.output.charts import Chart, HeatMap, Intervals, Mark
 from analysis.output.document import Section
 from analysis.output.tables import Table
 from analysis.stats.estimates import percent, undefined
-from analysis.stats.light import summarise_by_tag
 from analysis.stats.sequential import EVEN
 from analysis.studies.tournament_standings import Standings
 from analysis.study import Lab, Study, StudyArguments
 from sim.errors import InputError
 from sim.game import Game
-from sim.jobs import Job, Tag
-from sim.rows import Rows
+from sim.jobs import Job
 from sim.strategy import Entrant
 from strategies.catalogue import strategy_names
 
@@ -51,10 +49,6 @@ class Tournament(Study):
     _command = "tournament"
     _usual_games = 10_000
     _usual_players = 2
-
-    @classmethod
-    def _summarise(cls, tag: Tag, chunk: Sequence[Rows]) -> Any:
-        return summarise_by_tag(tag, chunk)
 
     @classmethod
     def _conduct(cls, lab: Lab) -> None:
@@ -113,8 +107,7 @@ class Tournament(Study):
         return findings
 
     def _warnings(self) -> list[str]:
-        cut_short = sum(outcome.summary.cut_short for outcome in self._outcomes)
-        return stalling_warnings(cut_short, self._games) + self._at_each_count(Standings.warnings)
+        return self._at_each_count(Standings.warnings)
 
     def _ratings(self) -> Section:
         rows: list[dict[str, Any]] = [

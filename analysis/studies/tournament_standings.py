@@ -6,8 +6,8 @@ from functools import cached_property
 from itertools import permutations
 
 from analysis.sentences import joined
+from analysis.stats.deal_means import DealMeans
 from analysis.stats.estimates import NEGLIGIBLE_RATE, Estimate, percent
-from analysis.stats.light import Pairings
 from analysis.stats.ratings import Ratings, cycles, pairs
 from analysis.stats.sequential import EVEN
 
@@ -16,7 +16,9 @@ _NOTABLE_MISFIT = 0.05
 
 
 class Standings:
-    def __init__(self, players: int, names: Sequence[str], pairings: Pairings, counts: int) -> None:
+    def __init__(
+        self, players: int, names: Sequence[str], pairings: DealMeans, counts: int
+    ) -> None:
         """`counts` is the number of player counts that are judged at once."""
         self.players, self.names, self._pairings = players, names, pairings
         self._places = {pair: place for place, pair in enumerate(pairs(len(names)))}
@@ -27,7 +29,7 @@ class Standings:
     def share(self, entrant: int, other: int, comparisons: int = 1) -> Estimate:
         """The entrant's share of the wins against the other."""
         if entrant < other:
-            return self._pairings.estimate(self._places[entrant, other], comparisons)
+            return self._pairings.rate(self._places[entrant, other], comparisons)
         theirs = self.share(other, entrant, comparisons)
         return replace(theirs, value=1 - theirs.value, low=1 - theirs.high, high=1 - theirs.low)
 

@@ -12,7 +12,6 @@ from analysis.output.charts import Curves, Intervals, Mark
 from analysis.output.document import Section
 from analysis.output.tables import Table
 from analysis.stats.estimates import NEGLIGIBLE_RATE, Estimate, percent
-from analysis.stats.light import summarise_by_tag
 from analysis.stats.summary import Summary
 from analysis.studies.tune_ranges import range_text, ranges_to_tune
 from analysis.study import Lab, Study, StudyArguments
@@ -20,8 +19,7 @@ from analysis.tuning import Tuner, challenge, is_tuning
 from sim.errors import InputError
 from sim.facts import Setup
 from sim.game import Game
-from sim.jobs import Job, Tag
-from sim.rows import Rows
+from sim.jobs import Job
 from sim.rules import ImpossibleError, Rules
 from sim.spelling import format_value, parse_count
 from strategies.lineup import StrategySpec, fill_seats
@@ -80,10 +78,7 @@ class Tuning(Study):
 
     _command = "tune"
     _positional = ("game", "strategy")
-
-    @classmethod
-    def _summarise(cls, tag: Tag, chunk: Sequence[Rows]) -> Any:
-        return summarise_by_tag(tag, chunk)
+    _extra_seats = 1
 
     @classmethod
     def _conduct(
@@ -265,8 +260,5 @@ def tune(
     the games for the search at each player count, and `games` those for the confirmation.
     `result.recommended` is the strategy to use: the tuned one, if its gain was confirmed.
     """
-    opponents = common.get("strategies")
-    if common.get("players") is None and isinstance(opponents, list) and len(opponents) > 1:
-        common["players"] = len(opponents) + 1
     own = {"strategy": strategy, "vary": vary, "budget": budget}
     return Tuning._perform(game, own, False, **common)

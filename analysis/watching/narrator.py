@@ -63,6 +63,10 @@ class Frame:
     to_move: int | None = None
 
 
+def seat_names(labels: Sequence[str]) -> list[str]:
+    return [f"Seat {seat} ({label})" for seat, label in enumerate(labels, start=1)]
+
+
 def outcome_sentence(scores: Sequence[int], winners: Sequence[int], names: Sequence[str]) -> str:
     best, who = max(scores), joined([names[seat] for seat in winners])
     if len(winners) > 1:

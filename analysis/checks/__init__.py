@@ -1,0 +1,1 @@
+"""`check`: tries a game or a strategy for faults."""

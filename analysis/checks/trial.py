@@ -1,0 +1,56 @@
+"""What every check works with: a batch, its games one by one, and the fault that it finds."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from sim.batch import Batch
+from sim.engine import Engine
+from sim.match import Match
+from sim.records import Array
+from sim.rows import Rows
+
+_GAMES_STEPPED = 6
+"""Stepping from Python is slow, so only the first few games are looked at move by move."""
+
+
+class FaultError(Exception):
+    """A check failed, in the game of this number."""
+
+    def __init__(self, problem: str, number: int) -> None:
+        super().__init__(problem)
+        self.number = number
+
+
+@dataclass
+class Trial:
+    batch: Batch
+    deals: int
+
+    @cached_property
+    def rows(self) -> Rows:
+        return Engine(self.batch).play(0, self.deals)
+
+    def first_game(self, is_faulty: Array) -> int | None:
+        """The number of the first game for which anything in `[..., replicate, deal]` is true."""
+        by_game = is_faulty.reshape(-1, *is_faulty.shape[-2:]).any(axis=0).T.reshape(-1)
+        return int(np.argmax(by_game)) + 1 if by_game.any() else None
+
+    def positions(self) -> Iterator[tuple[int, Match]]:
+        """The first games, each paused before every move."""
+        for number in range(1, min(self.deals * self.batch.games_per_deal, _GAMES_STEPPED) + 1):
+            match = Match.of(self.batch, number)
+            while not match.over:
+                yield number, match
+                match.apply(match.choose())
+
+
+def reproduces(trial: Trial) -> None:
+    """The same seed gives the same games, however they are cut into chunks."""
+    engine, half = Engine(trial.batch), trial.deals // 2
+    later, earlier = engine.play(half, trial.deals - half), engine.play(0, half)
+    again = np.concatenate([earlier.values, later.values], axis=-1)
+    if number := trial.first_game(again != trial.rows.values):
+        raise FaultError("the same seed gave another game the second time", number)

@@ -1,0 +1,47 @@
+"""The means of several numbers per deal, with the covariances that sharing those deals gives."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from analysis.stats.estimates import Estimate, interval
+from sim.records import Array
+
+
+@dataclass(frozen=True)
+class DealMeans:
+    deals: int
+    sums: Array
+    products: Array
+    cut_short: int = 0
+    """The games in which a guard ended a round."""
+
+    @classmethod
+    def of(cls, numbers: Array, cut_short: int = 0) -> "DealMeans":
+        """From `numbers[entry, deal]`."""
+        products = np.einsum("ad,bd->ab", numbers, numbers)
+        return cls(numbers.shape[1], numbers.sum(1), products, cut_short)
+
+    def __add__(self, other: "DealMeans") -> "DealMeans":
+        return DealMeans(
+            self.deals + other.deals,
+            self.sums + other.sums,
+            self.products + other.products,
+            self.cut_short + other.cut_short,
+        )
+
+    @property
+    def means(self) -> Array:
+        return self.sums / self.deals
+
+    @cached_property
+    def covariance(self) -> Array:
+        """Of `means`."""
+        centred = self.products - np.outer(self.sums, self.means)
+        return centred / (self.deals * max(self.deals - 1, 1))
+
+    def rate(self, entry: int, comparisons: int = 1) -> Estimate:
+        """For an entry that lies from 0 to 1."""
+        mean, variance = self.means[entry], self.covariance[entry, entry]
+        return interval(float(mean), float(variance), self.deals, "rate", comparisons)

@@ -1,0 +1,136 @@
+"""`sweep`: follow the metrics along one or two options or parameters."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any, Unpack
+
+from analysis import metrics, sentences
+from analysis.effects import relabelled
+from analysis.output.document import Section
+from analysis.request import listed
+from analysis.studies import sweep_sections
+from analysis.studies.common import confounding_warnings, players_heading, subtitle
+from analysis.studies.sweep_sections import Reading
+from analysis.study import Lab, Study, StudyArguments
+from analysis.vary import Axis, Vary, batch_at, grid, lasting_labels, read_axes
+from sim import notices
+from sim.errors import InputError
+from sim.facts import Setup
+from sim.game import Game
+from sim.jobs import Job
+from sim.rules import ImpossibleError
+from sim.spelling import format_value
+
+_USUAL_METRICS = ("seat_advantage", "winning_margin", "comeback_rate", "mean_score", "turns")
+
+
+def _cells(lab: Lab, axes: Sequence[Axis]) -> list[Job]:
+    jobs = []
+    for players in lab.counts:
+        for values in grid(axes):
+            setting = ", ".join(
+                f"{axis.name}={format_value(v)}" for axis, v in zip(axes, values, strict=True)
+            )
+            try:
+                batch = batch_at(lab, players, axes, values)
+            except ImpossibleError as error:
+                lab.skip(players, setting, error)
+                continue
+            at = [v if type(v) in (int, float) else format_value(v) for v in values]
+            tag = {"summary": "moments", "setting": setting, "at": at}
+            jobs.append(Job(tag, (batch,), batch.deals_for(lab.games)))
+    return jobs or lab.refuse_as_impossible()
+
+
+def _entries(setup: Setup, names: Sequence[str]) -> list[metrics.MetricEntry]:
+    if names:
+        return list(dict.fromkeys(e for name in names for e in metrics.find_metrics(setup, name)))
+    wins = [entry for entry in metrics.strategy_metrics(setup) if entry.metric == "win_rate"]
+    return wins + _entries(setup, _USUAL_METRICS)
+
+
+class Sweep(Study):
+    """The result of `sweep`."""
+
+    _command = "sweep"
+    _usual_games = 20_000
+
+    @classmethod
+    def _conduct(
+        cls, lab: Lab, vary: Vary | None = None, metrics: str | Sequence[str] | None = None
+    ) -> None:
+        axes = read_axes(lab, vary)
+        if not 1 <= len(axes) <= 2:
+            raise InputError("give --vary once or twice, as in --vary rounds=1..3")
+        lab.own_arguments |= {"vary": [axis.text for axis in axes], "metrics": listed(metrics)}
+        lab.notes |= {"axes": [axis.name for axis in axes], "labels": lasting_labels(lab, axes)}
+        jobs = _cells(lab, axes)
+        for job in {job.batches[0].rules.players: job for job in jobs}.values():
+            _entries(relabelled(job.batches[0].setup, lab.notes["labels"]), listed(metrics))
+        games = sum(job.deals * job.games_per_deal for job in jobs)
+        notices.say(f"Sweeping {sentences.counted(len(jobs), 'cell')}: {games:,} games in all.")
+        lab.run(jobs)
+
+    def _base_setups(self) -> list[Setup]:
+        return [relabelled(setup, self._run.notes["labels"]) for setup in super()._base_setups()]
+
+    @cached_property
+    def _readings(self) -> list[Reading]:
+        names = self._run.arguments["metrics"]
+        entries = {setup.players: _entries(setup, names) for setup in self._base_setups()}
+        return [
+            Reading(
+                outcome.setups[0].players,
+                outcome.tag["setting"],
+                tuple(outcome.tag["at"]),
+                entry,
+                entry.estimate(outcome.summary[0], comparisons=len(self._outcomes)),
+            )
+            for outcome in self._outcomes
+            for entry in entries[outcome.setups[0].players]
+        ]
+
+    def _facts(self) -> dict[str, Any]:
+        return super()._facts() | {"axes": self._run.notes["axes"]}
+
+    def _heading(self) -> str:
+        axes = sentences.joined(self._run.notes["axes"])
+        return f"a sweep of {axes}, {players_heading(self._base_setups())}"
+
+    def _subtitle(self) -> str:
+        cells = sentences.counted(len(self._outcomes), "cell")
+        return subtitle(self._run, self._base_setups(), f"{cells}, on the same deals")
+
+    def _warnings(self) -> list[str]:
+        return confounding_warnings(self._base_setups())
+
+    def _on_side_effects(self) -> list[str]:
+        values: dict[tuple[int, str], set[Any]] = {}
+        for setup in (outcome.setups[0] for outcome in self._outcomes):
+            following = {name: v for name, v in setup.rules.items() if name not in setup.given}
+            for name, value in (following | setup.consequences).items():
+                values.setdefault((setup.players, name), set()).add(value)
+        names = list(dict.fromkeys(name for (_, name), seen in values.items() if len(seen) > 1))
+        return [f"These change along with it: {sentences.joined(names)}."] if names else []
+
+    def _findings(self) -> list[str]:
+        return [*sweep_sections.findings(self._readings), *self._on_side_effects()]
+
+    def _sections(self) -> list[Section]:
+        return sweep_sections.sections(self._readings, self._run.notes["axes"])
+
+
+def sweep(
+    game: str | Game,
+    *,
+    vary: Vary | None = None,
+    metrics: str | Sequence[str] | None = None,
+    **common: Unpack[StudyArguments],
+) -> Sweep:
+    """Play every combination of one or two options or parameters, on the same deals.
+
+    `sweep("cardcassonne", vary={"hand_size": range(3, 8)}, metrics=["seat_advantage"])`
+
+    `games` is for each cell. `result.cells` has a row for each cell and metric.
+    """
+    return Sweep._perform(game, {"vary": vary, "metrics": metrics}, False, **common)
