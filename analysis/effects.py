@@ -28,11 +28,16 @@ _HEADLINES = {
 }
 
 
-def headline_metrics(setup: Setup) -> list[MetricEntry]:
-    """Those that designers ask about first. Of two strategies, one's win rate gives the other's."""
+def telling_win_rates(setup: Setup) -> list[MetricEntry]:
+    """The strategies' win rates. Of two strategies, one's gives the other's."""
     wins = [entry for entry in metrics.strategy_metrics(setup) if entry.metric == "win_rate"]
+    return wins[:1] if len(wins) == 2 else wins
+
+
+def headline_metrics(setup: Setup) -> list[MetricEntry]:
+    """Those that designers ask about first."""
     general = {entry.metric: entry for entry in metrics.general_metrics()}
-    return [*(wins[:1] if len(wins) == 2 else wins), *(general[name] for name in _HEADLINES)]
+    return [*telling_win_rates(setup), *(general[name] for name in _HEADLINES)]
 
 
 def in_words(entry: MetricEntry) -> str:
@@ -57,9 +62,10 @@ def unit_text(estimate: Estimate) -> str:
     return " pp" if estimate.is_share else " points" if estimate.unit == "points" else ""
 
 
-def bare(estimate: Estimate) -> str:
-    """The value without its interval."""
-    return estimate.number(estimate.value) + estimate.suffix if estimate.defined else "n/a"
+def bare(*estimates: Estimate) -> list[str]:
+    """The values without their intervals, all with the decimals of the vaguest."""
+    vaguest = max(estimates, key=lambda each: each.margin)
+    return [vaguest.number(each.value) + each.suffix for each in estimates]
 
 
 def negligible_size(base: Estimate) -> float:
@@ -72,8 +78,10 @@ def at_most(differences: Sequence[Estimate]) -> str:
     reach = max(abs(each.value) + each.margin for each in differences)
     if not all(math.isfinite(each.margin) for each in differences):
         return "too few games to bound it"
+    if not reach:
+        return "the same in every deal"
     reach *= 100 if differences[0].is_share else 1
-    digits = max(0, 1 - math.floor(math.log10(reach))) if reach else 0
+    digits = max(0, 1 - math.floor(math.log10(reach)))
     rounded = math.ceil(reach * 10**digits) / 10**digits
     return f"at most ± {rounded:,.{digits}f}{unit_text(differences[0])}"
 

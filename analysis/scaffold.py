@@ -65,6 +65,6 @@ def new(name: str, game: str, *, out: PathLike | None = None) -> Listing:
         f"Check it:   meeplesim check {name} {load}",
         f"Compare it: meeplesim compare {game} {name} {load}",
     ]
-    where = f"Edit the rules in {folder / 'rules'}; game.py there says which file does what."
+    where = f"Edit the rules in {folder / 'rules'}; each file's first line says what it does."
     document = Document(f"Wrote {name}, a copy of {game}, to {folder}", where, footer=footer)
     return Listing(document, game=name, folder=str(folder), files=list(files))

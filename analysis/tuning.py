@@ -26,7 +26,7 @@ RETUNING_BUDGET = 100_000
 
 _PLAY_OFF_SHARE = 0.15
 _FEWEST_CANDIDATES = 8
-_FEWEST_GAMES_A_CANDIDATE = 200
+_FEWEST_GAMES_A_CANDIDATE, _AMPLE_GAMES_A_CANDIDATE = 200, 4000
 _SOFTNESS = 0.25
 """A margin of this many standard deviations counts as about three quarters of a win."""
 
@@ -92,7 +92,8 @@ class Tuner:
         axes = len(space.start)
         population = max(_FEWEST_CANDIDATES, 4 + int(3 * math.log(axes)))
         affordable = int(games / population / _FEWEST_GAMES_A_CANDIDATE)
-        generations = max(1, min(affordable, 15 + 3 * axes))
+        ample = int(games / population / _AMPLE_GAMES_A_CANDIDATE)
+        generations = max(1, min(affordable, 15 + 3 * axes), ample)
         optimiser = CMA(
             space.start,
             sigma=1.0,

@@ -107,9 +107,11 @@ class Engine:
         bench["stop"] = control.stopped
         try:
             status = self._loop.call(bench, roster, self._seatings, out)
-            for seats in players:
-                for player in seats:
+            if status == loop.ILLEGAL_MOVE:
+                move, bench["move"] = bench["move"], loop.ASKING
+                for player in (player for seats in players for player in seats):
                     player.raise_any_error()
+                bench["move"] = move
         except Exception as error:
             raise game_error(batch, bench, error) from error
         finally:

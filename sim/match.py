@@ -208,7 +208,8 @@ class Match:
 
     def snapshot(self) -> Record:
         """A copy of the state, which later moves leave alone."""
-        return plain(np.array(self._board["state"]).copy()[()])
+        # By bytes, since numpy's own copy leaves the padding between fields undefined.
+        return plain(bytes_of(self._board["state"]).copy().view(self.game.state_layout)[0])
 
     @contextmanager
     def trying(self) -> Iterator[None]:

@@ -2,9 +2,13 @@
 
 import io
 import shutil
-from typing import IO
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import IO, Any
 
 from rich import box
+from rich.cells import cell_len
 from rich.console import Console
 from rich.table import Table as RichTable
 from rich.text import Text
@@ -15,7 +19,55 @@ from sim.notices import printable
 
 _WIDTH_OF_A_FILE = 110
 _READABLE_WIDTH = 100
+_WIDEST_UNWRAPPED = 28
+_GAP = 3
 _IN_ASCII = str.maketrans({"−": "-", "±": "+/-", "×": "x", "–": "-", "’": "'", "•": "*"})
+
+
+@dataclass(frozen=True)
+class _Column:
+    heading: Text
+    cells: list[Text]
+    is_numeric: bool
+
+    @cached_property
+    def widest(self) -> int:
+        return max(1, *(text.cell_len for text in (self.heading, *self.cells)))
+
+    @cached_property
+    def narrowest(self) -> int:
+        """An estimate is never wrapped, nor is a short text; a long one breaks between words."""
+        words = [cell_len(word) for word in self.heading.plain.split()]
+        return max(
+            1, *(min(n, _WIDEST_UNWRAPPED) for n in (*words, *(c.cell_len for c in self.cells)))
+        )
+
+
+def _needed(widths: Sequence[int]) -> int:
+    return sum(widths) + _GAP * (len(widths) - 1)
+
+
+def _widths(columns: Sequence[_Column], room: int) -> list[int]:
+    """The widest column gives way first."""
+    widths = [column.widest for column in columns]
+    while _needed(widths) > room and max(widths) > 1:
+        can_wrap = [i for i, column in enumerate(columns) if widths[i] > column.narrowest]
+        widths[max(can_wrap or range(len(widths)), key=widths.__getitem__)] -= 1
+    return widths
+
+
+def _parts(columns: Sequence[_Column], room: int) -> list[list[_Column]]:
+    """A table that is too wide goes on below, with the columns that name its rows repeated."""
+    rows = list(zip(*([cell.plain for cell in column.cells] for column in columns), strict=True))
+    keys = next(
+        n for n in range(1, len(columns) + 1) if len({r[:n] for r in rows}) == len(set(rows))
+    )
+    parts = [list(columns[:keys])]
+    for column in columns[keys:]:
+        if parts[-1][keys:] and _needed([each.narrowest for each in (*parts[-1], column)]) > room:
+            parts.append(list(columns[:keys]))
+        parts[-1].append(column)
+    return parts
 
 
 class Page:
@@ -42,17 +94,28 @@ class Page:
 
     def table(self, table: Table) -> None:
         headings, numeric, cells = table.grid()
-        grid = RichTable(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
-        for heading, is_numeric in zip(headings, numeric, strict=True):
-            grid.add_column(
-                self.text(heading), justify="right" if is_numeric else "left", overflow="fold"
-            )
-        for row in cells:
-            grid.add_row(*map(self.text, row))
-        self.console.print()
-        if table.title:
-            self.paragraph(table.title, "bold")
-        self.console.print(grid)
+        columns = [
+            _Column(self.text(heading), [self.text(row[place]) for row in cells], is_numeric)
+            for place, (heading, is_numeric) in enumerate(zip(headings, numeric, strict=True))
+        ]
+        for number, part in enumerate(_parts(columns, self.console.width)):
+            self.console.print()
+            if table.title and not number:
+                self.paragraph(table.title, "bold")
+            grid = RichTable(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+            for column, width in zip(part, _widths(part, self.console.width), strict=True):
+                justify: Any = "right" if column.is_numeric else "left"
+                grid.add_column(column.heading, justify=justify, overflow="fold", width=width)
+            for row in zip(*(column.cells for column in part), strict=True):
+                grid.add_row(*row)
+            self.rendered(grid)
+
+    def rendered(self, grid: RichTable) -> None:
+        """Without the spaces that pad each line."""
+        for segments in self.console.render_lines(grid, pad=False):
+            line = Text.assemble(*((part.text, part.style or "") for part in segments))
+            line.rstrip()
+            self.console.print(line, soft_wrap=True)
 
 
 def show(document: Document, file: IO[str]) -> None:

@@ -31,7 +31,7 @@ def _job(lab: Lab, base: Batch) -> Job:
         for number, value in enumerate([] if name in rules.given else others, start=1):
             text = format_value(value)
             is_short = len(text) <= _LONGEST_VALUE_IN_A_LABEL
-            label = f"{name}={text}" if is_short else f"{name}, guess {number}"
+            label = f"{name}={text}" if is_short else f"{name} #{number}"
             try:
                 batches.append(replace(base, rules=rules.changed({name: value})))
                 guesses[label] = name
@@ -87,9 +87,10 @@ class Assumptions(Study):
                 if moved := [effect for effect in alike if effect.matters]:
                     most = max(moved, key=lambda effect: abs(effect.difference.value))
                     options = list(dict.fromkeys(self._option_of[each.change] for each in moved))
+                    before, after = bare(most.base, most.value)
                     yield (
-                        f"{self._lead(players)}{capitalised(in_words(entry))}, {bare(most.base)}, "
-                        f"depends on {joined(options)}: it is {bare(most.value)} with "
+                        f"{self._lead(players)}{capitalised(in_words(entry))}, {before}, "
+                        f"depends on {joined(options)}: it is {after} with "
                         f"{most.change} ({most.difference.text(signed=True)})."
                     )
                 elif defined:

@@ -101,7 +101,8 @@ def _moves(evidence: Evidence, effects: Sequence[Effect]) -> Iterator[str]:
         most = max(alike, key=lambda effect: abs(effect.difference.value))
         where = evidence.where([effect.players for effect in alike])
         if len(alike) == 1:
-            yield f"{verb} from {bare(most.base)} to {bare(most.value)}{where} ({_size(most)})"
+            before, after = bare(most.base, most.value)
+            yield f"{verb} from {before} to {after}{where} ({_size(most)})"
         else:
             yield f"{verb}{where} (most with {most.players}: {_size(most)})"
 

@@ -133,8 +133,7 @@ class Skill(Study):
         return [
             *(climbs or ["The ladder has one rung. Add --search, or name more with -s."]),
             *(self._lead(step) + step.on_shares() for step in tops),
-            "These shares depend on the line-up: the closer the players are in skill, the more "
-            "the cards decide.",
+            "These shares depend on the line-up: a wider gap in skill leaves less to other causes.",
         ]
 
     def _ladder(self) -> Section:

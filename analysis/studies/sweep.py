@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import Any, Unpack
 
 from analysis import metrics, sentences
-from analysis.effects import relabelled
+from analysis.effects import relabelled, telling_win_rates
 from analysis.output.document import Section
 from analysis.request import listed
 from analysis.studies import sweep_sections
@@ -45,8 +45,7 @@ def _cells(lab: Lab, axes: Sequence[Axis]) -> list[Job]:
 def _entries(setup: Setup, names: Sequence[str]) -> list[metrics.MetricEntry]:
     if names:
         return list(dict.fromkeys(e for name in names for e in metrics.find_metrics(setup, name)))
-    wins = [entry for entry in metrics.strategy_metrics(setup) if entry.metric == "win_rate"]
-    return wins + _entries(setup, _USUAL_METRICS)
+    return telling_win_rates(setup) + _entries(setup, _USUAL_METRICS)
 
 
 class Sweep(Study):

@@ -39,8 +39,8 @@ def _course(readings: Sequence[Reading]) -> str:
         return ""
     is_slight = highest.value.high - lowest.value.low < negligible_size(lowest.value)
     return (
-        f"{capitalised(in_words(lowest.entry))} is lowest at {lowest.setting}, {lowest.value}, "
-        f"and highest at {highest.setting}, {highest.value}.{' That is negligible.' * is_slight}"
+        f"{capitalised(in_words(lowest.entry))} runs from {lowest.value} at {lowest.setting} "
+        f"up to {highest.value} at {highest.setting}.{' That is negligible.' * is_slight}"
     )
 
 

@@ -92,9 +92,7 @@ class Screen:
             grid.add_column(self._page.text(heading, _STYLES.get(path.colour, "")), overflow="fold")
         for spaces in reversed(list(zip(*(path.spaces for path in paths), strict=True))):
             grid.add_row(self._page.text(f"  {spaces[0].label}"), *map(self._cell, spaces, paths))
-        options = self._console.options.update_width(self.width)
-        for segments in self._console.render_lines(grid, options, pad=False):
-            self._flow("", [Text.assemble(*((part.text, part.style or "") for part in segments))])
+        self._page.rendered(grid)
         pieces = (piece for path in paths for space in path.spaces for piece in space.loose)
         figures = {
             f"{_initial(p)} {p.text}" for p in pieces if _is_figure(p) and p.seat is not None

@@ -1,5 +1,6 @@
 """Says in a line or two why users' code cannot be compiled, or where it failed."""
 
+import dis
 import linecache
 import re
 import traceback
@@ -8,7 +9,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from sim.compiler.reach import Bindings, is_built_in, is_users_module, reach
-from sim.errors import InputError
+from sim.errors import InputError, unknown
 
 _UNSEEDED = ("random", "numpy.random", "secrets")
 
@@ -58,13 +59,29 @@ def _summary(message: str, users_files: set[str]) -> str:
         cause = own[0]
     elif cause.endswith("signature:"):
         cause = "no compiled form of " + next(x for x in lines if x.startswith(">>>"))[4:]
-    cause = re.sub(r"Record\(.*\)", "record", cause)[:160].rstrip(".")
-    for match in re.finditer(r'File "(.+?)", line (\d+)|at (.+?) \((\d+)\)$', message, re.M):
+    cause = re.sub(r"Record\(.*\)", "record", cause).partition(". Raised from")[0][:160].rstrip(".")
+    for match in re.finditer(
+        r'File "(.+?)", line (\d+)|(?:at|from) (.+?) \((\d+)\)$', message, re.M
+    ):
         file, line = match[1] or match[3], int(match[2] or match[4])
         for users_file in users_files:
             if users_file.endswith(file.lstrip("./\\")):
                 return f"{cause} ({place(users_file, line)})"
     return cause
+
+
+def _missing_field(error: KeyError, functions: list[Any]) -> str:
+    """numba raises a bare KeyError for a field that a record does not have."""
+    *_, (frame, _) = traceback.walk_tb(error.__traceback__)
+    name, fields = str(error.args[0]), getattr(frame.f_locals.get("self"), "fields", ())
+    lines = (
+        place(each.__code__.co_filename, step.positions.lineno or 0)
+        for each in functions
+        for step in dis.get_instructions(each)
+        if step.argval == name and step.positions
+    )
+    problem = str(unknown("field", name, [each for each in fields if each != "_unused"]))
+    return next((f"{problem} ({line})" for line in lines), problem)
 
 
 @contextmanager
@@ -73,10 +90,11 @@ def explained(function: Any, bindings: Bindings, subject: str, advice: str = "")
     try:
         yield
     except Exception as error:
-        users_files = {
-            f.__code__.co_filename for f in reach(function, bindings) if not is_built_in(f)
-        }
-        if not users_files:
+        users = [each for each in reach(function, bindings) if not is_built_in(each)]
+        if not users:
             raise
-        reason = _summary(str(error), users_files)
+        if isinstance(error, KeyError):
+            reason, advice = _missing_field(error, users), ""
+        else:
+            reason = _summary(str(error), {each.__code__.co_filename for each in users})
         raise InputError(f"{subject} cannot be compiled: {reason}{advice}") from None

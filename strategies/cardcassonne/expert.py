@@ -9,39 +9,41 @@ from ._laying import lay_card
 from ._prices import MEMORY, price_cards, price_rows
 
 PARAMS = {
-    "claim_at": Number(2.1, -4, 12, help="The worth, in ordinary cards, that a claim needs."),
-    "per_card": Number(0.8, -1, 2, help="How much more it needs for each card in its hand."),
-    "per_share": Number(0.49, -1, 2, help="And for each card still to be laid for each meeple."),
-    "if_few_rivals": Number(2.43, -4, 6, help="And this, divided by the rival meeples left."),
-    "fallback": Number(0.9, -0.5, 3, help="How much a good second row makes it wait."),
-    "threat": Number(1.42, -0.5, 4, help="How much a row's worth to rivals hurries its claim."),
-    "denial": Number(0.51, 0, 2, help="How much it prefers the row that its rivals want."),
-    "rivals_claim_at": Number(4.66, 0, 10, help="The worth at which it expects rivals to claim."),
-    "doubt": Number(3.09, 0.2, 10, help="How vague that expectation is, in ordinary cards."),
-    "build": Number(0.5, 0, 3, help="How much it likes to raise the row that it hopes to take."),
-    "spoil": Number(0.36, 0, 3, help="How much it avoids adding to a row that a rival may take."),
-    "feed": Number(0.58, -1, 2, help="How much it avoids adding to any row while rivals wait."),
-    "hoard": Number(-0.65, -2, 2, help="How much it keeps cards back for its own claim."),
-    "bluff": Number(0.09, -1, 3, help="How much it likes a hidden card to flatter its row."),
-    "after_claim": Number(0.36, 0, 3, help="After its claim: how much it shuns the richer rows."),
-    "face_down": Number(0.74, 0, 1.5, help="A hidden card's worth, in off-colour cards."),
-    "herd_future": Number(0.57, 0, 3, help="How much an animal is worth to later rounds."),
-    "wild_animal": Number(0.99, 0, 2, help="A wild animal's worth, against the best animal's."),
-    "set_future": Number(0.27, 0, 3, help="A building's worth to sets that are yet to be made."),
-    "set_doubt": Number(0.88, 0, 2, help="How little a building's present worth counts early on."),
-    "rival_building": Number(0.86, 0, 2, help="A building's worth to rivals; 1 is a full set's."),
-    "wild_building": Number(1.09, 0, 3, help="A wild building's worth, against the best one's."),
+    "claim_at": Number(2.2, -2, 7, help="The worth, in ordinary cards, that a claim needs."),
+    "per_card": Number(0.25, -0.4, 0.8, help="How much more it needs for each card in its hand."),
+    "per_share": Number(0.2, -0.3, 0.7, help="And for each turn left in the round, per meeple."),
+    "per_rival": Number(-0.2, -1.2, 0.6, help="And for each rival meeple that is left."),
+    "last_rival": Number(0.2, -2, 3, help="And if only one rival meeple is left."),
+    "fallback": Number(0.3, -0.4, 1.2, help="How much a good second row makes it wait."),
+    "leavings": Number(0.05, -0.3, 0.5, help="How much the two poorest rows make it wait."),
+    "threat": Number(0.6, 0, 1.2, help="How far it times its claim by a row's worth to rivals."),
+    "denial": Number(0.67, 0, 2, help="How much it prefers the row that its rivals want."),
+    "rivals_claim_at": Number(5.29, 0, 10, help="The worth at which it expects rivals to claim."),
+    "doubt": Number(0.63, 0.2, 10, help="How vague that expectation is, in ordinary cards."),
+    "build": Number(1.83, 0, 3, help="How much it likes to raise the row that it hopes to take."),
+    "spoil": Number(0.52, 0, 3, help="How much it avoids adding to a row that a rival may take."),
+    "feed": Number(0.23, -1, 2, help="How much it avoids adding to any row while rivals wait."),
+    "hoard": Number(-1.25, -2, 2, help="How much it keeps cards back for its own claim."),
+    "bluff": Number(0.78, -1, 3, help="How much it likes a hidden card to flatter its row."),
+    "after_claim": Number(2.48, 0, 6, help="After its claim: how much it shuns the richer rows."),
+    "face_down": Number(0.648, 0, 1.5, help="A hidden card's worth, in off-colour cards."),
+    "herd_future": Number(0.36, 0, 3, help="How much an animal is worth to later rounds."),
+    "wild_animal": Number(1.02, 0, 2, help="A wild animal's worth, against the best animal's."),
+    "set_future": Number(0.63, 0, 3, help="A building's worth to sets that are yet to be made."),
+    "set_doubt": Number(1.72, 0, 2, help="How little a building's present worth counts early on."),
+    "rival_building": Number(0.83, 0, 2, help="A building's worth to rivals; 1 is a full set's."),
+    "wild_building": Number(1.16, 0, 3, help="A wild building's worth, against the best one's."),
 }
 
 
 def _best_claim(view: View) -> tuple[int, float]:
     """The row to claim, or -1 if none may be claimed, and the worth of the next best."""
     memory, denial = view.memory, view.params.denial / (view.rules.players - 1)
-    best, best_worth, second = -1, -np.inf, 0.0
+    best, best_worth, most, second = -1, -np.inf, 0.0, 0.0
     for row in range(cc.ROWS):
         worth = memory.mine.row[row] + denial * memory.theirs.row[row]
         worth = worth if is_legal(view, cc.claim(row)) else -np.inf
-        second = max(second, min(worth, best_worth))
+        most, second = max(most, memory.mine.row[row]), max(second, min(most, memory.mine.row[row]))
         best = row if worth > best_worth else best
         best_worth = max(worth, best_worth)
     return best, second
@@ -53,10 +55,13 @@ def _should_claim(view: View, row: int, second: float, rivals: int) -> bool:
         params.claim_at
         + params.per_card * cc.cards_in_hand(table, view.rules, table.seat)
         + params.per_share * table.turns_left / (rivals + 1)
-        + params.if_few_rivals / rivals
+        + params.per_rival * rivals
+        + params.last_rival * (rivals == 1)
     )
-    worth = memory.mine.row[row] + params.threat * memory.theirs.row[row]
-    return worth > needed * memory.unit + params.fallback * second
+    rows = memory.mine.row
+    leavings = rows[0] + rows[1] + rows[2] + rows[3] - rows[row] - second
+    worth = rows[row] + params.threat * (memory.theirs.row[row] - rows[row])
+    return worth > needed * memory.unit + params.fallback * second + params.leavings * leavings
 
 
 def _take_turn(view: View) -> int:

@@ -6,7 +6,7 @@ from sim import lost_cities_board as lc
 from sim.toolkit import View, contains, highest, lowest, members, only
 
 from ._forecast import prospect, supply
-from ._table import ends_round, paths_open, wanted_by_others
+from ._table import ends_round, held, paths_open, wanted_by_others
 
 NEVER = -np.inf
 
@@ -48,17 +48,14 @@ def step_worth(view: View, colour: int, cards_left: float) -> float:
     return weight * (new_points - points) + new_tiles - tiles + tile
 
 
-def _researchers_gain(view: View, colour: int, points: float) -> float:
-    """What the researcher would add on this path, over waiting for another."""
+def _suits_researcher(view: View, colour: int) -> bool:
     table, params = view.table, view.params
     if table.researcher[table.seat] != lc.NO_COLOUR or not params.field_researcher:
-        return NEVER
-    elsewhere = 0.0
+        return False
+    most = 0
     for other in range(lc.COLOURS):
-        is_free = (table.step[table.seat, other] == 0) & (other != colour)
-        elsewhere = max(elsewhere, view.memory.supply[other] * is_free)
-    forgone = max(prospect(view, colour, 1, max(elsewhere - 1, 0))[0], 0)
-    return (view.rules.researcher_multiplier - 1) * (points - params.reserve * forgone)
+        most = max(most, held(view, lc.cards_of_colour(other) & table.unopened[table.seat]))
+    return held(view, lc.cards_of_colour(colour)) == most or not params.researcher_in_longest
 
 
 def _opening(view: View, card: int, colour: int, cards_left: float) -> tuple[int, float]:
@@ -71,12 +68,11 @@ def _opening(view: View, card: int, colour: int, cards_left: float) -> tuple[int
     worth = points + tiles - cost - params.patience * max(later_points + later_tiles - cost, 0)
     if params.avoid_fifth_path & (paths == lc.COLOURS - 1):
         return lc.play(card), NEVER
-    researcher = _researchers_gain(view, colour, points)
-    if researcher > NEVER and not params.researcher_in_longest:
-        return lc.open_with_researcher(card), worth
-    adventurer = 0 if table.adventurers_left[table.seat] else NEVER
-    move = lc.open_with_researcher(card) if researcher > adventurer else lc.play(card)
-    return move, worth + max(researcher, adventurer)
+    extra = (view.rules.researcher_multiplier - 1) * points
+    has_adventurer = table.adventurers_left[table.seat] > 0
+    if (extra >= 0 or not has_adventurer) and _suits_researcher(view, colour):
+        return lc.open_with_researcher(card), worth + params.eagerness * extra
+    return lc.play(card), worth if has_adventurer else NEVER
 
 
 def best_play(view: View) -> tuple[int, float]:
