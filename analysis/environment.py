@@ -12,7 +12,7 @@ def env(
 ) -> Any:
     """A PettingZoo AEC environment with action masks, in which agents hold all the seats.
 
-    `env("cardcassonne", players=3, variants="open-cards", render_mode="ansi")`
+    `env(game, players=3, variants="open-cards", render_mode="ansi")`
     """
     if table.get("strategies") or table.get("fixed_seats"):
         raise InputError("agents hold all the seats of an environment, so it takes no strategies")

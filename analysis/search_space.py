@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -105,6 +105,4 @@ class SearchSpace:
         }
         changed = {name: value for name, value in values.items() if value != before[name]}
         # The values are valid by construction, and `Entrant.changed` is slow to check them.
-        return Entrant(
-            self._entrant.strategy, {**self._entrant.given, **changed}, self._entrant.plain
-        )
+        return replace(self._entrant, given={**self._entrant.given, **changed})

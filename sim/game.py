@@ -116,6 +116,8 @@ class Game:
     default_strategy: str = "random"
     ladder: Sequence[str] = ("random",)
     """Strategies from the weakest to the strongest."""
+    strategy_defaults: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+    """Parameters, by strategy, that suit this game better than the strategy's own defaults."""
 
     def __post_init__(self) -> None:
         for fault in faults_of(self):

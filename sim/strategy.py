@@ -91,12 +91,15 @@ class Entrant:
     """The parameters that were set. A parameter that names a strategy holds an `Entrant`."""
     plain: bool = False
     """Whether it runs as plain Python."""
+    defaults: Mapping[str, Any] = field(default_factory=dict)
+    """The game's own, which labels leave out."""
 
     @property
     def values(self) -> dict[str, Any]:
         values: dict[str, Any] = {}
+        known = {**self.defaults, **self.given}
         for name, option in self.strategy.params.items():
-            values[name] = self.given[name] if name in self.given else option.default_for(values)
+            values[name] = known[name] if name in known else option.default_for(values)
         return values
 
     @property

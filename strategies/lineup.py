@@ -46,7 +46,7 @@ def _with_params(
     for name, option in declared.items():
         if isinstance(option, Assistant) and name not in values | dict(entrant.given):
             default = make_entrant(game, option.default or game.default_strategy, plain=plain)
-            values[name] = DefaultAssistant(default.strategy, default.given, default.plain)
+            values[name] = DefaultAssistant(**vars(default))
     return entrant.changed(values)
 
 
@@ -68,6 +68,8 @@ def make_entrant(game: Game, spec: StrategySpec, *, plain: bool = False) -> Entr
         raise InputError(f'{name} is not a strategy; declare it with @strategy("{game.name}")')
     if not plays(entrant.strategy, game):
         raise InputError(f"{entrant.strategy.name} plays {entrant.strategy.game}, not {game.name}")
+    if suited := game.strategy_defaults.get(entrant.strategy.name):
+        entrant = replace(entrant, defaults=Entrant(entrant.strategy).changed(suited).given)
     if plain and not entrant.strategy.built_in:
         entrant = replace(entrant, plain=True)
     return _with_params(game, entrant, params, plain)

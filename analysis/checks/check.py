@@ -96,7 +96,7 @@ def check(
 ) -> Check:
     """Try a game, or `strategies`, for faults; by default at every player count.
 
-    `check("cardcassonne", strategies=[mine]).passed`
+    `check(game, strategies=[mine]).passed`
 
     Without `strategies`, it checks the game and any loaded strategies for it.
     """

@@ -3,6 +3,7 @@
 import io
 import logging
 import math
+import re
 import textwrap
 import unicodedata
 import warnings
@@ -29,6 +30,7 @@ WIDTH = 5.4
 _GREY = "#555555"
 _WIDE_FONTS = ("Noto Sans CJK SC", "Noto Sans CJK JP", "PingFang SC", "Microsoft YaHei")
 _MOST_BINS = 60
+_BREAKS = re.compile(r"(\s+|(?<=[=,:;_/-])(?=[^\W\d]))")
 
 
 @cache
@@ -78,7 +80,9 @@ def _wrapped(text: str, width: int, most_lines: int = 3) -> str:
     text = "".join(c if c.isprintable() else " " for c in text)
     if any(unicodedata.east_asian_width(character) in "WF" for character in text):
         width = width * 3 // 5
-    lines = textwrap.wrap(text, width)
+    wrapper = textwrap.TextWrapper(width)
+    wrapper.wordsep_re = _BREAKS
+    lines = wrapper.wrap(text)
     if len(lines) > most_lines:
         # Long names that differ tend to do so at the end.
         lines = [*lines[: most_lines - 1], f"…{text[1 - width :]}"]
@@ -251,14 +255,17 @@ def _draw_heat_map(chart: HeatMap, figure: Figure) -> None:
     axes = figure.add_subplot()
     scale, unit = _scale([cell for row in chart.cells for cell in row])
     values = np.array([[cell.value for cell in row] for row in chart.cells]) * scale
-    colours: dict[str, Any] = {"cmap": "cividis"}
-    if chart.centre is not None:
-        centre = chart.centre * scale
-        reach = float(np.nanmax(np.abs(values - centre), initial=0)) or 1
-        colours = {"cmap": "RdBu", "vmin": centre - reach, "vmax": centre + reach}
-    image = axes.imshow(values, aspect="auto", **colours)
-    bar = figure.colorbar(image, ax=axes, location="top", aspect=30)
-    bar.set_label(_wrapped(chart.value_axis + unit, 40))
+    known = values[np.isfinite(values)] if np.isfinite(values).any() else np.zeros(1)
+    centre = (known.min() + known.max()) / 2 if chart.centre is None else chart.centre * scale
+    margins = (cell.margin * scale for row in chart.cells for cell in row)
+    noise = max(filter(math.isfinite, margins), default=0)
+    # The scale spans more than the intervals do, so that noise cannot pass for a pattern.
+    reach = max(float(np.abs(known - centre).max()), 2 * noise) or 1
+    colours = "cividis" if chart.centre is None else "RdBu"
+    image = axes.imshow(values, colours, aspect="auto", vmin=centre - reach, vmax=centre + reach)
+    bar = figure.colorbar(image, ax=axes, location="top", aspect=30, ticks=MaxNLocator(5))
+    within = f", each to within ± {float(f'{noise:.2g}'):g}" if noise else ""
+    bar.set_label(_wrapped(chart.value_axis + unit + within, 40))
     is_crowded = sum(map(len, chart.columns[:12])) + 2 * min(len(chart.columns), 12) > 40
     axes.set_yticks(*_thinned(chart.rows, 14, 18))
     axes.set_xticks(*_thinned(chart.columns, 12, 18), rotation=90 if is_crowded else 0)

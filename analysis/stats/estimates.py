@@ -100,6 +100,12 @@ def critical_value(deals: float, comparisons: int = 1) -> float:
     return float(stdtrit(deals - 1 if deals >= 2 else math.inf, 1 - tail))
 
 
+def _wilson(rate: float, reach: float, unseen: float) -> tuple[float, float]:
+    """Wilson's interval, with the spread between deals in place of the binomial one."""
+    centre, margin = rate + unseen / 2, math.hypot(reach, unseen / 2)
+    return (centre - margin) / (1 + unseen), (centre + margin) / (1 + unseen)
+
+
 def interval(
     value: float, variance: float, deals: float, unit: Unit, comparisons: int = 1
 ) -> Estimate:
@@ -112,11 +118,14 @@ def interval(
     # interval open where the deals all agree.
     unseen = critical**2 / deals
     if unit == "rate":
-        # Wilson's interval, with the variance between deals in place of the binomial one.
-        spread = error if deals >= 2 else math.sqrt(max(value * (1 - value), 0.0))
-        centre = (value + unseen / 2) / (1 + unseen)
-        margin = math.hypot(critical * spread, unseen / 2) / (1 + unseen)
-        low, high = max(centre - margin, 0.0), min(centre + margin, 1.0)
-        return Estimate(value, min(low, value), max(high, value), unit, error)
-    margin = math.hypot(critical * error, unseen if unit == "rate_difference" else 0.0)
+        binomial = max(value * (1 - value), 0.0)
+        reach = critical * (error if deals >= 2 else math.sqrt(binomial))
+        # A deal of many games can vary less than one coin would, and so counts as several.
+        rarest = min(unseen, reach**2 / binomial) if binomial else unseen
+        ends = (*_wilson(value, reach, unseen), *_wilson(value, reach, rarest), value)
+        return Estimate(value, max(min(ends), 0.0), min(max(ends), 1.0), unit, error)
+    margin = critical * error
+    if unit == "rate_difference":
+        margin = max(math.hypot(margin, unseen / 2), unseen)
+        margin = min(margin, 1 + abs(value))  # which already covers all that a difference can be
     return Estimate(value, value - margin, value + margin, unit, error)

@@ -148,7 +148,7 @@ class Assumptions(Study):
 def assumptions(game: str | Game, **common: Unpack[StudyArguments]) -> Assumptions:
     """Repeat the headline results under other plausible values of each assumed option.
 
-    `assumptions("cardcassonne", strategies=["expert", "greedy"], players=4).claims`
+    `assumptions(game, strategies=["expert", "greedy"], players=4).claims`
 
     An option that `rules` or `set` gives a value is taken as known. `games` is for each guess.
     """

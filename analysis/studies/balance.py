@@ -264,7 +264,7 @@ def balance(
 ) -> Balance:
     """Search the options in `vary` for the smallest change that meets the `targets`.
 
-    `balance("lost-cities-board", targets="seats", vary={"seat_bonus": range(21)}, save="a.toml")`
+    `balance(game, targets="seats", vary={"seat_bonus": range(21)}, save="a.toml")`
 
     A target is "seats", "strategies" or "METRIC=VALUE". `budget` is the games for the search at
     each player count, and `games` those for the confirmation on fresh deals. `result.verdict` is

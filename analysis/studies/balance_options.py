@@ -33,7 +33,7 @@ def vary_texts(request: Request, vary: Vary | None) -> list[str]:
     else:
         asked = [typed_plainly(str(text)).partition("=")[::2] for text in listed(vary)]
     if not asked:
-        raise InputError("say what may change with --vary, as in --vary seat_bonus=0..20")
+        raise InputError("say what may change with --vary, as in --vary OPTION=0..20")
     texts = []
     for name, values in asked:
         key = _list_varied_by_entry(request, name, values)

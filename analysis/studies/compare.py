@@ -202,8 +202,8 @@ def compare(
 ) -> Comparison:
     """Play each change on the same deals as the base, and measure what it does.
 
-    `compare("cardcassonne", ["no-wilds", "joker_points=20"], players="all", seed=1)`
-    `compare("cardcassonne", {"Rich jokers": {"joker_points": 20}, "House": "house.toml"})`
+    `compare(game, ["no-wilds", "joker_points=20"], players="all", seed=1)`
+    `compare(game, {"Rich jokers": {"joker_points": 20}, "House": "house.toml"})`
 
     A change is a variant, a rules file, options, or a copy of the game. The headline effects are
     repeated with `second_level` in every seat, by default a neighbour on the game's ladder; "none"

@@ -23,7 +23,7 @@ def reading_note(comparisons: int) -> str:
 
 
 def forest(title: str, effects: Sequence[Effect], series: Callable[[Effect], str]) -> Panels:
-    """A forest plot for each metric, with a line for each change."""
+    """A forest plot for each metric that any deal shows to move, with a line for each change."""
     panels = [
         Intervals(
             entry.name,
@@ -34,6 +34,7 @@ def forest(title: str, effects: Sequence[Effect], series: Callable[[Effect], str
             band_label="negligible",
         )
         for entry, alike in grouped(effects, lambda effect: effect.entry).items()
+        if entry == effects[0].entry or {each.verdict for each in alike} - {"unchanged", "n/a"}
     ]
     return Panels("effects", title, panels)
 
@@ -53,7 +54,6 @@ def _forest(evidence: Evidence) -> Panels:
 
 
 def _marked(effect: Effect) -> str:
-    """Every cell ends in a mark or a space, so that the numbers line up."""
     return effect.difference.text(signed=True) + (" *" if effect.matters else "")
 
 

@@ -213,7 +213,7 @@ def duel(
 ) -> Duel:
     """Play two strategies until one is shown stronger, or both are shown to be within `margin`.
 
-    `duel("cardcassonne", "expert", "greedy", margin="1%").verdict`
+    `duel(game, "expert", "greedy", margin="1%").verdict`
 
     The verdict is about the first: "stronger", "weaker", "within_margin", or "undecided" once
     `games`, the cap, is reached. `alpha` is the accepted chance of a wrong verdict.

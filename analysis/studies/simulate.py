@@ -128,7 +128,7 @@ def simulate(
 ) -> Simulation:
     """Play a game many times, and measure who wins, by how much, and how.
 
-    `simulate("cardcassonne", strategies=["expert", "greedy"], players=4, games="1M", seed=1)`
+    `simulate(game, strategies=["expert", "greedy"], players=4, games="1M", seed=1)`
 
     With `precision`, such as "0.1%", play stops once every win rate is known to plus or minus
     that, and `games` is the cap. With `rows=True`, `result.rows` holds every game. The other

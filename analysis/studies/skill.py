@@ -198,7 +198,7 @@ def skill(
 ) -> Skill:
     """Play each rung of a ladder against the one below, and divide the scores' variance.
 
-    `skill("lost-cities-board", players="all").variance`
+    `skill(game, players="all").variance`
 
     `strategies` are the rungs, weakest first; by default the game's own. `search` adds that
     strategy on top, with a hundredth of the games. Each deal is played `replicates` times in each

@@ -1,11 +1,12 @@
 """`sweep`: follow the metrics along one or two options or parameters."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import Any, Unpack
 
 from analysis import metrics, sentences
-from analysis.effects import relabelled, telling_win_rates
+from analysis.effects import grouped, relabelled, telling_win_rates
 from analysis.output.document import Section
 from analysis.request import listed
 from analysis.studies import sweep_sections
@@ -71,7 +72,25 @@ class Sweep(Study):
         lab.run(jobs)
 
     def _base_setups(self) -> list[Setup]:
-        return [relabelled(setup, self._run.notes["labels"]) for setup in super()._base_setups()]
+        """The first cell's, but for the options that differ between cells."""
+        setups = []
+        for setup in super()._base_setups():
+            varied = {
+                name: "varies" for name in self._varying[setup.players] if name in setup.rules
+            }
+            marked = replace(setup, rules=setup.rules | varied)
+            setups.append(relabelled(marked, self._run.notes["labels"]))
+        return setups
+
+    @cached_property
+    def _varying(self) -> dict[int, list[str]]:
+        """At each player count, the options and their consequences that differ between cells."""
+        varying = {}
+        cells = (outcome.setups[0] for outcome in self._outcomes)
+        for players, setups in grouped(cells, lambda setup: setup.players).items():
+            first, *others = (setup.rules | setup.consequences for setup in setups)
+            varying[players] = [n for n in first if any(each.get(n) != first[n] for each in others)]
+        return varying
 
     @cached_property
     def _readings(self) -> list[Reading]:
@@ -104,12 +123,9 @@ class Sweep(Study):
         return confounding_warnings(self._base_setups())
 
     def _on_side_effects(self) -> list[str]:
-        values: dict[tuple[int, str], set[Any]] = {}
-        for setup in (outcome.setups[0] for outcome in self._outcomes):
-            following = {name: v for name, v in setup.rules.items() if name not in setup.given}
-            for name, value in (following | setup.consequences).items():
-                values.setdefault((setup.players, name), set()).add(value)
-        names = list(dict.fromkeys(name for (_, name), seen in values.items() if len(seen) > 1))
+        given = self._outcomes[0].setups[0].given
+        varying = dict.fromkeys(name for each in self._varying.values() for name in each)
+        names = [name for name in varying if name not in given]
         return [f"These change along with it: {sentences.joined(names)}."] if names else []
 
     def _findings(self) -> list[str]:
@@ -128,7 +144,7 @@ def sweep(
 ) -> Sweep:
     """Play every combination of one or two options or parameters, on the same deals.
 
-    `sweep("cardcassonne", vary={"hand_size": range(3, 8)}, metrics=["seat_advantage"])`
+    `sweep(game, vary={"hand_size": range(3, 8)}, metrics=["seat_advantage"])`
 
     `games` is for each cell. `result.cells` has a row for each cell and metric.
     """

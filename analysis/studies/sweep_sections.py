@@ -1,5 +1,6 @@
 """The sentences, tables and charts of `sweep`."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -46,6 +47,8 @@ def _course(readings: Sequence[Reading]) -> str:
 
 def _span(readings: Sequence[Reading]) -> str:
     first = readings[0].value
+    if not all(math.isfinite(each.value.margin) for each in readings):
+        return f"{in_words(readings[0].entry)} (too few games to bound it)"
     low, high = min(r.value.low for r in readings), max(r.value.high for r in readings)
     ends = " to ".join(dict.fromkeys(map(first.number, (low, high))))
     return f"{in_words(readings[0].entry)} (always {ends}{first.suffix})"

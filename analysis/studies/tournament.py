@@ -229,7 +229,7 @@ class Tournament(Study):
 def tournament(game: str | Game, **common: Unpack[StudyArguments]) -> Tournament:
     """Play every pair of `strategies`, by default all the game's quick ones, and rate them.
 
-    `tournament("cardcassonne", strategies=["expert", "greedy", "random"], players="2,4")`
+    `tournament(game, strategies=["expert", "greedy", "random"], players="2,4")`
 
     `games` is for each pairing at each player count. The tables are `ratings`, `matrix`,
     `pairings` and `cycles`.

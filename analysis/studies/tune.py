@@ -254,7 +254,7 @@ def tune(
 ) -> Tuning:
     """Optimise a strategy's parameters against the opponents in `strategies`.
 
-    `tune("cardcassonne", "expert", strategies="greedy", vary={"claim_at": (20, 50)})`
+    `tune(game, "expert", strategies="greedy", vary={"claim_at": (1, 5)})`
 
     `vary` names the parameters to tune, by default all, each with a range if wanted. `budget` is
     the games for the search at each player count, and `games` those for the confirmation.

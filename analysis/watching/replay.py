@@ -188,7 +188,7 @@ def replay(
 ) -> Replay:
     """Play one game again, from a stored run's folder or from a game, a seed and a line-up.
 
-    `replay("my-run", pick="comeback", report="game.html")`, `replay("cardcassonne", seed=1)`
+    `replay("my-run", pick="comeback", report="game.html")`, `replay(game, seed=1)`
 
     `number` is the rows' `game`, and `pick` is "closest", "blowout" or "comeback". With `seat`,
     only what that seat may know is told.

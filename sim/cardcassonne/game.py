@@ -96,4 +96,6 @@ GAME = Game(
     itemise_round=score_sheet.itemise_round,
     default_strategy="expert",
     ladder=("random", "greedy", "expert"),
+    # Later rounds are dealt afresh, so playing them out would add more noise than knowledge.
+    strategy_defaults={"search": {"horizon": 1}},
 )

@@ -29,7 +29,7 @@ _PLAYOUTS_PER_PILOT = 64
 _FEWEST_WORLDS_TO_GIVE_UP = 10
 _HOPELESS = 2.0
 """A rival that trails the favourite by so many standard errors drops out at once."""
-_EFFORT_PER_PLAYOUT = 300
+_EFFORT_PER_PLAYOUT, _USUAL_ROUNDS = 300, 5
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ class _Rollout(Assistant):
 PARAMS = {
     "playouts": Integer(1000, 1, 20_000, help="The most playouts for one decision."),
     "rollout": _Rollout(None, help="The strategy that plays every seat in a playout."),
-    "horizon": Integer(1, 1, 100, help="The rounds that a playout finishes, this one included."),
+    "horizon": Integer(100, 1, 100, help="The most rounds in a playout, this one included."),
     "depth": Integer(1000, 1, 2000, help="The most moves in a playout; then the standings count."),
     "caution": Number(
         0.7, 0, 10, help="By how many standard errors a move must beat the rollout strategy's."
@@ -71,7 +71,7 @@ def _memory(game: Game) -> Layout:
 def _effort(params: Mapping[str, Any]) -> float:
     rollout = params["rollout"]
     per_playout = _EFFORT_PER_PLAYOUT * (rollout.strategy.effort(rollout.values) if rollout else 1)
-    return float(per_playout * params["playouts"] * params["horizon"])
+    return float(per_playout * params["playouts"] * min(params["horizon"], _USUAL_ROUNDS))
 
 
 def _list_rivals(view: View, favourite: int) -> int:

@@ -155,7 +155,7 @@ def test_what_is_no_scheduler_is_refused(monkeypatch):
     with pytest.raises(ms.InputError, match="must be an address"):
         simulate(scheduler=8786)
     monkeypatch.setitem(sys.modules, "distributed", None)
-    with pytest.raises(ms.InputError, match=r"meeplesim\[cluster\]"):
+    with pytest.raises(ms.InputError, match=r"\.\[cluster\]"):
         simulate(scheduler=8786)
 
 
@@ -174,3 +174,10 @@ def test_a_cluster_that_falls_apart_loses_nothing(tmp_path_factory, monkeypatch,
             assert error.value.result.partial and f"meeplesim resume {name}" in str(error.value)
             assert numbers(ms.resume(name)) == numbers(whole)
             assert contents(Path(name)) == contents(Path("whole"))
+
+
+def test_a_users_game_in_a_folder_reaches_a_worker(farm):
+    ms.new("house", "lost-cities")
+    arguments = {"load": "house", "strategies": "greedy", "games": 100, "seed": 1}
+    remote = ms.simulate("house", scheduler=farm.client, **arguments)
+    assert numbers(remote) == numbers(ms.simulate("house", **arguments))

@@ -1,0 +1,176 @@
+"""Users' strategies, from files and from notebook cells."""
+
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import meeplesim as ms
+from tests.command_line import ROOT, refusal, run, run_json
+from tests.small import EXAMPLES
+
+HEAD = """\
+import numpy as np
+import meeplesim as ms
+from meeplesim import cardcassonne as cc
+@ms.strategy("cardcassonne", memory=ms.record(turns=int, small=np.int8))
+def mine(view):
+"""
+MINE = ("cardcassonne", "--load", "mine.py", "-s", "mine", "-s", "greedy", "--seed", 1)
+
+
+@pytest.fixture(autouse=True)
+def in_scratch_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def write(*lines, file="mine.py", head=HEAD):
+    """The first of the lines is line 6."""
+    Path(file).write_text(head + "".join(f"    {line}\n" for line in lines), encoding="utf-8")
+
+
+def seats(*more):
+    return run_json("simulate", *MINE, "--games", 6, *more)["seats"]
+
+
+def test_the_example_is_short_and_useful():
+    file = EXAMPLES / "snatcher.py"
+    assert len(file.read_text(encoding="utf-8").splitlines()) <= 15
+    table = {"load": file, "strategies": ["snatcher", "random"], "games": 200, "seed": 1}
+    assert ms.simulate("cardcassonne", **table).strategies["win_rate_low"][0] > 0.9
+
+
+def test_plain_python_plays_the_same_games_with_memory_chance_and_print():
+    write(
+        "view.memory.turns += 1",
+        "view.memory.small = 50",
+        "if view.memory.turns == 1: print('new game', view.memory.small * 3)",
+        "moves = ms.legal_moves(view)",
+        "return moves[(view.memory.turns + ms.random_below(view.rng, 3)) % len(moves)]",
+    )
+    command = ("simulate", *MINE, "--games", 6, "--workers", 1, "--json")
+    compiled, plain = (run(*command, *more).stdout for more in ((), ("--plain",)))
+    assert compiled.count("new game 150\n") == plain.count("new game 150\n") == 6
+    assert compiled.partition('"seats"')[2] == plain.partition('"seats"')[2] != ""
+
+
+def test_an_edit_is_never_served_from_the_cache():
+    head = "import helper\n" + HEAD
+    results = []
+    for own, helpers in (("0", "0"), ("1", "0"), ("1", "1"), ("0", "0")):
+        write(f"return ms.legal_moves(view)[-{own} + helper.place()]", head=head)
+        Path("helper.py").write_text(f"def place(): return {helpers}\n", encoding="utf-8")
+        results.append(seats())
+    assert results[0] != results[1] != results[2] == results[0] == results[3]
+
+
+def test_a_notebook_cell_follows_the_globals_that_it_reads():
+    cell = {"__name__": "__main__", "PLACE": 0}
+    exec(HEAD + "    return ms.legal_moves(view)[PLACE]", cell)
+
+    def scores():
+        result = ms.simulate("cardcassonne", strategies=[cell["mine"], "greedy"], games=6, seed=1)
+        return result.seats["mean_score"].tolist()
+
+    first = scores()
+    cell["PLACE"] = -1
+    assert scores() != first
+
+
+@pytest.mark.parametrize(
+    ("line", "told"),
+    [
+        ("return cc.claim(0)", "made the illegal move 23 in deal 1, round 1"),
+        ("return 10**6", "made the illegal move 1000000"),
+        ("return view.table.herd[7, 0]", "IndexError"),
+        ("return cc.unseen(view, 99)", "IndexError"),
+        ("return 1 // view.table.round", "ZeroDivisionError"),
+        ("if view.table.round: return 0", "must return a move"),
+    ],
+)
+def test_a_failure_names_the_strategy_the_position_and_the_command(line, told):
+    write(line)
+    done = run("simulate", *MINE, "--json")
+    first = next(line for line in done.stderr.splitlines() if line.startswith("Error:"))
+    assert (done.returncode, done.stdout) == (1, "")
+    assert first.startswith("Error: strategy mine (seat 1)") and told in first
+    assert ("mine.py, line 6" in first) == told.endswith("Error")
+    assert "blue row:" in done.stderr and "The legal moves:" in done.stderr
+    command = done.stderr.rpartition("To see that game: meeplesim ")[2]
+    again = run(*shlex.split(command), "--plain")
+    assert again.returncode == 1 and first in again.stderr
+
+
+@pytest.mark.parametrize(
+    ("line", "told"),
+    [
+        ("return view.table.hurd[0, 0]", "did you mean 'herd'? ("),
+        ("return open('x').read()", "mine.py, line 6: return open"),
+        ("return ms.random_move(view) / 1", "must return a move"),
+        ("return np.random.choice(ms.legal_moves(view))", "ignores the seed"),
+        ("return (", "mine.py, line 6"),
+    ],
+)
+def test_what_cannot_be_compiled_gets_a_short_message(line, told):
+    write(line)
+    done = run("simulate", *MINE)
+    message = done.stderr.splitlines()[-1]
+    assert done.returncode == 2 and message.startswith("Error: ") and told in message
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "told"),
+    [
+        ("def mine", "def greedy", "a built-in strategy's name"),
+        ('"cardcassonne",', '"carcassonne",', "declared for 'carcassonne'"),
+        ("(view)", "(view, more)", "a function of one argument"),
+        ("memory=", 'params={"a": 3}, memory=', "must be declared"),
+        ("memory=", 'params={"a": ms.Integer(9, 0, 5, help="")}, memory=', "the default of a"),
+        ("@ms", "# @ms", "declares no game, and no strategy"),
+        ("import numpy as np", "raise SystemExit('no')", "mine.py, line 1"),
+    ],
+)
+def test_a_faulty_declaration_is_refused(old, new, told):
+    write("return 0", head=HEAD.replace(old, new))
+    assert told in refusal("simulate", *MINE)
+
+
+def test_one_name_in_two_files_is_refused():
+    write("return 0")
+    write("return 1", file="other.py")
+    assert "declared twice" in refusal("simulate", *MINE, "--load", "other.py")
+
+
+def test_writing_to_the_view_changes_no_game_and_check_finds_it():
+    write("return ms.random_move(view)")
+    honest = seats()
+    write(
+        "view.table.score[view.table.seat] += 9",
+        "view.rules.jokers = 0",
+        "return ms.random_move(view)",
+    )
+    assert seats() == honest
+    done = run("check", *MINE[:5], "--players", 2, "--games", 10)
+    assert done.returncode == 1 and "it wrote to view.table and view.rules" in done.stdout
+
+
+def test_check_finds_a_strategy_that_does_not_reproduce():
+    write(
+        "CALLS.append(1)",
+        "return ms.legal_moves(view)[-(len(CALLS) % 7 == 0)]",
+        head="CALLS = []\n" + HEAD,
+    )
+    result = ms.check(
+        "cardcassonne", load="mine.py", strategies="mine", plain=True, games=4, players=2
+    )
+    assert result.checks.query("result == 'failed'")["check"].tolist() == ["reproduces"]
+
+
+def test_a_file_named_like_one_of_our_packages():
+    write("return ms.random_move(view)", file="strategies.py")
+    assert "mine" in ms.strategies("cardcassonne", load="strategies.py").strategies["name"].tolist()
+    in_notebook = f"import sys; sys.path.append({str(ROOT)!r}); import meeplesim"
+    done = subprocess.run([sys.executable, "-c", in_notebook], capture_output=True, text=True)
+    assert f"{Path('strategies.py').resolve()} hides meeplesim's own package" in done.stderr
