@@ -121,7 +121,8 @@ def test_search_uses_only_its_seats_view():
         each.seat_players(dict(enumerate(make_entrants(CARDCASSONNE, ["search:playouts=200"] * 3))))
     while not match.over:
         resampled(match, match.seat, match.moves_made, into=other_world)
-        assert (move := match.ask()) == other_world.ask()
+        move = match.ask()
+        assert move == other_world.ask()
         match.apply(move)
 
 

@@ -42,6 +42,7 @@ def building(colour: int) -> int:
 
 
 def is_person(card: int) -> bool:
+    """Whether it is a person, of any value."""
     return card < FIRST_ANIMAL
 
 
@@ -61,6 +62,7 @@ def is_wild(card: int) -> bool:
 
 
 def is_face_down(card: int) -> bool:
+    """Whether a card in `table.laid` shows its back."""
     return card >= FACE_DOWN
 
 
@@ -115,8 +117,10 @@ def card_of(move: int) -> int:
 
 
 def is_play(move: int) -> bool:
+    """Whether the move lays a card."""
     return card_of(move) < CARD_KINDS
 
 
 def is_claim(move: int) -> bool:
+    """Whether the move places the meeple."""
     return card_of(move) == _MEEPLE

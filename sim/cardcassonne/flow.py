@@ -24,7 +24,7 @@ from .rows import clear_claims_away, lay_face_down, lay_face_up, place_meeple, t
 from .scoring import put_wild_animal, score_claim, settle_off_colour_card
 from .state import CLAIM_TURNS, NO_ROW, OFF_COLOUR, OPENING, TURN
 
-_ALL_ROWS = only(ROWS) - 1
+_ALL_ROWS, _ALL_CARDS = only(ROWS) - 1, only(CARD_KINDS) - 1
 
 
 def _left_of(seat: int, rules: Record) -> int:
@@ -80,7 +80,7 @@ def _rows_to_claim(table: Record, me: Record, rules: Record) -> int:
 
 
 def _allow_turn(table: Record, me: Record, rules: Record, legal: Record) -> None:
-    in_any_row = me.cards * plays_face_down(table, rules, table.seat)
+    in_any_row = (me.cards & _ALL_CARDS) * plays_face_down(table, rules, table.seat)
     claimable = _rows_to_claim(table, me, rules) * has_meeple(table, table.seat)
     for row in range(ROWS):
         allow_each(legal, play(0, row), in_any_row | me.cards & cards_for_row(row))

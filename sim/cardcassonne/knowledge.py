@@ -61,6 +61,7 @@ def has_meeple(table: Record, seat: int) -> bool:
 
 
 def cards_in_hand(table: Record, rules: Record, seat: int) -> int:
+    """How many cards the seat holds."""
     return rules.hand_size - table.cards_played[seat]
 
 

@@ -36,9 +36,23 @@ def _set_points(rules: Record, blue: int, yellow: int, red: int, green: int) -> 
     )
 
 
+def _larger_sets_gain_more(rules: Record) -> bool:
+    """If so, as in the published table, a wild building does best as the rarest kind."""
+    one, two = rules.building_points[0], rules.building_points[1]
+    three, four = rules.building_points[2], rules.building_points[3]
+    return one <= two - one <= three - two <= four - three
+
+
 def chest_points(rules: Record, blue: int, yellow: int, red: int, green: int, wild: int) -> int:
     """What so many buildings of each kind score, the wild ones taking the best kinds."""
-    if not wild:
+    if _larger_sets_gain_more(rules):
+        for _ in range(wild):
+            fewest = min(min(blue, yellow), min(red, green))
+            to_blue = blue == fewest
+            to_yellow = (yellow == fewest) & (not to_blue)
+            to_red = (red == fewest) & (not to_blue) & (not to_yellow)
+            blue, yellow, red = blue + to_blue, yellow + to_yellow, red + to_red
+            green += 1 - to_blue - to_yellow - to_red
         return _set_points(rules, blue, yellow, red, green)
     # A house rule can make any set the most valuable, so every way is tried.
     best = -(1 << 62)
@@ -54,6 +68,7 @@ def chest_points(rules: Record, blue: int, yellow: int, red: int, green: int, wi
 
 
 def has_herd(table: Record, seat: int) -> bool:
+    """Whether the seat has an animal of any colour."""
     animals = 0
     for colour in range(COLOURS):
         animals += table.herd[seat, colour]

@@ -34,10 +34,12 @@ def card(colour: int, value: int) -> int:
 
 
 def colour_of(card: int) -> int:
+    """A card's colour, from 0 to 4."""
     return card // VALUES
 
 
 def value_of(card: int) -> int:
+    """A card's value, from 0 to 10."""
     return card % VALUES
 
 
@@ -98,6 +100,7 @@ def path_of(move: int) -> int:
 
 
 def is_discard(move: int) -> bool:
+    """Whether the move is a `discard`."""
     return move >= FIRST_DISCARD
 
 

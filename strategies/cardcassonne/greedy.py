@@ -16,12 +16,12 @@ def _worth(lot: Record) -> int:
 
 def _take_turn(view: View) -> int:
     table = view.table
+    if not cc.has_meeple(table, table.seat):
+        return cc.random_play(view)
     best_worth = 0
     for row in range(cc.ROWS):
         best_worth = max(best_worth, _worth(table.unclaimed[row]))
-    # One test instead of three, because the processor cannot predict any of them.
-    wants_to_claim = (best_worth >= WORTH_CLAIMING) | (view.me.cards == 0)
-    if not wants_to_claim * cc.has_meeple(table, table.seat):
+    if best_worth < WORTH_CLAIMING and view.me.cards:
         return cc.random_play(view)
     # The best rows may always be claimed: they have cards, unless no row has.
     best_rows = 0

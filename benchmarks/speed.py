@@ -1,0 +1,108 @@
+"""Speed, as ratios measured side by side. Run it on an idle machine; it takes about ten minutes."""
+
+import sys
+import tempfile
+import time
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import click
+import pyspiel
+from measuring import PROGRAM, print_heading, print_row, ratios, wall_seconds
+
+import meeplesim as ms
+
+GAMES = {"cardcassonne": 160_000, "lost-cities-board": 64_000, "lost-cities": 224_000}
+"""About a second's worth, in whole chunks."""
+_HEARTS_GAMES = 25_000
+_IMPORT = [sys.executable, "-c", "import numba, pandas"]
+
+
+def hearts_moves_a_second() -> float:
+    """Every move counts, also the 53 a game with which chance deals the cards."""
+    game, moves = pyspiel.load_game("hearts"), 0
+    bots = [pyspiel.make_uniform_random_bot(player, player) for player in range(4)]
+    start = time.perf_counter()
+    for seed in range(_HEARTS_GAMES):
+        state = game.new_initial_state()
+        pyspiel.evaluate_bots(state, bots, seed)
+        moves += state.move_number()
+    return moves / (time.perf_counter() - start)
+
+
+def a_second(counted: str, game: str, strategy: str = "greedy", **more: Any) -> float:
+    """Games or decisions, with summarising included."""
+    arguments = {"games": GAMES[game], "workers": 1, "seed": 1} | more
+    result = ms.simulate(game, strategies=strategy, **arguments)
+    return float(getattr(result, counted) / result.seconds)
+
+
+def users_copy_of_greedy(game: str, folder: Path) -> Path:
+    """The built-in file, with only its imports and its name changed."""
+    module = game.replace("-", "_")
+    source = (Path(ms.__file__).parent / "strategies" / module / "greedy.py").read_text("utf-8")
+    source = source.replace("from sim.toolkit", "from meeplesim").replace(
+        "from sim ", "from meeplesim "
+    )
+    copy = folder / f"{module}.py"
+    copy.write_text(source.replace("def greedy", "def copy"), encoding="utf-8")
+    return copy
+
+
+def measure_playing(repeats: int, folder: Path) -> None:
+    for game in GAMES:
+        greedy = partial(a_second, "games", game)
+        expert = partial(greedy, "expert", games=GAMES[game] // 2)
+        copy = partial(greedy, "copy", load=users_copy_of_greedy(game, folder))
+        one, two = (partial(greedy, games=GAMES[game] * 2 * n, workers=n) for n in (1, 2))
+        for warm_up in (greedy, expert, copy):
+            warm_up(games=1000)
+        rows = {
+            "`greedy` decisions against `hearts` moves": (
+                "≥ 8",
+                partial(a_second, "decisions", game),
+                hearts_moves_a_second,
+            ),
+            "`expert` against `greedy`, games": ("≥ 0.333", expert, greedy),
+            "a user's copy of `greedy` against the built-in": ("≥ 0.8", copy, greedy),
+            "two workers against one": ("≥ 1.85", two, one),
+        }
+        for work, (target, top, bottom) in rows.items():
+            print_row(f"`{game}`: {work}", target, ratios(top, bottom, repeats))
+
+
+def first_run_ever(command: list[str]) -> float:
+    with tempfile.TemporaryDirectory() as empty:
+        return wall_seconds(command, {"MEEPLESIM_CACHE": empty})
+
+
+def measure_starting(repeats: int) -> None:
+    rows = {}
+    for game in GAMES:
+        simulate = [*PROGRAM, "simulate", game, "--games"]
+        rows[f"`{game}`: 1,000 games, warm"] = ("≤ 2", partial(wall_seconds, [*simulate, "1000"]))
+        rows[f"`{game}`: first run ever"] = ("≤ 20", partial(first_run_ever, [*simulate, "1"]))
+    rows["`--help`"] = ("≤ 1", partial(wall_seconds, [*PROGRAM, "--help"]))
+    mistyped = [*PROGRAM, "simulate", "cardcassonne", "-s", "expert:clam_at=1"]
+    rows["refusing a mistyped name"] = ("≤ 1", partial(wall_seconds, mistyped))
+    for work, (target, measure) in rows.items():
+        found = ratios(measure, partial(wall_seconds, _IMPORT), repeats)
+        print_row(f"{work}, against the import", target, found)
+
+
+@click.command(help=__doc__)
+@click.option("--repeats", default=7)
+def main(repeats: int) -> None:
+    print_heading()
+    with tempfile.TemporaryDirectory() as folder:
+        measure_playing(repeats, Path(folder))
+    measure_starting(repeats)
+    print(f"\n`hearts`: {hearts_moves_a_second():,.0f} moves a second")
+    for game in GAMES:
+        rates = [f"{name} {a_second('games', game, name):,.0f}" for name in ("greedy", "expert")]
+        print(f"`{game}`, games a second on one core: {', '.join(rates)}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,85 @@
+"""Fills in the parts of the manual that follow from declarations: python docs/generate.py"""
+
+import inspect
+import re
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+import meeplesim as ms
+from analysis.metrics import GENERAL
+from sim import toolkit
+from sim.games import find_game
+
+DOCS = Path(__file__).parent
+
+
+def _table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    lines = [headings, ["---"] * len(headings), *rows]
+    return "\n".join(
+        "| " + " | ".join(c.replace("|", r"\|") for c in line) + " |" for line in lines
+    )
+
+
+def _options(game: str) -> str:
+    found, rows = find_game(game), []
+    for name, option in found.options.items():
+        doubt = f" **Assumed.** {option.assumed}" * bool(option.assumed)
+        doubt += f" **Derived.** {option.derived}" * bool(option.derived)
+        default = option.default_text().replace(", ", ",").replace(",", ", ")
+        rows.append([f"`{name}`", default, f"{option.help} Takes {option.accepts()}.{doubt}"])
+    variants = [[f"`{name}`", variant.help] for name, variant in found.variants.items()]
+    return f"{_table(['option', 'default', 'meaning'], rows)}\n\n{_table(['variant', 'meaning'], variants)}"
+
+
+def _strategies(game: str) -> str:
+    rows = [[f"`{each.name}`", each.idea] for each in ms.strategies(game).strategies.itertuples()]
+    metrics = [[f"`{metric.name}`", metric.definition] for metric in find_game(game).metrics]
+    return (
+        f"{_table(['strategy', 'idea'], rows)}\n\n`meeplesim strategies {game}` lists their "
+        f"parameters.\n\n## The game's own metrics\n\n{_table(['metric', 'definition'], metrics)}"
+    )
+
+
+def _functions(module: Any) -> str:
+    rows = []
+    for name in module.__all__:
+        if inspect.isfunction(function := getattr(module, name)):
+            call = f"`{name}({', '.join(inspect.signature(function).parameters)})`"
+            summary = (inspect.getdoc(function) or "").partition("\n\n")[0]
+            rows.append([call, summary.replace("\n", " ")])
+    return _table(["function", "meaning"], rows)
+
+
+def _helpers(game: str) -> str:
+    name = game.replace("-", "_")
+    module = getattr(ms, name)
+    constants = ", ".join(f"`{each}`" for each in module.__all__ if each.isupper())
+    return f"`from meeplesim import {name}` gives these, and {constants}.\n\n{_functions(module)}"
+
+
+def _metrics(page: str) -> str:
+    return _table(["metric", "definition"], [[f"`{n}`", text] for n, text in GENERAL.items()])
+
+
+_PARTS = {
+    "options": _options,
+    "strategies": _strategies,
+    "helpers": _helpers,
+    "metrics": _metrics,
+    "toolkit": lambda page: _functions(toolkit),
+}
+
+
+def filled_in(page: Path) -> str:
+    return re.sub(
+        r"<!-- (\w+) -->\n.*?<!-- /\1 -->",
+        lambda found: f"<!-- {found[1]} -->\n{_PARTS[found[1]](page.stem)}\n<!-- /{found[1]} -->",
+        page.read_text(encoding="utf-8"),
+        flags=re.DOTALL,
+    )
+
+
+if __name__ == "__main__":
+    for each in DOCS.rglob("*.md"):
+        each.write_text(filled_in(each), encoding="utf-8")
