@@ -29,7 +29,8 @@ def _options(game: str) -> str:
         default = option.default_text().replace(", ", ",").replace(",", ", ")
         rows.append([f"`{name}`", default, f"{option.help} Takes {option.accepts()}.{doubt}"])
     variants = [[f"`{name}`", variant.help] for name, variant in found.variants.items()]
-    return f"{_table(['option', 'default', 'meaning'], rows)}\n\n{_table(['variant', 'meaning'], variants)}"
+    options = _table(["option", "default", "meaning"], rows)
+    return f"{options}\n\n{_table(['variant', 'meaning'], variants)}"
 
 
 def _strategies(game: str) -> str:

@@ -64,7 +64,7 @@ def shuffle(items: Array, count: int, key: int) -> None:
 
 MOST_CARDS = 512
 _CARD_BITS = 8
-_BUCKET_BITS = 9
+_BUCKET_BITS = 8
 _BUCKETS = 1 << _BUCKET_BITS
 _RANK_BITS = 62
 _RANK = (1 << _RANK_BITS) - (1 << _CARD_BITS)

@@ -121,5 +121,7 @@ def _games_own(rows: Rows) -> Measures:
         yield f"own_{metric.name}", PerDeal(top, bottom, metric.unit)
 
 
-def measures(rows: Rows) -> dict[str, PerDeal]:
-    return dict([*_by_seat_and_strategy(rows), *_endings(rows), *_leads(rows), *_games_own(rows)])
+def measures(rows: Rows) -> Measures:
+    """One at a time, so that each can use the memory that the last has left in the cache."""
+    for family in (_by_seat_and_strategy, _endings, _leads, _games_own):
+        yield from family(rows)

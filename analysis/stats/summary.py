@@ -102,8 +102,9 @@ def summarise(tag: Tag, chunk: Sequence[Rows], *, with_histograms: bool = True) 
     summaries: list[Summary] = []
     base: dict[str, PerDeal] = {}
     for rows in chunk:
-        own = measures(rows)
-        moments = {name: Moments.of(each, base.get(name)) for name, each in own.items()}
+        is_base = not summaries and len(chunk) > 1
+        own = dict(measures(rows)).items() if is_base else measures(rows)
+        moments = {name: Moments.of(each, base.get(name)) for name, each in own}
         summaries.append(Summary(rows.setup, moments, _histograms(rows) if with_histograms else {}))
-        base = base or own
+        base = dict(own) if is_base else base
     return Summaries(tuple(summaries))

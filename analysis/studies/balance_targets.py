@@ -70,7 +70,7 @@ def target_texts(targets: Targets | None) -> list[str]:
 def _unit(setup: Setup, entry: MetricEntry) -> str:
     """From a made-up game, so that a target can be refused before anything is compiled."""
     shape = (len(column_names(setup)), setup.players, setup.games_per_deal, 1)
-    return measures(Rows(setup, 0, np.ones(shape, np.int32)))[entry.measure].unit
+    return dict(measures(Rows(setup, 0, np.ones(shape, np.int32))))[entry.measure].unit
 
 
 def _value(text: str, name: str, unit: str) -> float:

@@ -1,12 +1,13 @@
 """The course of a game of Cardcassonne: the set-up, the turns, and the end of each round."""
 
-from sim.toolkit import Record, allow, allow_each, contains, only, shuffle_deck
+from sim.toolkit import Record, allow, allow_each, only, shuffle_deck
 
 from .cards import (
     CARD_KINDS,
     CASH,
     COLOURS,
     KEEP,
+    ROW_SPAN,
     ROWS,
     card_of,
     cards_for_row,
@@ -23,8 +24,6 @@ from .options import LAST_CLAIMER
 from .rows import clear_claims_away, lay_face_down, lay_face_up, place_meeple, turn_up
 from .scoring import put_wild_animal, score_claim, settle_off_colour_card
 from .state import CLAIM_TURNS, NO_ROW, OFF_COLOUR, OPENING, TURN
-
-_ALL_ROWS, _ALL_CARDS = only(ROWS) - 1, only(CARD_KINDS) - 1
 
 
 def _left_of(seat: int, rules: Record) -> int:
@@ -70,21 +69,30 @@ def start(state: Record, rules: Record) -> None:
     _turn_up_opening_cards(state, rules)
 
 
-def _rows_to_claim(table: Record, me: Record, rules: Record) -> int:
-    if rules.empty_claims:
-        return _ALL_ROWS
-    rows = 0
-    for row in range(ROWS):
-        rows |= only(row) * (table.unclaimed[row].size > 0)
-    return rows if rows or me.cards else _ALL_ROWS
+def _face_up_moves(row: int) -> int:
+    return cards_for_row(row) | only(claim(0))
+
+
+def _may_claim(table: Record, me: Record, row: int) -> bool:
+    """Where a claim must take a card."""
+    unclaimed_cards = 0
+    for any_row in range(ROWS):
+        unclaimed_cards += table.unclaimed[any_row].size
+    return table.unclaimed[row].size > 0 or not (unclaimed_cards or me.cards)
 
 
 def _allow_turn(table: Record, me: Record, rules: Record, legal: Record) -> None:
-    in_any_row = (me.cards & _ALL_CARDS) * plays_face_down(table, rules, table.seat)
-    claimable = _rows_to_claim(table, me, rules) * has_meeple(table, table.seat)
-    for row in range(ROWS):
-        allow_each(legal, play(0, row), in_any_row | me.cards & cards_for_row(row))
-        allow_each(legal, claim(row), contains(claimable, row))
+    # One bit set holds the moves of two rows.
+    face_down = plays_face_down(table, rules, table.seat)
+    choices = me.cards | only(claim(0)) * (has_meeple(table, table.seat) & rules.empty_claims)
+    in_both_rows = choices | choices << ROW_SPAN
+    for row in range(0, ROWS, 2):
+        face_up = _face_up_moves(row) | _face_up_moves(row + 1) << ROW_SPAN
+        allow_each(legal, play(0, row), in_both_rows if face_down else in_both_rows & face_up)
+    if not rules.empty_claims and has_meeple(table, table.seat):
+        for row in range(ROWS):
+            if _may_claim(table, me, row):
+                allow(legal, claim(row))
 
 
 def legal_moves(table: Record, me: Record, rules: Record, legal: Record) -> None:

@@ -1,6 +1,6 @@
 """Setting a round up, and ending it."""
 
-from sim.toolkit import Record, clear, derive, shuffle
+from sim.toolkit import Record, clear, derive, only, shuffle
 
 from .cards import ALL_CARDS, COLOURS, COPIES, DECK_SIZE, add_card
 from .scoring import score_artifacts, score_figures
@@ -13,6 +13,7 @@ from .state import (
     LAST_STEP,
     NO_COLOUR,
     POINT_TILE,
+    space,
 )
 
 _CARDS, _TILES = range(2)
@@ -33,11 +34,13 @@ def _lay_tiles(state: Record, rules: Record, key: int) -> None:
 
     clear(table.tile)
     clear(table.tile_points)
+    table.artifact_spaces = 0
     first_point_tile = rules.artifact_tiles + rules.arrow_tiles
     for index in range(first_point_tile + rules.point_tiles_count):
         colour, step = spaces[index] // (LAST_STEP + 1), spaces[index] % (LAST_STEP + 1)
         if index < first_point_tile:
             table.tile[colour, step] = ARTIFACT if index < rules.artifact_tiles else ARROW
+            table.artifact_spaces |= only(space(colour, step)) * (index < rules.artifact_tiles)
         else:
             table.tile[colour, step] = POINT_TILE
             table.tile_points[colour, step] = rules.point_tiles[index - first_point_tile]

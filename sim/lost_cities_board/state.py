@@ -45,6 +45,7 @@ TABLE = record(
     # By colour, then by step.
     tile=(np.int8, COLOURS, LAST_STEP + 1),
     tile_points=(np.int16, COLOURS, LAST_STEP + 1),
+    artifact_spaces=np.int64,  # the bit set of those that still have one; see `space`
     pile=(np.int8, COLOURS, VALUES * COPIES),  # from the bottom up
     pile_size=(np.int8, COLOURS),
     pile_colours=np.int8,  # the bit set of the piles that have a card
@@ -55,3 +56,7 @@ TABLE = record(
 PRIVATE = CARD_SET
 
 HIDDEN = record(deck=(np.int8, DECK_SIZE), next_card=np.int16, spaces=(np.int8, MOST_SPACES))
+
+
+def space(colour: int, step: int) -> int:
+    return (step - 1) * COLOURS + colour

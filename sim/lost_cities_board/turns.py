@@ -37,6 +37,7 @@ from .state import (
     NO_TILE,
     RISING,
     UNDECIDED,
+    space,
 )
 
 
@@ -116,6 +117,7 @@ def _step_forward(state: Record, rules: Record, colour: int) -> None:
     tile = table.tile[colour, step]
     table.artifacts[seat] += tile == ARTIFACT
     table.tile[colour, step] = NO_TILE if tile == ARTIFACT else tile
+    table.artifact_spaces &= ~only(space(colour, step))
     table.total[seat] += table.tile_points[colour, step]
     state.points[seat].point_tiles += table.tile_points[colour, step]
     if tile == ARROW:

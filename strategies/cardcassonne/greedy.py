@@ -10,8 +10,8 @@ ANY_OTHER_CARD = 5
 
 def _worth(lot: Record) -> int:
     tens = lot.cards[cc.JOKER] + lot.off_colour_persons + lot.off_colour_others
-    others = lot.size - lot.persons - tens
-    return cc.person_points(lot) + JOKER_OR_OFF_COLOUR * tens + ANY_OTHER_CARD * others
+    extra = (JOKER_OR_OFF_COLOUR - ANY_OTHER_CARD) * tens
+    return cc.person_points(lot) + ANY_OTHER_CARD * (lot.size - lot.persons) + extra
 
 
 def _take_turn(view: View) -> int:

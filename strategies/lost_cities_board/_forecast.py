@@ -19,8 +19,7 @@ MEMORY = record(
     outlook=(np.float64, _LONGEST_REACH + 2, _STEPS + 2),  # by steps to come, then by step
     # These hold until an artifact is taken or the round ends.
     rounds_studied=int,
-    artifacts_taken=int,
-    artifact_spaces=int,  # a bit set, step by step
+    artifact_spaces=int,
     tile_worth=(np.float64, 4),  # by kind
     tiles_up_to=(np.float64, lc.COLOURS, _STEPS + 1),
     # These hold for one decision.
@@ -62,46 +61,37 @@ def _artifact_worth(view: View) -> float:
 
 def _study_tiles(view: View) -> None:
     table, memory, params = view.table, view.memory, view.params
-    worth, memory.artifact_spaces = memory.tile_worth, 0
+    worth, memory.artifact_spaces = memory.tile_worth, table.artifact_spaces
     worth[lc.ARTIFACT] = params.race_artifacts * params.artifact * _artifact_worth(view)
     worth[lc.ARROW] = params.use_arrows * params.arrow * memory.unit
     for colour in range(lc.COLOURS):
         total = 0.0
         for step in range(1, lc.LAST_STEP + 1):
-            tile = table.tile[colour, step]
-            total += worth[tile] + table.tile_points[colour, step]
+            total += worth[table.tile[colour, step]] + table.tile_points[colour, step]
             memory.tiles_up_to[colour, step] = total
-            memory.artifact_spaces |= only((step - 1) * lc.COLOURS + colour) * (tile == lc.ARTIFACT)
         for step in range(lc.LAST_STEP + 1, _STEPS + 1):
             total += worth[lc.ARROW]
             memory.tiles_up_to[colour, step] = total
 
 
 def _cross_off_artifacts(view: View) -> None:
-    memory = view.memory
-    for space in members(memory.artifact_spaces):
+    memory, gone = view.memory, view.memory.artifact_spaces & ~view.table.artifact_spaces
+    memory.artifact_spaces ^= gone
+    for space in members(gone):
         step, colour = space // lc.COLOURS + 1, space % lc.COLOURS
-        if view.table.tile[colour, step] != lc.ARTIFACT:
-            memory.artifact_spaces ^= only(space)
-            for later in range(_STEPS + 1):
-                memory.tiles_up_to[colour, later] -= memory.tile_worth[lc.ARTIFACT] * (
-                    later >= step
-                )
+        for later in range(_STEPS + 1):
+            memory.tiles_up_to[colour, later] -= memory.tile_worth[lc.ARTIFACT] * (later >= step)
 
 
 def _study_board(view: View) -> None:
     """Only what has changed since the seat's last turn."""
     table, memory = view.table, view.memory
-    taken = 0
-    for seat in range(len(table.artifacts)):
-        taken += table.artifacts[seat]
     if memory.rounds_studied == 0:
         _study_steps(view)
     if memory.rounds_studied <= table.round:
         _study_tiles(view)
-    elif memory.artifacts_taken != taken:
-        _cross_off_artifacts(view)
-    memory.rounds_studied, memory.artifacts_taken = table.round + 1, taken
+        memory.rounds_studied = table.round + 1
+    _cross_off_artifacts(view)
 
 
 def _choose_direction(view: View, colour: int) -> None:
