@@ -151,26 +151,22 @@ class Match:
     def overwritten_by_asking(self) -> list[str]:
         """The parts of its view that the strategy to move writes to. It then forgets the turn."""
         player, record = self.players[self.seat], self._board["players"][self.seat]
-        kit, stream = bytes_of(player.kit).copy(), record["rng"]["position"]
-        table, me = self.view(self.seat)
+        kit, stream = player.kit, record["rng"]["position"]
+        remembered, (table, me) = bytes_of(kit).copy(), self.view(self.seat)
         self._legal()
-        given = {
-            "table": table,
-            "me": me,
-            "rules": self._board["rules"],
-            "params": player.kit["params"],
-        }
-        given["legal"] = self._board["legal"]["words"]
-        before = {name: bytes_of(part).tobytes() for name, part in given.items()}
+        parts = {"table": table, "me": me, "rules": self._board["rules"]}
+        parts["legal"] = self._board["legal"]["words"]
+        if "table" in kit.dtype.fields:  # users' code can write only to these copies
+            copies = {name: kit[name] for name in parts} | {"legal": kit["legal"]["words"]}
+            for name, copy in copies.items():
+                bytes_of(copy)[:] = bytes_of(parts[name])
+            parts = copies
+        if not player.entrant.assistants:  # whose random streams lie among the parameters
+            parts["params"] = kit["params"]
+        before = {name: bytes_of(part).tobytes() for name, part in parts.items()}
         self.choose()
-        if "table" in player.kit.dtype.fields:  # users' code is given copies
-            given = {name: player.kit[name] for name in given} | {
-                "legal": player.kit["legal"]["words"]
-            }
-        if player.entrant.assistants:  # their random streams lie among its parameters
-            del given["params"]
-        written = [name for name, part in given.items() if bytes_of(part).tobytes() != before[name]]
-        bytes_of(player.kit)[:], record["rng"]["position"] = kit, stream
+        written = [name for name, part in parts.items() if bytes_of(part).tobytes() != before[name]]
+        bytes_of(kit)[:], record["rng"]["position"] = remembered, stream
         return written
 
     def _scene(self) -> Scene:

@@ -71,8 +71,17 @@ def _enter(
     return protocol.choose(View(table, me, rules, kit.params, kit.memory, rng, legal))
 
 
+def _enter_reading(
+    table: Record, me: Record, rules: Record, legal: Record, rng: Record, kit: Record
+) -> int:
+    # For users' code that is proved to write to neither the table nor its private record.
+    copy_into(kit.legal.words, legal.words)
+    view = View(table, me, kit.rules, kit.params, kit.memory, rng, kit.legal)
+    return as_move(protocol.choose(view))
+
+
 def _copy_view(table: Record, me: Record, legal: Record, kit: Record) -> None:
-    # Users' code gets copies, so that nothing it writes can reach the game.
+    # Other code of users' gets copies, so that nothing it writes can reach the game.
     copy_into(kit.table, table)
     copy_into(kit.me, me)
     copy_into(kit.legal.words, legal.words)
@@ -111,20 +120,27 @@ def _kit_layout(game: Game, entrant: Entrant) -> Layout:
 
 def compile_entrant(game: Game, entrant: Entrant) -> MachineCode:
     strategy = entrant.strategy
-    entry = _enter_python if entrant.plain else _enter if strategy.built_in else _enter_apart
     layouts = (game.state_layout["table"], game.private, game.rules_layout, game.legal_layout)
     examples = tuple(map(allocate, (*layouts, STREAM, _kit_layout(game, entrant))))
     bindings = {**game.bindings, "choose": strategy.choose}
     if not strategy.built_in:
         refuse_unseeded_chance(strategy.choose, {}, f"strategy {strategy.name}")
-    with explained(entry, bindings, f"strategy {strategy.name}", "; --plain runs it uncompiled"):
-        return compiled(
-            entry,
-            examples,
-            bindings,
-            checked=not (strategy.built_in and game.built_in),
-            title=f"{strategy.name} for {game.name}",
+
+    def entered_by(entry: Callable[..., int]) -> MachineCode:
+        checked, title = (
+            not (strategy.built_in and game.built_in),
+            f"{strategy.name} for {game.name}",
         )
+        with explained(
+            entry, bindings, f"strategy {strategy.name}", "; --plain runs it uncompiled"
+        ):
+            return compiled(entry, examples, bindings, checked=checked, title=title)
+
+    if entrant.plain or strategy.built_in:
+        return entered_by(_enter_python if entrant.plain else _enter)
+    code = entered_by(_enter_reading)
+    table_is_safe, me_is_safe, *_ = code.only_reads
+    return code if table_is_safe and me_is_safe else entered_by(_enter_apart)
 
 
 def _whole_number(answer: Any) -> int:

@@ -156,6 +156,16 @@ def test_writing_to_the_view_changes_no_game_and_check_finds_it():
     assert done.returncode == 1 and "it wrote to view.table and view.rules" in done.stdout
 
 
+@pytest.mark.parametrize(
+    "line", ["view.me.cards = 0", "view.table.herd[0][:] = 9", "ms.clear(view.table.unclaimed)"]
+)
+def test_no_way_of_writing_reaches_the_game(line):
+    write("return ms.random_move(view)")
+    honest = seats()
+    write(line, "return ms.random_move(view)")
+    assert seats() == honest
+
+
 def test_check_finds_a_strategy_that_does_not_reproduce():
     write(
         "CALLS.append(1)",

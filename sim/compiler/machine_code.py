@@ -25,6 +25,8 @@ class MachineCode:
     """Where other compiled code can call it."""
     result: Any
     """numba's `CompileResult`, which owns the code."""
+    only_reads: tuple[bool, ...]
+    """For a function of records: whether LLVM has proved that it never writes to each."""
 
 
 _loaded: dict[str, MachineCode] = {}
@@ -53,7 +55,18 @@ def _type_name(kind: Any) -> str:
     return repr(kind)
 
 
-def _restored(stored: bytes, checked: bool) -> Any:
+def _only_reads(result: Any) -> tuple[bool, ...]:
+    # numba puts the places for the result and for an exception first.
+    _, _, *arguments = result.library.get_function(result.fndesc.llvm_func_name).arguments
+    return tuple(bool({b"readonly", b"readnone"} & set(each.attributes)) for each in arguments)
+
+
+def _machine_code(result: Any, only_reads: tuple[bool, ...]) -> MachineCode:
+    address = result.library.get_pointer_to_function(result.fndesc.llvm_func_name)
+    return MachineCode(result.entry_point, address, result, only_reads)
+
+
+def _restored(stored: bytes, checked: bool) -> MachineCode:
     from numba.core.compiler import CompileResult
     from numba.core.compiler_lock import global_compiler_lock
     from numba.core.registry import cpu_target
@@ -62,23 +75,26 @@ def _restored(stored: bytes, checked: bool) -> Any:
         # Only checked code can allocate. The rest is spared the start-up of numba's runtime.
         if checked:
             cpu_target.target_context.refresh()
-        return CompileResult._rebuild(cpu_target.target_context, *pickle.loads(stored))
+        parts, only_reads = pickle.loads(stored)
+        return _machine_code(CompileResult._rebuild(cpu_target.target_context, *parts), only_reads)
 
 
-def _compiled_and_stored(key: str, title: str, *request: Any) -> Any:
+def _compiled_and_stored(key: str, title: str, *request: Any) -> MachineCode:
     from numba.core.serialize import dumps
 
     from sim.compiler.link import compile_now
 
     with notices.working(f"Compiling {title} (once; later runs use the cache)"):
         result = compile_now(*request)
-    # Code that points into this process's memory is of no use to another.
-    if not result.library.has_dynamic_globals and not disk.write(key, dumps(result._reduce())):
+    code = _machine_code(result, _only_reads(result))
+    if result.library.has_dynamic_globals:  # it points into this process's memory
+        return code
+    if not disk.write(key, dumps((result._reduce(), code.only_reads))):
         notices.warn_once(
             f"cannot write to {disk.cache_folder()}, so every run compiles afresh; "
             "set MEEPLESIM_CACHE to a writable folder"
         )
-    return result
+    return code
 
 
 def compiled(
@@ -95,9 +111,8 @@ def compiled(
         if key not in _loaded:
             stored = disk.read(key)
             if stored is None:
-                result = _compiled_and_stored(key, title, function, examples, bindings, checked)
+                request = (function, examples, bindings, checked)
+                _loaded[key] = _compiled_and_stored(key, title, *request)
             else:
-                result = _restored(stored, checked)
-            address = result.library.get_pointer_to_function(result.fndesc.llvm_func_name)
-            _loaded[key] = MachineCode(result.entry_point, address, result)
+                _loaded[key] = _restored(stored, checked)
         return _loaded[key]
