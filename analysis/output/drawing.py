@@ -208,7 +208,9 @@ def _draw_curves(chart: Curves, figure: Figure) -> None:
         axes.set_xticks(range(len(names)), [_wrapped(n, max(6, 46 // len(names))) for n in names])
         axes.margins(x=0.15)
     elif all(float(x).is_integer() for x, _ in points):
-        axes.xaxis.set_major_locator(MaxNLocator(8, integer=True, min_n_ticks=1))
+        axes.xaxis.set_major_locator(
+            MaxNLocator(8, integer=True, steps=[1, 2, 5, 10], min_n_ticks=1)
+        )
     axes.ticklabel_format(axis="y", useOffset=False)
     axes.grid(axis="y")
     axes.set(xlabel=_wrapped(chart.x_axis, 50), ylabel=_wrapped(chart.y_axis + unit, 28))

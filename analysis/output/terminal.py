@@ -73,7 +73,13 @@ def _parts(columns: Sequence[_Column], room: int) -> list[list[_Column]]:
 class Page:
     def __init__(self, file: IO[str]) -> None:
         width = shutil.get_terminal_size().columns if file.isatty() else _WIDTH_OF_A_FILE
-        self.console = Console(file=file, width=width, force_jupyter=False, highlight=False)
+        self.console = Console(
+            file=file,
+            width=width,
+            force_terminal=file.isatty(),
+            force_jupyter=False,
+            highlight=False,
+        )
 
     def text(self, text: str, style: str = "") -> Text:
         text, encoding = printable(text), self.console.encoding
