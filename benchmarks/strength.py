@@ -1,5 +1,6 @@
 """The strategies' strength, with seats rotated, on a seed that tuning never uses."""
 
+from pathlib import Path
 from typing import Any
 
 import click
@@ -7,6 +8,7 @@ import click
 import meeplesim as ms
 
 SEED = 7
+ISMCTS = Path(__file__).with_name("ismcts.py")
 CARDS, BOARD, CARD_GAME = "cardcassonne", "lost-cities-board", "lost-cities"
 OUTSIDE = ["six-colours", "short"]
 
@@ -17,6 +19,8 @@ MATCHES: list[tuple[str, str, str, int, list[str], str]] = [
     (BOARD, "expert", "greedy", 4, [], "55%"),
     (BOARD, "expert", "greedy", 2, [], "75%"),
     (BOARD, "search", "expert", 2, ["short"], "58%"),
+    (CARDS, "ismcts", "expert", 2, [], "none"),
+    (BOARD, "ismcts:exploration=60", "expert", 2, ["short"], "none"),
     (CARD_GAME, "close-gaps", "greedy", 2, OUTSIDE, "published: 91.1%"),
     (CARD_GAME, "expert", "close-gaps", 2, OUTSIDE, "58%"),
     (CARD_GAME, "search", "close-gaps", 2, OUTSIDE, "65%"),
@@ -32,8 +36,8 @@ def print_matches(games: str, search_games: str) -> None:
     print("| game | one seat | the others | players | floor | wins |\n|---|---|---|---|---|---|")
     for game, strategy, others, players, variants, floor in MATCHES:
         table = {"strategies": [strategy, others], "players": players, "variants": variants}
-        count = search_games if strategy == "search" else games
-        first = ms.simulate(game, games=count, seed=SEED, **table).strategies.iloc[0]
+        count = search_games if strategy.startswith(("search", "ismcts")) else games
+        first = ms.simulate(game, games=count, seed=SEED, load=ISMCTS, **table).strategies.iloc[0]
         where = ", ".join(f"`{name}`" for name in (game, *variants))
         wins = _text(first, "win_rate")
         print(f"| {where} | `{strategy}` | `{others}` | {players} | {floor} | {wins} |", flush=True)
@@ -52,7 +56,7 @@ def print_closest_rivals() -> None:
 
 @click.command(help=__doc__)
 @click.option("--games", default="100k")
-@click.option("--search-games", default="1000")
+@click.option("--search-games", default="600")
 def main(games: str, search_games: str) -> None:
     print_matches(games, search_games)
     print_closest_rivals()

@@ -45,6 +45,8 @@ def _text_of(path: Path) -> str:
             contents = file.read(LARGEST_FILE + 1)
     except OSError as error:
         raise InputError(f"cannot read the rules file {path}: {error.strerror}") from None
+    if not contents.strip():
+        raise InputError(f"the rules file {path} is empty")
     if len(contents) > LARGEST_FILE:
         raise InputError(f"{path} is over 1 MB, which is too large for a rules file")
     marked = [encoding for mark, encoding in _MARKS if contents.startswith(mark)]

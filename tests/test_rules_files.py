@@ -81,8 +81,8 @@ def test_nothing_is_ignored(file, text, line, cause):
 
 @pytest.mark.parametrize(
     ("contents", "cause"),
-    [(b"#" * 1_000_001, "1 MB"), (b"PK\3\4\0\0a", "text")],
-    ids=["large", "binary"],
+    [(b"#" * 1_000_001, "1 MB"), (b"PK\3\4\0\0a", "text"), (b"", "is empty")],
+    ids=["large", "binary", "empty"],
 )
 def test_what_is_no_rules_file(file, contents, cause):
     file.write_bytes(contents)
