@@ -46,25 +46,13 @@ def bench_layout(played: Game) -> Layout:
     )
 
 
-def _play_out(bench: Record, out: Array, replicate: int, place: int) -> int:
-    """Play the game on the bench to its end, noting the standings after each round."""
+def _play_round(bench: Record, number: int) -> int:
+    """Play on until round `number`, counted from 0, or the whole game is over."""
     state, table, rules, legal = bench.state, bench.state.table, bench.rules, bench.legal
-    first_standing = out.shape[0] - bench.most_rounds
-    rounds_noted = 0
-    while rounds_noted < bench.most_rounds or not table.over:
-        if rounds_noted < table.round or table.over:
-            if rounds_noted == bench.most_rounds:
-                return TOO_MANY_ROUNDS
-            for seat in range(rules.players):
-                standing = game.standing(state, rules, seat)
-                out[first_standing + rounds_noted, seat, replicate, place] = standing
-            rounds_noted += 1
-            continue
-        if bench.stop:
-            return STOPPED
-        if bench.decisions == MOST_DECISIONS:
-            return ENDLESS
+    while (table.round <= number) & (not table.over):
         seat = table.seat
+        if bench.stop | (bench.decisions == MOST_DECISIONS):
+            return STOPPED if bench.stop else ENDLESS
         if not 0 <= seat < rules.players:
             return NO_SUCH_SEAT
         find_legal_moves(state, rules, legal)
@@ -75,7 +63,21 @@ def _play_out(bench: Record, out: Array, replicate: int, place: int) -> int:
             return ILLEGAL_MOVE
         game.apply(state, rules, move)
         bench.decisions += 1
-    return FINISHED if table.round <= bench.most_rounds else TOO_MANY_ROUNDS
+    return FINISHED
+
+
+def _play_out(bench: Record, out: Array, replicate: int, place: int) -> int:
+    """Play the game on the bench to its end, noting the standings after each round."""
+    state, first_standing = bench.state, out.shape[0] - bench.most_rounds
+    for number in range(bench.most_rounds):
+        status = _play_round(bench, number)
+        if status != FINISHED:
+            return status
+        for seat in range(bench.rules.players):
+            standing = game.standing(state, bench.rules, seat)
+            out[first_standing + number, seat, replicate, place] = standing
+    is_in_time = state.table.over and state.table.round <= bench.most_rounds
+    return FINISHED if is_in_time else TOO_MANY_ROUNDS
 
 
 def _note_result(bench: Record, out: Array, replicate: int, place: int) -> None:

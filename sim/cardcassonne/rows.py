@@ -28,8 +28,8 @@ def count_in(lot: Record, card: int, off_colour: bool) -> None:
 
 def counts_as_off_colour(table: Record, rules: Record, place: int) -> bool:
     """Whether the face-up card at a place is off colour under the rules in force."""
-    is_plain = rules.leftover_off_colour == PLAIN and place < table.leftovers
-    return is_off_colour(card_of(table.laid[place]), row_of(table.laid[place])) and not is_plain
+    is_plain = (rules.leftover_off_colour == PLAIN) & (place < table.leftovers)
+    return is_off_colour(card_of(table.laid[place]), row_of(table.laid[place])) & (not is_plain)
 
 
 def _lay(table: Record, shown: int, row: int) -> None:

@@ -89,9 +89,9 @@ def _score_jokers_and_off_colour_persons(state: Record, rules: Record, seat: int
 def _offer_next_off_colour_card(table: Record, rules: Record, seat: int) -> None:
     place = table.next_place
     while (
-        row_of(table.laid[place]) != table.claim_row[seat]
-        or is_person(card_of(table.laid[place]))
-        or not counts_as_off_colour(table, rules, place)
+        (row_of(table.laid[place]) != table.claim_row[seat])
+        | is_person(card_of(table.laid[place]))
+        | (not counts_as_off_colour(table, rules, place))
     ):
         place += 1
     table.pending, table.next_place = card_of(table.laid[place]), place + 1

@@ -94,6 +94,7 @@ GAME = Game(
     standing=scoring.standing,
     sample=knowledge.sample,
     describe_move=words.describe_move,
+    describe_secretly=lambda table, rules, move: None,  # every move is made in the open
     describe_effects=words.describe_effects,
     draw=picture.draw,
     freeze_round=score_sheet.freeze_round,

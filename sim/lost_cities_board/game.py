@@ -106,6 +106,7 @@ GAME = Game(
     tie_break=scoring.artifacts_held,
     sample=knowledge.sample,
     describe_move=words.describe_move,
+    describe_secretly=lambda table, rules, move: None,  # every move is made in the open
     describe_effects=words.describe_effects,
     draw=picture.draw,
     freeze_round=score_sheet.freeze_round,
