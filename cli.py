@@ -206,8 +206,8 @@ def assumptions(**arguments: Any) -> None:
 @commands.command()
 @_together(GAME, _values("--vary", metavar="NAME=VALUES", help="What may change, as in sweep."))
 @_values("--target", "targets", metavar="TARGET", help="seats, strategies, or METRIC=VALUE.")
-@_value("--tolerance", "SHARE", "How near to the target is near enough.")
-@_value("--budget", "N", "Games for the search.")
+@_value("--tolerance", "SHARE", "How near is near enough; 1% by default.")
+@_value("--budget", "N", "Games for the search; 1M by default.")
 @_value("--save", "FILE.toml", "Where to write the rules file.")
 @_flag("--no-retune", help="Confirm with the strategies as they are.")
 @_together(PLAYERS, LINEUP, _games("Games for the confirmation."), FIXED_SEATS, STUDY)
@@ -215,7 +215,7 @@ def balance(**arguments: Any) -> None:
     """Search for the options that meet a target.
 
     \b
-    meeplesim balance lost-cities-board --target seats --vary seat_bonus=0..20 --save even.toml
+    meeplesim balance lost-cities-board --target seats --vary seat_bonus=0..20
     """
     _run("balance", **arguments)
 
@@ -230,7 +230,7 @@ def tournament(**arguments: Any) -> None:
 
 @commands.command()
 @_together(GAME, click.argument("first", metavar="A"), click.argument("second", metavar="B"))
-@_value("--margin", "SHARE", "Call them equal within this difference in win rate.")
+@_value("--margin", "SHARE", "Call them equal within this difference; 1% by default.")
 @_value("--alpha", "SHARE", "The accepted chance of a wrong verdict; 5% by default.")
 @_together(PLAYERS, _games("The most games to play."), STUDY)
 def duel(**arguments: Any) -> None:
@@ -246,7 +246,7 @@ def duel(**arguments: Any) -> None:
 @_together(GAME, click.argument("strategy"))
 @_strategies("An opponent; the last fills the remaining seats.")
 @_values("--vary", metavar="PARAM[=LOW..HIGH]", help="A parameter to tune; by default all.")
-@_value("--budget", "N", "Games for the search.")
+@_value("--budget", "N", "Games for the search; 500k by default.")
 @_together(PLAYERS, _games("Games for the confirmation on fresh deals."), STUDY)
 def tune(**arguments: Any) -> None:
     """Optimise a strategy's parameters.
@@ -283,10 +283,10 @@ def export(**arguments: Any) -> None:
 @commands.command()
 @click.argument("source", metavar="GAME|DIR")
 @_value("--number", "N", "The game's number in the rows; 1 by default.")
-@_value("--pick", "WHICH", "Find the closest game, the biggest blowout or the biggest comeback.")
+@_value("--pick", "WHICH", "closest, blowout or comeback: the most extreme such game.")
 @_value("--batch", "N", "Which of a stored study's batches the game is in.")
 @_value("--deal", "N", "Instead of --number: this deal, with the strategies seated as given.")
-@_value("--replicate", "N", "With --deal: which of the deal's games, for the strategies' dice.")
+@_value("--replicate", "N", "With --deal: which of the deal's games; 1 by default.")
 @_value("--seat", "N", "Show only what this seat sees.")
 @_together(ONE_COUNT, LINEUP, _games("With --pick and no stored run: the games to look through."))
 @_together(FIXED_SEATS, SEED, RULES, LOAD, PLAIN, REPORT, JSON)

@@ -5,7 +5,7 @@ import sys
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
-from contextlib import chdir, closing, contextmanager
+from contextlib import ExitStack, chdir, closing, contextmanager
 from functools import partial
 from importlib import import_module
 from pathlib import Path
@@ -17,7 +17,7 @@ from analysis.study import Run, Study
 from sim import __version__, notices
 from sim.errors import InputError, RunError
 from sim.game import Game
-from sim.games import _users_games, register_game
+from sim.games import forget_game, register_game
 from sim.jobs import Outcome
 from sim.paths import writable_file
 from sim.spelling import parse_count
@@ -27,7 +27,7 @@ from sim.storage.reading import StoredChunks, StoredRun, damage_message, read_ch
 from sim.storage.writing import Store
 from sim.strategy import Strategy
 from sim.threads import Threads, usable_cores
-from strategies.catalogue import _users_strategies, register_strategy
+from strategies.catalogue import forget_strategy, register_strategy
 
 STUDIES = (
     "simulate",
@@ -123,16 +123,6 @@ def report(directory: PathLike, *, report: PathLike | None = None) -> Study:
 
 
 @contextmanager
-def _restored(registry: dict[Any, Any]) -> Iterator[None]:
-    before = dict(registry)
-    try:
-        yield
-    finally:
-        registry.clear()
-        registry.update(before)
-
-
-@contextmanager
 def offering(stored: StoredRun, given: Sequence[Any]) -> Iterator[None]:
     """Let names find what was defined in Python: what is given, or else is in the notebook."""
     setups = stored.setups.values()
@@ -142,14 +132,16 @@ def offering(stored: StoredRun, given: Sequence[Any]) -> Iterator[None]:
     at_hand = vars(sys.modules["__main__"]).values() if stored.account.needs_python else ()
     found = [each for each in at_hand if isinstance(each, Game | Strategy) and each.name in names]
     # Only for now: a notebook may redefine them, and a name must not find the old code.
-    with _restored(_users_games), _restored(_users_strategies):
+    with ExitStack() as registered:
         for each in (*found, *given):
             if not isinstance(each, Game | Strategy):
                 raise InputError(f"game and strategies must be the declared objects, not {each!r}")
             if isinstance(each, Game) and not each.built_in:
                 register_game(each)
+                registered.callback(forget_game, each)
             elif isinstance(each, Strategy) and not each.built_in:
                 register_strategy(each)
+                registered.callback(forget_strategy, each)
         yield
 
 

@@ -26,6 +26,11 @@ def register_game(game: Game) -> None:
     _users_games[game.name] = game
 
 
+def forget_game(game: Game) -> None:
+    if _users_games.get(game.name) is game:
+        del _users_games[game.name]
+
+
 def find_game(game: str | Game) -> Game:
     if isinstance(game, Game):
         return game

@@ -13,7 +13,7 @@ from sim.compiler.machine_code import compiled
 from sim.errors import InputError
 from sim.failures import Scene, rules_error, strategy_error
 from sim.game import Game
-from sim.moves import allowed, list_allowed
+from sim.moves import allowed
 from sim.plain import plain
 from sim.players import PLAYER, Player, ask, reset
 from sim.records import Layout, Record, allocate, bytes_of, copy_into, record
@@ -127,7 +127,9 @@ class Match:
         return plain(self._board["legal"])
 
     def legal_moves(self) -> list[int]:
-        return list(list_allowed(self._legal()))
+        self._legal()
+        bits = np.unpackbits(bytes_of(self._board["legal"]["words"]), bitorder="little")
+        return np.flatnonzero(bits).tolist()
 
     def ask(self) -> int:
         """The move that the strategy in the seat to move wants to make."""

@@ -21,6 +21,11 @@ def register_strategy(strategy: Strategy) -> None:
     _users_strategies[strategy.game and folded(strategy.game), strategy.name] = strategy
 
 
+def forget_strategy(strategy: Strategy) -> None:
+    for key in [key for key, each in _users_strategies.items() if each is strategy]:
+        del _users_strategies[key]
+
+
 def plays(strategy: Strategy, game: Game) -> bool:
     return strategy.game is None or folded(strategy.game) == folded(game.name)
 

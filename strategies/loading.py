@@ -14,20 +14,22 @@ from sim.compiler.diagnosis import place, what_was_raised
 from sim.compiler.reach import LOADED, is_users_module
 from sim.errors import InputError
 from sim.game import Game
-from sim.games import register_game
+from sim.games import forget_game, register_game
 from sim.spelling import folded
 from sim.strategy import Strategy
-from strategies.catalogue import register_strategy
+from strategies.catalogue import forget_strategy, register_strategy
 
 _imported_by_loads: set[str] = set()
+_declared_by_loads: list[Game | Strategy] = []
 
 
 def _forget_earlier_loads() -> None:
-    """So that a notebook meets the files as they are now."""
+    """So that a notebook meets only the files that it names, and as they are now."""
+    while _declared_by_loads:
+        declared = _declared_by_loads.pop()
+        forget_game(declared) if isinstance(declared, Game) else forget_strategy(declared)
     while _imported_by_loads:
         sys.modules.pop(_imported_by_loads.pop(), None)
-    invalidate_caches()
-    linecache.checkcache()
 
 
 @contextmanager
@@ -49,6 +51,8 @@ def _importing_from(folder: Path) -> Iterator[None]:
 
 
 def _executed(path: str | os.PathLike[str]) -> ModuleType:
+    invalidate_caches()
+    linecache.checkcache()
     given = Path(path).expanduser().resolve()
     file = given / "__init__.py" if given.is_dir() else given
     try:
@@ -75,15 +79,14 @@ def _executed(path: str | os.PathLike[str]) -> ModuleType:
 
 def load_files(paths: Iterable[str | os.PathLike[str]]) -> None:
     """Each is a Python file, or a folder with an `__init__.py`."""
-    paths = list(paths)
-    if paths:
-        _forget_earlier_loads()
+    _forget_earlier_loads()
     homes: dict[tuple[str, str | None], str] = {}
     for path in paths:
         values = vars(_executed(path)).values()
         declared = [v for v in values if isinstance(v, Game | Strategy) and not v.built_in]
         if not declared:
             raise InputError(f"{path} declares no game, and no strategy with @strategy")
+        _declared_by_loads.extend(declared)
         for each in declared:
             key: tuple[str, str | None]
             if isinstance(each, Game):

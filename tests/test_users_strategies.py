@@ -66,6 +66,12 @@ def test_an_edit_is_never_served_from_the_cache():
     assert results[0] != results[1] != results[2] == results[0] == results[3]
 
 
+def test_a_later_call_does_not_meet_what_an_earlier_one_loaded():
+    write("return ms.random_move(view)")
+    assert "mine" in run("strategies", "--load", "mine.py").stdout
+    assert "unknown strategy 'mine'" in refusal("simulate", "cardcassonne", "-s", "mine")
+
+
 def test_a_notebook_cell_follows_the_globals_that_it_reads():
     cell = {"__name__": "__main__", "PLACE": 0}
     exec(HEAD + "    return ms.legal_moves(view)[PLACE]", cell)

@@ -10,7 +10,7 @@ from sim.match import Match
 from sim.records import copy_into
 
 _MOST_MOVES_TRIED = 12
-_MOVES_BETWEEN_PLAYOUTS = 50
+_MOVES_BETWEEN_PLAYOUTS = 97
 _LONGEST_PLAYOUT = 100_000
 
 
@@ -51,7 +51,7 @@ def _play_on(guess: Match, key: int) -> str | None:
 def _sampling_keeps_views(trial: Trial) -> None:
     """Inventing what a seat cannot see leaves its view alone, and gives a playable game."""
     guess = Match(trial.batch.rules)
-    for number, match in trial.positions():
+    for count, (number, match) in enumerate(trial.positions()):
         seat, key = match.seat, derive(number, match.moves_made)
         at = f"for seat {seat + 1} at decision {match.moves_made + 1}"
         copy_into(guess.state, match.state)
@@ -59,7 +59,7 @@ def _sampling_keeps_views(trial: Trial) -> None:
             guess.resample(seat, key)
             if guess.view_bytes(seat) != match.view_bytes(seat):
                 raise FaultError(f"sample changed the table or the seat's own record {at}", number)
-            problem = None if match.moves_made % _MOVES_BETWEEN_PLAYOUTS else _play_on(guess, key)
+            problem = None if count % _MOVES_BETWEEN_PLAYOUTS else _play_on(guess, key)
         except RunError as error:
             problem = str(error)
         if problem:

@@ -12,8 +12,8 @@ from sim.match import Match
 from sim.records import Array
 from sim.rows import Rows
 
-_GAMES_STEPPED = 6
-"""Stepping from Python is slow, so only the first few games are looked at move by move."""
+_MOVES_STEPPED = 1000
+"""Stepping from Python is slow, so no further game is begun after so many moves."""
 
 
 class FaultError(Exception):
@@ -40,11 +40,15 @@ class Trial:
 
     def positions(self) -> Iterator[tuple[int, Match]]:
         """The first games, each paused before every move."""
-        for number in range(1, min(self.deals * self.batch.games_per_deal, _GAMES_STEPPED) + 1):
+        moves = 0
+        for number in range(1, self.deals * self.batch.games_per_deal + 1):
             match = Match.of(self.batch, number)
             while not match.over:
                 yield number, match
                 match.apply(match.choose())
+            moves += match.moves_made
+            if moves >= _MOVES_STEPPED:
+                return
 
 
 def reproduces(trial: Trial) -> None:

@@ -125,7 +125,7 @@ def interval(
         ends = (*_wilson(value, reach, unseen), *_wilson(value, reach, rarest), value)
         return Estimate(value, max(min(ends), 0.0), min(max(ends), 1.0), unit, error)
     margin = critical * error
-    if unit == "rate_difference":
-        margin = max(math.hypot(margin, unseen / 2), unseen)
-        margin = min(margin, 1 + abs(value))  # which already covers all that a difference can be
-    return Estimate(value, value - margin, value + margin, unit, error)
+    if unit != "rate_difference" or math.isnan(margin):
+        return Estimate(value, value - margin, value + margin, unit, error)
+    margin, most = max(math.hypot(margin, unseen / 2), unseen), max(abs(value), 1)
+    return Estimate(value, max(value - margin, -most), min(value + margin, most), unit, error)
