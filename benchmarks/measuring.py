@@ -25,9 +25,15 @@ def hardware() -> str:
     return f"{processor}, {os.cpu_count()} cores, {platform.system()}, {python}"
 
 
-def wall_seconds(command: Sequence[str], environment: Mapping[str, str] = {}) -> float:
+def wall_seconds(
+    command: Sequence[str], environment: Mapping[str, str] = {}, exit_code: int = 0
+) -> float:
     start = time.perf_counter()
-    subprocess.run(command, capture_output=True, env=os.environ | dict(environment), check=False)
+    done = subprocess.run(
+        command, capture_output=True, text=True, env=os.environ | dict(environment), check=False
+    )
+    if done.returncode != exit_code:  # A command that fails early would pass for a fast one.
+        raise RuntimeError(f"{command} ended with {done.returncode}:\n{done.stderr}")
     return time.perf_counter() - start
 
 

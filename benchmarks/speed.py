@@ -85,7 +85,7 @@ def measure_starting(repeats: int) -> None:
         rows[f"`{game}`: first run ever"] = ("≤ 20", partial(first_run_ever, [*simulate, "1"]))
     rows["`--help`"] = ("≤ 1", partial(wall_seconds, [*PROGRAM, "--help"]))
     mistyped = [*PROGRAM, "simulate", "cardcassonne", "-s", "expert:clam_at=1"]
-    rows["refusing a mistyped name"] = ("≤ 1", partial(wall_seconds, mistyped))
+    rows["refusing a mistyped name"] = ("≤ 1", partial(wall_seconds, mistyped, exit_code=2))
     for work, (target, measure) in rows.items():
         found = ratios(measure, partial(wall_seconds, _IMPORT), repeats)
         print_row(f"{work}, against the import", target, found)
