@@ -106,6 +106,10 @@ def shuffle_deck(deck: Array, copies: Array, key: int) -> int:
         bucket = ranks[index] >> (_RANK_BITS - _BUCKET_BITS)
         ends[bucket] -= 1
         ordered[ends[bucket]] = ranks[index]
+    # Most buckets hold one or two, and this pass puts those in order without a branch.
+    for index in range(1, count):
+        before, rank = ordered[index - 1], ordered[index]
+        ordered[index - 1], ordered[index] = min(before, rank), max(before, rank)
     for index in range(1, count):
         while index > 0 and ordered[index - 1] > ordered[index]:
             ordered[index - 1], ordered[index] = ordered[index], ordered[index - 1]

@@ -106,8 +106,7 @@ def legal_moves(table: Record, me: Record, rules: Record, legal: Record) -> None
             allow(legal, play(table.pending, row))
     else:
         for colour in range(COLOURS):
-            if table.herd[table.seat, colour]:
-                allow(legal, join_herd(colour))
+            allow_each(legal, join_herd(colour), table.herd[table.seat, colour] > 0)
 
 
 def _take_turn(state: Record, rules: Record, move: int) -> None:

@@ -5,11 +5,17 @@ from contextlib import contextmanager
 from types import SimpleNamespace
 from typing import Any
 
+from llvmlite import binding
 from numba import config
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
 from numba.core.compiler_lock import global_compiler_lock
 from numba.cpython import slicing
+
+# Each of these adds branches that hang on the cards, which the processor cannot predict: the first
+# to unroll loops of unknown length, the second in place of conditional moves. LLVM has both on for
+# x86, and ignores a switch that it does not know.
+_BRANCHY_OPTIMISATIONS = ("unroll-runtime", "x86-cmov-converter")
 
 
 class _Unfinished(JITCodeLibrary):
@@ -40,13 +46,19 @@ class HelperCompiler(Compiler):
         super().__init__(typing, target, _Unfinished(target.codegen(), "helper"), *rest)
 
 
+def _switch_branchy_optimisations(*, on: bool) -> None:
+    for name in _BRANCHY_OPTIMISATIONS:
+        binding.set_option("meeplesim", f"-{name}={int(on)}")
+
+
 @contextmanager
 def tuned_for_games(checked: bool) -> Iterator[None]:
-    """Change two of numba's habits, while holding the lock that keeps other compilations out."""
+    """Change some of numba's habits, while holding the lock that keeps other compilations out."""
     with global_compiler_lock:
         before = config.LOOP_VECTORIZE, slicing.fix_index
         # Over four rows or five seats, setting a vector loop up costs more than it saves.
         config.LOOP_VECTORIZE = 0
+        _switch_branchy_optimisations(on=False)
         if not checked:
             # The built-in code never counts from an array's end, so it need not test for that.
             slicing.fix_index = lambda builder, index, size: index
@@ -54,3 +66,4 @@ def tuned_for_games(checked: bool) -> Iterator[None]:
             yield
         finally:
             config.LOOP_VECTORIZE, slicing.fix_index = before
+            _switch_branchy_optimisations(on=True)
