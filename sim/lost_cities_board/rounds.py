@@ -64,6 +64,7 @@ def _deal(state: Record, rules: Record, key: int) -> None:
 def start_round(state: Record, rules: Record) -> None:
     table, key = state.table, derive(state.key, state.table.round)
     clear(table.step)
+    clear(table.arrivals)
     clear(table.last_card)
     clear(table.direction)
     clear(table.known)

@@ -28,6 +28,7 @@ TABLE = record(
     phase=np.int8,
     discarded_on=np.int8,  # in this turn, or NO_COLOUR
     crossings=np.int8,
+    arrivals=(np.int8, LAST_STEP + 1),  # by step: the figures that are on it or past it
     deck_left=np.int8,
     round_turns=np.int32,
     # By seat, then by colour.

@@ -111,6 +111,7 @@ def _step_forward(state: Record, rules: Record, colour: int) -> None:
     table, seat = state.table, state.table.seat
     step = table.step[seat, colour] + 1
     table.step[seat, colour] = step
+    table.arrivals[step] += 1
     table.crossings += step == rules.bridge_after + 1
     if table.crossings == rules.crossings_to_end:
         return

@@ -77,10 +77,11 @@ def _study_tiles(view: View) -> None:
 def _cross_off_artifacts(view: View) -> None:
     memory, gone = view.memory, view.memory.artifact_spaces & ~view.table.artifact_spaces
     memory.artifact_spaces ^= gone
+    worth = memory.tile_worth[lc.ARTIFACT]
     for space in members(gone):
         step, colour = space // lc.COLOURS + 1, space % lc.COLOURS
-        for later in range(_STEPS + 1):
-            memory.tiles_up_to[colour, later] -= memory.tile_worth[lc.ARTIFACT] * (later >= step)
+        for later in range(step, _STEPS + 1):
+            memory.tiles_up_to[colour, later] -= worth
 
 
 def _study_board(view: View) -> None:

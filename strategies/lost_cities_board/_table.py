@@ -5,7 +5,6 @@ from sim.toolkit import Record, View, only, size_of
 
 # After so many turns in a round only the deck is drawn from, so no round can stall.
 LAST_TURN_FOR_PILES = 110
-_COUNT_BITS = 5
 
 
 def count(cards: int, pairs: int, among: int) -> int:
@@ -23,15 +22,11 @@ def paths_open(table: Record) -> int:
 
 def steps_to_end(table: Record, rules: Record) -> int:
     """The fewest steps, of all players together, that end the round at the bridges."""
-    figures_by_step = 0  # a count for each step, side by side in one number
-    for seat in range(rules.players):
-        for colour in range(lc.COLOURS):
-            figures_by_step += only(table.step[seat, colour] * _COUNT_BITS)
-    steps, missing = 0, rules.crossings_to_end - table.crossings
-    for step in range(rules.bridge_after, -1, -1):
-        steps += max(missing, 0)
-        missing -= (figures_by_step >> step * _COUNT_BITS) & (only(_COUNT_BITS) - 1)
-    return steps + max(missing, 0) * LAST_TURN_FOR_PILES
+    steps = 0
+    for step in range(1, rules.bridge_after + 2):
+        steps += max(rules.crossings_to_end - table.arrivals[step], 0)
+    out_of_reach = max(rules.crossings_to_end - rules.players * lc.COLOURS, 0)
+    return steps + out_of_reach * LAST_TURN_FOR_PILES
 
 
 def ends_round(table: Record, rules: Record, colour: int) -> bool:

@@ -54,3 +54,6 @@ def check_position(match, referee):
         assert position.artifacts(match, seat) == player.artifacts
         steps = {colour: figure.step for colour, figure in player.figures.items()}
         assert referee.over or position.steps(match, seat) == steps
+    reached = [figure.step for player in referee.players for figure in player.figures.values()]
+    for step in range(1, lc.LAST_STEP + 1):
+        assert referee.over or match.table.arrivals[step] == sum(at >= step for at in reached)

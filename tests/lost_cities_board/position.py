@@ -105,6 +105,7 @@ def put_figure(match, seat, colour, step, last_value=0, researcher=False):
     table.direction[seat, colour] = lc.RISING
     table.unopened[seat] &= ~lc.cards_of_colour(colour)
     table.advancing[seat] |= lc.cards_of_colour(colour) >> last << last
+    table.arrivals[1 : step + 1] += 1
     table.crossings += step > match.rules.values["bridge_after"]
     if researcher:
         table.researcher[seat] = colour
@@ -139,6 +140,7 @@ def field_limits():
     table, hidden, points = layout["table"], layout["hidden"], layout["points"].base
     return [
         (table["crossings"], seats * lc.COLOURS, 1),
+        (table["arrivals"], seats * lc.COLOURS, lc.LAST_STEP + 1),
         (table["deck_left"], DECK_SIZE, 1),
         (table["round_turns"], high["turn_limit"], 1),
         (table["turns"], high["turn_limit"] * high["rounds"], 1),
