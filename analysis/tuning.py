@@ -21,9 +21,6 @@ from sim.rules import Rules
 from sim.strategy import Entrant
 from strategies.lineup import fill_seats
 
-RETUNING_BUDGET = 100_000
-"""The usual number of games for retuning one line-up to one set of rules."""
-
 _PLAY_OFF_SHARE = 0.15
 _FEWEST_CANDIDATES = 8
 _FEWEST_GAMES_A_CANDIDATE, _AMPLE_GAMES_A_CANDIDATE = 200, 4000
