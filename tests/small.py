@@ -4,6 +4,7 @@ import meeplesim as ms
 from tests.command_line import ROOT
 
 EXAMPLES = ROOT / "examples"
+GAMES = ("cardcassonne", "lost-cities-board", "lost-cities")
 SMALL_STUDIES = ("simulate", "compare", "sweep", "skill", "assumptions", "balance")
 SMALL_STUDIES += ("tournament", "duel", "tune")
 

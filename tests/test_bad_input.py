@@ -78,8 +78,7 @@ report absent | not a stored run
 
 
 @pytest.fixture(autouse=True)
-def nothing_compiles(monkeypatch, tmp_path):
-    monkeypatch.chdir(tmp_path)
+def nothing_compiles(monkeypatch):
     monkeypatch.delattr(machine_code, "_toolchain")
 
 

@@ -55,8 +55,7 @@ def run_examples(text):
 
 
 @each_page
-def test_the_examples_run(page, small_studies, tmp_path, tmp_path_factory, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def test_the_examples_run(page, small_studies, tmp_path_factory):
     shutil.copytree(ROOT / "examples", "examples")
     text = page.read_text(encoding="utf-8")
     if ADDRESS not in text:

@@ -7,13 +7,11 @@ import pytest
 from pettingzoo.test import api_test, seed_test
 
 import meeplesim as ms
-from tests.small import EXAMPLES
-
-GAMES = ["cardcassonne", "lost-cities-board", "lost-cities", "lantern-market"]
+from tests.small import EXAMPLES, GAMES
 
 
 @pytest.mark.filterwarnings("ignore::UserWarning")  # its advice against observations with masks
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", [*GAMES, "lantern-market"])
 def test_pettingzoos_own_tests_pass(game):
     make = partial(ms.env, game, load=EXAMPLES / "lantern_market.py", render_mode="ansi", seed=1)
     api_test(make(), num_cycles=200)

@@ -11,10 +11,9 @@ from pathlib import Path
 import cli
 import meeplesim as ms
 from tests.command_line import ROOT
-from tests.small import SMALL_STUDIES, small_study
+from tests.small import GAMES, SMALL_STUDIES, small_study
 
 PINNED = Path(__file__).with_name("public_names.txt")
-GAMES = ("cardcassonne", "lost-cities-board", "lost-cities")
 
 
 def python_names(prefix, module):

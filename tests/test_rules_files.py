@@ -6,6 +6,7 @@ import pytest
 
 import meeplesim as ms
 from tests.command_line import refusal, run
+from tests.small import GAMES
 
 CLEAN = 'off_colour_points = -4\nempty_claims = true\nnext_starter = "left_of_last_claimer"\n'
 MEANT = {"off_colour_points": -4, "empty_claims": True, "next_starter": "left_of_last_claimer"}
@@ -97,7 +98,7 @@ def test_the_order_is_variants_file_count_and_set(file):
         assert (found["wild_buildings"], found["jokers"], found["wild_animals"]) == (0, jokers, 2)
 
 
-@pytest.mark.parametrize("game", ["cardcassonne", "lost-cities-board", "lost-cities"])
+@pytest.mark.parametrize("game", GAMES)
 def test_the_template_freezes_no_default_and_each_line_can_be_uncommented(file, game):
     template = run("rules", game, "--toml").stdout
     assert "ASSUMED" in template

@@ -9,8 +9,7 @@ import pytest
 import meeplesim as ms
 from sim import batch
 from tests.command_line import run, run_json, run_process
-
-GAMES = ["cardcassonne", "lost-cities-board", "lost-cities"]
+from tests.small import GAMES
 
 
 def rows(game="cardcassonne", **arguments):

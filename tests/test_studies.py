@@ -102,9 +102,8 @@ def test_skill_climbs_the_ladder_and_its_shares_add_up():
     assert (result.ladder["win_rate_low"] > 0.55).all()
     shares = result.variance[["cards", "seat", "strategy", "rest"]]
     assert shares.sum(axis=1).tolist() == pytest.approx([1, 1], abs=0.005)
-    assert (result.variance["cards_low"] > 0).all() and "depend on the line-up" in result.findings[
-        -1
-    ]
+    assert (result.variance["cards_low"] > 0).all()
+    assert "depend on the line-up" in result.findings[-1]
 
 
 def test_assumptions_tries_every_assumed_option_that_was_not_set():

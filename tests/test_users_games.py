@@ -14,11 +14,6 @@ from tests.test_strategies import ODD_RULES
 LANTERNS = EXAMPLES / "lantern_market.py"
 
 
-@pytest.fixture(autouse=True)
-def in_scratch_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-
 def edited(old, new):
     source = LANTERNS.read_text(encoding="utf-8")
     assert source.count(old) == 1

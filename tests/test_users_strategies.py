@@ -21,11 +21,6 @@ def mine(view):
 MINE = ("cardcassonne", "--load", "mine.py", "-s", "mine", "-s", "greedy", "--seed", 1)
 
 
-@pytest.fixture(autouse=True)
-def in_scratch_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-
 def write(*lines, file="mine.py", head=HEAD):
     """The first of the lines is line 6."""
     Path(file).write_text(head + "".join(f"    {line}\n" for line in lines), encoding="utf-8")

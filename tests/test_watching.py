@@ -20,11 +20,6 @@ RECORDED = {
 LINEUP = {"strategies": ["greedy", "random"], "seed": 1}
 
 
-@pytest.fixture(autouse=True)
-def in_scratch_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-
 @pytest.mark.parametrize("game", RECORDED)
 def test_a_recorded_game_is_told_as_before(game):
     """After a deliberate change of rules, raise the game's version and run with RECORD=1."""
@@ -36,8 +31,8 @@ def test_a_recorded_game_is_told_as_before(game):
 
 @pytest.mark.parametrize("game", RECORDED)
 def test_any_stored_game_is_replayed_and_its_scoring_adds_up(game):
-    table = {"strategies": ["expert", "random"], "set": {"seat_bonus": [2], "turn_limit": 200}}
-    table["set"] = {"seat_bonus": [2]} if game == "cardcassonne" else table["set"]
+    options = {"seat_bonus": [2]} | ({} if game == "cardcassonne" else {"turn_limit": 200})
+    table = {"strategies": ["expert", "random"], "set": options}
     rows = ms.simulate(game, games=20, seed=1, out="run", **table).rows
     for number in (1, 8, 20):
         replay, scores = ms.replay("run", number=number), rows.query("game == @number")["score"]

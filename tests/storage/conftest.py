@@ -5,8 +5,7 @@ from tests.storage.runs import MINE, SMALL_CHUNK
 
 
 @pytest.fixture(autouse=True)
-def in_scratch_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def with_a_users_strategy(tmp_path):
     (tmp_path / "mine.py").write_text(MINE, encoding="utf-8")
 
 
