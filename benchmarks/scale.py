@@ -15,11 +15,12 @@ from measuring import print_heading, print_row, ratios, watched
 import meeplesim as ms
 
 GAME = "cardcassonne"
-_CHUNK = 16_000
+_CHUNKS, _CHUNK = 60, 16_000
 
 
 def games_a_second(game: str = GAME, **more: Any) -> float:
-    result = ms.simulate(game, **{"strategies": "greedy", "games": 60 * _CHUNK, "seed": 1} | more)
+    usual = {"strategies": "greedy", "games": _CHUNKS * _CHUNK, "seed": 1}
+    result = ms.simulate(game, **usual | more)
     return float(result.games / result.seconds)
 
 
@@ -63,15 +64,12 @@ def measure_cluster(repeats: int) -> None:
         for _ in range(repeats):
             before = time.process_time()
             remote()
-            costs.append((time.process_time() - before) / 60 * 1000)
+            costs.append((time.process_time() - before) / _CHUNKS * 1000)
         print_row("scheduler and client: CPU for each chunk, ms", "", costs)
-        received = psutil.net_io_counters().bytes_sent
+        before = psutil.net_io_counters().bytes_sent
         remote()
-        print_row(
-            "loopback traffic for each chunk, kB",
-            "",
-            [(psutil.net_io_counters().bytes_sent - received) / 60e3],
-        )
+        sent = psutil.net_io_counters().bytes_sent - before
+        print_row("loopback traffic for each chunk, kB", "", [sent / _CHUNKS / 1000])
     print_row("a worker's time for each chunk, ms", "", [1000 * _CHUNK / games_a_second(workers=1)])
 
 

@@ -128,6 +128,7 @@ class Match:
 
     def legal_moves(self) -> list[int]:
         self._legal()
+        # From Python, this is quicker than `list_allowed`, which loops over the bits.
         bits = np.unpackbits(bytes_of(self._board["legal"]["words"]), bitorder="little")
         return np.flatnonzero(bits).tolist()
 

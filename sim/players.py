@@ -123,17 +123,13 @@ def compile_entrant(game: Game, entrant: Entrant) -> MachineCode:
     layouts = (game.state_layout["table"], game.private, game.rules_layout, game.legal_layout)
     examples = tuple(map(allocate, (*layouts, STREAM, _kit_layout(game, entrant))))
     bindings = {**game.bindings, "choose": strategy.choose}
+    subject = f"strategy {strategy.name}"
     if not strategy.built_in:
-        refuse_unseeded_chance(strategy.choose, {}, f"strategy {strategy.name}")
+        refuse_unseeded_chance(strategy.choose, {}, subject)
+    checked, title = not (strategy.built_in and game.built_in), f"{strategy.name} for {game.name}"
 
     def entered_by(entry: Callable[..., int]) -> MachineCode:
-        checked, title = (
-            not (strategy.built_in and game.built_in),
-            f"{strategy.name} for {game.name}",
-        )
-        with explained(
-            entry, bindings, f"strategy {strategy.name}", "; --plain runs it uncompiled"
-        ):
+        with explained(entry, bindings, subject, "; --plain runs it uncompiled"):
             return compiled(entry, examples, bindings, checked=checked, title=title)
 
     if entrant.plain or strategy.built_in:

@@ -1,6 +1,6 @@
 """The standard summary of a job: every measure of every batch, each paired with the first."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from analysis.stats.estimates import Estimate, exactly, undefined
@@ -99,12 +99,15 @@ def _histograms(rows: Rows) -> dict[tuple[str, int], Histogram]:
 
 
 def summarise(tag: Tag, chunk: Sequence[Rows], *, with_histograms: bool = True) -> Summaries:
-    summaries: list[Summary] = []
-    base: dict[str, PerDeal] = {}
-    for rows in chunk:
-        is_base = not summaries and len(chunk) > 1
-        own = dict(measures(rows)).items() if is_base else measures(rows)
+    def summary(
+        rows: Rows, own: Iterable[tuple[str, PerDeal]], base: dict[str, PerDeal]
+    ) -> Summary:
         moments = {name: Moments.of(each, base.get(name)) for name, each in own}
-        summaries.append(Summary(rows.setup, moments, _histograms(rows) if with_histograms else {}))
-        base = dict(own) if is_base else base
-    return Summaries(tuple(summaries))
+        return Summary(rows.setup, moments, _histograms(rows) if with_histograms else {})
+
+    first, *others = chunk
+    if not others:  # nothing is paired with its measures, so they need not be kept
+        return Summaries((summary(first, measures(first), {}),))
+    base = dict(measures(first))
+    paired = (summary(rows, measures(rows), base) for rows in others)
+    return Summaries((summary(first, base.items(), {}), *paired))
