@@ -10,7 +10,7 @@ import click
 
 import meeplesim
 from sim import __version__
-from sim.errors import InputError, RunError, unknown
+from sim.basics.errors import InputError, RunError, unknown
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 BAD_INPUT, FAILED, INTERRUPTED = 2, 1, 130
@@ -84,7 +84,7 @@ def _call(function: str, arguments: dict[str, Any]) -> Any:
 
 
 def _say(message: str) -> None:
-    from sim.notices import say
+    from sim.basics.notices import say
 
     say(message)
 

@@ -13,31 +13,31 @@ from pathlib import Path
 from typing import Any
 
 _HOMES = {
-    "simulate": "analysis.studies.simulate",
-    "compare": "analysis.studies.compare",
-    "sweep": "analysis.studies.sweep",
-    "skill": "analysis.studies.skill",
-    "assumptions": "analysis.studies.assumptions",
-    "balance": "analysis.studies.balance",
-    "tournament": "analysis.studies.tournament",
-    "duel": "analysis.studies.duel",
-    "tune": "analysis.studies.tune",
-    "load": "analysis.stored",
-    "report": "analysis.stored",
-    "resume": "analysis.stored",
-    "export": "analysis.export",
-    "games": "analysis.listings",
-    "rules": "analysis.listings",
-    "strategies": "analysis.listings",
-    "check": "analysis.checks.check",
-    "new": "analysis.scaffold",
-    "replay": "analysis.watching.replay",
-    "play": "analysis.watching.play",
-    "env": "analysis.environment",
-    "Result": "analysis.result",
-    "Interrupted": "analysis.study",
-    "InputError": "sim.errors",
-    "RunError": "sim.errors",
+    "simulate": "analysis.studies.simulate.study",
+    "compare": "analysis.studies.compare.study",
+    "sweep": "analysis.studies.sweep.study",
+    "skill": "analysis.studies.skill.study",
+    "assumptions": "analysis.studies.assumptions.study",
+    "balance": "analysis.studies.balance.study",
+    "tournament": "analysis.studies.tournament.study",
+    "duel": "analysis.studies.duel.study",
+    "tune": "analysis.studies.tune.study",
+    "load": "analysis.tools.stored",
+    "report": "analysis.tools.stored",
+    "resume": "analysis.tools.stored",
+    "export": "analysis.tools.export",
+    "games": "analysis.tools.listings",
+    "rules": "analysis.tools.listings",
+    "strategies": "analysis.tools.listings",
+    "check": "analysis.tools.check.check",
+    "new": "analysis.tools.scaffold",
+    "replay": "analysis.tools.watch.replay",
+    "play": "analysis.tools.watch.play",
+    "env": "analysis.tools.env.command",
+    "Result": "analysis.output.result",
+    "Interrupted": "analysis.conduct.study",
+    "InputError": "sim.basics.errors",
+    "RunError": "sim.basics.errors",
     "__version__": "sim",
 }
 
@@ -62,9 +62,9 @@ def _refuse_shadowing() -> None:
 def _other_homes() -> dict[str, str]:
     """The names for writing games and strategies, and each built-in game's module of helpers."""
     from sim import toolkit
-    from sim.games import built_in_folders
+    from sim.games.catalogue import built_in_folders
 
-    modules = {folder: f"sim.{folder}" for folder in built_in_folders().values()}
+    modules = {folder: f"sim.games.{folder}" for folder in built_in_folders().values()}
     return dict.fromkeys(toolkit.__all__, toolkit.__name__) | modules
 
 
@@ -75,7 +75,7 @@ def __getattr__(name: str) -> Any:
     if home is None:
         raise AttributeError(f"module 'meeplesim' has no attribute {name!r}")
     module = importlib.import_module(home)
-    return module if home == f"sim.{name}" else getattr(module, name)
+    return module if home == f"sim.games.{name}" else getattr(module, name)
 
 
 def __dir__() -> list[str]:

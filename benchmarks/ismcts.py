@@ -2,16 +2,16 @@
 
 import math
 
-from sim import protocol as game
-from sim.bits import contains
-from sim.chance import next_key
-from sim.game import Game
-from sim.moves import View, allowed, count_allowed, list_allowed
-from sim.options import Integer, Number
-from sim.players import Assistant, ask, reset
-from sim.records import Layout, Record, clear, record
-from sim.steps import find_legal_moves, imagine, winners
-from sim.strategy import strategy
+from sim.define import protocol as game
+from sim.define.game import Game
+from sim.define.options import Integer, Number
+from sim.define.strategy import strategy
+from sim.parts.bits import contains
+from sim.parts.chance import next_key
+from sim.parts.moves import View, allowed, count_allowed, list_allowed
+from sim.parts.records import Layout, Record, clear, record
+from sim.play.players import Assistant, ask, reset
+from sim.play.steps import find_legal_moves, imagine, winners
 
 _PLAYOUTS = 1000
 _ROOT = 0

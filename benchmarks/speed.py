@@ -43,7 +43,7 @@ def users_copy_of_greedy(game: str, folder: Path) -> Path:
     module = game.replace("-", "_")
     source = (Path(ms.__file__).parent / "strategies" / module / "greedy.py").read_text("utf-8")
     source = source.replace("from sim.toolkit", "from meeplesim").replace(
-        "from sim ", "from meeplesim "
+        "from sim.games ", "from meeplesim "
     )
     copy = folder / f"{module}.py"
     copy.write_text(source.replace("def greedy", "def copy"), encoding="utf-8")

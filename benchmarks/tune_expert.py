@@ -8,12 +8,12 @@ player count, against each opponent. Tuning uses seeds from 100 up; strength.py 
 
 import click
 
-from analysis.search_space import tunable
-from analysis.studies.tune import Tuning
-from analysis.study import Lab
-from analysis.tuning import Tuner
-from sim.options import Flag
-from sim.spelling import parse_count
+from analysis.adapt.optimiser import Tuner
+from analysis.adapt.search_space import tunable
+from analysis.conduct.study import Lab
+from analysis.studies.tune.study import Tuning
+from sim.basics.spelling import parse_count
+from sim.define.options import Flag
 
 
 @click.command(help=__doc__)

@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any
 
 import meeplesim as ms
-from analysis.metrics import GENERAL
+from analysis.findings.metrics import GENERAL
 from sim import toolkit
-from sim.games import find_game
+from sim.games.catalogue import find_game
 
 DOCS = Path(__file__).parent
 

@@ -3,8 +3,11 @@
 The built-in games and strategies import from here alone, so that a copy of one works outside.
 """
 
-from sim.bits import contains, highest, lowest, members, nth_member, only, size_of
-from sim.chance import (
+from sim.define.game import Game, Metric, Variant
+from sim.define.options import Choice, Depends, Flag, Integer, IntegerGrid, IntegerList, Number
+from sim.define.strategy import strategy
+from sim.parts.bits import contains, highest, lowest, members, nth_member, only, size_of
+from sim.parts.chance import (
     derive,
     random_below,
     random_fraction,
@@ -12,12 +15,9 @@ from sim.chance import (
     shuffle,
     shuffle_deck,
 )
-from sim.game import Game, Metric, Variant
-from sim.moves import View, allow, allow_each, best_move, is_legal, legal_moves, random_move
-from sim.options import Choice, Depends, Flag, Integer, IntegerGrid, IntegerList, Number
-from sim.picture import Piece, Zone
-from sim.records import Array, Record, clear, copy_into, record
-from sim.strategy import strategy
+from sim.parts.moves import View, allow, allow_each, best_move, is_legal, legal_moves, random_move
+from sim.parts.picture import Piece, Zone
+from sim.parts.records import Array, Record, clear, copy_into, record
 
 __all__ = [
     "Array",

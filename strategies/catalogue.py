@@ -3,11 +3,11 @@
 from importlib import import_module
 from pathlib import Path
 
-from sim.errors import InputError
-from sim.game import Game
-from sim.games import built_in_folders
-from sim.spelling import folded, match_name
-from sim.strategy import Strategy
+from sim.basics.errors import InputError
+from sim.basics.spelling import folded, match_name
+from sim.define.game import Game
+from sim.define.strategy import Strategy
+from sim.games.catalogue import built_in_folders
 
 _ANY_GAME = "any_game"
 _users_strategies: dict[tuple[str | None, str], Strategy] = {}

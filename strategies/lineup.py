@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, TypeAlias
 
-from sim.errors import InputError
-from sim.game import Game
-from sim.players import Assistant
-from sim.rules import ImpossibleError
-from sim.spelling import match_name, split_setting
-from sim.strategy import DefaultAssistant, Entrant, Strategy
+from sim.basics.errors import InputError
+from sim.basics.spelling import match_name, split_setting
+from sim.define.game import Game
+from sim.define.rules import ImpossibleError
+from sim.define.strategy import DefaultAssistant, Entrant, Strategy
+from sim.play.players import Assistant
 from strategies.catalogue import find_strategy, plays
 
 StrategySpec: TypeAlias = str | Strategy | Entrant | tuple[str | Strategy, dict[str, Any]]

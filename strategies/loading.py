@@ -10,13 +10,13 @@ from importlib import invalidate_caches
 from pathlib import Path
 from types import ModuleType
 
+from sim.basics.errors import InputError
+from sim.basics.spelling import folded
 from sim.compiler.diagnosis import place, what_was_raised
 from sim.compiler.reach import LOADED, is_users_module
-from sim.errors import InputError
-from sim.game import Game
-from sim.games import forget_game, register_game
-from sim.spelling import folded
-from sim.strategy import Strategy
+from sim.define.game import Game
+from sim.define.strategy import Strategy
+from sim.games.catalogue import forget_game, register_game
 from strategies.catalogue import forget_strategy, register_strategy
 
 _imported_by_loads: set[str] = set()

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from analysis.stats.estimates import Estimate
-from sim.spelling import format_value
+from sim.basics.spelling import format_value
 
 if TYPE_CHECKING:
     import pandas as pd

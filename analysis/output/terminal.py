@@ -15,7 +15,7 @@ from rich.text import Text
 
 from analysis.output.document import Document
 from analysis.output.tables import Table
-from sim.notices import printable
+from sim.basics.notices import printable
 
 _WIDTH_OF_A_FILE = 110
 _READABLE_WIDTH = 100

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from analysis.stats.estimates import Estimate, interval
-from sim.records import Array
+from sim.parts.records import Array
 
 
 @dataclass(frozen=True)

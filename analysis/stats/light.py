@@ -17,10 +17,10 @@ from analysis.stats.moments import Moments, PerDeal
 from analysis.stats.sequential import Shares
 from analysis.stats.summary import summarise
 from analysis.stats.variance import variance_terms
-from sim.declaration import MOST_SEATS
-from sim.jobs import Summariser, Tag
-from sim.records import Array
-from sim.rows import Rows
+from sim.define.faults import MOST_SEATS
+from sim.parts.records import Array
+from sim.play.jobs import Summariser, Tag
+from sim.play.rows import Rows
 
 _SEATS_AND_REPLICATES = (0, 1)
 _PARTS_OF_A_WIN = math.lcm(*range(1, MOST_SEATS + 1))

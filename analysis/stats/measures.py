@@ -6,8 +6,8 @@ from typing import TypeAlias
 import numpy as np
 
 from analysis.stats.moments import PerDeal
-from sim.records import Array
-from sim.rows import Rows
+from sim.parts.records import Array
+from sim.play.rows import Rows
 
 Measures: TypeAlias = Iterator[tuple[str, PerDeal]]
 

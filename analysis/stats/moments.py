@@ -12,7 +12,7 @@ from functools import cached_property
 import numpy as np
 
 from analysis.stats.estimates import Estimate, Unit, interval, undefined
-from sim.records import Array
+from sim.parts.records import Array
 
 Index = tuple[int, ...]
 

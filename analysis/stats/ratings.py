@@ -12,7 +12,7 @@ import numpy as np
 
 from analysis.stats.deal_means import DealMeans
 from analysis.stats.estimates import Estimate, interval
-from sim.records import Array
+from sim.parts.records import Array
 
 POINTS = 400 / math.log(10)
 """Rating points for one unit of log odds: as in chess, 400 points are odds of ten to one."""

@@ -7,9 +7,9 @@ from analysis.stats.estimates import Estimate, exactly, undefined
 from analysis.stats.histogram import Histogram
 from analysis.stats.measures import measures, winning_margins
 from analysis.stats.moments import Moments, PerDeal
-from sim.facts import Setup
-from sim.jobs import Tag
-from sim.rows import Rows
+from sim.play.jobs import Tag
+from sim.play.rows import Rows
+from sim.play.setup import Setup
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ import numpy as np
 
 from analysis.stats.deal_means import DealMeans
 from analysis.stats.estimates import Estimate, interval, undefined
-from sim.records import Array
+from sim.parts.records import Array
 
 CAUSES = ("cards", "seat", "strategy", "rest")
 _TOTAL, _DEAL_AND_SEAT, _FIRST_SEAT = range(3)

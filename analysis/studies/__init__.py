@@ -1,1 +1,1 @@
-"""One module for each command that plays games."""
+"""A package for each command that plays games and measures them."""

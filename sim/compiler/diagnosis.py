@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from sim.basics.errors import InputError, unknown
 from sim.compiler.reach import Bindings, is_built_in, is_users_module, reach
-from sim.errors import InputError, unknown
 
 _UNSEEDED = ("random", "numpy.random", "secrets")
 

@@ -10,7 +10,7 @@ from numba.core import cgutils, imputils
 from numba.core.errors import RequireLiteralValue, TypingError
 from numba.extending import intrinsic, lower_builtin, models, register_model
 
-from sim.chance import GOLDEN_GAMMA, LAST_SHIFT, MIX_STEPS
+from sim.parts.chance import GOLDEN_GAMMA, LAST_SHIFT, MIX_STEPS
 
 WORD = ir.IntType(64)
 BYTES = ir.IntType(8).as_pointer()

@@ -10,9 +10,10 @@ import numba
 from numba.core.bytecode import FunctionIdentity
 from numba.core.compiler import Compiler
 
-from sim.compiler import intrinsics, is_primitive
+from sim.compiler import intrinsics
 from sim.compiler.pipeline import HelperCompiler, tuned_for_games
 from sim.compiler.reach import Bindings, enclosed, fingerprint, is_followed, is_library, reads
+from sim.parts.primitive import is_primitive
 
 # numba numbers its symbols from 1 in every process. Cached code from two processes could then
 # share a symbol, and the one loaded first would silently serve both.

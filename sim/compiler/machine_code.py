@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from sim import notices
+from sim.basics import notices
 from sim.compiler import cache as disk
 from sim.compiler.reach import Bindings, fingerprint
 

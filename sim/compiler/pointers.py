@@ -2,8 +2,8 @@
 
 from typing import Any, NoReturn
 
-from sim.compiler import primitive
-from sim.records import Array, Record
+from sim.parts.primitive import primitive
+from sim.parts.records import Array, Record
 
 
 def _only_compiled() -> NoReturn:

@@ -12,14 +12,14 @@ from typing import Any, TypeAlias, TypeGuard
 
 import numpy as np
 
-from sim.compiler import is_primitive
+from sim.parts.primitive import is_primitive
 
 Bindings: TypeAlias = Mapping[str, Any]
-"""Values that stand in for the placeholders of `sim.protocol`."""
+"""Values that stand in for the placeholders of `sim.define.protocol`."""
 
 Path: TypeAlias = tuple[str, ...]
 
-PLACEHOLDERS = "sim.protocol"
+PLACEHOLDERS = "sim.define.protocol"
 OWN_MODULES = ("sim", "strategies", "analysis", "meeplesim", "cli")
 LOADED = "meeplesim_loaded_"
 """How the module names of users' loaded files begin."""

@@ -10,9 +10,9 @@ from typing import Any
 
 import numpy as np
 
-from sim.facts import Setup
-from sim.records import Array
-from sim.rows import Rows, column_names
+from sim.parts.records import Array
+from sim.play.rows import Rows, column_names
+from sim.play.setup import Setup
 from sim.storage.manifest import Shelf
 
 FOLDER = "rows"

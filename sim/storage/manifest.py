@@ -11,9 +11,9 @@ from typing import Any
 import numpy as np
 
 from sim import __version__
-from sim.errors import InputError
-from sim.facts import GameFacts, Setup
-from sim.jobs import Tag
+from sim.basics.errors import InputError
+from sim.play.jobs import Tag
+from sim.play.setup import GameFacts, Setup
 
 FILE = "manifest.json"
 FORMAT, FORMAT_VERSION = "meeplesim-run", 1

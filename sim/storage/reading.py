@@ -6,10 +6,10 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from sim.commands import command_line
-from sim.errors import InputError, RunError
-from sim.facts import Setup
-from sim.rows import Rows
+from sim.basics.command_line import command_line
+from sim.basics.errors import InputError, RunError
+from sim.play.rows import Rows
+from sim.play.setup import Setup
 from sim.storage import chunks
 from sim.storage.chunks import DamagedError, chunk_path
 from sim.storage.manifest import StoredJob, read_manifest

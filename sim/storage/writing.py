@@ -13,11 +13,11 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from sim.errors import InputError, RunError
-from sim.jobs import Job, SetbackError
-from sim.paths import replacing
+from sim.basics.errors import InputError, RunError
+from sim.basics.paths import replacing
+from sim.play.jobs import Job, SetbackError
 from sim.storage import chunks
-from sim.storage.changes import change, code_change
+from sim.storage.differences import change, code_change
 from sim.storage.manifest import (
     FILE,
     Account,

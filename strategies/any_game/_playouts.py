@@ -1,12 +1,12 @@
 """Plays an imagined game on from one move, and says how well it went."""
 
-from sim import protocol as game
-from sim.bits import contains, size_of
-from sim.chance import derive
-from sim.moves import View, allowed
-from sim.players import ask, reset
-from sim.records import Record, copy_into
-from sim.steps import find_legal_moves, imagine, winners
+from sim.define import protocol as game
+from sim.parts.bits import contains, size_of
+from sim.parts.chance import derive
+from sim.parts.moves import View, allowed
+from sim.parts.records import Record, copy_into
+from sim.play.players import ask, reset
+from sim.play.steps import find_legal_moves, imagine, winners
 
 
 def _rollout_move(view: View, table: Record, me: Record, legal: Record) -> int:

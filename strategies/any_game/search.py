@@ -12,15 +12,15 @@ from typing import Any
 
 import numpy as np
 
-from sim.bits import highest
-from sim.chance import next_key, shuffle
-from sim.errors import InputError
-from sim.game import Game
-from sim.moves import View, is_legal
-from sim.options import Integer, Number
-from sim.players import Assistant
-from sim.records import Layout, Record, record
-from sim.strategy import strategy
+from sim.basics.errors import InputError
+from sim.define.game import Game
+from sim.define.options import Integer, Number
+from sim.define.strategy import strategy
+from sim.parts.bits import highest
+from sim.parts.chance import next_key, shuffle
+from sim.parts.moves import View, is_legal
+from sim.parts.records import Layout, Record, record
+from sim.play.players import Assistant
 
 from ._playouts import imagine_world, lead, own_move, play_out, share_of_win
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sim import cardcassonne as cc
+from sim.games import cardcassonne as cc
 from sim.toolkit import View, members
 
 from ._prices import gain

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from sim import cardcassonne as cc
+from sim.games import cardcassonne as cc
 from sim.toolkit import View
 
 NEVER, AT_ONCE = -1e9, 1e9

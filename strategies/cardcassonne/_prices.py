@@ -1,6 +1,6 @@
 """What `expert` thinks cards and rows are worth, to itself and to its rivals."""
 
-from sim import cardcassonne as cc
+from sim.games import cardcassonne as cc
 from sim.toolkit import Record, View, record
 
 PRICES = record(

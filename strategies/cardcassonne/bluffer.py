@@ -1,6 +1,6 @@
 """Bluffing with the face-down card."""
 
-from sim import cardcassonne as cc
+from sim.games import cardcassonne as cc
 from sim.toolkit import Number, View, best_move, strategy
 
 from ._plain_play import EVEN_TASTE, card_worth, plain_worth, rival_meeples, row_worth

@@ -1,6 +1,6 @@
 """Going for sets of buildings."""
 
-from sim import cardcassonne as cc
+from sim.games import cardcassonne as cc
 from sim.toolkit import Number, View, best_move, strategy
 
 from ._plain_play import Taste, plain_worth

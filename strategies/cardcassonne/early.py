@@ -1,6 +1,6 @@
 """Claiming early."""
 
-from sim import cardcassonne as cc
+from sim.games import cardcassonne as cc
 from sim.toolkit import Integer, View, best_move, strategy
 
 from ._plain_play import AT_ONCE, EVEN_TASTE, NEVER, plain_worth

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sim import cardcassonne as cc
+from sim.games import cardcassonne as cc
 from sim.toolkit import Number, View, contains, is_legal, strategy
 
 from ._laying import lay_card

@@ -1,6 +1,6 @@
 """Cardcassonne's baseline. Its numbers stay the same under every option."""
 
-from sim import cardcassonne as cc
+from sim.games import cardcassonne as cc
 from sim.toolkit import Record, View, only, random_member, strategy
 
 WORTH_CLAIMING = 30

@@ -1,6 +1,6 @@
 """Spoiling the rivals' plans."""
 
-from sim import cardcassonne as cc
+from sim.games import cardcassonne as cc
 from sim.toolkit import Number, View, best_move, strategy
 
 from ._plain_play import EVEN_TASTE, plain_worth

@@ -1,6 +1,6 @@
 """A published way to play Lost Cities, written from a one-sentence description."""
 
-from sim import lost_cities as lc
+from sim.games import lost_cities as lc
 from sim.toolkit import Choice, View, members, only, random_member, size_of, strategy
 
 BEATS_BEST, BEATS_WORST, PLAYABLE, NEVER = range(4)

@@ -6,7 +6,7 @@ tested, because the processor cannot predict them.
 
 from typing import NamedTuple
 
-from sim import lost_cities as lc
+from sim.games import lost_cities as lc
 from sim.toolkit import Integer, View, lowest, members, only, size_of, strategy
 
 POINT = 100

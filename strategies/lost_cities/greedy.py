@@ -1,6 +1,6 @@
 """The baseline for Lost Cities."""
 
-from sim import lost_cities as lc
+from sim.games import lost_cities as lc
 from sim.toolkit import View, strategy
 
 

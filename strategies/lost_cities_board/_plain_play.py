@@ -3,7 +3,7 @@
 A move's worth is counted in card values: playing a card that skips two values is worth -2.
 """
 
-from sim import lost_cities_board as lc
+from sim.games import lost_cities_board as lc
 from sim.toolkit import View, contains
 
 from ._table import held, takeable_cards

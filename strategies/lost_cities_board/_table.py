@@ -1,6 +1,6 @@
 """Readings of the table that several strategies share."""
 
-from sim import lost_cities_board as lc
+from sim.games import lost_cities_board as lc
 from sim.toolkit import Record, View, only, size_of
 
 # After so many turns in a round only the deck is drawn from, so no round can stall.

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sim import lost_cities_board as lc
+from sim.games import lost_cities_board as lc
 from sim.toolkit import View, contains, highest, lowest, members, only
 
 from ._forecast import prospect, supply

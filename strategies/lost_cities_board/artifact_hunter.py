@@ -1,6 +1,6 @@
 """Hunting artifacts."""
 
-from sim import lost_cities_board as lc
+from sim.games import lost_cities_board as lc
 from sim.toolkit import Number, View, best_move, strategy
 
 from ._plain_play import nearness, plain_worth

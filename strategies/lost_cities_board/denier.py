@@ -1,6 +1,6 @@
 """Denying discards."""
 
-from sim import lost_cities_board as lc
+from sim.games import lost_cities_board as lc
 from sim.toolkit import Flag, Number, View, best_move, contains, strategy
 
 from ._plain_play import plain_worth

@@ -1,6 +1,6 @@
 """The strongest heuristic for Lost Cities: The Board Game."""
 
-from sim import lost_cities_board as lc
+from sim.games import lost_cities_board as lc
 from sim.toolkit import Flag, Number, View, members, strategy
 
 from ._forecast import MEMORY, look_ahead

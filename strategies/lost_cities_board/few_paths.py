@@ -1,6 +1,6 @@
 """Few paths, walked far."""
 
-from sim import lost_cities_board as lc
+from sim.games import lost_cities_board as lc
 from sim.toolkit import Integer, View, best_move, strategy
 
 from ._plain_play import NEVER, opens_path, plain_worth

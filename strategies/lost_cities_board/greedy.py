@@ -1,6 +1,6 @@
 """The baseline for Lost Cities: The Board Game."""
 
-from sim import lost_cities_board as lc
+from sim.games import lost_cities_board as lc
 from sim.toolkit import View, is_legal, members, only, random_member, strategy
 
 WIDEST_WELCOME_GAP = 2

@@ -1,6 +1,6 @@
 """The researcher before all else."""
 
-from sim import lost_cities_board as lc
+from sim.games import lost_cities_board as lc
 from sim.toolkit import Number, View, best_move, strategy
 
 from ._plain_play import path_advanced, plain_worth

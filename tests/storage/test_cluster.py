@@ -12,8 +12,8 @@ from distributed import Client
 
 import meeplesim as ms
 import sim
-from sim import cluster
-from sim.jobs import Outcome
+from sim.play.jobs import Outcome
+from sim.run import cluster
 from tests.command_line import refusal, run, run_json
 from tests.storage.runs import (
     GAME,

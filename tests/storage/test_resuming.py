@@ -11,9 +11,9 @@ from pathlib import Path
 import pytest
 
 import meeplesim as ms
-from sim import batch
-from sim.engine import Engine
-from sim.jobs import Outcome
+from sim.play import batch
+from sim.play.engine import Engine
+from sim.play.jobs import Outcome
 from tests.command_line import refusal, run, run_json
 from tests.storage.runs import (
     GAME,

@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 import meeplesim as ms
-from sim.engine import Engine
+from sim.play.engine import Engine
 from sim.storage import chunks
 from sim.storage.reading import StoredRun
 from sim.storage.writing import Store

@@ -1,0 +1,144 @@
+"""Tunes a strategy's parameters with CMA-ES.
+
+All candidates of a generation play the same deals, so that luck does not rank them; each
+generation has new deals, so that no candidate can fit them. A study that tunes tells the jobs
+played here from its own by `is_tuning`.
+"""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from analysis.adapt.search_space import SearchSpace, tunable
+from analysis.conduct.study import Lab, seed_for
+from analysis.stats.light import Challenge
+from sim.define.options import Option
+from sim.define.rules import Rules
+from sim.define.strategy import Entrant
+from sim.play.batch import Batch, balanced_seatings
+from sim.play.jobs import Job, Tag
+from strategies.lineup import fill_seats
+
+_PLAY_OFF_SHARE = 0.15
+_FEWEST_CANDIDATES = 8
+_FEWEST_GAMES_A_CANDIDATE, _AMPLE_GAMES_A_CANDIDATE = 200, 4000
+_SOFTNESS = 0.25
+"""A margin of this many standard deviations counts as about three quarters of a win."""
+
+
+def is_tuning(tag: Tag) -> bool:
+    return tag.get("summary") == "challenge"
+
+
+def challenge(rules: Rules, challenger: Entrant, opponents: Sequence[Entrant], seed: int) -> Batch:
+    """The challenger is strategy 0. It is seated alike whether or not an opponent is its twin."""
+    rivals = list(dict.fromkeys(opponent.label for opponent in opponents))
+    seatings = balanced_seatings((0, *(1 + rivals.index(each.label) for each in opponents)))
+    entrants = {entrant.label: entrant for entrant in (challenger, *opponents)}
+    index = [0, *map(list(entrants).index, rivals)]
+    renumbered = tuple(
+        tuple(tuple(index[who] for who in seating) for seating in deal) for deal in seatings
+    )
+    return Batch(rules, tuple(entrants.values()), renumbered, seed)
+
+
+def _merits(results: Sequence[Challenge]) -> list[float]:
+    """Mostly a win rate in which close games count partly.
+
+    That is less noisy than the win rate, and still ranks candidates that never or always win.
+    """
+    from scipy.special import expit
+
+    pooled = sum((result.margins for result in results[1:]), results[0].margins)
+    scale = _SOFTNESS * math.sqrt(np.cov(pooled.values, fweights=pooled.counts, ddof=0)) or 1
+    return [
+        float(np.average(expit(result.margins.values / scale), weights=result.margins.counts))
+        + result.win_rate.estimate().value / 4
+        for result in results
+    ]
+
+
+@dataclass(frozen=True)
+class Tuner:
+    """Looks for the best reply to some opponents."""
+
+    lab: Lab
+    tables: Sequence[tuple[Rules, Sequence[Entrant]]]
+    """Each has an opponent for every other seat. A candidate is judged by its mean over them."""
+    seed: int
+
+    def _play(self, candidates: Sequence[Entrant], games: float, generation: int) -> list[float]:
+        """Each candidate's merit. Generation 0 is the play-off."""
+        distinct = {candidate.label: candidate for candidate in candidates}
+        seed = seed_for(self.seed, generation)
+        tag, at_each_table = {"summary": "challenge", "generation": generation}, []
+        for rules, opponents in self.tables:
+            batches = [challenge(rules, each, opponents, seed) for each in distinct.values()]
+            deals = max(1, int(games / len(self.tables) / len(batches) / rules.players))
+            outcomes = self.lab.run([Job(tag, (batch,), deals) for batch in batches])
+            at_each_table.append(_merits([each.summary for each in outcomes]))
+        merits = dict(zip(distinct, np.mean(at_each_table, axis=0).tolist(), strict=True))
+        return [merits[candidate.label] for candidate in candidates]
+
+    def _evolve(self, space: SearchSpace, games: float) -> list[Entrant]:
+        """The finalists: the best guesses at where the search was heading."""
+        from cmaes import CMA
+
+        axes = len(space.start)
+        population = max(_FEWEST_CANDIDATES, 4 + int(3 * math.log(axes)))
+        affordable = int(games / population / _FEWEST_GAMES_A_CANDIDATE)
+        ample = int(games / population / _AMPLE_GAMES_A_CANDIDATE)
+        generations = max(1, min(affordable, 15 + 3 * axes), ample)
+        optimiser = CMA(
+            space.start,
+            sigma=1.0,
+            cov=np.diag(space.steps**2),
+            seed=self.seed % 2**32,
+            population_size=population,
+        )
+        centres = []
+        for generation in range(1, generations + 1):
+            points = [optimiser.ask() for _ in range(population)]
+            candidates = [space.entrant_at(point) for point in points]
+            merits = self._play(candidates, games / generations, generation)
+            optimiser.tell([(point, -merit) for point, merit in zip(points, merits, strict=True)])
+            centres.append(optimiser.mean.copy())
+        # Noise keeps the centre wandering round the optimum, so its average is often nearer.
+        settled = np.mean(centres[len(centres) // 2 :], axis=0)
+        return [*map(space.entrant_at, (settled, centres[-1])), candidates[int(np.argmax(merits))]]
+
+    def tuned(
+        self, entrant: Entrant, params: Mapping[str, Option], budget: int, *, must_beat: bool
+    ) -> Entrant:
+        """The best that `budget` games find. With `must_beat`, the entrant joins the play-off."""
+        finalists = self._evolve(SearchSpace(entrant, params), budget * (1 - _PLAY_OFF_SHARE))
+        finalists = [entrant] * must_beat + finalists
+        return finalists[int(np.argmax(self._play(finalists, budget * _PLAY_OFF_SHARE, 0)))]
+
+
+def free_parameters(entrant: Entrant) -> dict[str, Option]:
+    """What retuning may change. A parameter that was set is what makes the entrant itself."""
+    return {name: option for name, option in tunable(entrant).items() if name not in entrant.given}
+
+
+def retuned(
+    lab: Lab, rules: Rules, entrants: Sequence[Entrant], budget: int, seed: int
+) -> list[Entrant]:
+    """The entrants, in order, each tuned in one of its seats against the rest as they were.
+
+    They share the budget equally. Different entrants stay different, and equal ones equal.
+    """
+    lineup = fill_seats(entrants, rules.players)
+    labels = [entrant.label for entrant in lineup]
+    found = dict(zip(labels, lineup, strict=True))
+    free = [label for label, entrant in found.items() if free_parameters(entrant)]
+    for number, label in enumerate(free):
+        seat = labels.index(label)
+        tuner = Tuner(lab, [(rules, lineup[seat + 1 :] + lineup[:seat])], seed_for(seed, number))
+        params = free_parameters(lineup[seat])
+        best = tuner.tuned(lineup[seat], params, budget // len(free), must_beat=True)
+        if all(best.label != other.label for other in found.values()):
+            found[label] = best
+    return [found[entrant.label] for entrant in entrants]

@@ -1,0 +1,1 @@
+"""What all studies share: playing their jobs, and making a result of them."""

@@ -1,0 +1,42 @@
+"""Wording that several studies share."""
+
+from collections.abc import Iterable, Sequence
+
+from analysis.conduct.study import Run
+from analysis.findings import sentences
+from analysis.studies.simulate.sections import settings_text
+from sim.play.setup import Setup
+
+
+def with_players(counts: Iterable[int]) -> str:
+    return f"with {sentences.joined([str(count) for count in dict.fromkeys(counts)])} players"
+
+
+def players_heading(setups: Sequence[Setup]) -> str:
+    return with_players(setup.players for setup in setups).removeprefix("with ")
+
+
+def capitalised(text: str) -> str:
+    """Only our own opening words are capitalised; a name stays as its owner spelled it."""
+    return text[0].upper() + text[1:] if text.startswith("the ") else text
+
+
+def subtitle(run: Run, setups: Sequence[Setup], each: str, lineup: str = "") -> str:
+    """How much was played, by whom, and under which rules."""
+    setup, arguments = setups[-1], run.arguments
+    if not lineup and len(setups) > 1 and len(setup.strategies) > 1:
+        lineup = f"{sentences.joined(setup.labels)}, the last in all other seats"
+    changed = [*arguments["variants"], arguments["rules"], *settings_text(arguments["set"])]
+    games = sentences.counted(sum(outcome.games for outcome in run.outcomes), "game")
+    parts = (
+        f"{games} in {run.seconds:.1f} s ({each})",
+        lineup or sentences.lineup(setup),
+        ", ".join(filter(None, changed)),
+        f"seed {arguments['seed']}.",
+    )
+    return "; ".join(filter(None, parts))
+
+
+def confounding_warnings(setups: Sequence[Setup]) -> list[str]:
+    warning = "Seats were fixed, so a seat's effect cannot be told from its strategy's."
+    return [warning] if any(map(sentences.seats_are_confounded, setups)) else []

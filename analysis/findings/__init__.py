@@ -1,0 +1,1 @@
+"""Metrics and effects, and the sentences that say what the data supports."""

@@ -1,0 +1,209 @@
+"""What a change does to a metric: the paired difference, and a verdict on its size."""
+
+import math
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, TypeVar
+
+from analysis.findings import metrics
+from analysis.findings.metrics import MetricEntry
+from analysis.stats.estimates import NEGLIGIBLE_RATE, Estimate, interval
+from analysis.stats.summary import Summary
+from sim.play.jobs import Outcome
+from sim.play.setup import Setup
+
+Item = TypeVar("Item")
+
+NEGLIGIBLE_PART = 0.01
+"""Of the base's value. A smaller difference in points or in a count is called negligible."""
+
+_HEADLINES = {
+    "seat_advantage": "the first seat's lead over the last",
+    "winning_margin": "the winning margin",
+    "comeback_rate": "the comeback rate",
+    "mean_score": "the average score",
+    "turns": "the number of turns",
+    "leader_wins": "the halfway leader's win rate",
+    "tie_rate": "the tie rate",
+}
+
+
+def telling_win_rates(setup: Setup) -> list[MetricEntry]:
+    """The strategies' win rates. Of two strategies, one's gives the other's."""
+    wins = [entry for entry in metrics.strategy_metrics(setup) if entry.metric == "win_rate"]
+    return wins[:1] if len(wins) == 2 else wins
+
+
+def headline_metrics(setup: Setup) -> list[MetricEntry]:
+    """Those that designers ask about first."""
+    general = {entry.metric: entry for entry in metrics.general_metrics()}
+    return [*telling_win_rates(setup), *(general[name] for name in _HEADLINES)]
+
+
+def in_words(entry: MetricEntry) -> str:
+    if entry.metric == "win_rate":
+        return f"{entry.of}'s win rate"
+    return _HEADLINES.get(entry.name, entry.label)
+
+
+def fair_value(entry: MetricEntry, players: int) -> float | None:
+    """What the metric would be if nobody were favoured."""
+    return {"seat_advantage": 0.0, "win_rate": 1 / players}.get(entry.metric)
+
+
+def relabelled(setup: Setup, labels: Sequence[str]) -> Setup:
+    """With names for its strategies that stay the same while their parameters change."""
+    named = zip(setup.strategies, labels, strict=True)
+    return replace(setup, strategies=tuple(replace(each, label=label) for each, label in named))
+
+
+def unit_text(estimate: Estimate) -> str:
+    """What follows a difference."""
+    return " pp" if estimate.is_share else " points" if estimate.unit == "points" else ""
+
+
+def bare(*estimates: Estimate) -> list[str]:
+    """The values without their intervals, all with the decimals of the vaguest."""
+    vaguest = max(estimates, key=lambda each: each.margin)
+    return [vaguest.number(each.value) + each.suffix for each in estimates]
+
+
+def negligible_size(base: Estimate) -> float:
+    """The size below which a change in this estimate is negligible."""
+    return NEGLIGIBLE_RATE if base.is_share else NEGLIGIBLE_PART * abs(base.value)
+
+
+def at_most(differences: Sequence[Estimate]) -> str:
+    """The furthest from 0 that any of them may be, rounded up: `at most ± 0.42 pp`."""
+    reach = max(abs(each.value) + each.margin for each in differences)
+    if not all(math.isfinite(each.margin) for each in differences):
+        return "too few games to bound it"
+    if not reach:
+        return "the same in every deal"
+    reach *= 100 if differences[0].is_share else 1
+    digits = max(0, 1 - math.floor(math.log10(reach)))
+    rounded = math.ceil(reach * 10**digits) / 10**digits
+    return f"at most ± {rounded:,.{digits}f}{unit_text(differences[0])}"
+
+
+@dataclass(frozen=True)
+class Effect:
+    players: int
+    change: str
+    entry: MetricEntry
+    base: Estimate
+    value: Estimate
+    difference: Estimate
+
+    @property
+    def threshold(self) -> float:
+        return negligible_size(self.base)
+
+    @property
+    def verdict(self) -> str:
+        difference = self.difference
+        if not difference.defined:
+            return "n/a"
+        if difference.value == 0 and difference.error == 0:
+            return "unchanged"
+        if not difference.excludes(0):
+            return "not detected"
+        if abs(difference.value) + difference.margin < self.threshold:
+            return "negligible"
+        return "higher" if difference.value > 0 else "lower"
+
+    @property
+    def matters(self) -> bool:
+        return self.verdict in ("higher", "lower")
+
+    @property
+    def weight(self) -> float:
+        """The least that the difference can be, in thresholds. It ranks effects of any unit."""
+        least = abs(self.difference.value) - self.difference.margin
+        return least / max(self.threshold, NEGLIGIBLE_RATE) if self.matters else 0.0
+
+    @property
+    def pairing_gain(self) -> float:
+        """How many times as many games the same precision would take on separate deals."""
+        if not self.difference.error > 0:
+            return math.nan
+        return (self.base.error**2 + self.value.error**2) / self.difference.error**2
+
+    def row(self) -> dict[str, Any]:
+        return {
+            "players": self.players,
+            "change": self.change,
+            "metric": self.entry.metric,
+            "of": self.entry.of,
+            "base": self.base,
+            "value": self.value,
+            "difference": self.difference,
+            "verdict": self.verdict,
+        }
+
+
+def _difference(
+    own: MetricEntry, summary: Summary, theirs: MetricEntry, base: Summary, comparisons: int
+) -> Estimate:
+    if own.index == theirs.index:
+        return own.difference(summary, base, comparisons)
+    # A copy of the game keeps this entry in another place, so the two were not paired. Their
+    # errors added give an interval that holds however they are correlated.
+    value, start = own.estimate(summary), theirs.estimate(base)
+    unit = value.minus(0).unit
+    variance = (value.error + start.error) ** 2
+    return interval(value.value - start.value, variance, base.deals, unit, comparisons)
+
+
+def effects_of(
+    outcomes: Iterable[Outcome], chosen: Callable[[Setup], list[MetricEntry]]
+) -> list[Effect]:
+    """Each change's effect on the metrics that it shares with its base. Their intervals hold all
+    at once. An outcome's tag names its `changes`, which follow the base, and its `strategies`."""
+    pairs = []
+    for outcome in outcomes:
+        base, *others = outcome.summary
+        labels = outcome.tag["strategies"]
+        known = {(e.measure, e.name): e for e in chosen(relabelled(base.setup, labels))}
+        for change, summary in zip(outcome.tag["changes"], others, strict=True):
+            for own in chosen(relabelled(summary.setup, labels)):
+                theirs = known.get((own.measure, own.name))
+                if theirs and (own.estimate(summary).defined or theirs.estimate(base).defined):
+                    pairs.append((change, own, summary, theirs, base))
+    return [
+        Effect(
+            base.setup.players,
+            change,
+            own,
+            theirs.estimate(base),
+            own.estimate(summary),
+            _difference(own, summary, theirs, base, len(pairs)),
+        )
+        for change, own, summary, theirs, base in pairs
+    ]
+
+
+def agreement(first: Effect, second: Effect) -> str:
+    """Whether one effect, measured at two levels of skill, tells the same story."""
+    one, other = first.difference, second.difference
+    if not (one.defined and other.defined):
+        return "n/a"
+    if not (first.matters or second.matters):
+        return "agrees"
+    smaller, larger = sorted((abs(one.value), abs(other.value)))
+    are_apart = one.low > other.high or other.low > one.high
+    if first.matters and second.matters and first.verdict != second.verdict:
+        return "opposite"
+    if are_apart and (larger > 2 * smaller or one.value * other.value < 0):
+        return "differs in size" if first.matters and second.matters else "at one level only"
+    return "agrees" if first.matters and second.matters else "unsettled"
+
+
+DISAGREEMENTS = ("opposite", "at one level only", "differs in size")
+
+
+def grouped(items: Iterable[Item], key: Callable[[Item], Any]) -> dict[Any, list[Item]]:
+    groups: dict[Any, list[Item]] = {}
+    for item in items:
+        groups.setdefault(key(item), []).append(item)
+    return groups

@@ -1,0 +1,113 @@
+"""The balance metrics that users see: their names, their definitions, and where each is kept."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from analysis.stats.estimates import Estimate
+from analysis.stats.summary import Summary
+from sim.basics.spelling import folded, match_name
+from sim.play.setup import Setup
+
+GENERAL = {
+    "seat_advantage": "The first seat's win rate minus the last seat's.",
+    "tie_rate": "The share of games whose win is shared.",
+    "tie_break_rate": "The share of games that the tie-break decides.",
+    "mean_score": "The average final score.",
+    "winning_margin": "The highest score minus the second highest.",
+    "score_spread": "The highest score minus the lowest.",
+    "rounds": "Rounds in a game.",
+    "turns": "Turns in a game, all players together.",
+    "decisions": "Moves in a game, all players together; a turn can have several.",
+    "lead_changes": "The share of rounds, after the first, in which the lead changes hands.",
+    "leader_wins": "How often a player who leads alone after half the rounds goes on to win.",
+    "comeback_rate": "How often a player who is last alone after half the rounds goes on to win.",
+    "cut_short": "The share of games in which a guard, not a rule, ended a round.",
+}
+
+
+@dataclass(frozen=True)
+class MetricEntry:
+    """One number that a batch has: a metric, or one entry of a metric that has several."""
+
+    metric: str
+    of: str
+    """Which seat, strategy, source, round or the like; "" if the metric is one number."""
+    definition: str
+    measure: str
+    index: tuple[int, ...] = ()
+
+    @property
+    def name(self) -> str:
+        """As users type it: `tie_rate`, or `win_rate[seat 1]`."""
+        return f"{self.metric}[{self.of}]" if self.of else self.metric
+
+    @property
+    def label(self) -> str:
+        return self.metric.replace("_", " ") + (f" ({self.of})" if self.of else "")
+
+    def estimate(self, summary: Summary, comparisons: int = 1) -> Estimate:
+        return summary.estimate(self.measure, *self.index, comparisons=comparisons)
+
+    def difference(self, summary: Summary, base: Summary, comparisons: int = 1) -> Estimate:
+        return summary.difference(base, self.measure, *self.index, comparisons=comparisons)
+
+
+def _entries(
+    metric: str, labels: Iterable[str], definition: str, measure: str
+) -> list[MetricEntry]:
+    return [MetricEntry(metric, of, definition, measure, (i,)) for i, of in enumerate(labels)]
+
+
+def general_metrics() -> list[MetricEntry]:
+    return [MetricEntry(name, "", definition, name) for name, definition in GENERAL.items()]
+
+
+def seat_metrics(setup: Setup) -> list[MetricEntry]:
+    seats = [f"seat {seat + 1}" for seat in range(setup.players)]
+    return _entries("win_rate", seats, "The seat's share of the wins.", "seat_win_rate")
+
+
+def strategy_metrics(setup: Setup) -> list[MetricEntry]:
+    """None for one strategy in all seats, whose win rate is the fair share by construction."""
+    labels = setup.labels if len(setup.labels) > 1 else []
+    wins = "The strategy's share of the wins, for each seat that it holds."
+    return [
+        *_entries("win_rate", labels, wins, "strategy_win_rate"),
+        *_entries("mean_score", labels, "The strategy's average score.", "strategy_mean_score"),
+    ]
+
+
+def source_metrics(setup: Setup) -> list[MetricEntry]:
+    definition = "The winner's points from this source minus the average loser's."
+    return _entries("winners_edge", setup.game.sources, definition, "winners_edge")
+
+
+def own_metrics(setup: Setup) -> list[MetricEntry]:
+    """Those that the game declares."""
+    entries = []
+    for metric in setup.game.metrics:
+        measure = f"own_{metric.name}"
+        whole = [MetricEntry(metric.name, "", metric.definition, measure)]
+        entries += _entries(metric.name, metric.by, metric.definition, measure) or whole
+    return entries
+
+
+def all_metrics(setup: Setup) -> list[MetricEntry]:
+    return [
+        *general_metrics(),
+        *seat_metrics(setup),
+        *strategy_metrics(setup),
+        *source_metrics(setup),
+        *own_metrics(setup),
+    ]
+
+
+def find_metrics(setup: Setup, name: str) -> list[MetricEntry]:
+    """The one entry that `metric[of]` names, or all the entries of `metric`."""
+    entries = all_metrics(setup)
+    named = [entry for entry in entries if folded(entry.name) == folded(name)]
+    if named:
+        return named
+    known = [entry.name if "[" in name else entry.metric for entry in entries]
+    metric = match_name(name, dict.fromkeys(known), "metric")
+    return [entry for entry in entries if entry.metric == metric]

@@ -1,0 +1,63 @@
+"""What a result rests on: the rules used, and which of them are assumed."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from analysis.output.document import Section
+from analysis.output.tables import Table, side_by_side
+from analysis.request.arguments import skipped_text
+from sim.basics.spelling import format_value
+from sim.play.setup import Setup
+
+_MOST_SKIPS_NAMED = 12
+
+
+def _status(setup: Setup, name: str) -> str:
+    facts = setup.game.options[name]
+    if name in setup.given:
+        return "set"
+    return "assumed" if facts.assumed else "derived" if facts.derived else "default"
+
+
+def rules_section(setups: Sequence[Setup]) -> Section:
+    rows = [
+        {"players": setup.players, "option": name, "value": value, "status": _status(setup, name)}
+        for setup in setups
+        for name, value in setup.rules.items()
+    ]
+    readable = [row | {"value": format_value(row["value"]).replace(",", ", ")} for row in rows]
+    heading = "{} players" if len(setups) > 1 else "value"
+    table = Table(
+        "rules",
+        rows,
+        shown_as=side_by_side(readable, "players", "value", heading),
+        in_terminal=False,
+    )
+    return Section("Rules used", [table])
+
+
+def _assumed_options(setups: Sequence[Setup]) -> list[str]:
+    options = setups[0].game.options
+    return [name for name in options if any(_status(setup, name) == "assumed" for setup in setups)]
+
+
+def assumed_rules(setups: Sequence[Setup]) -> list[str]:
+    game = setups[0].game
+    options = [f"{name}: {game.options[name].assumed}" for name in _assumed_options(setups)]
+    return [*options, *game.assumptions]
+
+
+def assumed_line(setups: Sequence[Setup]) -> list[str]:
+    """One line for the terminal, or none if nothing is assumed."""
+    game, named = setups[0].game, _assumed_options(setups)
+    if game.assumptions:
+        named.append(f"{len(game.assumptions)} without an option")
+    return (
+        [f"Assumed rules: {', '.join(named)} (see: meeplesim rules {game.name})"] if named else []
+    )
+
+
+def skipped_warnings(skipped: Sequence[dict[str, Any]]) -> list[str]:
+    warnings = [f"{skipped_text(entry)}." for entry in skipped[:_MOST_SKIPS_NAMED]]
+    more = len(skipped) - len(warnings)
+    return warnings + [f"So are {more:,} more; --json lists them all."] * (more > 0)

@@ -1,0 +1,1 @@
+"""What users ask for: the shared arguments, changes and `--vary`."""

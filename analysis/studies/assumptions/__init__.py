@@ -1,0 +1,1 @@
+"""`assumptions`: which findings depend on a rule that is only assumed?"""

@@ -1,0 +1,1 @@
+"""`balance`: search for the smallest change of rules that meets a target."""

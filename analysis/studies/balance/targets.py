@@ -1,0 +1,124 @@
+"""The targets of `balance`, and whether a batch meets them."""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, TypeAlias
+
+import numpy as np
+
+from analysis.findings import metrics
+from analysis.findings.metrics import MetricEntry
+from analysis.request.arguments import listed
+from analysis.stats.estimates import Estimate, percent
+from analysis.stats.measures import measures
+from analysis.stats.summary import Summary
+from sim.basics.errors import InputError
+from sim.basics.spelling import folded, format_value, match_name, typed_plainly
+from sim.play.rows import Rows, column_names
+from sim.play.setup import Setup
+
+Targets: TypeAlias = str | Iterable[str] | Mapping[str, Any]
+Verdict: TypeAlias = Literal["met", "unclear", "missed"]
+
+
+@dataclass(frozen=True)
+class Goal:
+    """One number, and what it should be. A target such as `seats` has several."""
+
+    target: str
+    entry: MetricEntry
+    value: float
+    tolerance: float
+    is_share: bool
+
+    def text(self, number: float) -> str:
+        return (percent(number) if self.is_share else f"{number:,.6g}").replace("-", "−")
+
+    @property
+    def aim(self) -> str:
+        near = f"{100 * self.tolerance:g} pp" if self.is_share else f"{self.tolerance:.3g}"
+        return f"within {near} of {self.text(self.value)}"
+
+    def distance(self, summary: Summary) -> tuple[float, float]:
+        """From the goal, and its standard error; both in tolerances."""
+        found = self.entry.estimate(summary)
+        return (found.value - self.value) / self.tolerance, found.error / self.tolerance
+
+    def verdict(self, found: Estimate) -> Verdict:
+        low, high = self.value - self.tolerance, self.value + self.tolerance
+        if not found.defined or found.high < low or found.low > high:
+            return "missed"
+        return "met" if low <= found.low and found.high <= high else "unclear"
+
+
+def worst(verdicts: Iterable[Verdict]) -> Verdict:
+    return max(verdicts, key=["met", "unclear", "missed"].index)
+
+
+def target_texts(targets: Targets | None) -> list[str]:
+    """In the command line's form."""
+    if isinstance(targets, Mapping):
+        texts = [f"{name}={format_value(value)}" for name, value in targets.items()]
+    else:
+        texts = [typed_plainly(str(target)).strip() for target in listed(targets)]
+    if not texts:
+        raise InputError("say what to aim for with --target: seats, strategies, or METRIC=VALUE")
+    return texts
+
+
+def _unit(setup: Setup, entry: MetricEntry) -> str:
+    """From a made-up game, so that a target can be refused before anything is compiled."""
+    shape = (len(column_names(setup)), setup.players, setup.games_per_deal, 1)
+    return dict(measures(Rows(setup, 0, np.ones(shape, np.int32))))[entry.measure].unit
+
+
+def _value(text: str, name: str, unit: str) -> float:
+    is_share, is_percent = unit.startswith("rate"), text.endswith("%")
+    try:
+        value = float(text.removesuffix("%")) / (100 if is_percent else 1)
+    except ValueError:
+        value = math.nan
+    if not math.isfinite(value) or (is_percent and not is_share):
+        raise InputError(f"the target for {name} must be a number, not {text!r}")
+    if is_share and not (0 if unit == "rate" else -1) <= value <= 1:
+        raise InputError(f"{name} is a share, so give its target as 15% or 0.15, not {text!r}")
+    return value
+
+
+def _equal_shares(setup: Setup, target: str) -> list[MetricEntry]:
+    is_mixed = len(setup.strategies) > 1
+    if is_mixed and setup.games_per_deal == 1:
+        raise InputError(f"with --fixed-seats, the target {target} mixes up seats and strategies")
+    if target == "seats":
+        return metrics.seat_metrics(setup)
+    if not is_mixed:
+        raise InputError("the target strategies needs at least two different ones, each with -s")
+    return [entry for entry in metrics.strategy_metrics(setup) if entry.metric == "win_rate"]
+
+
+def _goals_of(setup: Setup, text: str, tolerance: float) -> list[Goal]:
+    # A strategy's label, in the brackets after a metric, may hold `=` too.
+    name, equals, value = (part.strip() for part in text.rpartition("="))
+    if not equals or value.endswith("]"):
+        if folded(text) in {entry.metric for entry in metrics.all_metrics(setup)} or "[" in text:
+            raise InputError(f"give the target {text} a value, as in {text}=VALUE")
+        target = match_name(text, ["seats", "strategies", "METRIC=VALUE"], "target")
+        fair = 1 / setup.players
+        return [Goal(target, each, fair, tolerance, True) for each in _equal_shares(setup, target)]
+    goals = []
+    for entry in metrics.find_metrics(setup, name):
+        unit = _unit(setup, entry)
+        number, is_share = _value(value, name, unit), unit.startswith("rate")
+        near = tolerance if is_share else tolerance * max(abs(number), 1)
+        goals.append(Goal(text, entry, number, near, is_share))
+    return goals
+
+
+def read_goals(setup: Setup, texts: Sequence[str], tolerance: float) -> list[Goal]:
+    goals = [goal for text in texts for goal in _goals_of(setup, text, tolerance)]
+    names = [goal.entry.name for goal in goals]
+    for name in names:
+        if names.count(name) > 1:
+            raise InputError(f"{name} has two targets")
+    return goals

@@ -1,0 +1,222 @@
+"""`duel`: play two strategies until it is clear which is stronger, or that they are close."""
+
+from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import Any, Unpack
+
+from analysis.conduct.head_to_head import head_to_head
+from analysis.conduct.study import Lab, Study, StudyArguments
+from analysis.findings import sentences
+from analysis.output.charts import Chart, Curves, Intervals, Mark
+from analysis.output.document import Section
+from analysis.output.tables import Table
+from analysis.request.arguments import parse_share
+from analysis.stats.estimates import Estimate, percent
+from analysis.stats.light import Contest
+from analysis.stats.sequential import Shares, Verdict
+from sim.basics.errors import InputError
+from sim.define.game import Game
+from sim.play.jobs import Job, Outcome
+from strategies.lineup import StrategySpec
+
+_USUAL_MARGIN = 0.01
+_USUAL_ALPHA = 0.05
+_GAMES_BETWEEN_LOOKS = 1000
+
+
+@dataclass(frozen=True)
+class _Test:
+    """The sequential test at one player count."""
+
+    players: int
+    margin: float
+    alpha: float
+
+    @property
+    def _rate_per_share(self) -> float:
+        """A side holds half the seats, and a win rate is for each seat held."""
+        return 2 / self.players
+
+    def verdict(self, shares: Shares) -> Verdict:
+        return shares.verdict(self.margin / (2 * self._rate_per_share), self.alpha)
+
+    def is_decided(self, contest: Contest) -> bool:
+        return self.verdict(contest.now) != "undecided"
+
+    def win_rates(self, shares: Shares) -> tuple[Estimate, Estimate]:
+        most = self._rate_per_share
+        value, low, high = (most * share for share in (shares.mean, *shares.bounds(self.alpha)))
+        second = Estimate(most - value, most - high, most - low, "rate")
+        return Estimate(value, low, high, "rate"), second
+
+    def difference(self, shares: Shares) -> Estimate:
+        a, b = self.win_rates(shares)
+        return Estimate(a.value - b.value, a.low - b.high, a.high - b.low, "rate_difference")
+
+
+class Duel(Study):
+    """The result of `duel`."""
+
+    _command = "duel"
+    _positional = ("game", "first", "second")
+    _usual_games = 1_000_000
+    _usual_players = 2
+
+    @classmethod
+    def _conduct(
+        cls,
+        lab: Lab,
+        first: StrategySpec = "",
+        second: StrategySpec = "",
+        margin: float | str = _USUAL_MARGIN,
+        alpha: float | str = _USUAL_ALPHA,
+    ) -> None:
+        if lab.named_entrants or lab.fixed_seats:
+            raise InputError("a duel seats only its two strategies, and always rotates them")
+        a, b = lab.make_entrants([first, second])
+        if a.label == b.label:
+            raise InputError(f"both sides are {a.label}; a duel needs two different strategies")
+        margin, alpha = parse_share(margin, "margin"), parse_share(alpha, "alpha")
+        lab.own_arguments |= {"first": a.label, "second": b.label, "margin": margin, "alpha": alpha}
+        batches = lab.at_each_count(lambda count: head_to_head(lab.rules(count), a, b, lab.seed))
+        # The chance of a wrong verdict is for all the player counts together.
+        lab.notes["alpha_each"] = alpha_each = alpha / len(batches)
+        job = partial(Job, {"summary": "contest"})
+        lab.run(
+            [
+                job(
+                    (batch,),
+                    batch.deals_for(lab.games),
+                    _Test(batch.rules.players, margin, alpha_each).is_decided,
+                    batch.deals_for(_GAMES_BETWEEN_LOOKS),
+                )
+                for batch in batches
+            ]
+        )
+
+    def _test(self, outcome: Outcome) -> _Test:
+        margin, alpha = self._run.arguments["margin"], self._run.notes["alpha_each"]
+        return _Test(outcome.setups[0].players, margin, alpha)
+
+    @cached_property
+    def _verdicts(self) -> list[dict[str, Any]]:
+        rows = []
+        for outcome in self._outcomes:
+            test, shares = self._test(outcome), outcome.summary.now
+            first, second = test.win_rates(shares)
+            rows.append(
+                {
+                    "players": test.players,
+                    "verdict": test.verdict(shares),
+                    "first_win_rate": first,
+                    "second_win_rate": second,
+                    "difference": test.difference(shares),
+                    "games": outcome.games,
+                    "deals": outcome.deals,
+                }
+            )
+        return rows
+
+    @property
+    def _names(self) -> tuple[str, str]:
+        return self._run.arguments["first"], self._run.arguments["second"]
+
+    @property
+    def _margin(self) -> str:
+        return f"{100 * self._run.arguments['margin']:g} pp"
+
+    def _facts(self) -> dict[str, Any]:
+        arguments = self._run.arguments
+        verdicts = {str(row["players"]): row["verdict"] for row in self._verdicts}
+        several = isinstance(arguments["players"], str)
+        return super()._facts() | {
+            **{name: arguments[name] for name in ("first", "second", "margin", "alpha")},
+            "verdict": verdicts if several else self._verdicts[0]["verdict"],
+        }
+
+    def _heading(self) -> str:
+        return " against ".join(self._names)
+
+    def _subtitle(self) -> str:
+        counts = sentences.joined([str(row["players"]) for row in self._verdicts])
+        return (
+            f"{self._games:,} games; {counts} players, each side in half of the seats; margin "
+            f"{self._margin}; seed {self._run.arguments['seed']}."
+        )
+
+    def _sentence(self, row: dict[str, Any], outcome: Outcome) -> str:
+        (first, second), difference = self._names, row["difference"]
+        rates = (
+            f"After {row['games']:,} games {first} wins {row['first_win_rate']} of its games and "
+            f"{second} {row['second_win_rate']}, a difference of {difference}."
+        )
+        if row["verdict"] == "within_margin":
+            return f"{first} and {second} are within {self._margin} of each other. {rates}"
+        if row["verdict"] == "undecided":
+            why = "at the cap on games" if outcome.finished else "when the run stopped"
+            return f"Undecided {why}, which does not mean equal. {rates}"
+        is_slight = max(-difference.low, difference.high) < self._run.arguments["margin"]
+        slightly = f", but by less than {self._margin}" if is_slight else ""
+        return f"{first} is {row['verdict']} than {second}{slightly}. {rates}"
+
+    def _findings(self) -> list[str]:
+        several = len(self._verdicts) > 1
+        findings = [
+            f"{row['players']} players: " * several + self._sentence(row, outcome)
+            for row, outcome in zip(self._verdicts, self._outcomes, strict=True)
+        ]
+        alpha = self._run.arguments["alpha"]
+        return [
+            *findings,
+            f"This test errs in at most {percent(alpha)} of duels"
+            f"{', counting all the player counts together' * several}. Its "
+            f"{100 * (1 - alpha):g}% intervals allow for stopping early, so they are wider "
+            "than usual.",
+        ]
+
+    def _course(self, outcome: Outcome) -> list[Chart]:
+        test, contest = self._test(outcome), outcome.summary
+        games = outcome.setups[0].games_per_deal
+        looks = [(each.deals * games, test.difference(each)) for each in contest.earlier]
+        looks.append((outcome.games, test.difference(contest.now)))
+        name = f"course_{test.players}" if len(self._outcomes) > 1 else "course"
+        title = f"How the evidence grew, {test.players} players"
+        chart = Curves(name, title, {"": looks}, "games", "difference in win rate", 0, "equal")
+        return [chart] if contest.earlier else []
+
+    def _sections(self) -> list[Section]:
+        (first, second), rows = self._names, self._verdicts
+        marks = [Mark(f"{row['players']} players", row["difference"], reference=0) for row in rows]
+        readable = [row | {"verdict": row["verdict"].replace("_", " the ")} for row in rows]
+        headings = {"verdict": "A is", "first_win_rate": "A wins", "second_win_rate": "B wins"}
+        table = Table(
+            "verdicts",
+            rows,
+            f"A is {first}, B is {second}",
+            "A win rate is for each seat held, so the fair share is 1/players.",
+            shown_as=Table("", readable, hidden=["deals"], headings=headings),
+        )
+        title = f"{first} minus {second}"
+        chart = Intervals("difference", title, marks, "difference in win rate", "equal")
+        courses = [course for outcome in self._outcomes for course in self._course(outcome)]
+        return [Section("Verdict", [chart, table]), Section("The course of the duel", courses)]
+
+
+def duel(
+    game: str | Game,
+    first: StrategySpec,
+    second: StrategySpec,
+    *,
+    margin: float | str = _USUAL_MARGIN,
+    alpha: float | str = _USUAL_ALPHA,
+    **common: Unpack[StudyArguments],
+) -> Duel:
+    """Play two strategies until one is shown stronger, or both are shown to be within `margin`.
+
+    `duel(game, "expert", "greedy", margin="1%").verdict`
+
+    The verdict is about the first: "stronger", "weaker", "within_margin", or "undecided" once
+    `games`, the cap, is reached. `alpha` is the accepted chance of a wrong verdict.
+    """
+    own = {"first": first, "second": second, "margin": margin, "alpha": alpha}
+    return Duel._perform(game, own, False, **common)

@@ -1,0 +1,1 @@
+"""`simulate`: who wins, by how much, and is any seat favoured?"""

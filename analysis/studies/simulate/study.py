@@ -1,0 +1,138 @@
+"""`simulate`: who wins, by how much, and is any seat favoured?"""
+
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, Any, Unpack
+
+from analysis.conduct.study import Lab, Study, StudyArguments
+from analysis.findings import sentences
+from analysis.output.document import Section
+from analysis.request.arguments import parse_share
+from analysis.stats.estimates import percent
+from analysis.stats.summary import Summaries, Summary
+from analysis.studies.simulate import sections as simulate_sections
+from sim.basics.errors import InputError
+from sim.define.game import Game
+from sim.play.jobs import Job
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_MOST_GAMES_FOR_PRECISION = 100_000_000
+
+
+def _widest_margin(summary: Summary) -> float:
+    """Among the win rates that are not true by construction."""
+    seats, strategies = summary.setup.players, len(summary.setup.strategies)
+    rates = [summary.estimate("seat_win_rate", seat) for seat in range(seats)]
+    rates += [summary.estimate("strategy_win_rate", i) for i in range(strategies) if strategies > 1]
+    return max(rate.margin for rate in rates)
+
+
+def _is_precise(precision: float, summaries: Summaries) -> bool:
+    return _widest_margin(summaries[0]) <= precision
+
+
+class Simulation(Study):
+    """The result of `simulate`."""
+
+    _command = "simulate"
+
+    @classmethod
+    def _conduct(cls, lab: Lab, precision: float | str | None = None) -> None:
+        until = None
+        if precision is not None:
+            lab.own_arguments["precision"] = share = parse_share(precision, "precision")
+            lab.games = lab.games_given or _MOST_GAMES_FOR_PRECISION
+            until = partial(_is_precise, share)
+        batches = lab.at_each_count(lambda players: lab.batch(lab.rules(players)))
+        lab.run([Job({}, (batch,), batch.deals_for(lab.games), until) for batch in batches])
+
+    @cached_property
+    def _summaries(self) -> list[Summary]:
+        return [outcome.summary[0] for outcome in self._outcomes]
+
+    @cached_property
+    def rows(self) -> "pd.DataFrame":
+        """One row for each seat of each game. Ask for it with `simulate(..., rows=True)`."""
+        import pandas as pd
+
+        frames = [
+            chunk[0].to_frame().assign(players=chunk[0].setup.players)
+            for outcome in self._outcomes
+            for chunk in outcome.rows
+        ]
+        if not frames:
+            raise InputError("the rows were not kept; ask for them with rows=True")
+        # A count with fewer rounds lacks some standings. They stay whole numbers, with gaps.
+        rounds = [outcome.setups[0].rounds for outcome in self._run.outcomes]
+        gappy = [f"standing_{number + 1}" for number in range(min(rounds), max(rounds))]
+        table = pd.concat(frames, ignore_index=True)
+        columns = dict.fromkeys(["players", *table.columns, *gappy])
+        return table.reindex(columns=list(columns)).astype(dict.fromkeys(gappy, "Int32"))
+
+    def _facts(self) -> dict[str, Any]:
+        return super()._facts() | {
+            "deals": sum(summary.deals for summary in self._summaries),
+            "decisions": sum(summary.total("decisions") for summary in self._summaries),
+        }
+
+    def _heading(self) -> str:
+        return f"{sentences.joined([str(s.setup.players) for s in self._summaries])} players"
+
+    def _subtitle(self) -> str:
+        setup, asked = self._summaries[-1].setup, self._run.arguments["games"]
+        games = sentences.counted(self._games, "game")
+        if any(summary.games > asked for summary in self._summaries):
+            each = " at each count" if len(self._summaries) > 1 else ""
+            games += f" ({asked:,}{each}, rounded up to whole rotations)"
+        changed = [*self._run.arguments["variants"], *filter(None, [self._run.arguments["rules"]])]
+        changed += simulate_sections.settings_text(self._run.arguments["set"])
+        rules = f"; {', '.join(changed)}" if changed else ""
+        lineup = sentences.lineup(setup)
+        if len(self._summaries) > 1 and len(setup.strategies) > 1:
+            lineup = f"{sentences.joined(setup.labels)}, the last in all other seats"
+        return f"{games} in {self._run.seconds:.1f} s; {lineup}{rules}; seed {setup.seed}."
+
+    def _warnings(self) -> list[str]:
+        precision = self._run.arguments.get("precision")
+        widest = max(map(_widest_margin, self._summaries))
+        if precision is None or widest <= precision or self._run.partial:
+            return []
+        return [
+            f"The cap on games was reached with win rates known to ± {percent(widest)}, "
+            f"not ± {percent(precision)}."
+        ]
+
+    def _findings(self) -> list[str]:
+        if len(self._summaries) == 1:
+            return sentences.on_batch(self._summaries[0])
+        return [
+            f"{summary.setup.players} players: {sentence}"
+            for summary in self._summaries
+            for sentence in (
+                *sentences.on_strategies(summary),
+                *sentences.on_seats(summary, len(self._summaries)),
+            )
+        ]
+
+    def _sections(self) -> list[Section]:
+        return simulate_sections.sections(self._summaries)
+
+
+def simulate(
+    game: str | Game,
+    *,
+    precision: float | str | None = None,
+    rows: bool = False,
+    **common: Unpack[StudyArguments],
+) -> Simulation:
+    """Play a game many times, and measure who wins, by how much, and how.
+
+    `simulate(game, strategies=["expert", "greedy"], players=4, games="1M", seed=1)`
+
+    With `precision`, such as "0.1%", play stops once every win rate is known to plus or minus
+    that, and `games` is the cap. With `rows=True`, `result.rows` holds every game. The other
+    arguments are those of every study: players, strategies, games, seed, variants, rules, set,
+    fixed_seats, load, plain, workers, scheduler, out and report.
+    """
+    return Simulation._perform(game, {"precision": precision}, rows, **common)

@@ -1,0 +1,207 @@
+"""`skill`: how much is luck, and how much is skill?"""
+
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+from typing import Any, Unpack
+
+from analysis.conduct.study import Lab, Study, StudyArguments
+from analysis.conduct.wording import players_heading, subtitle
+from analysis.output.charts import Intervals, Mark
+from analysis.output.document import Section
+from analysis.output.tables import Table
+from analysis.request.arguments import USUAL_PLAYERS
+from analysis.stats.estimates import Estimate, percent
+from analysis.stats.variance import CAUSES, variance_shares
+from sim.basics.errors import InputError
+from sim.define.game import Game
+from sim.define.options import Integer
+from sim.define.rules import Rules
+from sim.define.strategy import Entrant
+from sim.play.batch import Batch, rotations
+from sim.play.jobs import Job, Outcome
+
+_REPEATS = Integer(2, 2, 100, help="")
+_EFFORT_OF_A_FULL_RUN = 1000
+_MOST_THINNING = 100
+"""A line-up that searches plays down to this many times fewer games."""
+
+
+def _rungs(lab: Lab, search: bool) -> list[Entrant]:
+    rungs = lab.named_entrants or lab.make_entrants(list(lab.game.ladder))
+    rungs = rungs + lab.make_entrants(["search"] * bool(search))
+    labels = [rung.label for rung in rungs]
+    for label in labels:
+        if labels.count(label) > 1:
+            raise InputError(f"{label} is on the ladder twice")
+    return rungs
+
+
+def _step(lab: Lab, rules: Rules, entrants: tuple[Entrant, ...], repeats: int) -> Job:
+    """The first entrant in one seat, and the last in all others."""
+    seating = (0, *[len(entrants) - 1] * (rules.players - 1))
+    seatings = rotations(seating) if len(entrants) > 1 else (seating,)
+    batch = Batch(rules, entrants, (seatings * repeats,), lab.seed)
+    thinning = min(max(batch.effort / _EFFORT_OF_A_FULL_RUN, 1), _MOST_THINNING)
+    deals = batch.deals_for(max(int(lab.games / thinning), 1))
+    return Job({"summary": "rung", "repeats": repeats}, (batch,), deals)
+
+
+@dataclass(frozen=True)
+class _Step:
+    """One line-up at one player count."""
+
+    outcome: Outcome
+    comparisons: int
+
+    @property
+    def players(self) -> int:
+        return self.outcome.setups[0].players
+
+    @property
+    def labels(self) -> list[str]:
+        return self.outcome.setups[0].labels
+
+    @property
+    def lineup(self) -> str:
+        return " among ".join(self.labels) if self.labels[1:] else f"{self.labels[0]} alone"
+
+    @property
+    def win_rate(self) -> Estimate:
+        return self.outcome.summary.rate(-1, self.comparisons)
+
+    @cached_property
+    def shares(self) -> dict[str, Estimate]:
+        return variance_shares(self.outcome.summary, self.outcome.setups[0].seatings[0][0])
+
+    def on_wins(self) -> str:
+        (upper, lower), fair = self.labels, 1 / self.players
+        doubt = "" if self.win_rate.low > fair else ", so it is not shown to be the stronger"
+        return (
+            f"One {upper} among {lower} wins {self.win_rate} of its games, against a fair "
+            f"{percent(fair)}{doubt}."
+        )
+
+    def on_shares(self) -> str:
+        shares = self.shares
+        strategy = f"the strategy {shares['strategy']}, " * (len(self.labels) > 1)
+        return (
+            f"With {self.lineup}, the cards dealt explain {shares['cards']} of the variance in a "
+            f"seat's score relative to its table, {strategy}the seat {shares['seat']}, and the "
+            f"course of play the remaining {shares['rest']}."
+        )
+
+
+class Skill(Study):
+    """The result of `skill`."""
+
+    _command = "skill"
+    _usual_games = 40_000
+    _usual_players = USUAL_PLAYERS
+
+    @classmethod
+    def _conduct(cls, lab: Lab, search: bool = False, replicates: int | str | None = None) -> None:
+        if lab.fixed_seats:
+            raise InputError("skill always rotates the seats")
+        repeats = _REPEATS.default if replicates is None else replicates
+        repeats, rungs = _REPEATS.validated("replicates", repeats), _rungs(lab, search)
+        lab.own_arguments |= {"search": bool(search), "replicates": repeats}
+        lineups: list[tuple[Entrant, ...]] = [
+            (upper, lower) for lower, upper in pairwise(rungs)
+        ] or [tuple(rungs)]
+        each_count = lab.at_each_count(lab.rules)
+        lab.run([_step(lab, rules, each, repeats) for rules in each_count for each in lineups])
+
+    @cached_property
+    def _steps(self) -> list[_Step]:
+        return [_Step(outcome, len(self._outcomes)) for outcome in self._outcomes]
+
+    def _lead(self, step: _Step, form: str = "{} players: ") -> str:
+        return form.format(step.players) if len(self._base_setups()) > 1 else ""
+
+    def _heading(self) -> str:
+        return f"luck and skill, {players_heading(self._base_setups())}"
+
+    def _subtitle(self) -> str:
+        each = f"each deal {self._run.arguments['replicates']} times in each seating"
+        rungs = dict.fromkeys(label for step in self._steps for label in reversed(step.labels))
+        return subtitle(self._run, self._base_setups(), each, f"the ladder {', '.join(rungs)}")
+
+    def _findings(self) -> list[str]:
+        tops = {step.players: step for step in self._steps}.values()
+        climbs = [self._lead(step) + step.on_wins() for step in self._steps if step.labels[1:]]
+        return [
+            *(climbs or ["The ladder has one rung. Add --search, or name more with -s."]),
+            *(self._lead(step) + step.on_shares() for step in tops),
+            "These shares depend on the line-up: a wider gap in skill leaves less to other causes.",
+        ]
+
+    def _ladder(self) -> Section:
+        climbs = [step for step in self._steps if step.labels[1:]]
+        rows: list[dict[str, Any]] = [
+            {
+                "players": step.players,
+                "name": step.labels[0],
+                "against": step.labels[1],
+                "win_rate": step.win_rate,
+                "fair_share": 1 / step.players,
+                "games": step.outcome.games,
+            }
+            for step in climbs
+        ]
+        marks = [
+            Mark(
+                self._lead(step, "{} players, ") + step.lineup, step.win_rate, "", 1 / step.players
+            )
+            for step in climbs
+        ]
+        chart = Intervals(
+            "ladder", "Each rung against the one below", marks, "win rate", "fair share"
+        )
+        note = "The upper rung holds one seat, in turn. These intervals hold all at once."
+        table = Table(
+            "ladder", rows, "The ladder", note, hidden=["fair_share"], headings={"name": "strategy"}
+        )
+        return Section("Skill", [chart, table] if climbs else [table])
+
+    def _variance(self) -> Section:
+        rows = [{"players": s.players, "lineup": s.lineup, **s.shares} for s in self._steps]
+        marks = [
+            Mark(self._lead(step, "{} players, ") + step.lineup, step.shares[cause], cause)
+            for step in self._steps
+            for cause in CAUSES
+        ]
+        title = "What the variance of a seat's relative score comes from"
+        note = (
+            "Cards: what the deal gives a seat, whoever sits there. Rest: the strategies' random "
+            "choices, and how a strategy suits a deal or a seat. Strategies that never choose at "
+            "random replay a deal exactly, so some of the rest then counts as cards."
+        )
+        return Section(
+            "Luck",
+            [
+                Intervals("variance", title, marks, "share of the variance", bars=True),
+                Table("variance", rows, title, note, headings={"lineup": "line-up"}),
+            ],
+        )
+
+    def _sections(self) -> list[Section]:
+        return [self._ladder(), self._variance()]
+
+
+def skill(
+    game: str | Game,
+    *,
+    search: bool = False,
+    replicates: int | str | None = None,
+    **common: Unpack[StudyArguments],
+) -> Skill:
+    """Play each rung of a ladder against the one below, and divide the scores' variance.
+
+    `skill(game, players="all").variance`
+
+    `strategies` are the rungs, weakest first; by default the game's own. `search` adds that
+    strategy on top, with a hundredth of the games. Each deal is played `replicates` times in each
+    seating.
+    """
+    return Skill._perform(game, {"search": search, "replicates": replicates}, False, **common)

@@ -1,0 +1,1 @@
+"""`sweep`: follow the metrics along one or two options or parameters."""

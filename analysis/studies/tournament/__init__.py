@@ -1,0 +1,1 @@
+"""`tournament`: rank strategies, each against each."""

@@ -1,0 +1,237 @@
+"""`tournament`: rank strategies, each against each."""
+
+from collections.abc import Callable
+from functools import cached_property
+from itertools import combinations, permutations
+from typing import Any, Unpack
+
+from analysis.conduct.head_to_head import head_to_head
+from analysis.conduct.study import Lab, Study, StudyArguments
+from analysis.findings import sentences
+from analysis.output.charts import Chart, HeatMap, Intervals, Mark
+from analysis.output.document import Section
+from analysis.output.tables import Table
+from analysis.stats.estimates import percent, undefined
+from analysis.stats.sequential import EVEN
+from analysis.studies.tournament.standings import Standings
+from sim.basics.errors import InputError
+from sim.define.game import Game
+from sim.define.strategy import Entrant
+from sim.play.jobs import Job
+from strategies.catalogue import strategy_names
+
+_MOST_EFFORT_UNASKED = 50
+_MOST_ENTRANTS = 40
+_MOST_COLUMNS_WITH_INTERVALS = 5
+
+
+def _field(lab: Lab) -> list[Entrant]:
+    entrants = lab.named_entrants or [
+        entrant
+        for entrant in lab.make_entrants(strategy_names(lab.game))
+        if entrant.strategy.effort(entrant.values) <= _MOST_EFFORT_UNASKED
+    ]
+    labels = [entrant.label for entrant in entrants]
+    for label in labels:
+        if labels.count(label) > 1:
+            raise InputError(f"{label} is entered twice")
+    if not 2 <= len(entrants) <= _MOST_ENTRANTS:
+        raise InputError(
+            f"a tournament takes 2 to {_MOST_ENTRANTS} strategies, not {len(entrants)}; "
+            "give -s once for each"
+        )
+    return entrants
+
+
+class Tournament(Study):
+    """The result of `tournament`."""
+
+    _command = "tournament"
+    _usual_games = 10_000
+    _usual_players = 2
+
+    @classmethod
+    def _conduct(cls, lab: Lab) -> None:
+        if lab.fixed_seats:
+            raise InputError("a tournament always rotates the seats")
+        entrants = _field(lab)
+        lab.own_arguments["strategies"] = [entrant.label for entrant in entrants]
+
+        def round_robin(players: int) -> Job:
+            rules = lab.rules(players)
+            batches = [head_to_head(rules, a, b, lab.seed) for a, b in combinations(entrants, 2)]
+            return Job({"summary": "pairings"}, tuple(batches), batches[0].deals_for(lab.games))
+
+        lab.run(lab.at_each_count(round_robin))
+
+    @property
+    def _names(self) -> list[str]:
+        return list(self._run.arguments["strategies"])
+
+    @cached_property
+    def _counts(self) -> list[Standings]:
+        return [
+            Standings(outcome.setups[0].players, self._names, outcome.summary, len(self._outcomes))
+            for outcome in self._outcomes
+        ]
+
+    @cached_property
+    def _order(self) -> list[int]:
+        """Best first, over all the player counts, so that their matrices can be compared."""
+        return sorted(
+            range(len(self._names)),
+            key=lambda who: -sum(each.ratings.rating(who).value for each in self._counts),
+        )
+
+    def _at(self, standings: Standings, form: str = "{} players") -> str:
+        return form.format(standings.players) if len(self._counts) > 1 else ""
+
+    def _at_each_count(self, say: Callable[[Standings], list[str]]) -> list[str]:
+        return [self._at(each, "{} players: ") + s for each in self._counts for s in say(each)]
+
+    def _heading(self) -> str:
+        return f"a tournament of {len(self._names)} strategies"
+
+    def _subtitle(self) -> str:
+        counts = sentences.joined([str(each.players) for each in self._counts])
+        pairings = sentences.counted(len(self._outcomes[0].setups), "pairing")
+        return (
+            f"{self._games:,} games; {counts} players; {pairings} on the same deals, each side in "
+            f"half of the seats; seed {self._run.arguments['seed']}."
+        )
+
+    def _findings(self) -> list[str]:
+        findings = self._at_each_count(Standings.findings)
+        if len(self._names) > 2 and not any(each.cycles for each in self._counts):
+            findings.append("No rock-paper-scissors cycle was detected.")
+        return findings
+
+    def _warnings(self) -> list[str]:
+        return self._at_each_count(Standings.warnings)
+
+    def _ratings(self) -> Section:
+        rows: list[dict[str, Any]] = [
+            {
+                "players": each.players,
+                "rank": rank + 1,
+                "name": self._names[who],
+                "rating": each.ratings.rating(who),
+                "above_next": (
+                    each.ratings.gap(who, each.ranking[rank + 1])
+                    if who != each.ranking[-1]
+                    else undefined("points")
+                ),
+                "beats": sum(winner == who for winner, _ in each.beats),
+                "loses_to": sum(loser == who for _, loser in each.beats),
+            }
+            for each in self._counts
+            for rank, who in enumerate(each.ranking)
+        ]
+        marks = [
+            Mark(self._names[who], each.ratings.rating(who), self._at(each))
+            for each in self._counts
+            for who in self._order
+        ]
+        note = (
+            "A Bradley–Terry fit. The average is 0, leaving out any entrant that hardly ever wins. "
+            "A lead of 100 points predicts 64% of the wins, and one of 400 points 91%. The last "
+            "two columns count the opponents against which the result is clear."
+        )
+        table = Table(
+            "ratings", rows, "Ratings", note, signed=["rating"], headings={"name": "strategy"}
+        )
+        return Section("Ranking", [Intervals("ratings", "Ratings", marks, "rating"), table])
+
+    def _heat_map(self, each: Standings) -> Chart:
+        order = self._order
+        return HeatMap(
+            "matrix" + self._at(each, "_{}"),
+            "Each against each" + self._at(each, ", {} players"),
+            [[undefined("rate") if a == b else each.share(a, b) for b in order] for a in order],
+            [f"{number + 1}. {self._names[who]}" for number, who in enumerate(order)],
+            [str(number + 1) for number in range(len(order))],
+            "",
+            "against",
+            "the row's share of the wins",
+            EVEN,
+        )
+
+    def _matrix(self) -> Table:
+        names, order = self._names, self._order
+        rows: list[dict[str, Any]] = [
+            {
+                "players": s.players,
+                "name": names[a],
+                "against": names[b],
+                "win_share": s.share(a, b),
+            }
+            for s in self._counts
+            for a, b in permutations(order, 2)
+        ]
+        has_room = len(order) <= _MOST_COLUMNS_WITH_INTERVALS
+
+        def cell(each: Standings, a: int, b: int) -> Any:
+            if a == b:
+                return ""
+            return each.share(a, b) if has_room else round(100 * each.share(a, b).value)
+
+        lines = [
+            {"players": each.players, "strategy": f"{place + 1}. {names[a]}"}
+            | {str(column + 1): cell(each, a, b) for column, b in enumerate(order)}
+            for each in self._counts
+            for place, a in enumerate(order)
+        ]
+        widest = max(row["win_share"].margin for row in rows)
+        title = "The row's share of the wins against the column"
+        title += "" if has_room else f" (%, each to within ± {100 * widest:.2g} before rounding)"
+        return Table("matrix", rows, title, shown_as=Table("", lines))
+
+    def _pairings(self) -> Table:
+        rows: list[dict[str, Any]] = [
+            {
+                "players": each.players,
+                "name": self._names[a],
+                "against": self._names[b],
+                "win_share": each.share(a, b),
+                "predicted": each.ratings.expected_share(a, b),
+                "clear": bool({(a, b), (b, a)} & each.beats),
+            }
+            for each in self._counts
+            for a, b in combinations(each.ranking, 2)
+        ]
+        readable = [row | {"predicted": percent(row["predicted"])} for row in rows]
+        note = (
+            "The prediction comes from the ratings. Each interval here stands alone; a result is "
+            "clear if it differs from 50% even after correcting for the number of pairings."
+        )
+        shown = Table("", readable, headings={"name": "strategy"})
+        return Table("pairings", rows, "Every pairing", note, shown_as=shown, in_terminal=False)
+
+    def _cycles(self) -> Table:
+        found = [(each, ring) for each in self._counts for ring in each.cycles]
+        rows = [
+            {"players": each.players, "cycle": [self._names[who] for who in ring]}
+            for each, ring in found
+        ]
+        lines = [
+            {"cycle": self._at(each, "{} players: ") + each.cycle_text(ring)}
+            for each, ring in found
+        ]
+        return Table("cycles", rows, "Cycles", shown_as=Table("", lines))
+
+    def _sections(self) -> list[Section]:
+        tables = [self._matrix(), self._cycles(), self._pairings()]
+        intro = "Each side holds half of the seats, so 50% of the wins is even at any player count."
+        maps = map(self._heat_map, self._counts)
+        return [self._ratings(), Section("Head to head", [*maps, *tables], intro)]
+
+
+def tournament(game: str | Game, **common: Unpack[StudyArguments]) -> Tournament:
+    """Play every pair of `strategies`, by default all the game's quick ones, and rate them.
+
+    `tournament(game, strategies=["expert", "greedy", "random"], players="2,4")`
+
+    `games` is for each pairing at each player count. The tables are `ratings`, `matrix`,
+    `pairings` and `cycles`.
+    """
+    return Tournament._perform(game, {}, False, **common)

@@ -1,0 +1,264 @@
+"""`tune`: optimise a strategy's parameters, and confirm the gain on fresh deals."""
+
+import shlex
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from statistics import fmean
+from typing import Any, Unpack
+
+from analysis.adapt.optimiser import Tuner, challenge, is_tuning
+from analysis.conduct.study import Lab, Study, StudyArguments
+from analysis.findings import sentences
+from analysis.output.charts import Curves, Intervals, Mark
+from analysis.output.document import Section
+from analysis.output.tables import Table
+from analysis.stats.estimates import NEGLIGIBLE_RATE, Estimate, percent
+from analysis.stats.summary import Summary
+from analysis.studies.tune.ranges import range_text, ranges_to_tune
+from sim.basics.errors import InputError
+from sim.basics.spelling import format_value, parse_count
+from sim.define.game import Game
+from sim.define.rules import ImpossibleError, Rules
+from sim.play.jobs import Job
+from sim.play.setup import Setup
+from strategies.lineup import StrategySpec, fill_seats
+
+_USUAL_BUDGET = 500_000
+
+
+@dataclass(frozen=True)
+class _Confirmation:
+    """The strategy before and after tuning, on the same fresh deals."""
+
+    before: Summary
+    after: Summary
+    comparisons: int
+
+    @property
+    def players(self) -> int:
+        return self.before.setup.players
+
+    @property
+    def gain(self) -> Estimate:
+        return self.after.difference(
+            self.before, "strategy_win_rate", 0, comparisons=self.comparisons
+        )
+
+    @property
+    def improved(self) -> bool:
+        return self.gain.low > 0
+
+    @property
+    def recommended(self) -> str:
+        return (self.after if self.improved else self.before).setup.labels[0]
+
+    def sentence(self) -> str:
+        name, gain = self.before.setup.strategies[0].name, self.gain
+        before, after = (s.estimate("strategy_win_rate", 0) for s in (self.before, self.after))
+        if self.after.plays_like(self.before):
+            return f"No gain: the search came back to the values that {name} already has."
+        rates = (
+            f"on fresh deals the tuned {name} wins {after} of its games, and the untuned "
+            f"{before} (fair share {percent(1 / self.players)})"
+        )
+        if self.improved:
+            trifle = f" That is negligible: under {sentences.NEGLIGIBLE}."
+            return f"Tuning gains {gain}: {rates}.{trifle * (gain.high < NEGLIGIBLE_RATE)}"
+        if gain.high < 0:
+            return f"No gain: {rates}, a change of {gain}. Keep the values that it has."
+        return (
+            f"No detectable gain: {rates}, a change of {gain}. Keep the values that it has, or "
+            "try a larger --budget and more --games."
+        )
+
+
+class Tuning(Study):
+    """The result of `tune`."""
+
+    _command = "tune"
+    _positional = ("game", "strategy")
+    _extra_seats = 1
+
+    @classmethod
+    def _conduct(
+        cls,
+        lab: Lab,
+        strategy: StrategySpec = "",
+        vary: Any = None,
+        budget: int | float | str | None = None,
+    ) -> None:
+        if lab.fixed_seats:
+            raise InputError("tune always rotates the seats")
+        entrant, *_ = lab.make_entrants([strategy, *lab.entrants])
+        params = ranges_to_tune(entrant, vary)
+        games = _USUAL_BUDGET if budget is None else parse_count(budget, "budget")
+        lab.own_arguments |= {
+            "strategy": entrant.label,
+            "vary": [f"{name}={range_text(option)}" for name, option in params.items() if vary],
+            "budget": games,
+        }
+        lab.notes["ranges"] = {name: range_text(option) for name, option in params.items()}
+        lab.notes["opponents"] = [opponent.label for opponent in lab.entrants]
+
+        def rules_with_room(players: int) -> Rules:
+            if len(lab.entrants) >= players:
+                opponents = sentences.counted(len(lab.entrants), "opponent")
+                raise ImpossibleError(f"{entrant.label} and {opponents} need over {players} seats")
+            return lab.rules(players)
+
+        for rules in lab.at_each_count(rules_with_room):
+            opponents = fill_seats(lab.entrants, rules.players - 1)
+            tuner = Tuner(lab, [(rules, opponents)], lab.fresh_seed(0))
+            best = tuner.tuned(entrant, params, games, must_beat=False)
+            batches = tuple(challenge(rules, each, opponents, lab.seed) for each in (entrant, best))
+            lab.run([Job({}, batches, batches[0].deals_for(lab.games))])
+
+    @cached_property
+    def _confirmations(self) -> list[_Confirmation]:
+        played = [outcome.summary for outcome in self._outcomes if not is_tuning(outcome.tag)]
+        return [_Confirmation(before, after, len(played)) for before, after in played]
+
+    def _has_results(self) -> bool:
+        return bool(self._confirmations)
+
+    def _base_setups(self) -> list[Setup]:
+        return [each.before.setup for each in self._confirmations]
+
+    def _facts(self) -> dict[str, Any]:
+        values = {str(each.players): each.recommended for each in self._confirmations}
+        several = isinstance(self._run.arguments["players"], str)
+        return super()._facts() | {
+            "strategy": self._run.arguments["strategy"],
+            "recommended": values if several else self._confirmations[0].recommended,
+        }
+
+    def _heading(self) -> str:
+        return f"tuning {self._base_setups()[0].strategies[0].name}"
+
+    def _subtitle(self) -> str:
+        searched = sum(outcome.games for outcome in self._outcomes if is_tuning(outcome.tag))
+        setups, arguments = self._base_setups(), self._run.arguments
+        opponents = sentences.joined(list(dict.fromkeys(self._run.notes["opponents"])))
+        return (
+            f"{sentences.counted(len(self._run.notes['ranges']), 'parameter')}, against "
+            f"{opponents}; {sentences.joined([str(setup.players) for setup in setups])} players; "
+            f"{searched:,} games to search and {self._games - searched:,} to confirm; "
+            f"seed {arguments['seed']}."
+        )
+
+    def _prefix(self, players: int) -> str:
+        return f"{players} players: " if len(self._confirmations) > 1 else ""
+
+    def _findings(self) -> list[str]:
+        findings = [self._prefix(each.players) + each.sentence() for each in self._confirmations]
+        if any(each.improved for each in self._confirmations):
+            findings.append("The gain is against these opponents; against others it may differ.")
+        return findings
+
+    def _closing_lines(self) -> list[str]:
+        return [
+            f"{self._prefix(each.players)}{'Use' if each.improved else 'Keep'}: "
+            f"-s {shlex.quote(each.recommended)}"
+            for each in self._confirmations
+        ]
+
+    def _results(self) -> Section:
+        rows: list[dict[str, Any]] = [
+            {
+                "players": each.players,
+                "win_rate_before": each.before.estimate("strategy_win_rate", 0),
+                "win_rate_after": each.after.estimate("strategy_win_rate", 0),
+                "gain": each.gain,
+                "improved": each.improved,
+                "tuned": each.after.setup.labels[0],
+            }
+            for each in self._confirmations
+        ]
+        marks = [Mark(f"{row['players']} players", row["gain"], reference=0) for row in rows]
+        note = "Both play the same deals, which the search never saw, so the gain is paired."
+        return Section(
+            "Confirmation",
+            [
+                Intervals("gain", "What tuning gains", marks, "change in win rate", "no gain"),
+                Table("confirmation", rows, "On fresh deals", note, hidden=["tuned"]),
+            ],
+        )
+
+    def _parameters(self) -> Section:
+        rows = [
+            {
+                "players": each.players,
+                "parameter": name,
+                "range": tried,
+                "before": each.before.setup.strategies[0].params[name],
+                "after": each.after.setup.strategies[0].params[name],
+            }
+            for each in self._confirmations
+            for name, tried in self._run.notes["ranges"].items()
+        ]
+        lines: dict[str, dict[str, Any]] = {}
+        for row in rows:
+            heading = f"after, {row['players']} players" if self._prefix(0) else "after"
+            line = lines.setdefault(row["parameter"], {"parameter": row["parameter"]})
+            line |= {"range": row["range"], "before": format_value(row["before"])}
+            line[heading] = format_value(row["after"])
+        note = "A parameter that matters little drifts, so a changed value alone proves nothing."
+        shown = Table("", list(lines.values()))
+        return Section(
+            "Parameters",
+            [Table("parameters", rows, "Values found", note, shown_as=shown)],
+            " ".join(self._closing_lines()),
+        )
+
+    def _progress(self) -> Section:
+        rates: dict[tuple[int, int], list[Estimate]] = {}
+        for outcome in self._outcomes:
+            if is_tuning(outcome.tag) and outcome.tag["generation"]:
+                place = (outcome.setups[0].players, outcome.tag["generation"])
+                rates.setdefault(place, []).append(outcome.summary.win_rate.estimate())
+        rows: list[dict[str, Any]] = [
+            {"players": players, "generation": generation, "win_rate": _average(estimates)}
+            for (players, generation), estimates in rates.items()
+        ]
+        series: dict[str, list[tuple[float | str, Estimate]]] = {}
+        for row in rows:
+            points = series.setdefault(f"{row['players']} players", [])
+            points.append((row["generation"], row["win_rate"]))
+        return Section(
+            "The search",
+            [
+                Curves("generations", "The average candidate", series, "generation", "win rate"),
+                Table("generations", rows, in_terminal=False, in_report=False),
+            ],
+            "If the curve still rises at its end, a larger budget may find more.",
+        )
+
+    def _sections(self) -> list[Section]:
+        return [self._results(), self._parameters(), self._progress()]
+
+
+def _average(rates: Sequence[Estimate]) -> Estimate:
+    """The candidates share their deals, so their errors are not counted on to cancel."""
+    value, low, high = map(fmean, zip(*((e.value, e.low, e.high) for e in rates), strict=True))
+    return Estimate(value, low, high, "rate")
+
+
+def tune(
+    game: str | Game,
+    strategy: StrategySpec,
+    *,
+    vary: str | Iterable[str] | Mapping[str, Any] | None = None,
+    budget: int | float | str | None = None,
+    **common: Unpack[StudyArguments],
+) -> Tuning:
+    """Optimise a strategy's parameters against the opponents in `strategies`.
+
+    `tune(game, "expert", strategies="greedy", vary={"claim_at": (1, 5)})`
+
+    `vary` names the parameters to tune, by default all, each with a range if wanted. `budget` is
+    the games for the search at each player count, and `games` those for the confirmation.
+    `result.recommended` is the strategy to use: the tuned one, if its gain was confirmed.
+    """
+    own = {"strategy": strategy, "vary": vary, "budget": budget}
+    return Tuning._perform(game, own, False, **common)

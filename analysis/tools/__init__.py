@@ -1,0 +1,1 @@
+"""The commands that are no studies: listings, stored runs, `check`, `replay`, `env`."""

@@ -1,0 +1,120 @@
+"""Runs the checks, and says which failed, with the game that shows it."""
+
+import inspect
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any, Unpack
+
+from analysis.findings.provenance import skipped_warnings
+from analysis.output.document import Document, Section
+from analysis.output.result import Result
+from analysis.output.tables import Table, side_by_side
+from analysis.request.arguments import Request, TableArguments
+from analysis.tools.check import of_games, of_strategies
+from analysis.tools.check.trial import FaultError, Trial
+from sim.basics.command_line import command_line
+from sim.basics.spelling import parse_count
+from sim.define.game import Game
+from sim.define.rules import Rules
+from sim.define.strategy import Entrant
+from sim.play.failures import GameError
+from strategies.catalogue import users_strategies
+
+_USUAL_GAMES = 1000
+Checks = Mapping[str, Callable[[Trial], None]]
+
+
+def _outcomes(
+    request: Request, rules: Rules, lineup: list[Entrant], games: int | None, checks: Checks
+) -> Iterator[dict[str, Any]]:
+    batch = request.batch(rules, lineup)
+    # By default a slow strategy gets about as much time as a quick one.
+    deals = (
+        batch.deals_for(games) if games else min(batch.deals_for(_USUAL_GAMES), batch.chunk_deals)
+    )
+    trial, is_playable = Trial(batch, deals), True
+    again = request.arguments() | {"players": rules.players}
+    again["strategies"] = [entrant.label for entrant in lineup]
+    for place, (name, run) in enumerate(checks.items()):
+        result, problem, number = "passed" if is_playable else "not run", "", 0
+        try:
+            if is_playable:
+                run(trial)
+        except FaultError as fault:
+            result, problem, number = "failed", str(fault), fault.number
+        except GameError as error:
+            deal, replicate, _ = error.moment
+            result, problem, number = (
+                "failed",
+                str(error),
+                deal * batch.games_per_deal + replicate + 1,
+            )
+            is_playable = place > 0
+        yield {
+            "check": name,
+            "players": rules.players,
+            "result": result,
+            "problem": problem,
+            "command": command_line("replay", again | {"number": number}, ["game"]) * bool(number),
+            "meaning": inspect.getdoc(run),
+        }
+
+
+class Check(Result):
+    """The result of `check`."""
+
+    def __init__(self, request: Request, rows: list[dict[str, Any]]) -> None:
+        self._request, self._rows = request, rows
+
+    def _facts(self) -> dict[str, Any]:
+        passed = all(row["result"] == "passed" for row in self._rows)
+        return {"game": self._request.game.name, "seed": self._request.seed, "passed": passed}
+
+    def _compose(self) -> Document:
+        failures: dict[tuple[str, str], dict[str, Any]] = {}
+        for row in self._rows:
+            if row["result"] == "failed":
+                failures.setdefault((row["subject"], row["check"]), row)
+        findings = [
+            f"{row['subject']} fails {row['check']} ({row['players']} players): {row['problem']}."
+            for row in failures.values()
+        ]
+        keys = ("subject", "check", "meaning", "players", "result")
+        readable = [{key: row[key] for key in keys} for row in self._rows]
+        shown = side_by_side(readable, "players", "result", "{} players")
+        return Document(
+            f"{self._request.game.title}: checks",
+            f"Seed {self._request.seed}.",
+            skipped_warnings(self._request.skipped),
+            findings or ["Every check passed."],
+            [Section("Checks", [Table("checks", self._rows, shown_as=shown)])],
+            footer=[f"To see {row['check']} fail: {row['command']}" for row in failures.values()],
+        )
+
+
+def check(
+    game: str | Game, *, games: int | float | str | None = None, **table: Unpack[TableArguments]
+) -> Check:
+    """Try a game, or `strategies`, for faults; by default at every player count.
+
+    `check(game, strategies=[mine]).passed`
+
+    Without `strategies`, it checks the game and any loaded strategies for it.
+    """
+    table["players"] = table.get("players") or "all"
+    request, rows = Request(game, **table), []
+    count = None if games is None else parse_count(games)
+    (random,) = request.make_entrants("random")
+    subjects: list[tuple[str, list[Entrant], Checks]] = []
+    if not request.named_entrants:
+        subjects.append((request.game.name, [random], of_games.CHECKS))
+    for entrant in request.named_entrants or request.make_entrants(users_strategies(request.game)):
+        # Random opponents lead to positions that good ones never would.
+        subjects.append((entrant.label, [entrant, random], of_strategies.CHECKS))
+    each_count = request.at_each_count(request.rules)
+    for subject, lineup, checks in subjects:
+        for rules in each_count:
+            rows += [
+                {"subject": subject} | row
+                for row in _outcomes(request, rules, lineup, count, checks)
+            ]
+    return Check(request, rows)

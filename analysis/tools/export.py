@@ -1,0 +1,174 @@
+"""`export`: a stored run as CSV that a spreadsheet opens correctly."""
+
+import codecs
+import csv
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
+from dataclasses import replace
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from analysis.findings import sentences
+from analysis.output.document import Document
+from analysis.output.result import Result
+from analysis.output.tables import for_json
+from analysis.request.arguments import PathLike
+from analysis.tools.stored import load
+from sim.basics import notices
+from sim.basics.errors import InputError
+from sim.basics.paths import replacing, writable_file
+from sim.basics.spelling import format_value, match_name, typed_plainly
+from sim.play.rows import Rows
+from sim.storage import chunks, manifest
+from sim.storage.reading import StoredChunks, StoredRun
+
+ROWS_IN_A_SHEET = 1_048_575
+"""Excel's limit, less the heading."""
+
+_NEGATIVE_NUMBER = re.compile(r"-\d+(\.\d+)?", re.ASCII)
+
+
+def kept_as_text(text: str) -> str:
+    """With an apostrophe in front, if a spreadsheet could take it for a formula."""
+    is_risky = typed_plainly(text).lstrip().startswith(("=", "+", "-", "@"))
+    if (is_risky or text.startswith(("\t", "\r", "\n"))) and not _NEGATIVE_NUMBER.fullmatch(text):
+        return f"'{text}"
+    return text
+
+
+class Export(Result):
+    """What `export` wrote."""
+
+    def __init__(self, files: Sequence[Path], rows: int, is_partial: bool) -> None:
+        self._files, self._rows, self._is_partial = list(map(str, files)), rows, is_partial
+
+    def _facts(self) -> dict[str, Any]:
+        return {"files": self._files, "rows": self._rows, "partial": self._is_partial}
+
+    def _compose(self) -> Document:
+        first, last, rows = self._files[0], self._files[-1], sentences.counted(self._rows, "row")
+        if len(self._files) == 1:
+            title, why = f"Wrote {rows} to {first}", ""
+        else:
+            title = f"Wrote {rows} to {len(self._files)} files, from {first} to {last}"
+            why = f"A spreadsheet holds at most {ROWS_IN_A_SHEET:,} rows."
+        warnings = ["Partial results: the run did not finish."] if self._is_partial else []
+        return Document(title, why, warnings)
+
+
+def _batches(stored: StoredRun) -> list[dict[str, Any]]:
+    """What each value of the rows' `batch` stands for."""
+
+    def settings(values: dict[str, Any]) -> str:
+        return "; ".join(f"{name}={format_value(value)}" for name, value in values.items())
+
+    return [
+        {
+            "batch": number,
+            "game": setup.game.name,
+            "players": setup.players,
+            "games": stored.games(number),
+            "strategies": "; ".join(setup.labels),
+            "options": settings(setup.given),
+            "seed": setup.seed,
+            "job": job.shelf.number,
+            "purpose": settings(job.tag),
+        }
+        for job in stored.jobs
+        for number, setup in zip(job.shelf.batches, job.shelf.setups, strict=True)
+    ]
+
+
+def _cell(value: Any) -> Any:
+    value = for_json(value)
+    if type(value) is int and abs(value) >= 10**15:
+        return f"'{value}"  # a spreadsheet would keep only its first 15 digits
+    if isinstance(value, bool | list | dict):
+        value = format_value(value)
+    return kept_as_text(value) if isinstance(value, str) else value
+
+
+def _write_table(stored: StoredRun, name: str, target: Path) -> int:
+    if name == "batches":
+        records = _batches(stored)
+    else:
+        tables = load(stored.name).tables
+        frame = tables[match_name(name, [*tables, "batches"], "table")]
+        records = frame.astype(object).where(frame.notna(), None).to_dict("records")
+    with (
+        replacing(target) as draft,
+        draft.open("w", encoding="utf-8-sig", errors="replace", newline="") as file,
+    ):
+        writer = csv.writer(file)
+        writer.writerows([map(_cell, record) for record in records[:1]])
+        writer.writerows(map(_cell, record.values()) for record in records)
+    return len(records)
+
+
+def _guarded(rows: Rows) -> Rows:
+    strategies = (replace(each, label=kept_as_text(each.label)) for each in rows.setup.strategies)
+    return replace(rows, setup=replace(rows.setup, strategies=tuple(strategies)))
+
+
+def _tables(stored: StoredRun) -> Iterator[tuple[Any, int]]:
+    """Each batch of each chunk as an Arrow table, and its number of players."""
+    games = 0
+    with notices.progress(sum(map(stored.games, stored.setups)), "Writing") as show:
+        for job in stored.jobs:
+            for chunk in StoredChunks(stored.folder, job):
+                for number, rows in zip(job.shelf.batches, chunk, strict=True):
+                    yield chunks.as_table(number, [_guarded(rows)]), rows.setup.players
+                    games += rows.games
+                    show(games)
+
+
+def _write_rows(stored: StoredRun, target: Path) -> tuple[list[Path], int]:
+    """No game is split between files, and no file takes its place until all are written."""
+    import pyarrow as pa
+    from pyarrow.csv import WriteOptions, write_csv
+
+    names = chunks.column_order(stored.setups.values())
+    options = WriteOptions(include_header=False, eol="\r\n")
+    more = (target.with_stem(f"{target.stem}-part{number}") for number in count(2))
+    files: list[Path] = []
+    rows = room = 0
+    with ExitStack() as drafts, ExitStack() as current:
+        for table, players in _tables(stored):
+            while len(table):
+                if room < players:
+                    files.append(next(more) if files else target)
+                    current.close()
+                    draft = drafts.enter_context(replacing(files[-1]))
+                    file, room = current.enter_context(draft.open("wb")), ROWS_IN_A_SHEET
+                    file.write(codecs.BOM_UTF8 + ",".join(names).encode() + b"\r\n")
+                part = table.slice(0, room - room % players)
+                has = set(part.column_names)
+                columns = [part[name] if name in has else pa.nulls(len(part)) for name in names]
+                write_csv(pa.Table.from_arrays(columns, names), file, options)
+                table, rows, room = table.slice(len(part)), rows + len(part), room - len(part)
+    return files, rows
+
+
+def export(
+    directory: PathLike, file: PathLike | None = None, *, table: str | None = None
+) -> Export:
+    """Write a stored run's rows as CSV, by default to a file named after the folder.
+
+    With `table`, it writes that table of the results instead; the table "batches" says what each
+    `batch` number stands for. Rows beyond a spreadsheet's limit go on in FILE-part2.csv, and so on.
+    """
+    stored = StoredRun(directory)
+    usual = "-".join(filter(None, [stored.folder.resolve().name, table and Path(table).name]))
+    target = writable_file(f"{usual}.csv" if file is None else file, "the CSV")
+    folder, place = stored.folder.resolve(), target.resolve()
+    if place == folder / manifest.FILE or place.is_relative_to(folder / chunks.FOLDER):
+        raise InputError(f"cannot write the CSV to {target}: that is part of the stored run")
+    if target.suffix.lower() in (".xlsx", ".xls", ".ods", ".parquet"):
+        raise InputError(f"export writes CSV, so name the file {target.with_suffix('.csv')}")
+    if table is not None:
+        return Export([target], _write_table(stored, table, target), stored.account.partial)
+    if not any(job.deals_stored for job in stored.jobs):
+        raise InputError(f"{stored.name} has no games yet. To carry on: {stored.resume_command}")
+    return Export(*_write_rows(stored, target), stored.account.partial)

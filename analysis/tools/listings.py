@@ -1,0 +1,178 @@
+"""`games`, `rules` and `strategies`: what there is, straight from the declarations."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, Unpack
+
+from analysis.output.document import Document, Section
+from analysis.output.result import Result
+from analysis.output.tables import Table
+from analysis.request.arguments import PathLike, Request, TableArguments, listed
+from sim.basics.spelling import format_value
+from sim.define.game import Game
+from sim.define.options import Option
+from sim.define.rules import player_range
+from sim.define.rules_file import RulesFile, rules_file_text
+from sim.games.catalogue import find_game, game_names
+from strategies.catalogue import find_strategy, strategy_names
+from strategies.lineup import make_entrant
+from strategies.loading import load_files
+
+
+class Listing(Result):
+    """The result of `games`, `rules` or `strategies`."""
+
+    def __init__(self, document: Document, **facts: Any) -> None:
+        self._listed, self._known = document, facts
+
+    def _compose(self) -> Document:
+        return self._listed
+
+    def _facts(self) -> dict[str, Any]:
+        return self._known
+
+
+def games(*, load: PathLike | Sequence[PathLike] | None = None) -> Listing:
+    """The games that can be played, with those of any files in `load`."""
+    load_files(listed(load))
+    rows = [
+        {
+            "name": game.name,
+            "title": game.title,
+            "players": list(game.players),
+            "variants": list(game.variants),
+            "version": game.version,
+        }
+        for game in map(find_game, game_names())
+    ]
+    readable = [
+        {"game": game.name, "title": game.title, "for": f"{player_range(game)} players"}
+        | {"variants": ", ".join(game.variants)}
+        for game in map(find_game, game_names())
+    ]
+    table = Table("games", rows, shown_as=Table("", readable))
+    footer = ["Next: meeplesim rules GAME, meeplesim strategies GAME, or meeplesim simulate GAME"]
+    return Listing(Document("Games", sections=[Section("Games", [table])], footer=footer))
+
+
+def option_meaning(option: Option) -> str:
+    """The help, the range and any doubt, as one text."""
+    doubt = f" ASSUMED: {option.assumed}" if option.assumed else ""
+    derived = f" Derived: {option.derived}" if option.derived else ""
+    return f"{option.help} Takes {option.accepts()}.{doubt}{derived}"
+
+
+def _spaced(text: str) -> str:
+    return text.replace(", ", ",").replace(",", ", ")
+
+
+def _rules_file(request: Request) -> RulesFile:
+    """The options that the request sets: once if they are the same at every player count."""
+    by_count = {count: request.given_options(count) for count in request.game.players}
+    first: Mapping[str, Any] = by_count[request.game.players[0]]
+    general = {
+        n: v for n, v in first.items() if all(each.get(n) == v for each in by_count.values())
+    }
+    own = {
+        count: {n: v for n, v in each.items() if n not in general}
+        for count, each in by_count.items()
+    }
+    return RulesFile(general, {count: settings for count, settings in own.items() if settings})
+
+
+def rules(game: str | Game, **common: Unpack[TableArguments]) -> Listing:
+    """A game's options, variants and assumed rules; `result.toml` is a rules file to start from.
+
+    With `players`, `variants`, `rules` or `set`, it shows the values that those lead to.
+    """
+    request = Request(game, **common)
+    found = request.game
+    in_force = request.at_each_count(request.rules)
+    is_asked = any(common.get(name) for name in ("players", "variants", "rules", "set"))
+    options, readable = [], []
+    for name, option in found.options.items():
+        for each in in_force:
+            options.append(
+                {
+                    "players": each.players,
+                    "option": name,
+                    "value": each.values[name],
+                    "default": option.default_text(),
+                    "accepts": option.accepts(),
+                    "help": option.help,
+                    "assumed": bool(option.assumed),
+                    "note": option.assumed or option.derived,
+                }
+            )
+        values = [_spaced(format_value(each.values[name])) for each in in_force]
+        value = values[0] if len(set(values)) == 1 else "; ".join(values)
+        shown = {"value": value} if is_asked else {"default": _spaced(option.default_text())}
+        readable.append({"option": name, **shown, "meaning": option_meaning(option)})
+    variants = [
+        {"variant": name, "options": dict(variant.options), "help": variant.help}
+        for name, variant in found.variants.items()
+    ]
+    parts = [
+        Table("options", options, "Options", shown_as=Table("", readable)),
+        Table("variants", variants, "Variants", hidden=["options"], headings={"help": "meaning"}),
+        Table("assumptions", [{"rule": rule} for rule in found.assumptions], "Also assumed"),
+    ]
+    counts = ", ".join(str(each.players) for each in in_force)
+    document = Document(
+        found.title,
+        f"For {player_range(found)} players." + f" Values with {counts} players." * is_asked,
+        warnings=[
+            f"Impossible with {s['players']} players: {s['reason']}." for s in request.skipped
+        ],
+        sections=[Section("Rules", parts)],
+        footer=[f"Use --set OPTION=VALUE, or start a file: meeplesim rules {found.name} --toml"],
+    )
+    return Listing(document, game=found.name, toml=rules_file_text(found, _rules_file(request)))
+
+
+def _strategy_rows(game: Game, name: str) -> tuple[dict[str, Any], list[dict[str, Any]]]:
+    strategy = find_strategy(game, name)
+    entry = {
+        "game": game.name,
+        "name": strategy.name,
+        "default": strategy.name == game.default_strategy,
+        "idea": strategy.help.partition("\n\n")[0].replace("\n", " "),
+        "help": strategy.help,
+    }
+    values = make_entrant(game, strategy).values
+    parameters = [
+        {
+            "game": game.name,
+            "strategy": strategy.name,
+            "parameter": parameter,
+            "default": getattr(values[parameter], "label", values[parameter]),
+            "accepts": option.accepts(),
+            "help": option.help,
+        }
+        for parameter, option in strategy.params.items()
+    ]
+    return entry, parameters
+
+
+def strategies(
+    game: str | Game | None = None, *, load: PathLike | Sequence[PathLike] | None = None
+) -> Listing:
+    """The strategies and their parameters, for one game or for all."""
+    load_files(listed(load))
+    chosen = [find_game(each) for each in (game_names() if game is None else [game])]
+    found = [_strategy_rows(each, name) for each in chosen for name in strategy_names(each)]
+    hidden = ["game"] if game is not None else []
+    parts = [
+        Table("strategies", [entry for entry, _ in found], hidden=[*hidden, "help", "default"]),
+        Table(
+            "parameters",
+            [parameter for _, parameters in found for parameter in parameters],
+            "Parameters",
+            hidden=hidden,
+            headings={"accepts": "takes", "help": "meaning"},
+            in_terminal=game is not None,
+        ),
+    ]
+    title = "Strategies" + (f" for {chosen[0].title}" if game is not None else "")
+    footer = ["Seat one with -s NAME, or -s NAME:parameter=value,parameter=value"]
+    footer += ["See the parameters with: meeplesim strategies GAME"] * (game is None)
+    return Listing(Document(title, sections=[Section(title, parts)], footer=footer))

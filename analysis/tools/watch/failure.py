@@ -1,0 +1,28 @@
+"""A failed game in full: what went wrong, the position, and the command that plays it again."""
+
+from analysis.request.arguments import IN_PYTHON, Request
+from sim.basics.command_line import command_line
+from sim.play.failures import GameError
+
+_MOST_MOVES_LISTED = 24
+
+
+def failure_report(error: GameError, request: Request | None) -> str:
+    """Without a request, there is no command."""
+    from analysis.tools.watch.narrator import seat_names
+    from analysis.tools.watch.text import picture_as_text
+
+    names = seat_names(error.replay_arguments["strategies"])
+    moves = error.legal_moves[:_MOST_MOVES_LISTED]
+    if len(moves) < len(error.legal_moves):
+        moves.append(f"and {len(error.legal_moves) - len(moves)} more")
+    lines = [
+        f"{error}\n\nThe position:",
+        picture_as_text(error.position, names),
+        f"The legal moves: {', '.join(moves) or 'none'}",
+    ]
+    if request is not None:
+        again = error.replay_arguments | {"load": request.files, "plain": request.plain}
+        command = command_line("replay", again, ["game"]) + IN_PYTHON * request.needs_python
+        lines.append(f"\nTo see that game: {command}")
+    return "\n".join(lines)

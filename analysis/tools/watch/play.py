@@ -1,0 +1,102 @@
+"""`play`: a person takes a seat in the terminal."""
+
+import sys
+from collections.abc import Sequence
+from typing import Unpack
+
+from analysis.findings import provenance
+from analysis.findings.sentences import counted
+from analysis.request.arguments import Request, TableArguments, seat_index
+from analysis.tools.watch.narrator import Frame, Narrator, outcome_sentence, seat_names
+from analysis.tools.watch.text import Screen
+from sim.basics.errors import InputError
+from sim.basics.spelling import typed_plainly
+from sim.define.game import Game
+from sim.play.match import Match
+from strategies.lineup import fill_seats
+
+
+class _Session:
+    def __init__(self, request: Request, match: Match, seat: int, names: Sequence[str]) -> None:
+        self._request, self._match, self._seat, self._names = request, match, seat, names
+        self._narrator, self._screen = Narrator(match, seat), Screen(sys.stdout, names)
+
+    def _hint(self) -> int:
+        """`search` is given only this seat's view, like any strategy."""
+        if self._seat not in self._match.players:
+            self._match.seat_players({self._seat: self._request.make_entrants("search")[0]})
+        return self._match.choose()
+
+    def _asked(self, moves: Sequence[int]) -> int | None:
+        """The person's move, or None if they leave."""
+        numbered = {str(number): move for number, move in enumerate(moves, start=1)}
+        self._screen.line()
+        self._screen.picture(self._narrator.picture(self._narrator.now().position), self._seat)
+        self._screen.line()
+        for number, move in numbered.items():
+            self._screen.line(f"{number:>4}. {self._narrator.words(move)}")
+        while True:
+            try:
+                typed = input(f"Your move (1 to {len(moves)}, h for a hint, q to quit): ")
+            except EOFError:
+                self._screen.line()
+                return None
+            answer = typed_plainly(typed).strip().rstrip(".").lower()
+            if answer in numbered:
+                return numbered[answer]
+            if answer in ("q", "quit", "exit"):
+                return None
+            if answer in ("h", "hint", "?"):
+                hint = self._hint()
+                words = self._narrator.words(hint)
+                self._screen.line(f"search would choose {moves.index(hint) + 1}: {words}")
+            else:
+                self._screen.line(f"{typed.strip()!r} is not one of the moves.")
+
+    def _next_move(self) -> int | None:
+        if self._match.seat != self._seat:
+            return self._match.choose()
+        moves = self._match.legal_moves()
+        return moves[0] if len(moves) == 1 else self._asked(moves)
+
+    def _tell(self, frames: Sequence[Frame]) -> None:
+        for frame in frames:
+            self._screen.frame(frame)
+
+    def run(self) -> list[int] | None:
+        self._tell([self._narrator.now()])
+        while not self._match.over:
+            move = self._next_move()
+            if move is None:
+                self._screen.line("You have left the game.")
+                return None
+            self._tell(self._narrator.make(move))
+        scores = self._match.standings()
+        self._screen.standings(scores)
+        self._screen.line(outcome_sentence(scores, self._match.winners(), self._names))
+        return scores
+
+
+def play(
+    game: str | Game, *, seat: int | str = 1, **table: Unpack[TableArguments]
+) -> list[int] | None:
+    """Play one game yourself, against `strategies`. A move that is forced is made for you.
+
+    Returns the final scores by seat, or None if you leave early.
+    """
+    request = Request(game, extra_seats=1, **table)
+    rules = request.rules(request.only_count())
+    mine = seat_index(seat, rules.players)
+    if len(request.entrants) >= rules.players:
+        opponents = counted(len(request.entrants), "opponent")
+        raise InputError(f"you and {opponents} do not fit into {rules.players} seats")
+    others = [other for other in range(rules.players) if other != mine]
+    opponents_by_seat = dict(zip(others, fill_seats(request.entrants, len(others)), strict=True))
+    match = Match(rules, request.seed)
+    match.seat_players(opponents_by_seat)
+    labels = [opponents_by_seat[s].label if s != mine else "you" for s in range(rules.players)]
+    screen = Screen(sys.stdout, labels)
+    screen.line(f"{request.game.title}: {rules.players} players; seed {request.seed}.", "bold")
+    for line in provenance.assumed_line([request.batch(rules).setup]):
+        screen.paragraph(line, "dim")
+    return _Session(request, match, mine, seat_names(labels)).run()

@@ -1,0 +1,216 @@
+"""`replay`: one game, move by move, as text or as a page."""
+
+import io
+from collections.abc import Iterable
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+from typing import IO, Any, Unpack
+
+from analysis.findings import provenance
+from analysis.output.document import Document, Section
+from analysis.output.result import Result
+from analysis.output.tables import Table
+from analysis.request.arguments import (
+    IN_PYTHON,
+    PathLike,
+    TableArguments,
+    refuse_unknown,
+    seat_index,
+)
+from analysis.tools.watch.failure import failure_report
+from analysis.tools.watch.narrator import Frame, Narrator, outcome_sentence, seat_names
+from analysis.tools.watch.page import PageData
+from analysis.tools.watch.sources import Source, from_run, from_seed, read_wish
+from analysis.tools.watch.text import Screen
+from sim.basics.command_line import command_line
+from sim.basics.errors import RunError
+from sim.basics.paths import writable_file
+from sim.basics.spelling import folded
+from sim.define.game import Game
+from sim.games.catalogue import game_names
+from sim.play.failures import GameError
+from sim.storage.manifest import FILE
+
+_MOST_MOVES = 50_000
+
+
+class Replay(Result):
+    """The result of `replay`."""
+
+    def __init__(self, source: Source, viewer: int | None) -> None:
+        self._source, self._viewer = source, viewer
+        self._names, self._moves = seat_names(source.labels), list[int]()
+        self._failure: RunError | None = None
+        self._match = match = source.match()
+        entrants = {entrant.label: entrant for entrant in source.batch.entrants}
+        match.seat_players({seat: entrants[label] for seat, label in enumerate(source.labels)})
+        try:
+            while not match.over:
+                if len(self._moves) == _MOST_MOVES:
+                    raise RunError(f"the game is still going after {_MOST_MOVES:,} moves")
+                match.apply(move := match.choose())
+                self._moves.append(move)
+        except RunError as error:
+            self._failure = error
+
+    def _told(self, viewer: int | None) -> tuple[Narrator, list[Frame]]:
+        narrator = Narrator(self._source.match(), viewer)
+        return narrator, [narrator.now(), *(f for move in self._moves for f in narrator.make(move))]
+
+    @cached_property
+    def _telling(self) -> tuple[Narrator, list[Frame]]:
+        return self._told(self._viewer)
+
+    @property
+    def _is_as_stored(self) -> bool | None:
+        stored = self._source.stored_scores
+        return None if stored is None else self._match.over and stored == self._match.standings()
+
+    @property
+    def _command(self) -> str:
+        seat = None if self._viewer is None else self._viewer + 1
+        return command_line("replay", self._source.arguments | {"seat": seat}, ["game"])
+
+    def _facts(self) -> dict[str, Any]:
+        source = self._source
+        return {
+            "game": self._match.game.name,
+            "players": len(self._names),
+            "seed": source.batch.seed,
+            "number": source.number,
+            "deal": source.deal + 1,
+            "finished": self._match.over,
+            "as_stored": self._is_as_stored,
+            "command": self._command,
+        }
+
+    def _tables(self, frames: Iterable[Frame]) -> list[Table]:
+        moves, scoring = [], []
+        for frame in frames:
+            if move := frame.move:
+                where = {"number": move.number, "round": frame.round, "seat": move.seat + 1}
+                moves.append(where | {"move": move.move, "text": move.text})
+            scoring += [
+                {"round": frame.round, "seat": score.seat + 1, "item": text, "points": points}
+                for score in frame.scoring
+                for text, points in score.items
+            ]
+        scores, winners = self._match.standings(), self._match.winners() * self._match.over
+        seats = [
+            {"seat": seat + 1, "name": label, "score": scores[seat], "won": seat in winners}
+            for seat, label in enumerate(self._source.labels)
+        ]
+        return [
+            Table("seats", seats, headings={"name": "strategy"}),
+            Table("moves", moves, "Moves", hidden=["move"]),
+            Table("scoring", scoring, in_terminal=False),
+        ]
+
+    def _compose(self) -> Document:
+        source, match, warnings = self._source, self._match, list(self._source.warnings)
+        if self._is_as_stored is False:
+            stored = ", ".join(map(str, source.stored_scores or ()))
+            warnings.append(
+                f"The code has changed: the stored game ended {stored}, unlike this one."
+            )
+        findings = [outcome_sentence(match.standings(), match.winners(), self._names)] * match.over
+        findings += [source.pick.sentence()] if source.pick else []
+        findings += ["These are the stored row's scores."] * bool(self._is_as_stored)
+        which = f"game {source.number:,}" if source.number else f"deal {source.deal + 1:,}"
+        view = "everything open" if self._viewer is None else f"as seat {self._viewer + 1} sees it"
+        setups, command = [source.batch.setup], self._command
+        command += IN_PYTHON * source.request.needs_python
+        return Document(
+            f"{match.game.title}: {which}",
+            f"{len(self._names)} players; seed {source.batch.seed}; {view}.",
+            warnings,
+            findings,
+            [Section("The game", self._tables(self._telling[1]))],
+            provenance.assumed_rules(setups),
+            [*provenance.assumed_line(setups), f"Reproduce: {command}"],
+            source.batch.seed,
+            command,
+        )
+
+    def _show(self, file: IO[str]) -> None:
+        document, screen, (narrator, frames) = (
+            self._document,
+            Screen(file, self._names),
+            self._telling,
+        )
+        screen.line(document.title, "bold")
+        screen.line(document.subtitle)
+        for frame in frames:
+            screen.frame(frame)
+            if frame.heading and not frame.position.table.over:
+                screen.picture(narrator.picture(frame.position))
+                screen.line()
+        if self._match.over:
+            screen.standings(self._match.standings())
+        for finding in document.findings:
+            screen.paragraph(finding)
+        screen.line()
+        for line in document.footer:
+            screen.line(line, "dim")
+
+    def __repr__(self) -> str:
+        self._show(text := io.StringIO())
+        return text.getvalue().rstrip()
+
+    def to_html(self) -> str:
+        """The page that draws the table. Made for one seat, it holds nothing that others hide."""
+        from analysis.output.html import render
+
+        page = PageData(self._names)
+        page.add_view(*self._telling)
+        for seat in range(len(self._names)) if self._viewer is None else ():
+            page.add_view(*self._told(seat))
+        failure = str(self._failure or "").partition("\n")[0]
+        return render("replay.html", document=self._document, data=page.to_dict(), failure=failure)
+
+
+def _is_stored_run(source: str | Game | PathLike) -> bool:
+    if not isinstance(source, str):
+        return not isinstance(source, Game)
+    with suppress(OSError):
+        is_game = folded(source) in map(folded, game_names())
+        return (Path(source) / FILE).exists() or (not is_game and "/" in source.replace("\\", "/"))
+    return False
+
+
+def replay(
+    source: str | Game | PathLike,
+    *,
+    number: int | str | None = None,
+    pick: str | None = None,
+    batch: int | str | None = None,
+    deal: int | str | None = None,
+    replicate: int | str | None = None,
+    seat: int | str | None = None,
+    games: int | float | str | None = None,
+    report: PathLike | None = None,
+    **table: Unpack[TableArguments],
+) -> Replay:
+    """Play one game again, from a stored run's folder or from a game, a seed and a line-up.
+
+    `replay("my-run", pick="comeback", report="game.html")`, `replay(game, seed=1)`
+
+    `number` is the rows' `game`, and `pick` is "closest", "blowout" or "comeback". With `seat`,
+    only what that seat may know is told.
+    """
+    refuse_unknown(table, TableArguments.__annotations__)
+    wish = read_wish(
+        number=number, pick=pick, batch=batch, deal=deal, replicate=replicate, games=games
+    )
+    page = None if report is None else writable_file(report, "the report")
+    found = (from_run if _is_stored_run(source) else from_seed)(source, wish, table)
+    result = Replay(found, None if seat is None else seat_index(seat, found.batch.rules.players))
+    if page is not None:
+        result.save_report(page)
+    if failure := result._failure:
+        if isinstance(failure, GameError):
+            failure.args = (failure_report(failure, None),)
+        failure.result = result
+        raise failure
+    return result

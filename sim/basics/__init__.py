@@ -1,0 +1,1 @@
+"""Errors, messages, spelling and output files: what every other room needs."""

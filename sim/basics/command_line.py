@@ -1,0 +1,31 @@
+"""Writes a command line that a person can paste."""
+
+import os
+import shlex
+import subprocess
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from sim.basics.spelling import format_value
+
+_FLAGS = {"strategies": "-s", "variants": "--variant", "metrics": "--metric", "targets": "--target"}
+
+
+def _words(value: Any) -> list[str]:
+    if isinstance(value, Mapping):
+        return [f"{name}={format_value(item)}" for name, item in value.items()]
+    return [format_value(item) for item in (value if isinstance(value, list | tuple) else [value])]
+
+
+def command_line(command: str, arguments: Mapping[str, Any], positional: Sequence[str] = ()) -> str:
+    """The command for a function's arguments. Those that are None, False or empty are left out."""
+    words = ["meeplesim", command]
+    for name in positional:
+        words += _words(arguments[name])
+    for name, value in arguments.items():
+        flag = _FLAGS.get(name, f"--{name.replace('_', '-')}")
+        if value is True:
+            words.append(flag)
+        elif name not in positional and value is not None and value is not False:
+            words += [word for item in _words(value) for word in (flag, item)]
+    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)

@@ -1,0 +1,51 @@
+"""Output files: refused before a run if they cannot be written, and never left half written."""
+
+import os
+import secrets
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from sim.basics.errors import InputError, RunError
+
+
+def writable_file(path: str | os.PathLike[str], what: str) -> Path:
+    """The path, once it is known that a file can be put there."""
+    target = Path(path).expanduser()
+    try:
+        if target.is_dir():
+            raise InputError(f"cannot write {what} to {target}: it is a folder")
+        if not target.parent.is_dir():
+            raise InputError(f"cannot write {what} to {target}: there is no folder {target.parent}")
+        if target.exists():
+            if not os.access(target, os.W_OK):
+                raise InputError(f"cannot write {what} to {target}: it is read-only")
+            if not target.is_file():
+                return target
+        tempfile.TemporaryFile(dir=target.parent).close()
+    except OSError as error:
+        raise InputError(f"cannot write {what} to {target}: {error.strerror}") from None
+    return target
+
+
+@contextmanager
+def replacing(target: Path) -> Iterator[Path]:
+    """Yields a path to write to, which takes the target's place only if all goes well."""
+    is_device = target.exists() and not target.is_file()
+    target = target if is_device else target.resolve()
+    draft = target if is_device else target.with_name(f".{secrets.token_hex(6)}.part")
+    try:
+        yield draft
+        if not is_device:
+            draft.replace(target)
+    except OSError as error:
+        raise RunError(f"cannot write {target}: {error.strerror or error}") from error
+    finally:
+        if not is_device:
+            draft.unlink(missing_ok=True)
+
+
+def write_text(target: Path, text: str) -> None:
+    with replacing(target) as draft:
+        draft.write_text(text, encoding="utf-8", errors="replace")

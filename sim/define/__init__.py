@@ -1,0 +1,1 @@
+"""Declaring a game or a strategy, and setting its options."""

@@ -1,0 +1,154 @@
+"""The declaration of a game: its records, its functions, its options and what to measure."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field
+from functools import cached_property
+from typing import Any, Literal
+
+import numpy as np
+
+from sim.basics.errors import InputError
+from sim.compiler.reach import Bindings, is_built_in
+from sim.define.faults import COMPILED_FUNCTIONS, TABLE_FIELDS, faults_of
+from sim.define.options import Option, layout_of
+from sim.parts.moves import legal_layout
+from sim.parts.picture import Zone
+from sim.parts.records import Layout, Record, extended, record
+
+Item = tuple[str, int | None]
+"""A line of a round's scoring and its points, or None for a line that only explains."""
+
+
+@dataclass(frozen=True)
+class Variant:
+    """A named set of options."""
+
+    help: str
+    options: Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Metric:
+    """A game's own measure: the sum of one tally over the sum of another.
+
+    `per` may also be "seat" (each seat of each game) or "round" (each seat's each round). If
+    `total` is a list of tallies, `by` names its entries, and there is one value for each.
+    """
+
+    name: str
+    definition: str
+    _: KW_ONLY
+    total: str
+    per: str = "seat"
+    unit: Literal["rate", "points", "count"] = "count"
+    by: tuple[str, ...] = ()
+    by_title: str = ""
+
+
+def _no_tie_break(state: Record, rules: Record, seat: int) -> int:
+    return 0
+
+
+def _nothing_hidden(state: Record, rules: Record, seat: int) -> None:
+    return
+
+
+def _move_number(table: Record, rules: Record, move: int) -> str:
+    return f"move {move}"
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Game:
+    """A game. `sim.define.protocol` says what each of its compiled functions must do."""
+
+    name: str
+    title: str
+    version: int = 1
+    """Goes up whenever the same seed and moves would give another game."""
+    players: Sequence[int]
+    moves: int
+    """Moves are the numbers below this one."""
+
+    options: Mapping[str, Option] = field(default_factory=dict)
+    """An option named `rounds` is the most rounds that a game can last. Without it, that is 1."""
+    variants: Mapping[str, Variant] = field(default_factory=dict)
+    assumptions: Sequence[str] = ()
+    """Assumed rules that have no option."""
+    conflict: Callable[[Any], str | None] = lambda rules: None
+    """Says why a set of options cannot work together, if so."""
+    consequences: Callable[[Any], Mapping[str, Any]] = lambda rules: {}
+    """Facts that follow from the options, such as the deck's size, for comparisons to name."""
+
+    table: Layout
+    """Public. Gains `seat` (to move), `round` (those finished), `turns`, `over` and `cut_short`."""
+    private: Layout = field(default_factory=record)
+    hidden: Layout = field(default_factory=record)
+    sources: Sequence[str] = ()
+    """The fields of `state.points[seat]`, which add up to the final score."""
+    tallies: Mapping[str, int] = field(default_factory=dict)
+    """The fields of `state.tally[seat]`, each with its length: 1 for a single counter."""
+    metrics: Sequence[Metric] = ()
+
+    start: Callable[[Record, Record], None]
+    legal_moves: Callable[[Record, Record, Record, Record], None]
+    apply: Callable[[Record, Record, int], None]
+    standing: Callable[[Record, Record, int], int]
+    tie_break: Callable[[Record, Record, int], int] = _no_tie_break
+    sample: Callable[[Record, Record, int], None] = _nothing_hidden
+
+    describe_move: Callable[[Record, Record, int], str] = _move_number
+    """A move in words, from the table before it, the rules and the move."""
+    describe_secretly: Callable[[Record, Record, int], str | None] | None = None
+    """The same as the other seats see it, where that differs. Without this, a move is kept from
+    a seat if another move would have left that seat's view the same."""
+    draw: Callable[[Record, Sequence[Record | None], Record], list[Zone]] | None = None
+    """The position, from the table, each seat's private record (None if unseen) and the rules."""
+    describe_effects: Callable[[Record, Record, Record, int], list[str]] = lambda *_: []
+    """What a move set off, from the positions before and after it, the rules and the move. A
+    position has `table` and `private[seat]`, which is None if unseen."""
+    freeze_round: Callable[[Record, Record, int], None] | None = None
+    """Like `apply`, for a round's last move, but leaves the table as it is before being cleared.
+    It runs as plain Python, on copies of the state and the rules."""
+    itemise_round: Callable[[Record, Record, Record, Record, int], list[Item]] | None = None
+    """A seat's points in a round, which every seat may see. It gets the states when the round
+    began, when it ended (see `freeze_round`) and after its scoring, the rules and the seat."""
+
+    default_strategy: str = "random"
+    ladder: Sequence[str] = ("random",)
+    """Strategies from the weakest to the strongest."""
+    strategy_defaults: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+    """Parameters, by strategy, that suit this game better than the strategy's own defaults."""
+
+    def __post_init__(self) -> None:
+        for fault in faults_of(self):
+            raise InputError(f"game {self.name}: {fault}")
+
+    @property
+    def built_in(self) -> bool:
+        return all(map(is_built_in, self.bindings.values()))
+
+    @cached_property
+    def bindings(self) -> Bindings:
+        given = {name: getattr(self, name) for name in COMPILED_FUNCTIONS}
+        return {name: getattr(each, "py_func", each) for name, each in given.items()}
+
+    @cached_property
+    def rules_layout(self) -> Layout:
+        return layout_of(self.options, players=np.int64)
+
+    @cached_property
+    def legal_layout(self) -> Layout:
+        return legal_layout(self.moves)
+
+    @cached_property
+    def state_layout(self) -> Layout:
+        seats = max(self.players)
+        tallies = {name: (np.int32, n) if n > 1 else np.int32 for name, n in self.tallies.items()}
+        return record(
+            table=extended(self.table, **TABLE_FIELDS),
+            private=(self.private, seats),
+            hidden=self.hidden,
+            points=(record(**dict.fromkeys(self.sources, np.int32)), seats),
+            tally=(record(**tallies), seats),
+            key=np.int64,
+        )

@@ -1,0 +1,283 @@
+"""Declarations of rule options and strategy parameters.
+
+One declaration gives the validation, the help, the docs and the field of the compiled record.
+"""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass
+from types import SimpleNamespace
+from typing import Annotated, Any, ClassVar, Literal
+
+import numpy as np
+
+from sim.basics.errors import InputError
+from sim.basics.spelling import folded, format_value, parse_value
+from sim.parts.records import Layout, Record, record
+
+_THOUSAND = re.compile(r"\b[1-9]\d{0,2}\.000\b")
+
+
+@dataclass(frozen=True)
+class Depends:
+    """A default worked out from `players` and the options declared before it."""
+
+    compute: Callable[[Any], Any]
+    text: str
+
+
+@dataclass(frozen=True)
+class Option(ABC):
+    """What all kinds of option share."""
+
+    default: Any
+    _: KW_ONLY
+    help: str
+    assumed: str = ""
+    """Why the sources leave this open. Anything but "" marks the option as assumed."""
+    derived: str = ""
+    """How the default was worked out from published figures."""
+    plausible: Sequence[Any] | Depends = ()
+    """Other values that the real game may have; `assumptions` tries them."""
+
+    _is_whole: ClassVar[bool] = True
+
+    @abstractmethod
+    def accepts(self) -> str:
+        """The values that it takes, in words."""
+
+    @abstractmethod
+    def _annotation(self) -> Any:
+        """The same, as a type for pydantic."""
+
+    @abstractmethod
+    def fields(self, name: str) -> dict[str, Any]:
+        """Its fields in a record."""
+
+    def pack(self, into: Record, name: str, value: Any) -> None:
+        into[name] = value
+
+    def may_default_to(self, value: Any) -> bool:
+        """A quick look, since importing pydantic for `validated` would slow every start."""
+        if hasattr(self, "choices"):
+            return value in self.choices
+        if not hasattr(self, "low") or not hasattr(self, "high"):
+            return True
+        lists = (
+            value if hasattr(self, "rows") else [value] if hasattr(self, "longest") else [[value]]
+        )
+        kinds = int | np.integer if self._is_whole else int | float | np.number
+        try:
+            fits = all(len(each) <= getattr(self, "longest", 1) for each in lists)
+            numbers = [number for each in lists for number in each]
+        except TypeError:
+            return False
+        return fits and all(isinstance(n, kinds) and self.low <= n <= self.high for n in numbers)
+
+    def default_for(self, earlier: Mapping[str, Any]) -> Any:
+        return _frozen(_worked_out(self.default, earlier))
+
+    def plausible_for(self, values: Mapping[str, Any]) -> tuple[Any, ...]:
+        return tuple(map(_frozen, _worked_out(self.plausible, values)))
+
+    def default_text(self) -> str:
+        return (
+            self.default.text if isinstance(self.default, Depends) else format_value(self.default)
+        )
+
+    def _prepared(self, value: Any) -> Any:
+        return parse_value(value) if isinstance(value, str) else value
+
+    def validated(self, name: str, value: Any) -> Any:
+        """The value in its proper type. Text is read as a person would type it."""
+        from pydantic import TypeAdapter, ValidationError
+
+        given = value.tolist() if isinstance(value, np.ndarray | np.generic) else value
+        if isinstance(given, str) and self._is_whole and (unclear := _THOUSAND.search(given)):
+            plain = unclear[0].replace(".", "")
+            raise InputError(f"{name}: {unclear[0]} is ambiguous; write {plain} or {plain[:-3]}")
+        try:
+            return TypeAdapter(self._annotation()).validate_python(self._prepared(given))
+        except ValidationError:
+            shown = " ".join(format_value(given).split())
+            shown = shown if len(shown) <= 60 else f"{shown[:57]}..."
+            raise InputError(f"{name} must be {self.accepts()}, not {shown!r}") from None
+
+
+def _worked_out(declared: Any, values: Mapping[str, Any]) -> Any:
+    return (
+        declared.compute(SimpleNamespace(**values)) if isinstance(declared, Depends) else declared
+    )
+
+
+def _frozen(value: Any) -> Any:
+    return tuple(map(_frozen, value)) if isinstance(value, list | tuple) else value
+
+
+def _as_number(value: Any) -> Any:
+    value = parse_value(value) if isinstance(value, str) else value
+    if isinstance(value, bool):
+        raise ValueError("true and false are no numbers")
+    return value
+
+
+def _as_list(value: Any) -> Any:
+    value = parse_value(value) if isinstance(value, str) else value
+    return value if isinstance(value, list | tuple | range) else [value]
+
+
+def _number(kind: type, low: float, high: float) -> Any:
+    from pydantic import BeforeValidator, Field
+
+    return Annotated[kind, Field(ge=low, le=high), BeforeValidator(_as_number)]
+
+
+def _list(entry: Any, shortest: int, longest: int) -> Any:
+    from pydantic import BeforeValidator, Field
+
+    limits = Field(min_length=shortest, max_length=longest)
+    return Annotated[tuple[entry, ...], limits, BeforeValidator(_as_list)]
+
+
+@dataclass(frozen=True)
+class Integer(Option):
+    """A whole number from `low` to `high`."""
+
+    low: int
+    high: int
+
+    def accepts(self) -> str:
+        return f"a whole number from {self.low} to {self.high}"
+
+    def _annotation(self) -> Any:
+        return _number(int, self.low, self.high)
+
+    def fields(self, name: str) -> dict[str, Any]:
+        return {name: np.int64}
+
+
+@dataclass(frozen=True)
+class Number(Option):
+    """Any number from `low` to `high`."""
+
+    low: float
+    high: float
+    _is_whole: ClassVar[bool] = False
+
+    def accepts(self) -> str:
+        return f"a number from {self.low:g} to {self.high:g}"
+
+    def _annotation(self) -> Any:
+        return _number(float, self.low, self.high)
+
+    def fields(self, name: str) -> dict[str, Any]:
+        return {name: np.float64}
+
+
+@dataclass(frozen=True)
+class Flag(Option):
+    """True or false."""
+
+    def accepts(self) -> str:
+        return "true or false"
+
+    def _annotation(self) -> Any:
+        return bool
+
+    def fields(self, name: str) -> dict[str, Any]:
+        return {name: np.bool_}
+
+
+@dataclass(frozen=True)
+class Choice(Option):
+    """One of several words. Compiled code sees the word's place in `choices`."""
+
+    choices: Sequence[str]
+
+    def accepts(self) -> str:
+        return f"{', '.join(self.choices[:-1])} or {self.choices[-1]}"
+
+    def _prepared(self, value: Any) -> Any:
+        spelled = folded(str(super()._prepared(value)))
+        return next((choice for choice in self.choices if folded(choice) == spelled), value)
+
+    def _annotation(self) -> Any:
+        return Literal[tuple(self.choices)]
+
+    def fields(self, name: str) -> dict[str, Any]:
+        return {name: np.int64}
+
+    def pack(self, into: Record, name: str, value: Any) -> None:
+        into[name] = self.choices.index(value)
+
+
+@dataclass(frozen=True)
+class IntegerList(Option):
+    """A list of whole numbers, each from `low` to `high`.
+
+    Compiled code sees `longest` entries, and the list's own length as `NAME_count`. Past its end
+    the last entry holds, or 0 if `last_holds` is off.
+    """
+
+    low: int
+    high: int
+    _: KW_ONLY
+    longest: int
+    shortest: int = 1
+    last_holds: bool = True
+
+    def accepts(self) -> str:
+        fixed = self.shortest == self.longest
+        length = str(self.longest) if fixed else f"{self.shortest} to {self.longest}"
+        return f"a list of {length} whole numbers from {self.low} to {self.high}"
+
+    def _annotation(self) -> Any:
+        return _list(_number(int, self.low, self.high), self.shortest, self.longest)
+
+    def fields(self, name: str) -> dict[str, Any]:
+        return {name: (np.int32, self.longest), f"{name}_count": np.int32}
+
+    def pack(self, into: Record, name: str, value: Any) -> None:
+        into[name][:] = value[-1] if value and self.last_holds else 0
+        into[name][: len(value)] = value
+        into[f"{name}_count"] = len(value)
+
+
+@dataclass(frozen=True)
+class IntegerGrid(Option):
+    """A fixed number of lists of whole numbers. `NAME_count[row]` is the length of each."""
+
+    low: int
+    high: int
+    _: KW_ONLY
+    rows: int
+    longest: int
+
+    def accepts(self) -> str:
+        entries = f"up to {self.longest} whole numbers from {self.low} to {self.high}"
+        return f"{self.rows} lists, each of {entries}"
+
+    def _annotation(self) -> Any:
+        row = _list(_number(int, self.low, self.high), 0, self.longest)
+        return _list(row, self.rows, self.rows)
+
+    def fields(self, name: str) -> dict[str, Any]:
+        return {name: (np.int32, self.rows, self.longest), f"{name}_count": (np.int32, self.rows)}
+
+    def pack(self, into: Record, name: str, value: Any) -> None:
+        for row, entries in enumerate(value):
+            into[name][row, : len(entries)] = entries
+            into[f"{name}_count"][row] = len(entries)
+
+
+def layout_of(options: Mapping[str, Option], **more_fields: Any) -> Layout:
+    fields = dict(more_fields)
+    for name, option in options.items():
+        fields |= option.fields(name)
+    return record(**fields)
+
+
+def pack(into: Record, options: Mapping[str, Option], values: Mapping[str, Any]) -> None:
+    for name, option in options.items():
+        option.pack(into, name, values[name])

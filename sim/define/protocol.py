@@ -1,0 +1,49 @@
+"""What a game provides, as placeholders.
+
+The play loop, search and the checks are written once against these names. When one of them is
+compiled for a game, that game's own functions take the placeholders' places.
+
+`state` holds `table` (public), `private[seat]`, `hidden`, `points[seat]`, `tally[seat]` and
+`key`, from which the game derives its shuffles. It is all zero, but for `key`, before `start`.
+"""
+
+from sim.parts.moves import View
+from sim.parts.records import Record
+
+
+def start(state: Record, rules: Record) -> None:
+    """Set the game up, as far as its first decision."""
+    raise NotImplementedError
+
+
+def legal_moves(table: Record, me: Record, rules: Record, legal: Record) -> None:
+    """Call `allow` for each move that `table.seat`, who knows `me`, may make."""
+    raise NotImplementedError
+
+
+def apply(state: Record, rules: Record, move: int) -> None:
+    """Make a legal move, and carry on to the next decision or to the end."""
+    raise NotImplementedError
+
+
+def standing(state: Record, rules: Record, seat: int) -> int:
+    """The seat's score if the game ended now; once it is over, its final score."""
+    raise NotImplementedError
+
+
+def tie_break(state: Record, rules: Record, seat: int) -> int:
+    """Among equal scores, the highest of these wins."""
+    raise NotImplementedError
+
+
+def sample(state: Record, rules: Record, seat: int) -> None:
+    """Invent all that the seat cannot see, in a way that fits all that it can.
+
+    `table` and `private[seat]` are filled in, `key` is fresh, and the rest is zero.
+    """
+    raise NotImplementedError
+
+
+def choose(view: View) -> int:
+    """A strategy's move. This one placeholder belongs to the strategy, not to the game."""
+    raise NotImplementedError

@@ -1,0 +1,88 @@
+"""The rules in force: a game, a number of players, and a value for every option."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from types import SimpleNamespace
+from typing import Any
+
+from sim.basics.errors import InputError
+from sim.basics.spelling import match_name, split_setting
+from sim.define.game import Game
+from sim.define.options import pack
+from sim.parts.records import Record, allocate
+
+Settings = Mapping[str, Any] | Iterable[str] | str
+"""Options as a mapping, or as texts of the form `OPTION=VALUE`."""
+
+
+class ImpossibleError(InputError):
+    """Each part of the request is fine, but together they cannot be played."""
+
+
+@dataclass(frozen=True)
+class Rules:
+    game: Game
+    players: int
+    given: Mapping[str, Any]
+    """The options that were set. The others follow their defaults."""
+    values: Mapping[str, Any]
+
+    @property
+    def rounds(self) -> int:
+        """The most rounds that a game can last."""
+        return int(self.values.get("rounds", 1))
+
+    def namespace(self) -> SimpleNamespace:
+        return SimpleNamespace(players=self.players, **self.values)
+
+    def changed(self, settings: Settings) -> "Rules":
+        """These rules with more options set. Defaults that depend on them follow."""
+        return make_rules(self.game, self.players, self.given, read_settings(self.game, settings))
+
+    def packed(self) -> Record:
+        """The record that compiled code reads."""
+        packed = allocate(self.game.rules_layout)
+        packed["players"] = self.players
+        pack(packed, self.game.options, self.values)
+        return packed
+
+
+def read_settings(game: Game, settings: Settings) -> dict[str, Any]:
+    """Validated options under their proper names. One that is set twice is refused."""
+    if isinstance(settings, Mapping):
+        pairs = list(settings.items())
+    else:
+        pairs = list(map(split_setting, [settings] if isinstance(settings, str) else settings))
+    values: dict[str, Any] = {}
+    for spelled, value in pairs:
+        name = match_name(spelled, game.options, "option", f"of {game.name}")
+        if name in values:
+            raise InputError(f"{name} is set twice")
+        values[name] = game.options[name].validated(name, value)
+    return values
+
+
+def variant_settings(game: Game, variant: str) -> dict[str, Any]:
+    name = match_name(variant, game.variants, "variant", f"of {game.name}")
+    return read_settings(game, game.variants[name].options)
+
+
+def player_range(game: Game) -> str:
+    fewest, most = min(game.players), max(game.players)
+    return str(most) if fewest == most else f"{fewest} to {most}"
+
+
+def make_rules(game: Game, players: int, *layers: Mapping[str, Any]) -> Rules:
+    """The defaults, overlaid with each layer of validated options in turn."""
+    if players not in game.players:
+        raise InputError(f"{game.name} is for {player_range(game)} players, not {players}")
+    given = {name: value for layer in layers for name, value in layer.items()}
+    values: dict[str, Any] = {}
+    for name, option in game.options.items():
+        values[name] = (
+            given[name] if name in given else option.default_for({"players": players} | values)
+        )
+    rules = Rules(game, players, given, values)
+    if conflict := game.conflict(rules.namespace()):
+        raise ImpossibleError(conflict)
+    return rules

@@ -1,0 +1,187 @@
+"""Reads and writes rules files: TOML, as forgiving about spelling as `--set` is.
+
+A TOML parser would refuse `True` or `yes`, and would not say on which line an option stands. So
+the file is cut into statements here, and each value goes to the parser by itself.
+"""
+
+import codecs
+import re
+import textwrap
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from sim.basics.errors import InputError
+from sim.basics.spelling import folded, parse_value, typed_plainly
+from sim.define.game import Game
+from sim.define.options import Depends
+from sim.define.rules import player_range, read_settings
+
+LARGEST_FILE = 1_000_000
+_BEFORE_COMMENT = re.compile(r"""(?:[^#"']|"[^"]*"|'[^']*'|["'])*""")
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+
+
+@dataclass(frozen=True)
+class RulesFile:
+    """Validated options: those for every player count, and those for one."""
+
+    general: dict[str, Any] = field(default_factory=dict)
+    by_players: dict[int, dict[str, Any]] = field(default_factory=dict)
+
+    def settings(self, players: int) -> dict[str, Any]:
+        return self.general | self.by_players.get(players, {})
+
+
+def _text_of(path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            contents = file.read(LARGEST_FILE + 1)
+    except OSError as error:
+        raise InputError(f"cannot read the rules file {path}: {error.strerror}") from None
+    if not contents.strip():
+        raise InputError(f"the rules file {path} is empty")
+    if len(contents) > LARGEST_FILE:
+        raise InputError(f"{path} is over 1 MB, which is too large for a rules file")
+    marked = [encoding for mark, encoding in _MARKS if contents.startswith(mark)]
+    if not marked and b"\0" in contents[:2]:
+        marked = ["utf-16-be" if contents[0] == 0 else "utf-16-le"]
+    # Older Windows editors save in the system's code page. Options are ASCII in all of them.
+    for encoding in marked[:1] or ("utf-8-sig", "cp1252", "latin-1"):
+        try:
+            text = contents.decode(encoding)
+        except UnicodeDecodeError:
+            continue
+        if "\0" not in text.rstrip("\0"):
+            return text.rstrip("\0\x1a")
+    raise InputError(f"{path} is not a text file")
+
+
+def _statements(text: str) -> Iterator[tuple[int, str]]:
+    """Each statement, without comments, and the line on which it starts."""
+    parts: list[str] = []
+    start = open_brackets = 0
+    for number, line in enumerate(re.split(r"\r\n|\r|\n", typed_plainly(text)), start=1):
+        found = _BEFORE_COMMENT.match(line)
+        code = found[0].strip() if found else ""
+        if not code:
+            continue
+        start = start if parts else number
+        parts.append(code)
+        open_brackets += code.count("[") - code.count("]")
+        if open_brackets <= 0:
+            yield start, " ".join(parts)
+            parts, open_brackets = [], 0
+    if parts:
+        yield start, " ".join(parts)
+
+
+def _key_parts(key: str) -> list[str]:
+    return [part.strip().strip("\"'") for part in key.split(".")]
+
+
+def _count_of(game: Game, section: list[str]) -> int:
+    if len(section) != 2 or folded(section[0]) != "players" or not section[1].isdecimal():
+        raise InputError(f"unknown section [{'.'.join(section)}]; the only kind is [players.N]")
+    if len(section[1]) > 2 or int(section[1]) not in game.players:
+        raise InputError(f"{game.name} is for {player_range(game)} players, not {section[1]}")
+    return int(section[1])
+
+
+class _Reader:
+    def __init__(self, game: Game) -> None:
+        self.game, self.rules = game, RulesFile()
+        self._section: list[str] = []
+        self._lines: dict[tuple[int | None, str], int] = {}
+
+    def _note(self, count: int | None, name: str, line: int) -> None:
+        if (first := self._lines.setdefault((count, name), line)) != line:
+            raise InputError(f"{name} is already given on line {first}")
+
+    def read(self, line: int, statement: str) -> None:
+        key, equals, value = statement.partition("=")
+        if statement.count("[") != statement.count("]"):
+            raise InputError("the square brackets do not match")
+        if not equals and statement.startswith("[") and statement.endswith("]"):
+            self._section = _key_parts(statement[1:-1])
+            if [folded(part) for part in self._section] != ["players"]:
+                count = _count_of(self.game, self._section)
+                self._note(count, f"[players.{count}]", line)
+        elif not (equals and key.strip() and value.strip()):
+            raise InputError(f"expected OPTION = VALUE, not {statement[:60]!r}")
+        else:
+            *section, name = self._section + _key_parts(key)
+            self._set(_count_of(self.game, section) if section else None, name, value, line)
+
+    def _set(self, count: int | None, name: str, value: str, line: int) -> None:
+        if folded(name) == "players":
+            raise InputError("give the number of players with --players; use [players.N] here")
+        if folded(name) == "game" and count is None:
+            self._note(None, "game", line)
+            if folded(named := str(parse_value(value))) != folded(self.game.name):
+                raise InputError(f"these rules are for {named!r}, not for {self.game.name}")
+            return
+        setting = read_settings(self.game, {name: value})
+        self._note(count, next(iter(setting)), line)
+        target = (
+            self.rules.general if count is None else self.rules.by_players.setdefault(count, {})
+        )
+        target.update(setting)
+
+
+def read_rules_file(game: Game, path: str | Path) -> RulesFile:
+    reader = _Reader(game)
+    for line, statement in _statements(_text_of(Path(path))):
+        try:
+            reader.read(line, statement)
+        except InputError as error:
+            raise InputError(f"{path}, line {line}: {error}") from None
+    return reader.rules
+
+
+def _assignment(name: str, value: Any) -> str:
+    import tomlkit
+
+    return tomlkit.dumps({name: value}).strip()
+
+
+def _comment(text: str) -> list[str]:
+    return textwrap.wrap(text, 96, initial_indent="# ", subsequent_indent="# ")
+
+
+def rules_file_text(game: Game, rules: RulesFile, heading: str = "") -> str:
+    """A commented rules file. Options that `rules` does not set are commented out.
+
+    So a default that depends on the player count, or on another option, stays free to follow it.
+    """
+    lines = _comment(heading or f"Rules for {game.title}. Use this file with --rules.")
+    lines += _comment("To change an option, remove the # before its name and edit the value.")
+    lines += ["", _assignment("game", game.name)]
+    example: dict[str, Any] = {"players": max(game.players)}
+    for name, option in game.options.items():
+        example[name] = option.default_for(example)
+        lines += ["", *_comment(f"{option.help} Takes {option.accepts()}.")]
+        if isinstance(option.default, Depends):
+            lines += _comment(f"Default: {option.default.text}.")
+        if option.assumed:
+            lines += _comment(f"ASSUMED. {option.assumed}")
+        if name in rules.general:
+            lines.append(_assignment(name, rules.general[name]))
+        else:
+            lines.append(f"# {_assignment(name, example[name])}")
+    lines += ["", *_comment("Options under a heading like this apply at one player count only.")]
+    if not rules.by_players:
+        lines.append(f"# [players.{min(game.players)}]")
+    for count, settings in sorted(rules.by_players.items()):
+        lines += [f"[players.{count}]", *_assignments(settings), ""]
+    return "\n".join(lines).rstrip() + "\n"
+
+
+def _assignments(settings: Mapping[str, Any]) -> list[str]:
+    return [_assignment(name, value) for name, value in settings.items()]

@@ -1,0 +1,144 @@
+"""The declaration of a strategy, and a strategy with its parameters set."""
+
+import inspect
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from sim.basics.errors import InputError
+from sim.basics.spelling import format_value, match_name
+from sim.compiler.reach import is_built_in
+from sim.define.faults import strategy_faults
+from sim.define.game import Game
+from sim.define.options import Option
+from sim.parts.moves import View
+from sim.parts.records import Layout, record
+
+
+@dataclass(frozen=True, eq=False)
+class Strategy:
+    """A way to play: a function from a seat's view to a move, and its parameters."""
+
+    name: str
+    game: str | None
+    """The game that it plays, or None if it plays any."""
+    choose: Callable[[View], int]
+    params: Mapping[str, Option]
+    memory: Layout | Callable[[Game], Layout]
+    effort: Callable[[Mapping[str, Any]], float]
+
+    @property
+    def help(self) -> str:
+        return inspect.getdoc(self.choose) or ""
+
+    @property
+    def built_in(self) -> bool:
+        return is_built_in(self.choose)
+
+    @property
+    def py_func(self) -> Callable[[View], int]:
+        """As on numba's functions; it lets one strategy call another."""
+        return self.choose
+
+    def __call__(self, view: View) -> int:
+        return self.choose(view)
+
+    def __repr__(self) -> str:
+        return f"<strategy {self.name} for {self.game or 'any game'}>"
+
+
+def strategy(
+    game: str | Game | None = None,
+    *,
+    name: str | None = None,
+    params: Mapping[str, Option] | None = None,
+    memory: Layout | Callable[[Game], Layout] | None = None,
+    effort: Callable[[Mapping[str, Any]], float] = lambda params: 1,
+) -> Callable[[Callable[[View], int]], Strategy]:
+    """Declare a strategy for a game, or for any game.
+
+    The function takes a view and returns a legal move. Its name, with `-` for `_`, names the
+    strategy. `params` are read as `view.params.NAME`. `memory` is a `record` that it keeps
+    through a game as `view.memory`. `effort` is its rough cost against a heuristic's, given its
+    parameters; it only sets how many games go into one chunk of work.
+    """
+    if callable(game):
+        raise InputError('name the game that the strategy plays: @strategy("GAME")')
+
+    def declare(choose: Callable[[View], int]) -> Strategy:
+        choose = getattr(choose, "py_func", choose)
+        called = name or choose.__name__.replace("_", "-")
+        for fault in strategy_faults(called, choose, params or {}, memory):
+            raise InputError(f"strategy {called}: {fault}")
+        return Strategy(
+            name=called,
+            game=game.name if isinstance(game, Game) else game,
+            choose=choose,
+            params=dict(params or {}),
+            memory=record() if memory is None else memory,
+            effort=effort,
+        )
+
+    return declare
+
+
+@dataclass(frozen=True)
+class Entrant:
+    """A strategy as it sits at the table."""
+
+    strategy: Strategy
+    given: Mapping[str, Any] = field(default_factory=dict)
+    """The parameters that were set. A parameter that names a strategy holds an `Entrant`."""
+    plain: bool = False
+    """Whether it runs as plain Python."""
+    defaults: Mapping[str, Any] = field(default_factory=dict)
+    """The game's own, which labels leave out."""
+
+    @property
+    def values(self) -> dict[str, Any]:
+        values: dict[str, Any] = {}
+        known = {**self.defaults, **self.given}
+        for name, option in self.strategy.params.items():
+            values[name] = known[name] if name in known else option.default_for(values)
+        return values
+
+    @property
+    def assistants(self) -> dict[str, "Entrant"]:
+        """The strategies that this one calls on, by the parameter that names each."""
+        return {name: value for name, value in self.given.items() if isinstance(value, Entrant)}
+
+    @property
+    def label(self) -> str:
+        """Its name as `-s` takes it."""
+        settings = []
+        for name, value in self.given.items():
+            if not isinstance(value, Entrant):
+                settings.append(f"{name}={format_value(value)}")
+            elif not isinstance(value, DefaultAssistant):
+                settings.append(
+                    f"{name}=[{value.label}]" if value.given else f"{name}={value.label}"
+                )
+        return self.strategy.name + (":" + ",".join(settings) if settings else "")
+
+    @property
+    def uses_python(self) -> bool:
+        return self.plain or any(each.uses_python for each in self.assistants.values())
+
+    def as_plain_python(self) -> "Entrant":
+        """With users' code uncompiled, also in its assistants. Built-in code stays compiled."""
+        assistants = {name: each.as_plain_python() for name, each in self.assistants.items()}
+        return replace(self, given={**self.given, **assistants}, plain=not self.strategy.built_in)
+
+    def changed(self, params: Mapping[str, Any]) -> "Entrant":
+        """The same strategy with more of its parameters set."""
+        given = dict(self.given)
+        for spelled, value in params.items():
+            name = match_name(
+                spelled, self.strategy.params, "parameter", f"of {self.strategy.name}"
+            )
+            given[name] = self.strategy.params[name].validated(name, value)
+        return replace(self, given=given)
+
+
+class DefaultAssistant(Entrant):
+    """An assistant that nobody asked for by name, which labels therefore leave out."""

@@ -1,0 +1,1 @@
+"""The built-in games, a folder each, and finding any game by name."""

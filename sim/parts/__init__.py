@@ -1,0 +1,1 @@
+"""What games and strategies are made of: state, bit sets, chance, moves and pictures."""

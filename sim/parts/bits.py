@@ -1,0 +1,48 @@
+"""Bit sets: sets of the numbers 0 to 63, such as the cards in a hand, held in one integer."""
+
+from collections.abc import Iterator
+
+from sim.parts.primitive import primitive
+
+WORD_BITS = 64
+_WORD = (1 << WORD_BITS) - 1
+
+
+def only(member: int) -> int:
+    """The bit set that holds just `member`. Join sets with `|` and intersect them with `&`."""
+    return 1 << member
+
+
+def contains(bits: int, member: int) -> bool:
+    """Whether the bit set holds `member`."""
+    return (bits >> member) & 1 == 1
+
+
+@primitive
+def size_of(bits: int) -> int:
+    """How many members the bit set has."""
+    return (int(bits) & _WORD).bit_count()
+
+
+@primitive
+def lowest(bits: int) -> int:
+    """The bit set's lowest member, or 64 if it is empty."""
+    return (int(bits) & -int(bits)).bit_length() - 1 if bits else WORD_BITS
+
+
+@primitive
+def highest(bits: int) -> int:
+    """The bit set's highest member, or -1 if it is empty."""
+    return (int(bits) & _WORD).bit_length() - 1
+
+
+@primitive
+def members(bits: int) -> Iterator[int]:
+    """The bit set's members, from the lowest up."""
+    return (member for member in range(WORD_BITS) if contains(bits, member))
+
+
+@primitive
+def nth_member(bits: int, place: int) -> int:
+    """The member at `place`, counted from 0, or 64 if there is none."""
+    return next((m for index, m in enumerate(members(bits)) if index == place), WORD_BITS)

@@ -1,0 +1,119 @@
+"""The set of legal moves: games fill it, and strategies choose from it."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from sim.parts.bits import WORD_BITS, contains, members, nth_member, only, size_of
+from sim.parts.chance import random_below
+from sim.parts.records import Array, Layout, Record, record
+
+NO_MOVE = -1
+_WORD_SHIFT = 6
+_IN_WORD = WORD_BITS - 1
+
+
+class View(NamedTuple):
+    """All that a strategy is given. Nothing in it tells what its seat may not know."""
+
+    table: Record
+    """What everyone can see. `table.seat` is the seat to move."""
+    me: Record
+    """What only this seat knows."""
+    rules: Record
+    """The options in force, and `players`."""
+    params: Record
+    """The strategy's own parameters."""
+    memory: Record
+    """The strategy's own notes, zeroed before each game."""
+    rng: Record
+    """The strategy's own random stream."""
+    legal: Record
+    """The legal moves; read them with `legal_moves` and `is_legal`."""
+
+
+def legal_layout(moves: int) -> Layout:
+    """A bit for each of a game's moves, and room to list them."""
+    words = -(-moves // WORD_BITS)
+    return record(words=(np.int64, words), listed=(np.int16, words * WORD_BITS))
+
+
+def allow(legal: Record, move: int) -> None:
+    """Make one move legal."""
+    if move < 0:
+        raise IndexError("a move cannot be negative")
+    legal.words[move >> _WORD_SHIFT] |= only(move & _IN_WORD)
+
+
+def allow_each(legal: Record, first_move: int, bits: int) -> None:
+    """Make `first_move + member` legal for each member of a bit set, whose members are below 63."""
+    word, offset = first_move >> _WORD_SHIFT, first_move & _IN_WORD
+    legal.words[word] |= bits << offset
+    if offset and bits >> (WORD_BITS - offset):
+        legal.words[word + 1] |= bits >> (WORD_BITS - offset)
+
+
+def allowed(legal: Record, move: int) -> bool:
+    if move < 0 or move >= len(legal.words) * WORD_BITS:
+        return False
+    return contains(legal.words[move >> _WORD_SHIFT], move & _IN_WORD)
+
+
+def count_allowed(legal: Record) -> int:
+    count = 0
+    for word in range(len(legal.words)):
+        count += size_of(legal.words[word])
+    return count
+
+
+def list_allowed(legal: Record) -> Array:
+    count = 0
+    for word in range(len(legal.words)):
+        for member in members(legal.words[word]):
+            legal.listed[count] = word * WORD_BITS + member
+            count += 1
+    return legal.listed[:count]
+
+
+def random_allowed(legal: Record, rng: Record) -> int:
+    place = random_below(rng, count_allowed(legal))
+    # Written without an early exit, because the processor cannot predict which word it is.
+    word = 0
+    for candidate in range(len(legal.words) - 1):
+        size = size_of(legal.words[candidate])
+        beyond = (word == candidate) & (place >= size)
+        place -= size * beyond
+        word += beyond
+    return word * WORD_BITS + nth_member(legal.words[word], place)
+
+
+def is_legal(view: View, move: int) -> bool:
+    """Whether the seat may make this move now."""
+    return allowed(view.legal, move)
+
+
+def legal_moves(view: View) -> Array:
+    """The legal moves, in rising order."""
+    return list_allowed(view.legal)
+
+
+def random_move(view: View) -> int:
+    """A legal move, each as likely as any other."""
+    return random_allowed(view.legal, view.rng)
+
+
+def best_move(view: View, worth: Callable[[View, int], Any]) -> int:
+    """The legal move for which `worth(view, move)` is highest. Ties are broken at random."""
+    best, best_worth, ties = NO_MOVE, -np.inf, 0
+    for word in range(len(view.legal.words)):
+        for member in members(view.legal.words[word]):
+            move = word * WORD_BITS + member
+            move_worth = worth(view, move)
+            if move_worth > best_worth:
+                best, best_worth, ties = move, move_worth, 1
+            elif move_worth == best_worth:
+                ties += 1
+                if random_below(view.rng, ties) == 0:
+                    best = move
+    return best

@@ -1,0 +1,1 @@
+"""Playing one game or one chunk of games: the loop, seating, rows and failures."""

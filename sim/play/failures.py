@@ -1,0 +1,111 @@
+"""Explains a game that could not be finished: who did what, in which position."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+from sim.basics.errors import RunError
+from sim.compiler.diagnosis import what_was_raised
+from sim.define.rules import Rules
+from sim.parts.moves import list_allowed
+from sim.parts.picture import Zone
+from sim.parts.plain import plain
+from sim.parts.records import Record
+from sim.play import loop
+from sim.play.batch import Batch
+from sim.play.records_picture import draw_records
+
+_GAME_FAULTS = {
+    loop.NO_SUCH_SEAT: "gave the turn to a seat that is not in play",
+    loop.ENDLESS: f"did not end within {loop.MOST_DECISIONS:,} decisions",
+    loop.TOO_MANY_ROUNDS: "went on for more rounds than its option `rounds` says",
+}
+
+
+@dataclass(frozen=True)
+class Scene:
+    """A game at the moment when it failed. Deals and replicates are counted from 0."""
+
+    rules: Rules
+    labels: Sequence[str]
+    """Each seat's strategy."""
+    state: Record
+    legal: Record
+    seed: int
+    deal: int
+    replicate: int
+    moves_made: int
+
+
+class GameError(RunError):
+    """A failed game. It holds only plain data, so that it can come back from a cluster."""
+
+    deal: int
+    moment: tuple[int, int, int]
+    raised_in_strategy: bool
+    position: list[Zone]
+    legal_moves: list[str]
+    replay_arguments: dict[str, Any]
+
+
+def _attempted(hook: Callable[..., Any] | None, *arguments: Any) -> Any:
+    """A broken game may not be able to describe itself, and that must not hide the first fault."""
+    with suppress(Exception):
+        return hook and hook(*arguments)
+    return None
+
+
+def _error(scene: Scene, problem: str, detail: str = "") -> GameError:
+    rules, game, table = scene.rules, scene.rules.game, scene.state.table
+    packed = plain(rules.packed())
+    private = [scene.state.private[seat] for seat in range(rules.players)]
+    when = f"deal {scene.deal + 1}, round {table.round + 1}, decision {scene.moves_made + 1}"
+    error = GameError(f"{problem} in {when}{detail}")
+    error.deal, error.moment = scene.deal, (scene.deal, scene.replicate, scene.moves_made)
+    error.raised_in_strategy = False
+    error.position = _attempted(game.draw, table, private, packed) or draw_records(table, private)
+    error.legal_moves = [
+        f"{move} ({_attempted(game.describe_move, table, packed, move)})"
+        for move in list_allowed(scene.legal)
+    ]
+    error.replay_arguments = {
+        "game": game.name,
+        "strategies": list(scene.labels),
+        "set": dict(rules.given),
+        "seed": scene.seed,
+        "deal": scene.deal + 1,
+        "replicate": scene.replicate + 1,
+    }
+    return error
+
+
+def strategy_error(scene: Scene, cause: int | Exception) -> GameError:
+    """`cause` is the illegal move, or what was raised."""
+    seat = scene.state.table.seat
+    if not len(list_allowed(scene.legal)):
+        return _error(scene, f"game {scene.rules.game.name} gave seat {seat + 1} no legal move")
+    who = f"strategy {scene.labels[seat]} (seat {seat + 1})"
+    if isinstance(cause, int):
+        return _error(scene, f"{who} made the illegal move {cause}")
+    error = _error(scene, f"{who} failed", f": {what_was_raised(cause)}")
+    error.raised_in_strategy = True
+    return error
+
+
+def rules_error(scene: Scene, raised: Exception) -> GameError:
+    return _error(scene, f"game {scene.rules.game.name} failed", f": {what_was_raised(raised)}")
+
+
+def game_error(batch: Batch, bench: Record, cause: int | Exception) -> GameError:
+    """The error for the game on the bench. `cause` is the loop's status, or what was raised."""
+    on = plain(bench)
+    place_in_chunk, replicate = divmod(on.games_done, batch.games_per_deal)
+    deal = on.first_deal + place_in_chunk
+    labels = [batch.entrants[index].label for index in batch.seating(deal, replicate)]
+    scene = Scene(batch.rules, labels, on.state, on.legal, on.seed, deal, replicate, on.decisions)
+    if isinstance(cause, int):
+        if cause == loop.ILLEGAL_MOVE:
+            return strategy_error(scene, on.move)
+        return _error(scene, f"game {batch.rules.game.name} {_GAME_FAULTS[cause]}")
+    return strategy_error(scene, cause) if on.move == loop.ASKING else rules_error(scene, cause)

@@ -1,0 +1,112 @@
+"""The compiled loop that plays a chunk of games and writes down their results."""
+
+import numpy as np
+
+from sim.compiler.pointers import as_numbers
+from sim.define import protocol as game
+from sim.define.game import Game
+from sim.parts.bits import contains
+from sim.parts.moves import allowed
+from sim.parts.records import Array, Layout, Record, copy_into, record
+from sim.play.players import PLAYER, ask, reset
+from sim.play.rows import CUT_SHORT, DECISIONS, FIXED_COLUMNS, ROUNDS, SCORE, STRATEGY, TURNS, WON
+from sim.play.steps import begin, find_legal_moves, player_key, winners
+
+FINISHED, STOPPED, ILLEGAL_MOVE, NO_SUCH_SEAT, ENDLESS, TOO_MANY_ROUNDS = range(6)
+MOST_DECISIONS = 20_000_000
+ASKING = -(2**63)
+"""`bench.move` while a strategy thinks, which tells its exceptions from the game's."""
+FIRST_SOURCE = len(FIXED_COLUMNS)
+
+
+def bench_layout(played: Game) -> Layout:
+    """A worker's memory. Python reads the counters for progress, and to explain a failure."""
+    return record(
+        state=played.state_layout,
+        rules=played.rules_layout,
+        legal=played.legal_layout,
+        players=(PLAYER, max(played.players)),
+        seed=np.int64,
+        first_deal=np.int64,
+        deals=np.int64,
+        most_rounds=np.int64,
+        stop=np.int64,
+        games_done=np.int64,
+        decisions=np.int64,
+        move=np.int64,
+    )
+
+
+def _play_round(bench: Record, number: int) -> int:
+    """Play on until round `number`, counted from 0, or the whole game is over."""
+    state, table, rules, legal = bench.state, bench.state.table, bench.rules, bench.legal
+    while (table.round <= number) & (not table.over):
+        seat = table.seat
+        if bench.stop | (bench.decisions == MOST_DECISIONS):
+            return STOPPED if bench.stop else ENDLESS
+        if not 0 <= seat < rules.players:
+            return NO_SUCH_SEAT
+        find_legal_moves(state, rules, legal)
+        bench.move = ASKING
+        move = ask(bench.players[seat], table, state.private[seat], rules, legal)
+        bench.move = move
+        if not allowed(legal, move):
+            return ILLEGAL_MOVE
+        game.apply(state, rules, move)
+        bench.decisions += 1
+    return FINISHED
+
+
+def _play_out(bench: Record, out: Array, replicate: int, place: int) -> int:
+    """Play the game on the bench to its end, noting the standings after each round."""
+    state, first_standing = bench.state, out.shape[0] - bench.most_rounds
+    for number in range(bench.most_rounds):
+        status = _play_round(bench, number)
+        if status != FINISHED:
+            return status
+        for seat in range(bench.rules.players):
+            standing = game.standing(state, bench.rules, seat)
+            out[first_standing + number, seat, replicate, place] = standing
+    is_in_time = state.table.over and state.table.round <= bench.most_rounds
+    return FINISHED if is_in_time else TOO_MANY_ROUNDS
+
+
+def _note_result(bench: Record, out: Array, replicate: int, place: int) -> None:
+    state, table = bench.state, bench.state.table
+    won = winners(state, bench.rules)
+    for seat in range(bench.rules.players):
+        out[SCORE, seat, replicate, place] = game.standing(state, bench.rules, seat)
+        out[WON, seat, replicate, place] = contains(won, seat)
+        out[ROUNDS, seat, replicate, place] = max(table.round, 1)
+        out[TURNS, seat, replicate, place] = table.turns if table.turns else bench.decisions
+        out[DECISIONS, seat, replicate, place] = bench.decisions
+        out[CUT_SHORT, seat, replicate, place] = table.cut_short
+        points, tallies = as_numbers(state.points[seat]), as_numbers(state.tally[seat])
+        for index in range(len(points)):
+            out[FIRST_SOURCE + index, seat, replicate, place] = points[index]
+        for index in range(len(tallies)):
+            out[FIRST_SOURCE + len(points) + index, seat, replicate, place] = tallies[index]
+
+
+def play_chunk(bench: Record, roster: Array, seatings: Array, out: Array) -> int:
+    """Play each of the bench's deals in each of its seatings.
+
+    `roster[strategy, seat]` is a player, `seatings[deal % cycle, replicate, seat]` a strategy,
+    and `out[column, seat, replicate, deal - first_deal]` a result.
+    """
+    for place in range(bench.deals):
+        deal = bench.first_deal + place
+        for replicate in range(seatings.shape[1]):
+            for seat in range(bench.rules.players):
+                strategy = seatings[deal % seatings.shape[0], replicate, seat]
+                out[STRATEGY, seat, replicate, place] = strategy
+                copy_into(bench.players[seat], roster[strategy, seat])
+                reset(bench.players[seat], player_key(bench.seed, deal, replicate, seat))
+            bench.decisions = bench.move = 0
+            begin(bench.state, bench.rules, bench.seed, deal)
+            status = _play_out(bench, out, replicate, place)
+            if status != FINISHED:
+                return status
+            _note_result(bench, out, replicate, place)
+            bench.games_done += 1
+    return FINISHED

@@ -1,0 +1,233 @@
+"""One game, stepped from Python on the same compiled rules that the loop uses."""
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+
+import numpy as np
+
+from sim.basics.errors import InputError
+from sim.compiler.diagnosis import explained
+from sim.compiler.machine_code import compiled
+from sim.define import protocol
+from sim.define.game import Game
+from sim.define.rules import Rules
+from sim.define.strategy import Entrant
+from sim.parts.bits import members
+from sim.parts.moves import allowed
+from sim.parts.plain import plain
+from sim.parts.records import Layout, Record, allocate, bytes_of, copy_into, record
+from sim.play import steps
+from sim.play.batch import Batch
+from sim.play.failures import Scene, rules_error, strategy_error
+from sim.play.players import PLAYER, Player, ask, reset
+
+_BEGIN, _FIND_MOVES, _APPLY, _STANDING, _WINNERS, _IMAGINE, _RESET, _ASK = range(8)
+
+
+def _board_layout(game: Game) -> Layout:
+    return record(
+        state=game.state_layout,
+        imagined=game.state_layout,
+        rules=game.rules_layout,
+        legal=game.legal_layout,
+        players=(PLAYER, max(game.players)),
+    )
+
+
+def _step(board: Record, action: int, first: int, second: int) -> int:
+    """All the steps behind one entry point, which compiles faster than one for each."""
+    state, rules = board.state, board.rules
+    if action == _BEGIN:
+        steps.begin(state, rules, first, second)
+    elif action == _FIND_MOVES:
+        steps.find_legal_moves(state, rules, board.legal)
+    elif action == _APPLY:
+        protocol.apply(state, rules, first)
+    elif action == _STANDING:
+        return protocol.standing(state, rules, first)
+    elif action == _WINNERS:
+        return steps.winners(state, rules)
+    elif action == _IMAGINE:
+        steps.imagine(board.imagined, state.table, state.private[first], rules, first, second)
+    elif action == _RESET:
+        reset(board.players[first], second)
+    elif action == _ASK:
+        return ask(board.players[first], state.table, state.private[first], rules, board.legal)
+    return 0
+
+
+def _stepper(game: Game) -> Callable[..., int]:
+    examples = (allocate(_board_layout(game)), 0, 0, 0)
+    title = f"{game.name} move by move"
+    with explained(_step, game.bindings, f"game {game.name}"):
+        return compiled(_step, examples, game.bindings, checked=True, title=title).call
+
+
+class Match:
+    """A game in progress. Seats and deals are numbered from 0. Every index is checked.
+
+    `state`, `table` and `packed_rules` are live: writing to them sets a position up by hand.
+    """
+
+    def __init__(self, rules: Rules, seed: int = 0, deal: int = 0, replicate: int = 0) -> None:
+        self.rules, self.game = rules, rules.game
+        self._call = _stepper(rules.game)
+        self._board = allocate(_board_layout(rules.game))
+        self._board["rules"] = rules.packed()
+        self.state = plain(self._board["state"])
+        self.table = self.state.table
+        self.packed_rules = plain(self._board["rules"])
+        self.players: dict[int, Player] = {}
+        self.restart(seed, deal, replicate)
+
+    @classmethod
+    def of(cls, batch: Batch, game_number: int) -> "Match":
+        """The start of a batch's game, by its number in the rows, with the strategies seated."""
+        deal, replicate = divmod(game_number - 1, batch.games_per_deal)
+        match = cls(batch.rules, batch.seed, deal, replicate)
+        seating = batch.seating(deal, replicate)
+        match.seat_players({seat: batch.entrants[index] for seat, index in enumerate(seating)})
+        return match
+
+    def _do(self, action: int, first: int = 0, second: int = 0) -> int:
+        try:
+            return self._call(self._board, action, first, second)
+        except Exception as error:
+            if action == _ASK:
+                raise
+            raise rules_error(self._scene(), error) from error
+
+    def restart(self, seed: int, deal: int = 0, replicate: int = 0) -> None:
+        """Begin another game, with the same rules and players."""
+        self._origin = (seed, deal, replicate)
+        self.moves_made = 0
+        self._do(_BEGIN, seed, deal)
+        for seat in self.players:
+            self._do(_RESET, seat, steps.player_key(*self._origin, seat))
+
+    def seat_players(self, entrants: Mapping[int, Entrant]) -> None:
+        for seat, entrant in entrants.items():
+            self.players[seat] = Player(self.rules, entrant)
+            self._board["players"][seat] = self.players[seat].record
+            self._do(_RESET, seat, steps.player_key(*self._origin, seat))
+
+    @property
+    def over(self) -> bool:
+        return bool(self.table.over)
+
+    @property
+    def seat(self) -> int:
+        """The seat to move."""
+        return int(self.table.seat)
+
+    def _legal(self) -> Record:
+        if self.over:
+            self._board["legal"]["words"] = 0
+        else:
+            self._do(_FIND_MOVES)
+        return plain(self._board["legal"])
+
+    def legal_moves(self) -> list[int]:
+        self._legal()
+        # From Python, this is quicker than `list_allowed`, which loops over the bits.
+        bits = np.unpackbits(bytes_of(self._board["legal"]["words"]), bitorder="little")
+        return np.flatnonzero(bits).tolist()
+
+    def ask(self) -> int:
+        """The move that the strategy in the seat to move wants to make."""
+        player = self.players[self.seat]
+        self._legal()
+        move = self._do(_ASK, self.seat)
+        player.raise_any_error()
+        return move
+
+    def choose(self) -> int:
+        """As `ask`, but an exception or an illegal move is explained in a `GameError`."""
+        self._legal()
+        try:
+            move = self.ask()
+        except Exception as error:
+            raise strategy_error(self._scene(), error) from error
+        if not allowed(self._legal(), move):
+            raise strategy_error(self._scene(), move)
+        return move
+
+    def overwritten_by_asking(self) -> list[str]:
+        """The parts of its view that the strategy to move writes to. It then forgets the turn."""
+        player, record = self.players[self.seat], self._board["players"][self.seat]
+        kit, stream = player.kit, record["rng"]["position"]
+        remembered, (table, me) = bytes_of(kit).copy(), self.view(self.seat)
+        self._legal()
+        parts = {"table": table, "me": me, "rules": self._board["rules"]}
+        parts["legal"] = self._board["legal"]["words"]
+        if "table" in kit.dtype.fields:  # users' code can write only to these copies
+            copies = {name: kit[name] for name in parts} | {"legal": kit["legal"]["words"]}
+            for name, copy in copies.items():
+                bytes_of(copy)[:] = bytes_of(parts[name])
+            parts = copies
+        if not player.entrant.assistants:  # whose random streams lie among the parameters
+            parts["params"] = kit["params"]
+        before = {name: bytes_of(part).tobytes() for name, part in parts.items()}
+        self.choose()
+        written = [name for name, part in parts.items() if bytes_of(part).tobytes() != before[name]]
+        bytes_of(kit)[:], record["rng"]["position"] = remembered, stream
+        return written
+
+    def _scene(self) -> Scene:
+        seated = [self.players.get(seat) for seat in range(self.rules.players)]
+        labels = [player.entrant.label if player else "you" for player in seated]
+        legal = plain(self._board["legal"])
+        return Scene(self.rules, labels, self.state, legal, *self._origin, self.moves_made)
+
+    def apply(self, move: int) -> None:
+        if not allowed(self._legal(), int(move)):
+            raise InputError(f"move {move} is not legal here")
+        self._do(_APPLY, int(move))
+        self.moves_made += 1
+
+    def standings(self) -> list[int]:
+        return [self._do(_STANDING, seat) for seat in range(self.rules.players)]
+
+    def winners(self) -> list[int]:
+        return list(members(self._do(_WINNERS)))
+
+    def points(self, seat: int) -> dict[str, int]:
+        """The seat's points so far, by source."""
+        return {name: getattr(self.state.points[seat], name) for name in self.game.sources}
+
+    def view_bytes(self, seat: int) -> bytes:
+        """All that the seat can see."""
+        state = self._board["state"]
+        return b"".join(
+            np.asarray(part).tobytes() for part in (state["table"], state["private"][seat])
+        )
+
+    def memory_bytes(self) -> bytes:
+        """The whole state, and the rules."""
+        return b"".join(bytes_of(self._board[part]).tobytes() for part in ("state", "rules"))
+
+    def snapshot(self) -> Record:
+        """A copy of the state, which later moves leave alone."""
+        # By bytes, since numpy's own copy leaves the padding between fields undefined.
+        return plain(bytes_of(self._board["state"]).copy().view(self.game.state_layout)[0])
+
+    @contextmanager
+    def trying(self) -> Iterator[None]:
+        """Take back the moves made inside. The strategies' memories stay as they are."""
+        state, moves_made = self.snapshot(), self.moves_made
+        try:
+            yield
+        finally:
+            copy_into(self.state, state)
+            self.moves_made = moves_made
+
+    def view(self, seat: int) -> tuple[np.void, np.void]:
+        """The table and the seat's private record, as live numpy records."""
+        return self._board["state"]["table"], self._board["state"]["private"][seat]
+
+    def resample(self, seat: int, key: int) -> None:
+        """Replace all that the seat cannot see with a guess that fits what it can."""
+        self._do(_IMAGINE, seat, key)
+        state, imagined = self._board["state"], self._board["imagined"]
+        imagined["points"], imagined["tally"] = state["points"], state["tally"]
+        bytes_of(state)[:] = bytes_of(imagined)

@@ -1,0 +1,198 @@
+"""Seats strategies: compiles each one's entry point and gives it memory of its own.
+
+The loop knows a strategy only as a `PLAYER` record of addresses. So any mix of strategies can
+share a table, and editing one recompiles only that one.
+"""
+
+import ctypes
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from sim.compiler.diagnosis import explained, refuse_unseeded_chance
+from sim.compiler.machine_code import MachineCode, compiled
+from sim.compiler.pointers import as_move, call_compiled, call_python, copy_bytes
+from sim.define import protocol
+from sim.define.faults import MOST_SEATS
+from sim.define.game import Game
+from sim.define.options import Option, layout_of, pack
+from sim.define.rules import Rules
+from sim.define.strategy import Entrant
+from sim.parts.chance import STREAM
+from sim.parts.moves import NO_MOVE, View
+from sim.parts.plain import plain
+from sim.parts.records import Layout, Record, allocate, bytes_of, copy_into, record
+
+PLAYER = record(entry=np.int64, kit=np.int64, fresh_kit=np.int64, kit_size=np.int64, rng=STREAM)
+
+
+@dataclass(frozen=True)
+class Assistant(Option):
+    """A parameter that names another strategy; by default, the game's own default.
+
+    Compiled code sees a `PLAYER` for each seat, to use with `reset` and `ask`.
+    """
+
+    def accepts(self) -> str:
+        return "a strategy; put one with parameters in [brackets]"
+
+    def default_text(self) -> str:
+        return self.default or "the game's default strategy"
+
+    def _annotation(self) -> Any:
+        return Entrant
+
+    def validated(self, name: str, value: Any) -> Any:
+        return value if isinstance(value, Entrant) else super().validated(name, None)
+
+    def fields(self, name: str) -> dict[str, Any]:
+        return {name: (PLAYER, MOST_SEATS)}
+
+    def pack(self, into: Record, name: str, value: Any) -> None:
+        """`Player` fills the field in, since it must keep the assistants alive."""
+
+
+def reset(player: Record, key: int) -> None:
+    """Make the player forget its last game, and start its random stream from `key`."""
+    copy_bytes(player.kit, player.fresh_kit, player.kit_size)
+    player.rng.position = key
+
+
+def ask(player: Record, table: Record, me: Record, rules: Record, legal: Record) -> int:
+    """The move that the player wants to make, legal or not."""
+    return call_compiled(player.entry, (table, me, rules, legal, player.rng, player.kit))
+
+
+def _enter(
+    table: Record, me: Record, rules: Record, legal: Record, rng: Record, kit: Record
+) -> int:
+    return protocol.choose(View(table, me, rules, kit.params, kit.memory, rng, legal))
+
+
+def _enter_reading(
+    table: Record, me: Record, rules: Record, legal: Record, rng: Record, kit: Record
+) -> int:
+    # For users' code that is proved to write to neither the table nor its private record.
+    copy_into(kit.legal.words, legal.words)
+    view = View(table, me, kit.rules, kit.params, kit.memory, rng, kit.legal)
+    return as_move(protocol.choose(view))
+
+
+def _copy_view(table: Record, me: Record, legal: Record, kit: Record) -> None:
+    # Other code of users' gets copies, so that nothing it writes can reach the game.
+    copy_into(kit.table, table)
+    copy_into(kit.me, me)
+    copy_into(kit.legal.words, legal.words)
+
+
+def _enter_apart(
+    table: Record, me: Record, rules: Record, legal: Record, rng: Record, kit: Record
+) -> int:
+    _copy_view(table, me, legal, kit)
+    view = View(kit.table, kit.me, kit.rules, kit.params, kit.memory, rng, kit.legal)
+    return as_move(protocol.choose(view))
+
+
+def _enter_python(
+    table: Record, me: Record, rules: Record, legal: Record, rng: Record, kit: Record
+) -> int:
+    _copy_view(table, me, legal, kit)
+    kit.rng.position = rng.position
+    move = call_python(kit.callback)
+    rng.position = kit.rng.position
+    return move
+
+
+def _kit_layout(game: Game, entrant: Entrant) -> Layout:
+    """All the memory that a strategy has to itself."""
+    strategy, state = entrant.strategy, game.state_layout
+    memory = strategy.memory(game) if callable(strategy.memory) else strategy.memory
+    fields = {"params": layout_of(strategy.params), "memory": memory}
+    if entrant.plain or not strategy.built_in:
+        seen = {"table": state["table"], "me": game.private, "rules": game.rules_layout}
+        fields = seen | {"legal": game.legal_layout} | fields
+    if entrant.plain:
+        fields |= {"rng": STREAM, "callback": np.dtype(np.int64)}
+    return record(**fields)
+
+
+def compile_entrant(game: Game, entrant: Entrant) -> MachineCode:
+    strategy = entrant.strategy
+    layouts = (game.state_layout["table"], game.private, game.rules_layout, game.legal_layout)
+    examples = tuple(map(allocate, (*layouts, STREAM, _kit_layout(game, entrant))))
+    bindings = {**game.bindings, "choose": strategy.choose}
+    subject = f"strategy {strategy.name}"
+    if not strategy.built_in:
+        refuse_unseeded_chance(strategy.choose, {}, subject)
+    checked, title = not (strategy.built_in and game.built_in), f"{strategy.name} for {game.name}"
+
+    def entered_by(entry: Callable[..., int]) -> MachineCode:
+        with explained(entry, bindings, subject, "; --plain runs it uncompiled"):
+            return compiled(entry, examples, bindings, checked=checked, title=title)
+
+    if entrant.plain or strategy.built_in:
+        return entered_by(_enter_python if entrant.plain else _enter)
+    code = entered_by(_enter_reading)
+    table_is_safe, me_is_safe, *_ = code.only_reads
+    return code if table_is_safe and me_is_safe else entered_by(_enter_apart)
+
+
+def _whole_number(answer: Any) -> int:
+    if isinstance(answer, bool) or not isinstance(answer, int | np.integer):
+        raise TypeError(f"a strategy must return a move, which is a whole number, not {answer!r}")
+    return int(answer)
+
+
+def _address(value: Record) -> int:
+    return int(bytes_of(value).ctypes.data)
+
+
+class Player:
+    """One entrant in one seat of one worker. It owns the memory that `record` points to."""
+
+    def __init__(
+        self, rules: Rules, entrant: Entrant, code: Callable[[Entrant], MachineCode] | None = None
+    ) -> None:
+        """`code` looks an entrant's machine code up; by default it is compiled or loaded."""
+        code = code or (lambda each: compile_entrant(rules.game, each))
+        self.entrant = entrant
+        self._error: BaseException | None = None
+        layout = _kit_layout(rules.game, entrant)
+        self.kit, self._fresh_kit = allocate(layout), allocate(layout)
+        fresh = self._fresh_kit
+        pack(fresh["params"], entrant.strategy.params, entrant.values)
+        if "rules" in fresh.dtype.fields:
+            fresh["rules"] = rules.packed()
+        if entrant.plain:
+            self._callback = ctypes.CFUNCTYPE(ctypes.c_int64)(self._choose_in_python)
+            fresh["callback"] = ctypes.cast(self._callback, ctypes.c_void_p).value
+        self._assistants: list[Player] = []
+        for name, assistant in entrant.assistants.items():
+            for seat in range(rules.players):
+                self._assistants.append(Player(rules, assistant, code))
+                fresh["params"][name][seat] = self._assistants[-1].record
+        self.record: Record = allocate(PLAYER)
+        self.record["entry"] = code(entrant).address
+        self.record["kit"], self.record["fresh_kit"] = _address(self.kit), _address(fresh)
+        self.record["kit_size"] = layout.itemsize
+
+    def _choose_in_python(self) -> int:
+        kit = plain(self.kit)
+        view = View(kit.table, kit.me, kit.rules, kit.params, kit.memory, kit.rng, kit.legal)
+        try:
+            move = _whole_number(self.entrant.strategy.choose(view))
+        # ctypes would swallow it. An illegal move stops the loop, and then it is raised again.
+        except BaseException as error:
+            self._error = error
+            return NO_MOVE
+        return move if abs(move) < 2**63 else NO_MOVE
+
+    def raise_any_error(self) -> None:
+        """Raise what the strategy, or an assistant, last raised as plain Python."""
+        error, self._error = self._error, None
+        if error is not None:
+            raise error
+        for assistant in self._assistants:
+            assistant.raise_any_error()

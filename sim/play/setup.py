@@ -1,0 +1,62 @@
+"""What was played, as plain data. Analysis needs nothing else, so stored runs need no code."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from sim.define.game import Metric
+
+
+@dataclass(frozen=True)
+class OptionFacts:
+    help: str
+    assumed: str
+    derived: str
+
+
+@dataclass(frozen=True)
+class GameFacts:
+    name: str
+    title: str
+    version: int
+    built_in: bool
+    code_hash: str
+    options: dict[str, OptionFacts]
+    assumptions: tuple[str, ...]
+    sources: tuple[str, ...]
+    tallies: dict[str, int]
+    metrics: tuple[Metric, ...]
+
+
+@dataclass(frozen=True)
+class StrategyFacts:
+    label: str
+    name: str
+    params: dict[str, Any]
+    code_hash: str
+
+
+@dataclass(frozen=True)
+class Setup:
+    """One set of rules, one line-up and one seed."""
+
+    game: GameFacts
+    players: int
+    rounds: int
+    """The most rounds that a game can last."""
+    rules: dict[str, Any]
+    """Every option's value."""
+    given: dict[str, Any]
+    """The options that were set."""
+    consequences: dict[str, Any]
+    strategies: tuple[StrategyFacts, ...]
+    seatings: tuple[tuple[tuple[int, ...], ...], ...]
+    """`seatings[deal % cycle][replicate][seat]` is an index into `strategies`."""
+    seed: int
+
+    @property
+    def games_per_deal(self) -> int:
+        return len(self.seatings[0])
+
+    @property
+    def labels(self) -> list[str]:
+        return [strategy.label for strategy in self.strategies]

@@ -1,0 +1,1 @@
+"""Playing many chunks in order, on threads or on a cluster."""

@@ -1,0 +1,199 @@
+"""Plays chunks on a dask.distributed cluster. Its workers share no disk with this process."""
+
+import time
+from collections.abc import Callable
+from concurrent.futures import Future
+from contextlib import suppress
+from dataclasses import replace
+from functools import lru_cache, partial
+from typing import Any
+
+import sim
+from sim.basics import notices
+from sim.basics.errors import InputError, missing_extra
+from sim.play.engine import Control, Engine
+from sim.play.jobs import SetbackError
+from sim.run.work import Harvest, Work
+from sim.storage.manifest import python_version
+
+SECONDS_TO_CONNECT = 5
+SECONDS_FOR_A_FIRST_WORKER = 10
+SECONDS_WITHOUT_WORKERS = 120
+_SECONDS_TO_ANSWER = 30
+_SECONDS_BETWEEN_COUNTS = 1
+_JOBS_THAT_A_WORKER_KEEPS = 4
+
+
+def _refuse_other_version(
+    who: str, toolkit: str | None, python: str, ours: tuple[str, str]
+) -> None:
+    if toolkit is None:
+        raise SetbackError(f"{who} has no meeplesim; install meeplesim {ours[0]} there")
+    for what, theirs, own in zip(("meeplesim", "Python"), (toolkit, python), ours, strict=True):
+        if theirs != own:
+            raise SetbackError(
+                f"{who} has {what} {theirs}, but this is {what} {own}; they must match"
+            )
+
+
+def _code_hashes(work: Work) -> list[tuple[str, ...]]:
+    setups = (batch.setup for batch in work.batches)
+    return [(each.game.code_hash, *(s.code_hash for s in each.strategies)) for each in setups]
+
+
+@lru_cache(_JOBS_THAT_A_WORKER_KEEPS)
+def _unpacked(parcel: bytes) -> tuple[Work, list[Engine]]:
+    from sim.run.shipping import unpack
+
+    try:
+        work, hashes = unpack(parcel)
+    except Exception as error:
+        raise SetbackError(f"a worker could not load the code that it was sent: {error}") from None
+    if _code_hashes(work) != hashes:
+        raise SetbackError("a worker's copy of the game or of a strategy differs from this one")
+    return work, work.engines()
+
+
+def play_chunk(versions: tuple[str, str], parcel: bytes, start: int, stop: int) -> Harvest:
+    """Runs on a worker. It checks the versions again, as the worker may have joined late."""
+    _refuse_other_version("a worker", sim.__version__, python_version(), versions)
+    work, engines = _unpacked(parcel)
+    return work.play(engines, range(start, stop), Control())
+
+
+async def _compile(parcel: bytes) -> None:
+    """Runs on a worker, beside its event loop. Any error comes up again with the first chunk."""
+    import asyncio
+
+    with suppress(Exception):
+        await asyncio.to_thread(_unpacked, parcel)
+
+
+class Cluster:
+    """A scheduler, given by its address or as a `distributed.Client`."""
+
+    def __init__(self, scheduler: Any) -> None:
+        try:
+            import distributed
+        except ImportError:
+            raise missing_extra("a cluster", "cluster") from None
+        self._owns_client = isinstance(scheduler, str)
+        if not (
+            scheduler.strip() if self._owns_client else isinstance(scheduler, distributed.Client)
+        ):
+            raise InputError(
+                "scheduler must be an address, such as tcp://127.0.0.1:8786, or a "
+                f"distributed.Client, not {scheduler!r}"
+            )
+        if not self._owns_client and scheduler.status != "running":
+            raise InputError("the distributed.Client is closed")
+        self._address = scheduler.strip() if self._owns_client else scheduler.scheduler.address
+        self._client: Any = None if self._owns_client else scheduler
+        self._executor: Any = None
+        self._versions = (sim.__version__, python_version())
+        self._compiled: set[tuple[str, ...]] = set()
+        self.threads = 0
+        """On all the workers together, when they were last counted."""
+        self._counted_at = self._last_had_workers = 0.0
+
+    def connect(self) -> None:
+        if self._executor is not None:
+            return
+        self._client = self._client or self._new_client()
+        give_up_at = time.monotonic() + SECONDS_FOR_A_FIRST_WORKER
+        while not self._count_threads():
+            if time.monotonic() > give_up_at:
+                raise SetbackError(
+                    f"the scheduler at {self._address} has no workers; start some with: "
+                    f"dask worker {self._address}"
+                )
+            time.sleep(0.2)
+        self._check_versions()
+        self._executor = self._client.get_executor(pure=False)
+
+    def _new_client(self) -> Any:
+        import warnings
+
+        from distributed import Client
+        from distributed.versions import VersionMismatchWarning
+
+        try:
+            with warnings.catch_warnings():
+                warnings.simplefilter("ignore", VersionMismatchWarning)
+                return Client(self._address, timeout=SECONDS_TO_CONNECT, set_as_default=False)
+        except (ValueError, TypeError) as error:
+            raise InputError(f"{self._address!r} is not a scheduler's address: {error}") from None
+        except (OSError, RuntimeError):
+            raise SetbackError(
+                f"cannot reach a Dask scheduler at {self._address} (tried for "
+                f"{SECONDS_TO_CONNECT} s); is `dask scheduler` running there?"
+            ) from None
+
+    def _check_versions(self) -> None:
+        found = self._client.get_versions(packages=["meeplesim"])
+        members = {f"the worker {address}": each for address, each in found["workers"].items()}
+        for who, versions in (members | {"the scheduler": found["scheduler"]}).items():
+            packages = versions["packages"]
+            python = ".".join(packages["python"].split(".")[:2])
+            _refuse_other_version(who, packages.get("meeplesim"), python, self._versions)
+
+    def _lost(self) -> SetbackError:
+        return SetbackError(f"lost the connection to the scheduler at {self._address}")
+
+    def _count_threads(self) -> int:
+        try:
+            if self._client.status != "running":
+                raise self._lost()
+            counts = self._client.nthreads(callback_timeout=_SECONDS_TO_ANSWER)
+        except (OSError, AttributeError):  # a client that has just lost its scheduler holds None
+            raise self._lost() from None
+        self.threads, self._counted_at = sum(counts.values()), time.monotonic()
+        if self.threads:
+            self._last_had_workers = self._counted_at
+        return self.threads
+
+    def prepare(self, work: Work) -> Callable[[range], Future[Harvest]]:
+        """Have the workers compile the job. Returns the function that submits a chunk of it."""
+        from sim.run.shipping import pack
+
+        hashes = _code_hashes(work)
+        # Without the setups that they have cached, so that a worker works its own out.
+        parcel = pack((replace(work, batches=tuple(map(replace, work.batches))), hashes))
+        if not self._compiled.issuperset(hashes):
+            self._compiled.update(hashes)
+            starting = f"Starting on {self.threads} threads at {self._address}"
+            with notices.working(starting), suppress(OSError):
+                self._client.run(_compile, parcel, on_error="ignore")
+        return partial(self._submit, parcel)
+
+    def _submit(self, parcel: bytes, deals: range) -> Future[Harvest]:
+        try:
+            future: Future[Harvest] = self._executor.submit(
+                play_chunk, self._versions, parcel, deals.start, deals.stop
+            )
+        except Exception as error:  # distributed raises a bare one for a closed client
+            raise self._lost() from error
+        return future
+
+    def watch(self, awaited: Future[Harvest]) -> None:
+        """Follow workers as they come and go, and raise if the cluster has failed."""
+        from distributed import KilledWorker
+
+        if awaited.cancelled():
+            raise self._lost()
+        error = awaited.exception() if awaited.done() else None
+        if isinstance(error, KilledWorker):
+            raise SetbackError("several workers in a row died on one chunk; see their logs")
+        if isinstance(error, OSError):
+            raise self._lost() from error
+        if time.monotonic() > self._counted_at + _SECONDS_BETWEEN_COUNTS:
+            had_workers = self.threads
+            if not self._count_threads() and had_workers:
+                notices.warn(f"no workers are left; waiting {SECONDS_WITHOUT_WORKERS} s for one")
+            if self._counted_at > self._last_had_workers + SECONDS_WITHOUT_WORKERS:
+                raise SetbackError(f"the scheduler at {self._address} has no workers left")
+
+    def close(self) -> None:
+        if self._owns_client and self._client is not None:
+            with suppress(OSError):
+                self._client.close(timeout=1)

@@ -1,0 +1,73 @@
+"""Pickles work for another machine: users' code by value, installed code by name."""
+
+import io
+import pickle
+import site
+import sys
+import sysconfig
+from importlib import import_module
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+import cloudpickle
+
+from sim.basics.errors import InputError
+from sim.compiler.reach import LOADED, is_users_module
+from sim.define.game import Game
+from sim.define.strategy import Strategy
+from sim.games.catalogue import built_in_folders, find_game
+
+
+def _users_modules() -> list[ModuleType]:
+    """Those that were loaded, or imported from outside any installation."""
+    places = [*map(sysconfig.get_path, ("stdlib", "platstdlib")), *site.getsitepackages()]
+    installed = tuple(str(Path(place)) for place in (*places, site.getusersitepackages()))
+    found = []
+    for name, module in list(sys.modules.items()):
+        if type(module) is not ModuleType or name != vars(module).get("__name__"):
+            continue
+        file = str(vars(module).get("__file__"))
+        is_loose = file.endswith(".py") and not file.startswith(installed)
+        is_loose = is_loose and "site-packages" not in file and is_users_module(name)
+        if is_loose or name.startswith(LOADED):
+            found.append(module)
+    return found
+
+
+def _named(module: str, name: str) -> Any:
+    return getattr(import_module(module), name)
+
+
+class _Pickler(cloudpickle.Pickler):
+    def reducer_override(self, value: Any) -> Any:
+        is_ours = isinstance(value, Game) and value.name in built_in_folders() and value.built_in
+        if is_ours and value is find_game(value.name):
+            return find_game, (value.name,)
+        if isinstance(value, Strategy) and value.built_in:
+            home = (value.choose.__module__, value.choose.__name__)
+            if getattr(sys.modules[home[0]], home[1], None) is value:
+                return _named, home
+        return super().reducer_override(value)
+
+
+def pack(value: Any) -> bytes:
+    already = cloudpickle.list_registry_pickle_by_value()
+    modules = [module for module in _users_modules() if module.__name__ not in already]
+    parcel = io.BytesIO()
+    for module in modules:
+        cloudpickle.register_pickle_by_value(module)
+    try:
+        _Pickler(parcel).dump(value)
+    except (pickle.PicklingError, TypeError, ValueError) as error:
+        raise InputError(
+            f"a game or a strategy reads something that cannot be sent to the workers: {error}"
+        ) from error
+    finally:
+        for module in modules:
+            cloudpickle.unregister_pickle_by_value(module)
+    return parcel.getvalue()
+
+
+def unpack(parcel: bytes) -> Any:
+    return pickle.loads(parcel)
