@@ -1,6 +1,22 @@
 """What all tests share."""
 
+import os
+import shutil
+import tempfile
+from pathlib import Path
+
 import pytest
+
+
+def pytest_configure(config):
+    """Compile into a fresh folder, or into MEEPLESIM_TEST_CACHE; never into the user's cache."""
+    if hasattr(config, "workerinput"):  # an xdist worker, which inherits the environment
+        return
+    folder = os.environ.get("MEEPLESIM_TEST_CACHE")
+    if not folder:
+        folder = tempfile.mkdtemp(prefix="meeplesim-tests-")
+        config.add_cleanup(lambda: shutil.rmtree(folder, ignore_errors=True))
+    os.environ["MEEPLESIM_CACHE"] = str(Path(folder).resolve())
 
 
 @pytest.fixture(autouse=True)
