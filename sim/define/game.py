@@ -11,9 +11,13 @@ from sim.basics.errors import InputError
 from sim.compiler.reach import Bindings, is_built_in
 from sim.define.faults import COMPILED_FUNCTIONS, TABLE_FIELDS, faults_of
 from sim.define.options import Option, layout_of
+from sim.define.typed import bare_state, declared_fields, fits, is_blank, most_seats
+from sim.parts.fields import attributes_of, fields_of
+from sim.parts.move_kinds import MoveKind, NamedMove, name_moves
 from sim.parts.moves import legal_layout
 from sim.parts.picture import Zone
 from sim.parts.records import Layout, Record, extended, record
+from sim.parts.state import Leaf, Table, leaves
 
 Item = tuple[str, int | None]
 """A line of a round's scoring and its points, or None for a line that only explains."""
@@ -66,8 +70,15 @@ class Game:
     version: int = 1
     """Goes up whenever the same seed and moves would give another game."""
     players: Sequence[int]
-    moves: int
+    kinds: Sequence[MoveKind] = ()
+    """The kinds of move, by name. They give `moves`."""
+    moves: int = 0
     """Moves are the numbers below this one."""
+
+    state: Any = None
+    """A `State[...]` of classes. It gives `table`, `private`, `hidden`, `sources` and `tallies`."""
+    rules: type | None = None
+    """A class of `Options`. It gives `options`."""
 
     options: Mapping[str, Option] = field(default_factory=dict)
     """An option named `rounds` is the most rounds that a game can last. Without it, that is 1."""
@@ -79,7 +90,7 @@ class Game:
     consequences: Callable[[Any], Mapping[str, Any]] = lambda rules: {}
     """Facts that follow from the options, such as the deck's size, for comparisons to name."""
 
-    table: Layout
+    table: Layout = field(default_factory=record)
     """Public. Gains `seat` (to move), `round` (those finished), `turns`, `over` and `cut_short`."""
     private: Layout = field(default_factory=record)
     hidden: Layout = field(default_factory=record)
@@ -120,8 +131,37 @@ class Game:
     """Parameters, by strategy, that suit this game better than the strategy's own defaults."""
 
     def __post_init__(self) -> None:
-        for fault in faults_of(self):
-            raise InputError(f"game {self.name}: {fault}")
+        try:
+            for name, value in self._implied().items():
+                if is_blank(getattr(self, name)):
+                    object.__setattr__(self, name, value)
+        except InputError as fault:
+            raise InputError(f"game {self.name}: {fault}") from None
+        for problem in faults_of(self):
+            raise InputError(f"game {self.name}: {problem}")
+
+    def _implied(self) -> dict[str, Any]:
+        """The bare records and numbers that the typed declarations stand for."""
+        seats = most_seats(self.players)
+        implied = bare_state(self.state, seats) if self.state is not None else {}
+        if self.rules is not None:
+            implied["options"] = attributes_of(self.rules, Option)
+        return implied | {"moves": max(name_moves(self.kinds, seats), default=-1) + 1}
+
+    @cached_property
+    def named_moves(self) -> dict[int, NamedMove]:
+        """By number. In a game that names no kinds, each move is a kind of its own."""
+        kinds = self.kinds or [MoveKind(f"move {number}", number) for number in range(self.moves)]
+        return name_moves(kinds, max(self.players))
+
+    def leaves(self, part: str) -> list[Leaf]:
+        """The fields of numbers in one `table`, `private` or `hidden` record."""
+        layout, seats = self.state_layout[part].base, max(self.players)
+        declared = declared_fields(self.state)[part] if self.state is not None else {}
+        fields = (fields_of(Table) if part == "table" else {}) | declared
+        # A copy of a game may have been given other records than its classes declare.
+        fitting = {n: f for n, f in fields.items() if fits(f, layout, n, seats)}
+        return list(leaves(layout, fitting, seats))
 
     @property
     def built_in(self) -> bool:

@@ -8,12 +8,13 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from types import SimpleNamespace
-from typing import Annotated, Any, ClassVar, Literal
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal
 
 import numpy as np
 
 from sim.basics.errors import InputError
 from sim.basics.spelling import folded, format_value, parse_value
+from sim.parts.fields import Grid, Row
 from sim.parts.records import Layout, Record, record
 
 _THOUSAND = re.compile(r"\b[1-9]\d{0,2}\.000\b")
@@ -156,6 +157,10 @@ class Integer(Option):
     def fields(self, name: str) -> dict[str, Any]:
         return {name: np.int64}
 
+    if TYPE_CHECKING:
+
+        def __get__(self, record: object, owner: object = None) -> int: ...
+
 
 @dataclass(frozen=True)
 class Number(Option):
@@ -174,6 +179,10 @@ class Number(Option):
     def fields(self, name: str) -> dict[str, Any]:
         return {name: np.float64}
 
+    if TYPE_CHECKING:
+
+        def __get__(self, record: object, owner: object = None) -> float: ...
+
 
 @dataclass(frozen=True)
 class Flag(Option):
@@ -187,6 +196,10 @@ class Flag(Option):
 
     def fields(self, name: str) -> dict[str, Any]:
         return {name: np.bool_}
+
+    if TYPE_CHECKING:
+
+        def __get__(self, record: object, owner: object = None) -> bool: ...
 
 
 @dataclass(frozen=True)
@@ -210,6 +223,10 @@ class Choice(Option):
 
     def pack(self, into: Record, name: str, value: Any) -> None:
         into[name] = self.choices.index(value)
+
+    if TYPE_CHECKING:
+
+        def __get__(self, record: object, owner: object = None) -> Any: ...
 
 
 @dataclass(frozen=True)
@@ -243,6 +260,10 @@ class IntegerList(Option):
         into[name][: len(value)] = value
         into[f"{name}_count"] = len(value)
 
+    if TYPE_CHECKING:
+
+        def __get__(self, record: object, owner: object = None) -> Row[int]: ...
+
 
 @dataclass(frozen=True)
 class IntegerGrid(Option):
@@ -269,6 +290,16 @@ class IntegerGrid(Option):
         for row, entries in enumerate(value):
             into[name][row, : len(entries)] = entries
             into[f"{name}_count"][row] = len(entries)
+
+    if TYPE_CHECKING:
+
+        def __get__(self, record: object, owner: object = None) -> Grid[int]: ...
+
+
+class Options:
+    """The base of a class whose attributes are a game's options: `hand_size = Integer(...)`."""
+
+    players: int
 
 
 def layout_of(options: Mapping[str, Option], **more_fields: Any) -> Layout:

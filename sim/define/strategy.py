@@ -3,6 +3,7 @@
 import inspect
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any
 
 from sim.basics.errors import InputError
@@ -11,6 +12,7 @@ from sim.compiler.reach import is_built_in
 from sim.define.faults import strategy_faults
 from sim.define.game import Game
 from sim.define.options import Option
+from sim.parts.fields import Field, attributes_of, fields_of, lay_out
 from sim.parts.moves import View
 from sim.parts.records import Layout, record
 
@@ -47,35 +49,42 @@ class Strategy:
         return f"<strategy {self.name} for {self.game or 'any game'}>"
 
 
+def _laid_out(fields: Mapping[str, Field[Any]], game: Game) -> Layout:
+    return lay_out(fields, max(game.players))
+
+
 def strategy(
     game: str | Game | None = None,
     *,
     name: str | None = None,
-    params: Mapping[str, Option] | None = None,
-    memory: Layout | Callable[[Game], Layout] | None = None,
+    params: type | Mapping[str, Option] | None = None,
+    memory: type | Layout | Callable[[Game], Layout] | None = None,
     effort: Callable[[Mapping[str, Any]], float] = lambda params: 1,
 ) -> Callable[[Callable[[View], int]], Strategy]:
     """Declare a strategy for a game, or for any game.
 
     The function takes a view and returns a legal move. Its name, with `-` for `_`, names the
-    strategy. `params` are read as `view.params.NAME`. `memory` is a `record` that it keeps
-    through a game as `view.memory`. `effort` is its rough cost against a heuristic's, given its
-    parameters; it only sets how many games go into one chunk of work.
+    strategy. `params`, a class or a mapping of options, are read as `view.params.NAME`. `memory`,
+    a class of fields or a `record`, is kept through a game as `view.memory`. `effort` is its rough
+    cost against a heuristic's, given its parameters; it only sets how many games go into one chunk
+    of work.
     """
     if callable(game):
         raise InputError('name the game that the strategy plays: @strategy("GAME")')
+    options = attributes_of(params, Option) if isinstance(params, type) else dict(params or {})
+    notes = partial(_laid_out, fields_of(memory)) if isinstance(memory, type) else memory
 
     def declare(choose: Callable[[View], int]) -> Strategy:
         choose = getattr(choose, "py_func", choose)
         called = name or choose.__name__.replace("_", "-")
-        for fault in strategy_faults(called, choose, params or {}, memory):
+        for fault in strategy_faults(called, choose, options, notes):
             raise InputError(f"strategy {called}: {fault}")
         return Strategy(
             name=called,
             game=game.name if isinstance(game, Game) else game,
             choose=choose,
-            params=dict(params or {}),
-            memory=record() if memory is None else memory,
+            params=options,
+            memory=record() if notes is None else notes,
             effort=effort,
         )
 

@@ -1,31 +1,41 @@
 """The set of legal moves: games fill it, and strategies choose from it."""
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any, Generic, NamedTuple
 
 import numpy as np
+from typing_extensions import TypeVar
 
 from sim.parts.bits import WORD_BITS, contains, members, nth_member, only, size_of
 from sim.parts.chance import random_below
 from sim.parts.records import Array, Layout, Record, record
+from sim.parts.state import Private, Public
 
 NO_MOVE = -1
 _WORD_SHIFT = 6
 _IN_WORD = WORD_BITS - 1
 
 
-class View(NamedTuple):
-    """All that a strategy is given. Nothing in it tells what its seat may not know."""
+InForce = TypeVar("InForce", default=Any)
+Params = TypeVar("Params", default=Any)
+Memory = TypeVar("Memory", default=Any)
 
-    table: Record
+
+class View(NamedTuple, Generic[Public, Private, InForce, Params, Memory]):
+    """All that a strategy is given. Nothing in it tells what its seat may not know.
+
+    `View[Table, Private, Rules, Params, Memory]` lets a type checker see the fields.
+    """
+
+    table: Public
     """What everyone can see. `table.seat` is the seat to move."""
-    me: Record
+    me: Private
     """What only this seat knows."""
-    rules: Record
+    rules: InForce
     """The options in force, and `players`."""
-    params: Record
+    params: Params
     """The strategy's own parameters."""
-    memory: Record
+    memory: Memory
     """The strategy's own notes, zeroed before each game."""
     rng: Record
     """The strategy's own random stream."""
