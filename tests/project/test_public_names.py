@@ -6,6 +6,7 @@ public_names.txt has a line for each. RECORD=1 adds new ones to it, and never re
 import inspect
 import os
 import re
+from dataclasses import is_dataclass
 
 import cli
 import meeplesim as ms
@@ -21,7 +22,7 @@ def python_names(prefix, module):
         yield f"{prefix}.{name}"
         if inspect.ismodule(value):
             yield from python_names(f"{prefix}.{name}", value)
-        elif inspect.isfunction(value) or hasattr(value, "__dataclass_fields__"):
+        elif inspect.isfunction(value) or (callable(value) and is_dataclass(value)):
             for place, each in enumerate(inspect.signature(value).parameters.values()):
                 if each.kind is each.VAR_KEYWORD and name not in ("record", "MoveKind"):
                     shared = each.annotation.__args__[0].__annotations__
