@@ -10,8 +10,7 @@ import click
 
 from analysis.adapt.optimiser import Tuner
 from analysis.adapt.search_space import tunable
-from analysis.conduct.study import Lab
-from analysis.studies.tune.study import Tuning
+from analysis.conduct.conductor import Conductor
 from sim.basics.spelling import parse_count
 from sim.define.options import Flag
 
@@ -27,17 +26,19 @@ from sim.define.options import Flag
 def main(
     game: str, start: str, opponents: list[str], players: str, budget: str, seed: int, workers: int
 ) -> None:
-    lab = Lab(Tuning, game, {"players": players, "workers": workers}, keep_rows=False)
+    conductor = Conductor(game, {"players": players, "workers": workers})
     tables = [
-        (lab.rules(count), [opponent] * (count - 1))
-        for count in lab.counts
-        for opponent in lab.make_entrants(list(opponents))
+        (conductor.rules(count), [opponent] * (count - 1))
+        for count in conductor.counts
+        for opponent in conductor.make_entrants(list(opponents))
     ]
-    (entrant,) = lab.make_entrants(start)
+    (entrant,) = conductor.make_entrants(start)
     # The flags are pieces of advice, which are measured one by one instead.
     params = {name: each for name, each in tunable(entrant).items() if not isinstance(each, Flag)}
     print(
-        Tuner(lab, tables, seed).tuned(entrant, params, parse_count(budget), must_beat=True).label
+        Tuner(conductor, tables, seed)
+        .tuned(entrant, params, parse_count(budget), must_beat=True)
+        .label
     )
 
 

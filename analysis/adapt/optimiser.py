@@ -1,8 +1,7 @@
 """Tunes a strategy's parameters with CMA-ES.
 
 All candidates of a generation play the same deals, so that luck does not rank them; each
-generation has new deals, so that no candidate can fit them. A study that tunes tells the jobs
-played here from its own by `is_tuning`.
+generation has new deals, so that no candidate can fit them.
 """
 
 import math
@@ -11,14 +10,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from analysis.adapt.challenge import Candidate, Challenge
 from analysis.adapt.search_space import SearchSpace, tunable
-from analysis.conduct.study import Lab, seed_for
-from analysis.stats.light import Challenge
+from analysis.conduct.conductor import Conductor, seed_for
 from sim.define.options import Option
 from sim.define.rules import Rules
 from sim.define.strategy import Entrant
 from sim.play.batch import Batch, balanced_seatings
-from sim.play.jobs import Job, Tag
+from sim.play.jobs import Job
 from strategies.lineup import fill_seats
 
 _PLAY_OFF_SHARE = 0.15
@@ -26,10 +25,6 @@ _FEWEST_CANDIDATES = 8
 _FEWEST_GAMES_A_CANDIDATE, _AMPLE_GAMES_A_CANDIDATE = 200, 4000
 _SOFTNESS = 0.25
 """A margin of this many standard deviations counts as about three quarters of a win."""
-
-
-def is_tuning(tag: Tag) -> bool:
-    return tag.get("summary") == "challenge"
 
 
 def challenge(rules: Rules, challenger: Entrant, opponents: Sequence[Entrant], seed: int) -> Batch:
@@ -64,7 +59,7 @@ def _merits(results: Sequence[Challenge]) -> list[float]:
 class Tuner:
     """Looks for the best reply to some opponents."""
 
-    lab: Lab
+    conductor: Conductor
     tables: Sequence[tuple[Rules, Sequence[Entrant]]]
     """Each has an opponent for every other seat. A candidate is judged by its mean over them."""
     seed: int
@@ -73,11 +68,11 @@ class Tuner:
         """Each candidate's merit. Generation 0 is the play-off."""
         distinct = {candidate.label: candidate for candidate in candidates}
         seed = seed_for(self.seed, generation)
-        tag, at_each_table = {"summary": "challenge", "generation": generation}, []
+        purpose, at_each_table = Candidate(generation), []
         for rules, opponents in self.tables:
             batches = [challenge(rules, each, opponents, seed) for each in distinct.values()]
             deals = max(1, int(games / len(self.tables) / len(batches) / rules.players))
-            outcomes = self.lab.run([Job(tag, (batch,), deals) for batch in batches])
+            outcomes = self.conductor.run([Job(purpose, (batch,), deals) for batch in batches])
             at_each_table.append(_merits([each.summary for each in outcomes]))
         merits = dict(zip(distinct, np.mean(at_each_table, axis=0).tolist(), strict=True))
         return [merits[candidate.label] for candidate in candidates]
@@ -124,7 +119,7 @@ def free_parameters(entrant: Entrant) -> dict[str, Option]:
 
 
 def retuned(
-    lab: Lab, rules: Rules, entrants: Sequence[Entrant], budget: int, seed: int
+    conductor: Conductor, rules: Rules, entrants: Sequence[Entrant], budget: int, seed: int
 ) -> list[Entrant]:
     """The entrants, in order, each tuned in one of its seats against the rest as they were.
 
@@ -136,7 +131,9 @@ def retuned(
     free = [label for label, entrant in found.items() if free_parameters(entrant)]
     for number, label in enumerate(free):
         seat = labels.index(label)
-        tuner = Tuner(lab, [(rules, lineup[seat + 1 :] + lineup[:seat])], seed_for(seed, number))
+        tuner = Tuner(
+            conductor, [(rules, lineup[seat + 1 :] + lineup[:seat])], seed_for(seed, number)
+        )
         params = free_parameters(lineup[seat])
         best = tuner.tuned(lineup[seat], params, budget // len(free), must_beat=True)
         if all(best.label != other.label for other in found.values()):

@@ -1,58 +1,31 @@
 """The one mechanism behind every command that plays games.
 
-A study has two halves. `_conduct` decides what to play, and hands jobs to the lab. Everything
+A study has two halves. `_conduct` decides what to play, and hands jobs to the conductor. Everything
 else reads only the finished `Run`, which is plain data and summaries. So a live run, an
 interrupted one and a stored one all give their results by the same path.
 """
 
 from abc import abstractmethod
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager, suppress
-from dataclasses import dataclass, field
+from contextlib import suppress
 from pathlib import Path
-from typing import Any, ClassVar, Self, Unpack
+from typing import Any, ClassVar, Self, Unpack, get_type_hints
 
+from analysis.conduct.conductor import Conductor, StudyArguments
+from analysis.conduct.run import Nothing, Run, purpose_of
 from analysis.findings import provenance
 from analysis.output.document import Document, Section
 from analysis.output.result import Result
-from analysis.request.arguments import IN_PYTHON, PathLike, Request, TableArguments, refuse_unknown
-from analysis.stats.light import summarise_by_tag
+from analysis.request.arguments import IN_PYTHON, refuse_unknown
 from analysis.tools.watch.failure import failure_report
 from sim.basics.command_line import command_line
-from sim.basics.errors import RunError
+from sim.basics.errors import InputError, RunError
 from sim.basics.paths import writable_file
-from sim.basics.spelling import parse_count
 from sim.define.game import Game
-from sim.define.options import Integer
-from sim.parts.chance import derive
 from sim.play.failures import GameError
-from sim.play.jobs import Job, Outcome, SetbackError
+from sim.play.jobs import Outcome, Purpose, SetbackError, Why
 from sim.play.setup import Setup
-from sim.run.cluster import Cluster
-from sim.run.runner import Runner
-from sim.run.threads import usable_cores
-from sim.storage.manifest import Account
-from sim.storage.reading import resume_command
-from sim.storage.writing import Store
-
-_WORKERS = Integer(1, 1, 1024, help="")
-
-
-class StudyArguments(TableArguments, total=False):
-    """How much is played, where, and where the results go."""
-
-    games: int | float | str | None
-    workers: int | None
-    scheduler: Any
-    out: PathLike | None
-    report: PathLike | None
-
-
-@dataclass
-class Run(Account):
-    """All that a study's result is made from."""
-
-    outcomes: list[Outcome] = field(default_factory=list)
+from sim.storage.manifest import FILE
+from sim.storage.reading import StoredChunks, StoredRun, resume_command
 
 
 class Interrupted(KeyboardInterrupt):
@@ -63,69 +36,6 @@ class Interrupted(KeyboardInterrupt):
         self.result = result
 
 
-def seed_for(seed: int, purpose: int) -> int:
-    """A seed for other deals than this seed's, the same whenever it is asked for."""
-    return derive(seed, purpose + 1) & (2**63 - 1)
-
-
-class Lab(Request):
-    """A request that can be played."""
-
-    def __init__(self, study: type["Study"], game: str | Game, given: Any, keep_rows: bool) -> None:
-        table = {name: given[name] for name in given if name in TableArguments.__annotations__}
-        super().__init__(game, study._usual_players, study._extra_seats, **table)
-        games, workers = given.get("games"), given.get("workers")
-        self.games_given = None if games is None else parse_count(games)
-        self.games = self.games_given or study._usual_games
-        if workers is not None and (type(workers) is not int or not 1 <= workers <= _WORKERS.high):
-            workers = _WORKERS.validated("workers", workers)
-        self.runner = Runner(summarise_by_tag, workers or usable_cores(), keep_rows=keep_rows)
-        self.own_arguments: dict[str, Any] = {}
-        """The study's own arguments as plain data. It fills them in before it plays."""
-        self.notes: dict[str, Any] = {}
-        self.is_finished = False
-        self._command = study._command
-
-    @contextmanager
-    def equipped(self, out: PathLike | Store | None, scheduler: Any) -> Iterator[None]:
-        """Play into a folder, or on a cluster, or both. `resume` passes its open `Store`."""
-        with ExitStack() as held:
-            if scheduler is not None:
-                self.runner.cluster = held.enter_context(closing(Cluster(scheduler)))
-            if out is not None:
-                store = out if isinstance(out, Store) else Store(out)
-                self.runner.store = held.enter_context(closing(store))
-                store.account = self.record
-                self.needs_python |= store.is_resumed and store.before.account.needs_python
-            yield
-
-    def record(self) -> Run:
-        """The run as it stands."""
-        store, seconds = self.runner.store, self.runner.seconds
-        if store is not None:
-            seconds = store.earlier_seconds + (seconds if store.has_advanced else 0)
-        return Run(
-            command=self._command,
-            arguments=self.arguments() | {"games": self.games} | self.own_arguments,
-            needs_python=self.needs_python,
-            notes=self.notes,
-            skipped=self.skipped,
-            seconds=seconds,
-            partial=not self.is_finished,
-            outcomes=self.runner.outcomes,
-        )
-
-    def save(self) -> None:
-        if self.runner.store is not None:
-            self.runner.store.save()
-
-    def run(self, jobs: Sequence[Job]) -> list[Outcome]:
-        return self.runner.run(jobs)
-
-    def fresh_seed(self, purpose: int) -> int:
-        return seed_for(self.seed, purpose)
-
-
 class Study(Result):
     """The result of a command that plays games."""
 
@@ -134,15 +44,46 @@ class Study(Result):
     _usual_games: ClassVar[int] = 100_000
     _usual_players: ClassVar[int | None] = None
     _extra_seats: ClassVar[int] = 0
+    _purposes: ClassVar[tuple[type[Purpose[Any]], ...]]
+    """Those of all the jobs that it may play."""
+    _own: object
+    """Annotated by each study with the dataclass of its own arguments, if it has any."""
+    _notes: object
+    """Likewise, for whatever else it keeps. In either, a field added later needs a default."""
 
     def __init__(self, run: Run) -> None:
-        self._run = run
+        self._run, self._common, self._own, self._notes = run, run.common, run.own, run.notes
         self._outcomes = [outcome for outcome in run.outcomes if outcome.deals]
+
+    def _outcomes_of(self, kind: type[Why]) -> list[Outcome[Why]]:
+        return [outcome for outcome in self._outcomes if type(outcome.purpose) is kind]
+
+    @classmethod
+    def _unread_run(cls, stored: StoredRun) -> Run:
+        """With an empty outcome for each job."""
+        hints = get_type_hints(cls)
+        own, notes = (Nothing if hints[n] is object else hints[n] for n in ("_own", "_notes"))
+        try:
+            outcomes = [
+                Outcome(
+                    purpose_of(job.tag, cls._purposes),
+                    job.setups,
+                    rows=StoredChunks(stored.folder, job),
+                )
+                for job in stored.jobs
+            ]
+            return Run.from_stored(stored.study, own, notes, outcomes)
+        except ValueError as error:
+            raise InputError(
+                f"{stored.name / FILE} is damaged, or a later release wrote it: an entry is "
+                f"missing, or is impossible for {cls._command}"
+            ) from error
 
     @classmethod
     @abstractmethod
-    def _conduct(cls, lab: Lab, *arguments: Any, **own: Any) -> None:
-        """Check the study's own arguments, and play. The same request plays the same jobs."""
+    def _conduct(cls, conductor: Conductor, *arguments: Any, **own: Any) -> None:
+        """Check the study's own arguments, and play. The same request plays the same jobs,
+        in every release: see `Revision`."""
 
     @abstractmethod
     def _findings(self) -> list[str]: ...
@@ -159,7 +100,7 @@ class Study(Result):
         return ""
 
     def _subtitle(self) -> str:
-        return f"{self._games:,} games, seed {self._run.arguments['seed']}."
+        return f"{self._games:,} games, seed {self._common.seed}."
 
     def _warnings(self) -> list[str]:
         return []
@@ -180,39 +121,40 @@ class Study(Result):
         cls,
         game: str | Game,
         own: dict[str, Any],
-        keep_rows: bool,
         /,
         **given: Unpack[StudyArguments],
     ) -> Self:
         refuse_unknown(given, [*StudyArguments.__annotations__, *own])
-        lab = Lab(cls, game, given, keep_rows)
-        with lab.equipped(given.get("out"), given.get("scheduler")):
+        conductor = Conductor(game, given, cls._usual_games, cls._usual_players, cls._extra_seats)
+        with conductor.equipped(cls._command, given.get("out"), given.get("scheduler")):
             path = given.get("report")
             report = None if path is None else writable_file(path, "the report")
             try:
-                cls._conduct(lab, **own)
-                lab.is_finished = True
-                lab.save()
+                cls._conduct(conductor, **own)
+                conductor.is_finished = True
+                conductor.save()
             except (KeyboardInterrupt, RunError) as stop:
                 with suppress(RunError):  # the chunks on a full disk speak for themselves
-                    lab.save()
-                raise cls._explained(stop, lab, report) from stop.__cause__
-        result = cls(lab.record())
+                    conductor.save()
+                raise cls._explained(stop, conductor, report) from stop.__cause__
+        result = cls(conductor.so_far())
         if report is not None:
             result.save_report(report)
         return result
 
     @classmethod
-    def _explained(cls, stop: BaseException, lab: Lab, report: Path | None) -> BaseException:
+    def _explained(
+        cls, stop: BaseException, conductor: Conductor, report: Path | None
+    ) -> BaseException:
         """The interrupt or the failure, with the results so far and the way to carry on."""
-        so_far = cls(lab.record())
+        so_far = cls(conductor.so_far())
         result = so_far if so_far._has_results() else None
-        store = lab.runner.store
+        store = conductor.runner.store
         resume = resume_command(store.name) if store and store.can_resume else None
-        if store and resume and lab.needs_python:
+        if store and resume and conductor.needs_python:
             resume = f"meeplesim.resume({str(store.name)!r})"
         if isinstance(stop, GameError):
-            stop.args = (failure_report(stop, lab),)
+            stop.args = (failure_report(stop, conductor),)
         if isinstance(stop, RunError):
             if resume and isinstance(stop, SetbackError):
                 stop.args = (f"{stop}. Once that is mended, carry on with: {resume}",)
@@ -226,6 +168,11 @@ class Study(Result):
         return Interrupted(result, f"Interrupted; nothing was stored.{hint}")
 
     @property
+    def _several_counts(self) -> bool:
+        """Whether they were asked for, even if only one could be played."""
+        return isinstance(self._common.players, str)
+
+    @property
     def _games(self) -> int:
         return sum(outcome.games for outcome in self._outcomes)
 
@@ -233,14 +180,13 @@ class Study(Result):
     def _command_line(self) -> str:
         return command_line(self._command, self._run.arguments, self._positional)
 
-    def _facts(self) -> dict[str, Any]:
+    def _json_values(self) -> dict[str, Any]:
         counts = [setup.players for setup in self._base_setups()]
-        asked_for_several = isinstance(self._run.arguments["players"], str)
         return {
-            "game": self._run.arguments["game"],
-            "players": counts if asked_for_several else counts[0],
+            "game": self._common.game,
+            "players": counts if self._several_counts else counts[0],
             "games": self._games,
-            "seed": self._run.arguments["seed"],
+            "seed": self._common.seed,
             "seconds": self._run.seconds,
             "partial": self._run.partial,
             "command": self._command_line,
@@ -273,6 +219,6 @@ class Study(Result):
                 f"Reproduce: {command}",
                 *self._closing_lines(),
             ],
-            seed=self._run.arguments["seed"],
+            seed=self._common.seed,
             command=command,
         )

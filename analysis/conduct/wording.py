@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from analysis.conduct.study import Run
+from analysis.conduct.run import Run
 from analysis.findings import sentences
 from analysis.studies.simulate.sections import settings_text
 from sim.play.setup import Setup
@@ -23,16 +23,16 @@ def capitalised(text: str) -> str:
 
 def subtitle(run: Run, setups: Sequence[Setup], each: str, lineup: str = "") -> str:
     """How much was played, by whom, and under which rules."""
-    setup, arguments = setups[-1], run.arguments
+    setup, arguments = setups[-1], run.common
     if not lineup and len(setups) > 1 and len(setup.strategies) > 1:
         lineup = f"{sentences.joined(setup.labels)}, the last in all other seats"
-    changed = [*arguments["variants"], arguments["rules"], *settings_text(arguments["set"])]
+    changed = [*arguments.variants, arguments.rules, *settings_text(arguments.set)]
     games = sentences.counted(sum(outcome.games for outcome in run.outcomes), "game")
     parts = (
         f"{games} in {run.seconds:.1f} s ({each})",
         lineup or sentences.lineup(setup),
         ", ".join(filter(None, changed)),
-        f"seed {arguments['seed']}.",
+        f"seed {arguments.seed}.",
     )
     return "; ".join(filter(None, parts))
 

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from analysis.findings import metrics
 from analysis.findings.metrics import MetricEntry
 from analysis.stats.estimates import NEGLIGIBLE_RATE, Estimate, interval
-from analysis.stats.summary import Summary
+from analysis.stats.summary import Measuring, Summary
 from sim.play.jobs import Outcome
 from sim.play.setup import Setup
 
@@ -155,17 +155,26 @@ def _difference(
     return interval(value.value - start.value, variance, base.deals, unit, comparisons)
 
 
+@dataclass(frozen=True)
+class Comparing(Measuring):
+    """A job whose first batch is a base, and whose others are changes to it."""
+
+    changes: list[str]
+    strategies: list[str]
+    """The base's, before any retuning."""
+
+
 def effects_of(
-    outcomes: Iterable[Outcome], chosen: Callable[[Setup], list[MetricEntry]]
+    outcomes: Iterable[Outcome[Comparing]], chosen: Callable[[Setup], list[MetricEntry]]
 ) -> list[Effect]:
     """Each change's effect on the metrics that it shares with its base. Their intervals hold all
-    at once. An outcome's tag names its `changes`, which follow the base, and its `strategies`."""
+    at once."""
     pairs = []
     for outcome in outcomes:
         base, *others = outcome.summary
-        labels = outcome.tag["strategies"]
+        labels = outcome.purpose.strategies
         known = {(e.measure, e.name): e for e in chosen(relabelled(base.setup, labels))}
-        for change, summary in zip(outcome.tag["changes"], others, strict=True):
+        for change, summary in zip(outcome.purpose.changes, others, strict=True):
             for own in chosen(relabelled(summary.setup, labels)):
                 theirs = known.get((own.measure, own.name))
                 if theirs and (own.estimate(summary).defined or theirs.estimate(base).defined):

@@ -23,7 +23,7 @@ class Result(ABC):
     @abstractmethod
     def _compose(self) -> Document: ...
 
-    def _facts(self) -> dict[str, Any]:
+    def _json_values(self) -> dict[str, Any]:
         """The JSON keys that are no tables. Each is an attribute too."""
         return {}
 
@@ -63,7 +63,7 @@ class Result(ABC):
         """What `--json` prints."""
         sentences = {"findings": self.findings, "warnings": self.warnings}
         tables = {table.name: table.rows for table in self._document.tables}
-        plain: dict[str, Any] = for_json(self._facts() | sentences | tables)
+        plain: dict[str, Any] = for_json(self._json_values() | sentences | tables)
         return plain
 
     def to_json(self) -> str:
@@ -90,13 +90,13 @@ class Result(ABC):
         for table in self._document.tables:
             if table.name == name:
                 return table.to_frame()
-        if name in self._facts():
-            return self._facts()[name]
+        if name in self._json_values():
+            return self._json_values()[name]
         tables = ", ".join(table.name for table in self._document.tables)
         raise AttributeError(f"this result has no {name!r}; its tables are {tables}")
 
     def __dir__(self) -> list[str]:
-        return [*super().__dir__(), *self._facts(), *(t.name for t in self._document.tables)]
+        return [*super().__dir__(), *self._json_values(), *(t.name for t in self._document.tables)]
 
     def __repr__(self) -> str:
         from analysis.output.terminal import as_text

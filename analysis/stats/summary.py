@@ -7,7 +7,7 @@ from analysis.stats.estimates import Estimate, exactly, undefined
 from analysis.stats.histogram import Histogram
 from analysis.stats.measures import measures, winning_margins
 from analysis.stats.moments import Moments, PerDeal
-from sim.play.jobs import Tag
+from sim.play.jobs import Purpose
 from sim.play.rows import Rows
 from sim.play.setup import Setup
 
@@ -98,7 +98,7 @@ def _histograms(rows: Rows) -> dict[tuple[str, int], Histogram]:
     return found
 
 
-def summarise(tag: Tag, chunk: Sequence[Rows], *, with_histograms: bool = True) -> Summaries:
+def summarise(chunk: Sequence[Rows], *, with_histograms: bool = True) -> Summaries:
     def summary(
         rows: Rows, own: Iterable[tuple[str, PerDeal]], base: dict[str, PerDeal]
     ) -> Summary:
@@ -111,3 +111,11 @@ def summarise(tag: Tag, chunk: Sequence[Rows], *, with_histograms: bool = True) 
     base = dict(measures(first))
     paired = (summary(rows, measures(rows), base) for rows in others)
     return Summaries((summary(first, base.items(), {}), *paired))
+
+
+@dataclass(frozen=True)
+class Measuring(Purpose[Summaries]):
+    """The purpose of a job that wants every measure."""
+
+    def summarise(self, chunk: Sequence[Rows]) -> Summaries:
+        return summarise(chunk)

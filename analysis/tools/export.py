@@ -44,7 +44,7 @@ class Export(Result):
     def __init__(self, files: Sequence[Path], rows: int, is_partial: bool) -> None:
         self._files, self._rows, self._is_partial = list(map(str, files)), rows, is_partial
 
-    def _facts(self) -> dict[str, Any]:
+    def _json_values(self) -> dict[str, Any]:
         return {"files": self._files, "rows": self._rows, "partial": self._is_partial}
 
     def _compose(self) -> Document:
@@ -73,11 +73,11 @@ def _batches(stored: StoredRun) -> list[dict[str, Any]]:
             "strategies": "; ".join(setup.labels),
             "options": settings(setup.given),
             "seed": setup.seed,
-            "job": job.shelf.number,
+            "job": job.number,
             "purpose": settings(job.tag),
         }
         for job in stored.jobs
-        for number, setup in zip(job.shelf.batches, job.shelf.setups, strict=True)
+        for number, setup in zip(job.batches, job.setups, strict=True)
     ]
 
 
@@ -118,7 +118,7 @@ def _tables(stored: StoredRun) -> Iterator[tuple[Any, int]]:
     with notices.progress(sum(map(stored.games, stored.setups)), "Writing") as show:
         for job in stored.jobs:
             for chunk in StoredChunks(stored.folder, job):
-                for number, rows in zip(job.shelf.batches, chunk, strict=True):
+                for number, rows in zip(job.batches, chunk, strict=True):
                     yield chunks.as_table(number, [_guarded(rows)]), rows.setup.players
                     games += rows.games
                     show(games)
@@ -168,7 +168,7 @@ def export(
     if target.suffix.lower() in (".xlsx", ".xls", ".ods", ".parquet"):
         raise InputError(f"export writes CSV, so name the file {target.with_suffix('.csv')}")
     if table is not None:
-        return Export([target], _write_table(stored, table, target), stored.account.partial)
+        return Export([target], _write_table(stored, table, target), stored.study.partial)
     if not any(job.deals_stored for job in stored.jobs):
         raise InputError(f"{stored.name} has no games yet. To carry on: {stored.resume_command}")
-    return Export(*_write_rows(stored, target), stored.account.partial)
+    return Export(*_write_rows(stored, target), stored.study.partial)

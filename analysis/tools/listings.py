@@ -27,7 +27,7 @@ class Listing(Result):
     def _compose(self) -> Document:
         return self._listed
 
-    def _facts(self) -> dict[str, Any]:
+    def _json_values(self) -> dict[str, Any]:
         return self._known
 
 

@@ -1,19 +1,18 @@
 """`load`, `report` and `resume`: the results of a stored run, by the same path as a live one's."""
 
-import inspect
 import sys
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import Future
 from contextlib import ExitStack, chdir, closing, contextmanager
+from dataclasses import replace
 from functools import partial
-from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from analysis.conduct.study import Run, Study
+from analysis.conduct.run import Run
+from analysis.conduct.study import Study
 from analysis.request.arguments import PathLike, listed
-from analysis.stats.light import summarise_by_tag
 from sim import __version__
 from sim.basics import notices
 from sim.basics.errors import InputError, RunError
@@ -23,52 +22,35 @@ from sim.define.game import Game
 from sim.define.strategy import Strategy
 from sim.games.catalogue import forget_game, register_game
 from sim.play.jobs import Outcome
+from sim.run.chunk import Chunk, reread_chunk
 from sim.run.threads import Threads, usable_cores
 from sim.storage.chunks import DamagedError
-from sim.storage.manifest import StoredJob
-from sim.storage.reading import StoredChunks, StoredRun, damage_message, read_chunk
+from sim.storage.reading import StoredRun, damage_message
 from sim.storage.writing import Store
 from strategies.catalogue import forget_strategy, register_strategy
-
-STUDIES = (
-    "simulate",
-    "compare",
-    "sweep",
-    "skill",
-    "assumptions",
-    "balance",
-    "tournament",
-    "duel",
-    "tune",
-)
-"""Each is a module of `analysis.studies`, with a function of that name and its `Study`."""
 
 _MOST_READERS = 4
 
 
-def _study(stored: StoredRun) -> tuple[type[Study], Callable[..., Study]]:
-    command = stored.account.command
+def _study(stored: StoredRun) -> type[Study]:
+    from analysis.studies.catalogue import STUDIES
+
+    command = stored.study.command
     if command not in STUDIES:
         raise InputError(
             f"{stored.name} holds a run of {command!r}, which meeplesim {__version__} does not have"
         )
-    names = vars(import_module(f"analysis.studies.{command}.study"))
-    classes = (each for each in names.values() if isinstance(each, type))
-    return next(each for each in classes if vars(each).get("_command") == command), names[command]
+    return STUDIES[command]
 
 
-def _summaries(stored: StoredRun) -> Iterator[tuple[int, Future[tuple[int, Any]]]]:
-    """Each chunk's job, and its deals and summary to come. Only a few are read ahead."""
-
-    def read(job: StoredJob, first_deal: int) -> tuple[int, Any]:
-        chunk = read_chunk(stored.folder, job, first_deal)
-        return chunk[0].deals, summarise_by_tag(job.tag, chunk)
-
-    ahead: deque[tuple[int, Future[tuple[int, Any]]]] = deque()
+def _chunks(stored: StoredRun, run: Run) -> Iterator[tuple[Outcome[Any], Future[Chunk]]]:
+    """Each chunk to come, with its job's outcome. Only a few are read ahead."""
+    ahead: deque[tuple[Outcome[Any], Future[Chunk]]] = deque()
     with closing(Threads(min(usable_cores(), _MOST_READERS))) as threads:
-        for index, job in enumerate(stored.jobs):
+        for job, outcome in zip(stored.jobs, run.outcomes, strict=True):
             for first_deal in job.chunk_starts():
-                ahead.append((index, threads.submit(partial(read, job, first_deal))))
+                read = partial(reread_chunk, outcome.purpose, stored.folder, job, first_deal)
+                ahead.append((outcome, threads.submit(read)))
                 if len(ahead) > threads.count:
                     yield ahead.popleft()
         while ahead:
@@ -82,29 +64,24 @@ def load(directory: PathLike) -> Study:
     the other chunks give.
     """
     stored = StoredRun(directory)
-    study, faults, games_read = _study(stored)[0], [], 0
-    outcomes = [
-        Outcome(job.tag, job.shelf.setups, rows=StoredChunks(stored.folder, job))
-        for job in stored.jobs
-    ]
+    study, faults, games_read = _study(stored), [], 0
+    run = study._unread_run(stored)
     with notices.progress(sum(map(stored.games, stored.setups)), "Reading") as show:
-        for index, future in _summaries(stored):
-            outcome = outcomes[index]
+        for outcome, future in _chunks(stored, run):
             games_before = outcome.games
             try:
-                outcome.add(*future.result())
+                chunk = future.result()
+                outcome.add(len(chunk.deals), chunk.summary)
             except DamagedError as damage:
                 faults.append(str(damage))
             games_read += outcome.games - games_before
             show(games_read)
-    for job, outcome in zip(stored.jobs, outcomes, strict=True):
+    for job, outcome in zip(stored.jobs, run.outcomes, strict=True):
         outcome.finished = job.finished and outcome.deals >= job.deals_stored
-    run = Run(**vars(stored.account), outcomes=outcomes)
-    run.partial |= bool(faults)
-    result = study(run)
+    result = study(replace(run, partial=run.partial or bool(faults)))
     if faults:
         error = RunError(damage_message(stored.name, faults))
-        has_gap = any(outcome.rows and not outcome.deals for outcome in outcomes)
+        has_gap = any(outcome.rows and not outcome.deals for outcome in run.outcomes)
         error.result = result if not has_gap and result._has_results() else None
         raise error
     if run.partial and not result._has_results():
@@ -130,7 +107,7 @@ def offering(stored: StoredRun, given: Sequence[Any]) -> Iterator[None]:
     names = {setup.game.name for setup in setups}
     for strategy in (strategy for setup in setups for strategy in setup.strategies):
         names |= {strategy.name, *(str(v).partition(":")[0] for v in strategy.params.values())}
-    at_hand = vars(sys.modules["__main__"]).values() if stored.account.needs_python else ()
+    at_hand = vars(sys.modules["__main__"]).values() if stored.study.needs_python else ()
     found = [each for each in at_hand if isinstance(each, Game | Strategy) and each.name in names]
     # Only for now: a notebook may redefine them, and a name must not find the old code.
     with ExitStack() as registered:
@@ -144,18 +121,6 @@ def offering(stored: StoredRun, given: Sequence[Any]) -> Iterator[None]:
                 register_strategy(each)
                 registered.callback(forget_strategy, each)
         yield
-
-
-def _call(function: Callable[..., Study], arguments: dict[str, Any]) -> Study:
-    """Call it with arguments that are stored by name, even if it takes `*several`."""
-    parameters = inspect.signature(function).parameters.values()
-    leading = []
-    for each in parameters:
-        if each.kind is each.VAR_POSITIONAL:
-            leading += arguments.pop(each.name, [])
-        elif each.kind in (each.POSITIONAL_ONLY, each.POSITIONAL_OR_KEYWORD):
-            leading.append(arguments.pop(each.name, each.default))
-    return function(*leading, **arguments)
 
 
 def _absolute(path: PathLike) -> str:
@@ -181,7 +146,9 @@ def resume(
     """
     with closing(Store(directory, resume=True)) as store:
         stored = store.before
-        arguments = dict(stored.account.arguments)
+        study = _study(stored)
+        run = study._unread_run(stored)
+        arguments = {**vars(run.common)}
         if games is not None:
             if parse_count(games) < arguments["games"]:
                 raise InputError(
@@ -195,9 +162,11 @@ def resume(
         objects = [each for several in given for each in several if each is not None]
         arguments |= {"out": store, "workers": workers, "scheduler": scheduler}
         arguments["report"] = None if report is None else _absolute(report)
+        own = {**vars(run.own)}
+        arguments |= {name: own.pop(name) for name in arguments.keys() & own.keys()}
         try:
             with offering(stored, objects), chdir(stored.working_directory()):
-                return _call(_study(stored)[1], arguments)
+                return study._perform(arguments.pop("game"), own, **arguments)
         except InputError as error:
             raise InputError(
                 f"cannot resume {stored.name}: {error}{_hint(stored, error)}"
@@ -205,7 +174,7 @@ def resume(
 
 
 def _hint(stored: StoredRun, error: InputError) -> str:
-    if stored.account.needs_python and str(error).startswith(("unknown strategy", "unknown game")):
+    if stored.study.needs_python and str(error).startswith(("unknown strategy", "unknown game")):
         return (
             " (the run used code that was defined in Python: define it again and call "
             "meeplesim.resume, or put it in a file for --load)"

@@ -10,7 +10,7 @@ from sim.compiler.reach import fingerprint
 from sim.define.game import Game
 from sim.define.rules import Rules
 from sim.define.strategy import Entrant
-from sim.play.setup import GameFacts, OptionFacts, Setup, StrategyFacts
+from sim.play.setup import GameDescription, OptionDescription, Setup, StrategyDescription
 
 Seating = tuple[int, ...]
 """The strategy in each seat, as an index into the batch's entrants."""
@@ -41,15 +41,15 @@ def _hashed(*parts: object) -> str:
     return hashlib.sha256(repr(parts).encode()).hexdigest()[:32]
 
 
-def game_facts(game: Game) -> GameFacts:
-    return GameFacts(
+def describe_game(game: Game) -> GameDescription:
+    return GameDescription(
         name=game.name,
         title=game.title,
         version=game.version,
         built_in=game.built_in,
         code_hash=_hashed(*(fingerprint(each, {}) for each in game.bindings.values())),
         options={
-            name: OptionFacts(option.help, option.assumed, option.derived)
+            name: OptionDescription(option.help, option.assumed, option.derived)
             for name, option in game.options.items()
         },
         assumptions=tuple(game.assumptions),
@@ -59,12 +59,12 @@ def game_facts(game: Game) -> GameFacts:
     )
 
 
-def _strategy_facts(entrant: Entrant) -> StrategyFacts:
-    assistants = {name: _strategy_facts(each) for name, each in entrant.assistants.items()}
-    return StrategyFacts(
+def _describe_strategy(entrant: Entrant) -> StrategyDescription:
+    assistants = {name: _describe_strategy(each) for name, each in entrant.assistants.items()}
+    return StrategyDescription(
         label=entrant.label,
         name=entrant.strategy.name,
-        params=entrant.values | {name: facts.label for name, facts in assistants.items()},
+        params=entrant.values | {name: each.label for name, each in assistants.items()},
         code_hash=_hashed(fingerprint(entrant.strategy.choose, {}), *assistants.values()),
     )
 
@@ -117,13 +117,13 @@ class Batch:
     def setup(self) -> Setup:
         rules = self.rules
         return Setup(
-            game=game_facts(rules.game),
+            game=describe_game(rules.game),
             players=rules.players,
             rounds=rules.rounds,
             rules=dict(rules.values),
             given=dict(rules.given),
             consequences=dict(rules.game.consequences(rules.namespace())),
-            strategies=tuple(map(_strategy_facts, self.entrants)),
+            strategies=tuple(map(_describe_strategy, self.entrants)),
             seatings=self.seatings,
             seed=self.seed,
         )

@@ -1,8 +1,9 @@
 """A job is some deals of one or more batches; its outcome is their merged summary."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
-from typing import Any, TypeAlias
+from dataclasses import dataclass, field, fields
+from typing import Any, ClassVar, Generic, TypeAlias, TypeVar
 
 from sim.basics.errors import RunError
 from sim.play.batch import Batch
@@ -10,10 +11,10 @@ from sim.play.rows import Rows
 from sim.play.setup import Setup
 
 Tag: TypeAlias = dict[str, Any]
-"""What a study calls a job, in terms that JSON can hold."""
+"""A purpose as a stored run holds it."""
 
-Summariser: TypeAlias = Callable[[Tag, Sequence[Rows]], Any]
-"""Reduces one chunk, with a `Rows` for each batch, to something that merges with `+`."""
+Summarised = TypeVar("Summarised", covariant=True)
+Why = TypeVar("Why", bound="Purpose[Any]", covariant=True)
 
 _BATCHES_IN_A_FULL_CHUNK = 8
 
@@ -28,16 +29,35 @@ def chunks(deals: int, size: int) -> Iterator[range]:
 
 
 @dataclass(frozen=True)
-class Job:
+class Purpose(ABC, Generic[Summarised]):
+    """Why a study plays a job, and so how its rows are summarised. The fields are plain data."""
+
+    mark: ClassVar[Tag] = {}
+    """Tells it from its study's other purposes in a stored run."""
+
+    @abstractmethod
+    def summarise(self, chunk: Sequence[Rows]) -> Summarised:
+        """From a `Rows` for each batch, something that merges with `+` and has `cut_short`."""
+
+    @property
+    def tag(self) -> Tag:
+        """A field at its default is left out, so adding one keeps stored runs resumable."""
+        values = ((each, getattr(self, each.name)) for each in fields(self))
+        return self.mark | {each.name: value for each, value in values if value != each.default}
+
+
+@dataclass(frozen=True)
+class Job(Generic[Why]):
     """Batches that are played on the same deals, so that they can be compared deal by deal."""
 
-    tag: Tag
+    purpose: Why
     batches: tuple[Batch, ...]
     deals: int
     until: Callable[[Any], bool] | None = None
     """Given the summary after each chunk, in order; the job ends when it says so."""
     most_chunk_deals: int | None = None
     """Makes chunks smaller, so that `until` is asked more often."""
+    keep_rows: bool = False
 
     @property
     def chunk_deals(self) -> int:
@@ -46,29 +66,38 @@ class Job:
         return max(1, min(deals, self.most_chunk_deals or deals))
 
     @property
+    def setups(self) -> tuple[Setup, ...]:
+        return tuple(batch.setup for batch in self.batches)
+
+    @property
     def games_per_deal(self) -> int:
         return sum(batch.games_per_deal for batch in self.batches)
 
 
 @dataclass
-class Outcome:
-    """What a job has given so far. It refers to no code."""
+class Outcome(Generic[Why]):
+    """What a job has given so far. It refers to no game's or strategy's code."""
 
-    tag: Tag
+    purpose: Why
     setups: tuple[Setup, ...]
     deals: int = 0
-    summary: Any = None
     finished: bool = False
     rows: Sequence[Sequence[Rows]] = field(default_factory=list)
     """Every chunk, if the run keeps or stores them."""
+    _merged: Any = None
+
+    @property
+    def summary(self: "Outcome[Purpose[Summarised]]") -> Summarised:
+        merged: Summarised = self._merged
+        return merged
 
     @property
     def games(self) -> int:
         return self.deals * sum(setup.games_per_deal for setup in self.setups)
 
     def add(self, deals: int, summary: Any, rows: Sequence[Rows] = ()) -> None:
-        merged = summary if self.summary is None else self.summary + summary
+        merged = summary if self._merged is None else self._merged + summary
         # In one step, so that Ctrl-C cannot come between the count and what it counts.
-        self.deals, self.summary = self.deals + deals, merged
+        self.deals, self._merged = self.deals + deals, merged
         if rows and isinstance(self.rows, list):
             self.rows.append(rows)

@@ -7,20 +7,20 @@ from sim.define.game import Metric
 
 
 @dataclass(frozen=True)
-class OptionFacts:
+class OptionDescription:
     help: str
     assumed: str
     derived: str
 
 
 @dataclass(frozen=True)
-class GameFacts:
+class GameDescription:
     name: str
     title: str
     version: int
     built_in: bool
     code_hash: str
-    options: dict[str, OptionFacts]
+    options: dict[str, OptionDescription]
     assumptions: tuple[str, ...]
     sources: tuple[str, ...]
     tallies: dict[str, int]
@@ -28,7 +28,7 @@ class GameFacts:
 
 
 @dataclass(frozen=True)
-class StrategyFacts:
+class StrategyDescription:
     label: str
     name: str
     params: dict[str, Any]
@@ -39,7 +39,7 @@ class StrategyFacts:
 class Setup:
     """One set of rules, one line-up and one seed."""
 
-    game: GameFacts
+    game: GameDescription
     players: int
     rounds: int
     """The most rounds that a game can last."""
@@ -48,7 +48,7 @@ class Setup:
     given: dict[str, Any]
     """The options that were set."""
     consequences: dict[str, Any]
-    strategies: tuple[StrategyFacts, ...]
+    strategies: tuple[StrategyDescription, ...]
     seatings: tuple[tuple[tuple[int, ...], ...], ...]
     """`seatings[deal % cycle][replicate][seat]` is an index into `strategies`."""
     seed: int

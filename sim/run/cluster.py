@@ -12,9 +12,9 @@ import sim
 from sim.basics import notices
 from sim.basics.errors import InputError, missing_extra
 from sim.play.engine import Control, Engine
-from sim.play.jobs import SetbackError
-from sim.run.work import Harvest, Work
-from sim.storage.manifest import python_version
+from sim.play.jobs import Job, SetbackError
+from sim.run.chunk import Chunk, play_chunk
+from sim.storage.manifest import StoredJob, python_version
 
 SECONDS_TO_CONNECT = 5
 SECONDS_FOR_A_FIRST_WORKER = 10
@@ -36,37 +36,35 @@ def _refuse_other_version(
             )
 
 
-def _code_hashes(work: Work) -> list[tuple[str, ...]]:
-    setups = (batch.setup for batch in work.batches)
-    return [(each.game.code_hash, *(s.code_hash for s in each.strategies)) for each in setups]
+def _code_hashes(job: Job[Any]) -> list[tuple[str, ...]]:
+    return [(each.game.code_hash, *(s.code_hash for s in each.strategies)) for each in job.setups]
 
 
 @lru_cache(_JOBS_THAT_A_WORKER_KEEPS)
-def _unpacked(parcel: bytes) -> tuple[Work, list[Engine]]:
+def _unpacked(pickled: bytes) -> tuple[Job[Any], StoredJob | None, list[Engine]]:
     from sim.run.shipping import unpack
 
     try:
-        work, hashes = unpack(parcel)
+        job, stored, hashes = unpack(pickled)
     except Exception as error:
         raise SetbackError(f"a worker could not load the code that it was sent: {error}") from None
-    if _code_hashes(work) != hashes:
+    if _code_hashes(job) != hashes:
         raise SetbackError("a worker's copy of the game or of a strategy differs from this one")
-    return work, work.engines()
+    return job, stored, list(map(Engine, job.batches))
 
 
-def play_chunk(versions: tuple[str, str], parcel: bytes, start: int, stop: int) -> Harvest:
+def play_on_worker(versions: tuple[str, str], pickled: bytes, start: int, stop: int) -> Chunk:
     """Runs on a worker. It checks the versions again, as the worker may have joined late."""
     _refuse_other_version("a worker", sim.__version__, python_version(), versions)
-    work, engines = _unpacked(parcel)
-    return work.play(engines, range(start, stop), Control())
+    return play_chunk(*_unpacked(pickled), Control(), range(start, stop))
 
 
-async def _compile(parcel: bytes) -> None:
+async def _compile(pickled: bytes) -> None:
     """Runs on a worker, beside its event loop. Any error comes up again with the first chunk."""
     import asyncio
 
     with suppress(Exception):
-        await asyncio.to_thread(_unpacked, parcel)
+        await asyncio.to_thread(_unpacked, pickled)
 
 
 class Cluster:
@@ -152,30 +150,31 @@ class Cluster:
             self._last_had_workers = self._counted_at
         return self.threads
 
-    def prepare(self, work: Work) -> Callable[[range], Future[Harvest]]:
+    def prepare(self, job: Job[Any], stored: StoredJob | None) -> Callable[[range], Future[Chunk]]:
         """Have the workers compile the job. Returns the function that submits a chunk of it."""
         from sim.run.shipping import pack
 
-        hashes = _code_hashes(work)
+        hashes = _code_hashes(job)
         # Without the setups that they have cached, so that a worker works its own out.
-        parcel = pack((replace(work, batches=tuple(map(replace, work.batches))), hashes))
+        sent = replace(job, batches=tuple(map(replace, job.batches)), until=None)
+        pickled = pack((sent, stored, hashes))
         if not self._compiled.issuperset(hashes):
             self._compiled.update(hashes)
             starting = f"Starting on {self.threads} threads at {self._address}"
             with notices.working(starting), suppress(OSError):
-                self._client.run(_compile, parcel, on_error="ignore")
-        return partial(self._submit, parcel)
+                self._client.run(_compile, pickled, on_error="ignore")
+        return partial(self._submit, pickled)
 
-    def _submit(self, parcel: bytes, deals: range) -> Future[Harvest]:
+    def _submit(self, pickled: bytes, deals: range) -> Future[Chunk]:
         try:
-            future: Future[Harvest] = self._executor.submit(
-                play_chunk, self._versions, parcel, deals.start, deals.stop
+            future: Future[Chunk] = self._executor.submit(
+                play_on_worker, self._versions, pickled, deals.start, deals.stop
             )
         except Exception as error:  # distributed raises a bare one for a closed client
             raise self._lost() from error
         return future
 
-    def watch(self, awaited: Future[Harvest]) -> None:
+    def watch(self, awaited: Future[Chunk]) -> None:
         """Follow workers as they come and go, and raise if the cluster has failed."""
         from distributed import KilledWorker
 

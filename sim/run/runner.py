@@ -9,58 +9,38 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, wait
 from contextlib import contextmanager
-from dataclasses import dataclass
 from functools import partial
-from pathlib import Path
+from itertools import chain, islice
+from typing import Any, TypeAlias
 
 from sim.basics import notices
-from sim.play.engine import Control
-from sim.play.jobs import Job, Outcome, Summariser, chunks
+from sim.play.engine import Control, Engine
+from sim.play.jobs import Job, Outcome, SetbackError, Why, chunks
+from sim.run.chunk import Chunk, play_chunk, reread_chunk
 from sim.run.cluster import Cluster
 from sim.run.threads import Threads
-from sim.run.work import Harvest, Work
 from sim.storage.chunks import DamagedError
 from sim.storage.manifest import StoredJob
-from sim.storage.reading import StoredChunks, read_chunk
+from sim.storage.reading import StoredChunks
 from sim.storage.writing import Store
 
 _CHUNKS_IN_FLIGHT_PER_WORKER = 3
 _SECONDS_BETWEEN_LOOKS = 0.1
 
-
-@dataclass(frozen=True)
-class _Errand:
-    """A job on its way."""
-
-    job: Job
-    outcome: Outcome
-    stored: StoredJob | None
-    work: Work
-    submit: Callable[[range], Future[Harvest]]
-
-
-@dataclass
-class _Chunk:
-    errand: _Errand
-    deals: range
-    future: Future[Harvest]
-    is_read: bool
-
-
-def _reread(folder: Path, job: StoredJob, work: Work, deals: range) -> Harvest:
-    return work.harvest(read_chunk(folder, job, deals.start))
+Submit: TypeAlias = Callable[[range], Future[Chunk]]
+"""Has some deals of one job played."""
 
 
 class Runner:
     """Plays the jobs of one study. `outcomes` holds what has been merged, even after Ctrl-C."""
 
-    def __init__(self, summarise: Summariser, workers: int, *, keep_rows: bool = False) -> None:
-        self._summarise, self._workers, self._keep_rows = summarise, workers, keep_rows
+    def __init__(self, workers: int) -> None:
+        self._workers = workers
         self.store: Store | None = None
         """If set, the chunks that it has are read instead of played, and the rest are added."""
         self.cluster: Cluster | None = None
         """If set, chunks are played there."""
-        self.outcomes: list[Outcome] = []
+        self.outcomes: list[Outcome[Any]] = []
         self._seconds, self._started = 0.0, 0.0
         self._show: Callable[[int], None] | None = None
         self._games_before = 0
@@ -84,97 +64,106 @@ class Runner:
             finally:
                 self._show = None
 
-    def run(self, jobs: Sequence[Job]) -> list[Outcome]:
+    def run(self, jobs: Sequence[Job[Why]]) -> list[Outcome[Why]]:
         if self.cluster:
             self.cluster.connect()
         # Plain Python gains nothing from threads, and a debugger needs the main one.
         in_python = any(batch.uses_python for job in jobs for batch in job.batches)
         self._threads, self._control = Threads(0 if in_python else self._workers), Control()
         stored = self.store.admit(jobs) if self.store else [None] * len(jobs)
-        errands = list(map(self._prepare, jobs, stored))
-        outcomes = [errand.outcome for errand in errands]
+        submits = list(map(self._prepared, jobs, stored))
+        outcomes = [Outcome(job.purpose, job.setups) for job in jobs]
+        for outcome, each in zip(outcomes, stored, strict=True):
+            if self.store and each:
+                outcome.rows = StoredChunks(self.store.folder, each)
         self.outcomes += outcomes
 
+        self._ahead: deque[tuple[Outcome[Any], Future[Chunk]]] = deque()
+        self._upcoming = chain.from_iterable(map(self._submitted, jobs, stored, outcomes, submits))
         self._started = time.perf_counter()
         try:
-            with self.progress(sum(job.deals * job.games_per_deal for job in jobs)) as show:
-                self._merge_in_order(self._submitted(errands), show)
+            with self.progress(sum(job.deals * job.games_per_deal for job in jobs)):
+                for under_way in zip(jobs, stored, outcomes, submits, strict=True):
+                    self._complete(*under_way)
         finally:
+            for _, future in self._ahead:
+                future.cancel()
             self._control.stop()
             self._threads.close()
             self._seconds, self._started = self.seconds, 0.0
         self._games_before += sum(outcome.games for outcome in outcomes)
         return outcomes
 
-    def _prepare(self, job: Job, stored: StoredJob | None) -> _Errand:
-        outcome = Outcome(job.tag, tuple(batch.setup for batch in job.batches))
-        if self.store and stored:
-            outcome.rows = StoredChunks(self.store.folder, stored)
-        keep_rows, shelf = self._keep_rows and not stored, stored.shelf if stored else None
-        work = Work(job.tag, job.batches, self._summarise, keep_rows, shelf)
+    def _prepared(self, job: Job[Any], stored: StoredJob | None) -> Submit:
         if self.cluster:
-            return _Errand(job, outcome, stored, work, self.cluster.prepare(work))
-        play = partial(work.play, work.engines(), control=self._control)
-        return _Errand(
-            job, outcome, stored, work, lambda deals: self._threads.submit(partial(play, deals))
-        )
+            return self.cluster.prepare(job, stored)
+        play = partial(play_chunk, job, stored, list(map(Engine, job.batches)), self._control)
+        return lambda deals: self._threads.submit(partial(play, deals))
 
-    def _submitted(self, errands: Sequence[_Errand]) -> Iterator[_Chunk]:
-        for errand in errands:
-            job, stored = errand.job, errand.stored
-            # A stored job keeps its chunks, however this release would cut them.
-            for deals in chunks(job.deals, (stored or job).chunk_deals):
-                if errand.outcome.finished:
-                    break
-                if self.store and stored and deals.stop <= stored.deals_stored:
-                    read = partial(_reread, self.store.folder, stored, errand.work, deals)
-                    yield _Chunk(errand, deals, self._threads.submit(read), is_read=True)
-                else:
-                    yield _Chunk(errand, deals, errand.submit(deals), is_read=False)
+    def _submitted(
+        self, job: Job[Any], stored: StoredJob | None, outcome: Outcome[Any], submit: Submit
+    ) -> Iterator[tuple[Outcome[Any], Future[Chunk]]]:
+        # A stored job keeps its chunks, however this release would cut them.
+        for deals in chunks(job.deals, (stored or job).chunk_deals):
+            if outcome.finished:
+                return
+            if self.store and stored and deals.stop <= stored.deals_stored:
+                read = partial(reread_chunk, job.purpose, self.store.folder, stored, deals.start)
+                yield outcome, self._threads.submit(read)
+            else:
+                yield outcome, submit(deals)
 
-    def _most_in_flight(self) -> int:
+    def _next_future(self) -> Future[Chunk]:
+        """That of the first chunk still wanted. The workers are kept busy with later ones."""
+        while self._ahead and self._ahead[0][0].finished:
+            self._ahead.popleft()[1].cancel()
         workers = self.cluster.threads if self.cluster else self._threads.count
-        return max(1, workers * _CHUNKS_IN_FLIGHT_PER_WORKER)
+        room = max(1, workers * _CHUNKS_IN_FLIGHT_PER_WORKER) - len(self._ahead)
+        self._ahead += islice(self._upcoming, max(0, room))
+        return self._ahead.popleft()[1]
 
-    def _merge_in_order(self, submitted: Iterator[_Chunk], show: Callable[[int], None]) -> None:
-        waiting: deque[_Chunk] = deque()
+    def _awaited(self, future: Future[Chunk]) -> Chunk:
         try:
             while True:
-                while len(waiting) < self._most_in_flight() and (chunk := next(submitted, None)):
-                    waiting.append(chunk)
-                if not waiting:
-                    return
-                if waiting[0].errand.outcome.finished:
-                    waiting[0].future.cancel()
-                else:
-                    self._merge(waiting[0], self._awaited(waiting[0], show))
-                waiting.popleft()
+                is_done = wait([future], _SECONDS_BETWEEN_LOOKS).done
+                if self._show:
+                    self._show(self._control.games_played())
+                if self.cluster:
+                    self.cluster.watch(future)
+                if is_done:
+                    return future.result()
         finally:
-            for chunk in waiting:
-                chunk.future.cancel()
+            future.cancel()
 
-    def _awaited(self, chunk: _Chunk, show: Callable[[int], None]) -> Harvest:
-        while True:
-            is_done = wait([chunk.future], _SECONDS_BETWEEN_LOOKS).done
-            show(self._control.games_played())
-            if self.cluster:
-                self.cluster.watch(chunk.future)
-            if not is_done:
-                continue
+    def _complete(
+        self, job: Job[Any], stored: StoredJob | None, outcome: Outcome[Any], submit: Submit
+    ) -> None:
+        while not outcome.finished:
             try:
-                return chunk.future.result()
+                chunk = self._awaited(self._next_future())
             except DamagedError as damage:
                 notices.warn(f"{damage}; playing it again")
-                chunk.future, chunk.is_read = chunk.errand.submit(chunk.deals), False
-
-    def _merge(self, chunk: _Chunk, harvest: Harvest) -> None:
-        job, outcome, stored = chunk.errand.job, chunk.errand.outcome, chunk.errand.stored
-        if self.store and stored and harvest.file is not None:
-            self.store.put(stored, chunk.deals, harvest.file)
-        outcome.add(len(chunk.deals), harvest.summary, harvest.rows)
-        if self.cluster or chunk.is_read:
-            self._control.games_finished.append(len(chunk.deals) * job.games_per_deal)
-        has_enough = job.until is not None and job.until(outcome.summary)
-        outcome.finished = has_enough or outcome.deals == job.deals
-        if self.store and stored and outcome.finished:
+                deals = range(outcome.deals, job.deals)[: (stored or job).chunk_deals]
+                chunk = self._awaited(submit(deals))
+            self._merge(chunk, stored, outcome)
+            if self.cluster or (stored and chunk.file is None):
+                self._control.games_finished.append(len(chunk.deals) * job.games_per_deal)
+            has_enough = job.until is not None and job.until(outcome.summary)
+            outcome.finished = has_enough or outcome.deals >= job.deals
+        if self.store and stored:
             self.store.finish(stored, outcome.deals)
+
+    def _merge(self, chunk: Chunk, stored: StoredJob | None, outcome: Outcome[Any]) -> None:
+        add = partial(outcome.add, len(chunk.deals), chunk.summary, chunk.rows)
+        if not (self.store and stored and chunk.file):
+            add()
+            return
+        try:
+            self.store.put(stored, chunk.deals, chunk.file)
+            add()
+        except (KeyboardInterrupt, SetbackError):
+            # The results so far must count what the folder holds, wherever the cut came.
+            is_counted = outcome.deals == chunk.deals.stop
+            if not is_counted and self.store.holds(stored, chunk.deals, chunk.file):
+                add()
+            raise

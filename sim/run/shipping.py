@@ -54,11 +54,11 @@ class _Pickler(cloudpickle.Pickler):
 def pack(value: Any) -> bytes:
     already = cloudpickle.list_registry_pickle_by_value()
     modules = [module for module in _users_modules() if module.__name__ not in already]
-    parcel = io.BytesIO()
+    pickled = io.BytesIO()
     for module in modules:
         cloudpickle.register_pickle_by_value(module)
     try:
-        _Pickler(parcel).dump(value)
+        _Pickler(pickled).dump(value)
     except (pickle.PicklingError, TypeError, ValueError) as error:
         raise InputError(
             f"a game or a strategy reads something that cannot be sent to the workers: {error}"
@@ -66,8 +66,8 @@ def pack(value: Any) -> bytes:
     finally:
         for module in modules:
             cloudpickle.unregister_pickle_by_value(module)
-    return parcel.getvalue()
+    return pickled.getvalue()
 
 
-def unpack(parcel: bytes) -> Any:
-    return pickle.loads(parcel)
+def unpack(pickled: bytes) -> Any:
+    return pickle.loads(pickled)

@@ -13,7 +13,7 @@ import numpy as np
 from sim.parts.records import Array
 from sim.play.rows import Rows, column_names
 from sim.play.setup import Setup
-from sim.storage.manifest import Shelf
+from sim.storage.manifest import StoredJob
 
 FOLDER = "rows"
 NAME = re.compile(r"job-(\d+)-deal-(\d+)\.parquet")
@@ -96,11 +96,11 @@ def as_table(first_batch: int, chunk: Sequence[Rows]) -> Any:
     )
 
 
-def encode(shelf: Shelf, chunk: Sequence[Rows]) -> bytearray:
+def encode(job: StoredJob, chunk: Sequence[Rows]) -> bytearray:
     import pyarrow as pa
     import pyarrow.parquet as pq
 
-    table, sink = as_table(shelf.first_batch, chunk), pa.BufferOutputStream()
+    table, sink = as_table(job.first_batch, chunk), pa.BufferOutputStream()
     integers = [each.name for each in table.schema if pa.types.is_integer(each.type)]
     # Of the encodings that every reader knows, this is the quickest that stays small.
     with pq.ParquetWriter(
@@ -116,7 +116,7 @@ def encode(shelf: Shelf, chunk: Sequence[Rows]) -> bytearray:
         writer.write_table(table)
         writer.add_key_value_metadata(
             {
-                "meeplesim.job": shelf.id,
+                "meeplesim.job": job.id,
                 "meeplesim.first_deal": str(chunk[0].first_deal + 1),
                 "meeplesim.deals": str(chunk[0].deals),
                 "meeplesim.checksum": _CHECKSUM_MARK + _BLANK,
@@ -139,7 +139,7 @@ def _from_arrow(column: Any) -> Array:
     return values[whole.offset :][: len(whole)]
 
 
-def _opened(shelf: Shelf, first_deal: int, contents: bytes) -> tuple[Any, int]:
+def _opened(job: StoredJob, first_deal: int, contents: bytes) -> tuple[Any, int]:
     import pyarrow as pa
     import pyarrow.parquet as pq
 
@@ -148,22 +148,22 @@ def _opened(shelf: Shelf, first_deal: int, contents: bytes) -> tuple[Any, int]:
         raise DamagedError("is damaged")
     file = pq.ParquetFile(pa.BufferReader(contents))
     labels = file.metadata.metadata
-    if labels[b"meeplesim.job"].decode() != shelf.id:
+    if labels[b"meeplesim.job"].decode() != job.id:
         raise DamagedError("belongs to another run or job")
     if int(labels[b"meeplesim.first_deal"]) != first_deal + 1:
         raise DamagedError("holds other deals than its name says")
     return file, int(labels[b"meeplesim.deals"])
 
 
-def deals_in(shelf: Shelf, first_deal: int, contents: bytes) -> int:
-    return _opened(shelf, first_deal, contents)[1]
+def deals_in(job: StoredJob, first_deal: int, contents: bytes) -> int:
+    return _opened(job, first_deal, contents)[1]
 
 
-def decode(shelf: Shelf, first_deal: int, contents: bytes) -> list[Rows]:
-    file, deals = _opened(shelf, first_deal, contents)
-    names = dict.fromkeys(name for setup in shelf.setups for name in column_names(setup))
+def decode(job: StoredJob, first_deal: int, contents: bytes) -> list[Rows]:
+    file, deals = _opened(job, first_deal, contents)
+    names = dict.fromkeys(name for setup in job.setups for name in column_names(setup))
     stored = [name for name in names if name not in ("strategy", "won")]
-    expected_rows = sum(deals * setup.games_per_deal * setup.players for setup in shelf.setups)
+    expected_rows = sum(deals * setup.games_per_deal * setup.players for setup in job.setups)
     if file.metadata.num_rows != expected_rows or not set(stored) <= set(file.schema.names):
         raise DamagedError("does not fit the manifest")
     table = file.read([*stored, "win"], use_threads=False)
@@ -171,7 +171,7 @@ def decode(shelf: Shelf, first_deal: int, contents: bytes) -> list[Rows]:
     columns["won"] = _from_arrow(table["win"]) > 0
 
     chunk, start = [], 0
-    for setup in shelf.setups:
+    for setup in job.setups:
         shape = (deals, setup.games_per_deal, setup.players)
         seatings = np.array(setup.seatings, np.int32)
         values = np.empty((len(column_names(setup)), *reversed(shape)), np.int32)

@@ -13,7 +13,7 @@ import numpy as np
 from sim import __version__
 from sim.basics.errors import InputError
 from sim.play.jobs import Tag
-from sim.play.setup import GameFacts, Setup
+from sim.play.setup import GameDescription, Setup
 
 FILE = "manifest.json"
 FORMAT, FORMAT_VERSION = "meeplesim-run", 1
@@ -24,7 +24,7 @@ def python_version() -> str:
 
 
 @dataclass
-class Account:
+class StoredStudy:
     """What a study says of itself."""
 
     command: str
@@ -36,17 +36,25 @@ class Account:
     skipped: list[dict[str, Any]] = field(default_factory=list)
     seconds: float = 0.0
     partial: bool = False
+    revisions: list[str] = field(default_factory=list)
+    """The changes to what studies play that had been made when the run began."""
 
 
-@dataclass(frozen=True)
-class Shelf:
-    """Where a job's chunks belong in a run."""
-
+@dataclass
+class StoredJob:
     number: int
     id: str
     """Each of the job's chunks carries it, so that no other run's can pass for one."""
     first_batch: int
     setups: tuple[Setup, ...]
+    tag: Tag
+    deals: int
+    """As planned. A job that stops on a condition may finish with fewer."""
+    chunk_deals: int
+    deals_stored: int = 0
+    finished: bool = False
+    set_aside: bool = False
+    """Planned before the run was extended, and not asked for again since."""
 
     @property
     def batches(self) -> range:
@@ -58,19 +66,6 @@ class Shelf:
             {"batch": number, **vars(setup), "strategies": list(map(asdict, setup.strategies))}
             for number, setup in zip(self.batches, self.setups, strict=True)
         ]
-
-
-@dataclass
-class StoredJob:
-    shelf: Shelf
-    tag: Tag
-    deals: int
-    """As planned. A job that stops on a condition may finish with fewer."""
-    chunk_deals: int
-    deals_stored: int = 0
-    finished: bool = False
-    set_aside: bool = False
-    """Planned before the run was extended, and not asked for again since."""
 
     def chunk_starts(self) -> range:
         return range(0, self.deals_stored, self.chunk_deals)
@@ -88,12 +83,12 @@ class Origin:
 
 @dataclass
 class Manifest:
-    account: Account
+    study: StoredStudy
     origin: Origin
     jobs: list[StoredJob]
 
 
-_JOB_KEYS = [each.name for each in fields(StoredJob) if each.name != "shelf"]
+_JOB_KEYS = ("tag", "deals", "chunk_deals", "deals_stored", "finished", "set_aside")
 
 
 def _unwrapped(value: Any) -> Any:
@@ -108,17 +103,16 @@ def as_json(value: Any) -> str:
 
 def _lines(manifest: Manifest) -> Iterator[str]:
     head = {"format": FORMAT, "format_version": FORMAT_VERSION, **vars(manifest.origin)}
-    head |= {each.name: getattr(manifest.account, each.name) for each in fields(Account)}
+    head |= {each.name: getattr(manifest.study, each.name) for each in fields(StoredStudy)}
     for key, value in head.items():
         yield f' "{key}": {as_json(value)}'
 
-    games: list[GameFacts] = []
+    games: list[GameDescription] = []
     jobs, batches = [], []
     for job in manifest.jobs:
-        shelf = job.shelf
-        place = {"job": shelf.number, "id": shelf.id, "batches": list(shelf.batches)}
+        place = {"job": job.number, "id": job.id, "batches": list(job.batches)}
         jobs.append(place | {key: getattr(job, key) for key in _JOB_KEYS})
-        for entry in shelf.batch_entries:
+        for entry in job.batch_entries:
             if entry["game"] not in games:
                 games.append(entry["game"])
             batches.append(entry | {"game": games.index(entry["game"])})
@@ -141,7 +135,7 @@ def _with_tuples(values: Any) -> Any:
 def _parsed(data: dict[str, Any]) -> Manifest:
     from pydantic import TypeAdapter
 
-    games = TypeAdapter(list[GameFacts]).validate_python(data["games"])
+    games = TypeAdapter(list[GameDescription]).validate_python(data["games"])
     as_setup, as_job = TypeAdapter(Setup), TypeAdapter(StoredJob)
     setups = {
         entry["batch"]: as_setup.validate_python(
@@ -152,15 +146,15 @@ def _parsed(data: dict[str, Any]) -> Manifest:
     jobs = []
     for entry in data["jobs"]:
         its_setups = tuple(setups[number] for number in entry["batches"])
-        shelf = Shelf(entry["job"], entry["id"], entry["batches"][0], its_setups)
-        job = replace(as_job.validate_python(entry | {"shelf": shelf}), shelf=shelf)
+        place = {"number": entry["job"], "first_batch": entry["batches"][0], "setups": ()}
+        job = replace(as_job.validate_python(entry | place), setups=its_setups)
         if not (job.chunk_deals > 0 and 0 <= job.deals_stored <= job.deals):
             raise ValueError("impossible counts")
         jobs.append(job)
-    account = TypeAdapter(Account).validate_python(data)
-    if not {"game", "seed", "players", "games"} <= account.arguments.keys():
-        raise ValueError("arguments are missing")
-    return Manifest(account, TypeAdapter(Origin).validate_python(data), jobs)
+    study = TypeAdapter(StoredStudy).validate_python(data)
+    if not jobs or not {"game", "seed", "players", "games"} <= study.arguments.keys():
+        raise ValueError("jobs or arguments are missing")
+    return Manifest(study, TypeAdapter(Origin).validate_python(data), jobs)
 
 
 def read_manifest(folder: Path) -> Manifest:

@@ -32,7 +32,7 @@ def damage_message(folder: Path, faults: Sequence[str]) -> str:
 
 def _contents(folder: Path, job: StoredJob, first_deal: int) -> bytes:
     try:
-        return (folder / chunk_path(job.shelf.number, first_deal)).read_bytes()
+        return (folder / chunk_path(job.number, first_deal)).read_bytes()
     except FileNotFoundError:
         raise DamagedError("is missing") from None
     except OSError as error:
@@ -42,11 +42,11 @@ def _contents(folder: Path, job: StoredJob, first_deal: int) -> bytes:
 def read_chunk(folder: Path, job: StoredJob, first_deal: int) -> list[Rows]:
     """A `Rows` for each batch of the job. A `DamagedError` names the file."""
     try:
-        chunk = chunks.decode(job.shelf, first_deal, _contents(folder, job, first_deal))
+        chunk = chunks.decode(job, first_deal, _contents(folder, job, first_deal))
         if chunk[0].deals < min(job.chunk_deals, job.deals_stored - first_deal):
             raise DamagedError("has too few deals")
     except DamagedError as error:
-        raise DamagedError(f"{chunk_path(job.shelf.number, first_deal)} {error}") from None
+        raise DamagedError(f"{chunk_path(job.number, first_deal)} {error}") from None
     return chunk
 
 
@@ -83,13 +83,13 @@ class StoredRun:
         self.folder = self.name.absolute()
         self.resume_command = resume_command(self.name)
         self.manifest = read_manifest(self.name)
-        self.account = self.manifest.account
+        self.study = self.manifest.study
         self._count_late_chunks()
         self.jobs = [job for job in self.manifest.jobs if not job.set_aside]
         self.setups: dict[int, Setup] = {
             number: setup
             for job in self.jobs
-            for number, setup in zip(job.shelf.batches, job.shelf.setups, strict=True)
+            for number, setup in zip(job.batches, job.setups, strict=True)
         }
 
     def _count_late_chunks(self) -> None:
@@ -98,19 +98,19 @@ class StoredRun:
         for number, start in chunk_files(self.folder):
             last[number] = max(start, last.get(number, 0))
         for job in self.manifest.jobs:
-            first_deal = last.get(job.shelf.number)
+            first_deal = last.get(job.number)
             if job.finished or first_deal is None or first_deal >= job.deals:
                 continue
             deals = min(job.chunk_deals, job.deals - first_deal)
             with suppress(DamagedError):  # whoever reads the chunk will name it
                 contents = _contents(self.folder, job, first_deal)
-                deals = min(deals, chunks.deals_in(job.shelf, first_deal, contents))
+                deals = min(deals, chunks.deals_in(job, first_deal, contents))
             job.deals_stored = max(job.deals_stored, first_deal + deals)
             job.finished = job.deals_stored == job.deals
 
     def job_of(self, batch: int) -> StoredJob:
         for job in self.jobs:
-            if batch in job.shelf.batches:
+            if batch in job.batches:
                 return job
         raise InputError(f"{self.name} has batches 1 to {len(self.setups)}, and no batch {batch}")
 
@@ -120,16 +120,16 @@ class StoredRun:
 
     def chunks(self, batch: int) -> Iterator[Rows]:
         job = self.job_of(batch)
-        return (chunk[batch - job.shelf.first_batch] for chunk in StoredChunks(self.folder, job))
+        return (chunk[batch - job.first_batch] for chunk in StoredChunks(self.folder, job))
 
     def chunk_with(self, batch: int, deal: int) -> Rows:
         job = self.job_of(batch)
         chunk = StoredChunks(self.folder, job)[deal // job.chunk_deals]
-        return chunk[batch - job.shelf.first_batch]
+        return chunk[batch - job.first_batch]
 
     def working_directory(self) -> Path:
         """Where the paths among the arguments start from, even if the project has been moved."""
-        origin, arguments = self.manifest.origin, self.account.arguments
+        origin, arguments = self.manifest.origin, self.study.arguments
         beside = origin.working_directory_from_run
         candidates = [origin.working_directory, beside and self.folder / beside, Path.cwd()]
         folders = [Path(each).resolve() for each in candidates if each and Path(each).is_dir()]

@@ -5,6 +5,7 @@ under a draft name and then renamed. So the folder always holds the start of the
 """
 
 import hashlib
+import json
 import os
 import re
 import time
@@ -20,11 +21,10 @@ from sim.storage import chunks
 from sim.storage.differences import change, code_change
 from sim.storage.manifest import (
     FILE,
-    Account,
     Manifest,
     Origin,
-    Shelf,
     StoredJob,
+    StoredStudy,
     as_json,
     manifest_text,
 )
@@ -97,11 +97,11 @@ class Store:
         self._origin = self.before.manifest.origin if resume else _origin(self.folder)
         self._jobs = self.before.manifest.jobs if resume else []
         self._jobs_seen = 0
-        self.earlier_seconds = self.before.account.seconds if resume else 0.0
+        self.earlier_seconds = self.before.study.seconds if resume else 0.0
         self.has_advanced = False
         """Whether there is anything that the folder did not have before."""
         self._saved_at = time.monotonic()
-        self.account: Callable[[], Account]
+        self.study: Callable[[], StoredStudy]
         """The study sets this. It is asked whenever the manifest is written."""
 
     def _claim(self) -> None:
@@ -143,28 +143,28 @@ class Store:
     def can_resume(self) -> bool:
         return (self.is_resumed or self.has_advanced) and (self.folder / FILE).exists()
 
-    def _is_same(self, stored: StoredJob, job: Job) -> bool:
+    def _is_same(self, stored: StoredJob, job: Job[Any]) -> bool:
         """Refuses a job that has changed, unless it follows from games that an extension added."""
         compare = code_change if stored.set_aside else change
-        pairs = list(zip(stored.shelf.setups, (each.setup for each in job.batches), strict=False))
+        pairs = list(zip(stored.setups, job.setups, strict=False))
         for pair in pairs:
             if cause := compare(*pair, self._origin):
                 raise InputError(cause)
-        same = len(job.batches) == len(stored.shelf.setups) and job.deals >= stored.deals
-        same = same and as_json(job.tag) == as_json(stored.tag)
+        same = len(job.batches) == len(stored.setups) and job.deals >= stored.deals
+        same = same and json.loads(as_json(job.purpose.tag)) == stored.tag
         if not same and not stored.set_aside:
             raise InputError(
                 f"the study now plans other games than meeplesim {self._origin.toolkit_version} "
-                f"stored as job {stored.shelf.number}"
+                f"stored as job {stored.number}"
             )
         return same and not any(change(*pair, self._origin) for pair in pairs)
 
-    def _shelve(self, job: Job) -> None:
-        setups = tuple(batch.setup for batch in job.batches)
-        first_batch = self._jobs[-1].shelf.batches.stop if self._jobs else 1
+    def _add(self, job: Job[Any]) -> None:
+        setups, tag = job.setups, job.purpose.tag
+        first_batch = self._jobs[-1].batches.stop if self._jobs else 1
         identity = hashlib.sha256(repr((first_batch, setups)).encode()).hexdigest()[:32]
-        shelf = Shelf(len(self._jobs) + 1, identity, first_batch, setups)
-        self._jobs.append(StoredJob(shelf, job.tag, job.deals, job.chunk_deals))
+        place = (len(self._jobs) + 1, identity, first_batch, setups)
+        self._jobs.append(StoredJob(*place, tag, job.deals, job.chunk_deals))
 
     def _drop_jobs_from(self, index: int) -> None:
         if index < len(self._jobs):
@@ -176,7 +176,7 @@ class Store:
             if is_stale(*chunk):
                 (self.folder / chunks.chunk_path(*chunk)).unlink()
 
-    def admit(self, jobs: Sequence[Job]) -> list[StoredJob]:
+    def admit(self, jobs: Sequence[Job[Any]]) -> list[StoredJob]:
         """Find each job among the stored ones, or add it. Nothing is written if one is refused."""
         first, has_news = self._jobs_seen, False
         matched = [self._is_same(*pair) for pair in zip(self._jobs[first:], jobs, strict=False)]
@@ -190,7 +190,7 @@ class Store:
                 stored.finished, is_extended = False, True
             stored.deals, stored.set_aside = job.deals, False
         for job in jobs[kept:]:
-            self._shelve(job)
+            self._add(job)
         self._jobs_seen += len(jobs)
         if is_extended:
             for later in self._jobs[self._jobs_seen :]:
@@ -201,7 +201,7 @@ class Store:
         return self._jobs[first : self._jobs_seen]
 
     def put(self, job: StoredJob, deals: range, contents: bytes | bytearray) -> None:
-        path = self.folder / chunks.chunk_path(job.shelf.number, deals.start)
+        path = self.folder / chunks.chunk_path(job.number, deals.start)
         with _replacing(path) as draft:
             path.parent.mkdir(exist_ok=True)
             draft.write_bytes(contents)
@@ -210,23 +210,31 @@ class Store:
             if time.monotonic() > self._saved_at + _SECONDS_BETWEEN_SAVES:
                 self.save()
 
+    def holds(self, job: StoredJob, deals: range, contents: bytes | bytearray) -> bool:
+        """Whether a `put` that was cut off got as far as the folder."""
+        with suppress(OSError):
+            return (
+                self.folder / chunks.chunk_path(job.number, deals.start)
+            ).read_bytes() == contents
+        return False
+
     def finish(self, job: StoredJob, deals: int) -> None:
         """The job is complete with so many deals."""
         if deals < job.deals_stored:
-            self._remove(lambda number, first: number == job.shelf.number and first >= deals)
+            self._remove(lambda number, first: number == job.number and first >= deals)
             job.deals_stored, self.has_advanced = deals, True
         job.finished = True
 
     def save(self) -> None:
         """Until a resumed study has caught up with the folder, the manifest knows more than it."""
-        account = self.account()
-        if not account.partial:
+        study = self.study()
+        if not study.partial:
             if any(not job.set_aside for job in self._jobs[self._jobs_seen :]):
                 raise InputError("the study now plans fewer games than it stored")
             self._drop_jobs_from(self._jobs_seen)
         elif not self.has_advanced:
             return
-        text = manifest_text(Manifest(account, self._origin, self._jobs))
+        text = manifest_text(Manifest(study, self._origin, self._jobs))
         with _replacing(self.folder / FILE) as draft, draft.open("wb") as file:
             file.write(text.encode())
             file.flush()

@@ -60,7 +60,7 @@ def test_intervals_cover_the_truth_for_rotated_line_ups_and_paired_differences()
             keeps_luck, rng.gumbel(size=(3, 1, deals)), rng.gumbel(size=(2, 3, 3, deals))
         )
         scores = [1e4 * (luck[i] + seat_edge + s * is_expert) for i, s in enumerate((0.4, 0.7))]
-        base, variant = summarise({}, list(map(rows_of, setups, np.rint(scores)[:, None])))
+        base, variant = summarise(list(map(rows_of, setups, np.rint(scores)[:, None])))
         found["seat"].append(seat := base.estimate("seat_win_rate", 0))
         found["strategy"].append(base.estimate("strategy_win_rate", 0))
         found["score"].append(base.estimate("seat_mean_score", 1))
@@ -105,7 +105,7 @@ def test_the_metrics_of_four_games_worked_by_hand():
         [[0, 5, 1], [1, 5, 3], [2, 5, 6], [2, 5, 7]],  # the halfway leader loses; one change
     ]
     standings = np.array(games).transpose(1, 2, 0)[:, :, None]
-    (summary,) = summarise({}, [rows_of(setup_for(3, 4, ["greedy"]), standings)])
+    (summary,) = summarise([rows_of(setup_for(3, 4, ["greedy"]), standings)])
     expected = {
         "seat_advantage": (1.5 - 2) / 4,
         "tie_rate": 1 / 4,
@@ -122,7 +122,7 @@ def test_the_metrics_of_four_games_worked_by_hand():
 
 def test_leads_are_undefined_in_a_game_of_one_round():
     standings = np.arange(8).reshape(1, 2, 1, 4)
-    (summary,) = summarise({}, [rows_of(setup_for(2, 1, ["greedy"]), standings)])
+    (summary,) = summarise([rows_of(setup_for(2, 1, ["greedy"]), standings)])
     assert {str(summary.estimate(name)) for name in ("lead_changes", "comeback_rate")} == {"n/a"}
 
 

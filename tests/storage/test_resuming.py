@@ -165,7 +165,7 @@ def test_a_real_signal(folder, name):
 def test_an_interrupt_stops_search_in_the_middle_of_a_chunk(folder):
     # A chunk would take minutes, so only a stop between two decisions can end it.
     watch = (
-        "import cli, pathlib, sim.engine as engine; play = engine.Engine.play; "
+        "import cli, pathlib, sim.play.engine as engine; play = engine.Engine.play; "
         "engine.Engine.play = lambda *a: pathlib.Path('playing').touch() or play(*a); cli.main()"
     )
     search = "search:playouts=20000,horizon=100"

@@ -146,12 +146,12 @@ def test_a_bad_chunk_is_named_and_played_again(folder, harm, which):
 
 def test_a_change_to_any_part_of_a_chunk_is_noticed(folder):
     simulate(folder, games=3)
-    shelf, whole = StoredRun(folder).jobs[0].shelf, chunk_files(folder)[0].read_bytes()
-    assert chunks.decode(shelf, 0, whole)[0].deals == 1
+    job, whole = StoredRun(folder).jobs[0], chunk_files(folder)[0].read_bytes()
+    assert chunks.decode(job, 0, whole)[0].deals == 1
     for place in range(len(whole)):
         damaged = whole[:place] + bytes([whole[place] ^ 4]) + whole[place + 1 :]
         with pytest.raises(chunks.DamagedError):
-            chunks.decode(shelf, 0, damaged)
+            chunks.decode(job, 0, damaged)
 
 
 @pytest.mark.parametrize("name", ["notes.txt", ".hidden", "manifest.json", "rows/mine.parquet"])

@@ -9,6 +9,7 @@ from analysis.findings import metrics
 from analysis.findings.sentences import NEGLIGIBLE, joined
 from analysis.stats.estimates import NEGLIGIBLE_RATE, Estimate
 from analysis.stats.summary import Summary
+from analysis.studies.assumptions.notes import Guessing
 from sim.play.jobs import Outcome
 from sim.play.setup import Setup
 
@@ -89,14 +90,14 @@ def _questions(setup: Setup) -> Iterator[Question]:
         yield _on_sources
 
 
-def claims_of(outcomes: Sequence[Outcome]) -> list[Claim]:
+def claims_of(outcomes: Sequence[Outcome[Guessing]]) -> list[Claim]:
     """Each outcome has the base, and then the guesses that its tag names as `changes`."""
     asked = [(each, question) for each in outcomes for question in _questions(each.setups[0])]
     comparisons, claims = sum(len(outcome.setups) for outcome, _ in asked), []
     for outcome, question in asked:
         base, *others = (question(summary, comparisons) for summary in outcome.summary)
         if base is not None:
-            answers = dict(zip(outcome.tag["changes"], others, strict=True))
+            answers = dict(zip(outcome.purpose.changes, others, strict=True))
             contrary = {guess: each for guess, each in answers.items() if each and each != base}
             unclear = [guess for guess, each in answers.items() if each is None]
             claims.append(Claim(outcome.setups[0].players, base, contrary, unclear))

@@ -5,7 +5,8 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any, Unpack
 
-from analysis.conduct.study import Lab, Study, StudyArguments
+from analysis.conduct.conductor import Conductor, StudyArguments
+from analysis.conduct.study import Study
 from analysis.conduct.wording import capitalised, confounding_warnings, players_heading, subtitle
 from analysis.findings.effects import (
     Effect,
@@ -20,17 +21,18 @@ from analysis.findings.sentences import counted, joined
 from analysis.output.document import Section
 from analysis.output.tables import Table
 from analysis.studies.assumptions.claims import Claim, claims_of
+from analysis.studies.assumptions.notes import Guessing
 from analysis.studies.compare.sections import effects_table, forest, reading_note
 from sim.basics.spelling import format_value
 from sim.define.game import Game
 from sim.define.rules import ImpossibleError
 from sim.play.batch import Batch
-from sim.play.jobs import Job
+from sim.play.jobs import Job, Outcome
 
 _LONGEST_VALUE_IN_A_LABEL = 24
 
 
-def _job(lab: Lab, base: Batch) -> Job:
+def _job(conductor: Conductor, base: Batch) -> Job[Guessing]:
     """The base, and each other plausible value of each assumed option that the user left alone."""
     rules, batches, guesses = base.rules, [base], {}
     for name, option in rules.game.options.items():
@@ -44,27 +46,29 @@ def _job(lab: Lab, base: Batch) -> Job:
                 batches.append(replace(base, rules=rules.changed({name: value})))
                 guesses[label] = name
             except ImpossibleError as error:
-                lab.skip(rules.players, label, error)
-    tag = {"changes": list(guesses), "options": list(guesses.values())}
-    tag["strategies"] = [entrant.label for entrant in base.entrants]
-    return Job(tag, tuple(batches), base.deals_for(lab.games))
+                conductor.skip(rules.players, label, error)
+    labels = [entrant.label for entrant in base.entrants]
+    purpose = Guessing(list(guesses), labels, list(guesses.values()))
+    return Job(purpose, tuple(batches), base.deals_for(conductor.games))
 
 
 class Assumptions(Study):
     """The result of `assumptions`."""
 
     _command = "assumptions"
+    _purposes = (Guessing,)
+    _outcomes: list[Outcome[Guessing]]
 
     @classmethod
-    def _conduct(cls, lab: Lab) -> None:
-        bases = lab.at_each_count(lambda players: lab.batch(lab.rules(players)))
-        lab.run([_job(lab, base) for base in bases])
+    def _conduct(cls, conductor: Conductor) -> None:
+        bases = conductor.at_each_count(lambda players: conductor.batch(conductor.rules(players)))
+        conductor.run([_job(conductor, base) for base in bases])
 
     @cached_property
     def _option_of(self) -> dict[str, str]:
         """By each guess's label."""
-        tags = [outcome.tag for outcome in self._outcomes]
-        return {k: v for tag in tags for k, v in zip(tag["changes"], tag["options"], strict=True)}
+        jobs = [outcome.purpose for outcome in self._outcomes]
+        return {k: v for job in jobs for k, v in zip(job.changes, job.options, strict=True)}
 
     @cached_property
     def _effects(self) -> list[Effect]:
@@ -120,7 +124,7 @@ class Assumptions(Study):
         return findings
 
     def _closing_lines(self) -> list[str]:
-        game = self._run.arguments["game"]
+        game = self._common.game
         advice = f"If you own the game, enter its rules for --rules: meeplesim rules {game} --toml"
         return [advice] if self._option_of else []
 
@@ -129,7 +133,7 @@ class Assumptions(Study):
             {"players": setup.players, "change": label, "option": name, "value": setup.rules[name]}
             for outcome in self._outcomes
             for label, name, setup in zip(
-                outcome.tag["changes"], outcome.tag["options"], outcome.setups[1:], strict=True
+                outcome.purpose.changes, outcome.purpose.options, outcome.setups[1:], strict=True
             )
         ]
         values = {row["change"]: format_value(row["value"]).replace(",", ", ") for row in rows}
@@ -160,4 +164,4 @@ def assumptions(game: str | Game, **common: Unpack[StudyArguments]) -> Assumptio
 
     An option that `rules` or `set` gives a value is taken as known. `games` is for each guess.
     """
-    return Assumptions._perform(game, {}, False, **common)
+    return Assumptions._perform(game, {}, **common)

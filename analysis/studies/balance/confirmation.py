@@ -1,6 +1,6 @@
 """What fresh deals say of the rules that `balance` found at one player count."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -8,6 +8,7 @@ from typing import Any
 from analysis.findings.sentences import joined
 from analysis.stats.estimates import Estimate
 from analysis.stats.summary import Summary
+from analysis.studies.balance.notes import BalanceArguments, Confirming
 from analysis.studies.balance.targets import Goal, Verdict, read_goals, worst
 from sim.basics.spelling import format_value
 from sim.play.jobs import Outcome
@@ -18,8 +19,8 @@ STAGES = ("before", "after", "retuned")
 
 @dataclass(frozen=True)
 class Confirmation:
-    outcome: Outcome
-    arguments: Mapping[str, Any]
+    outcome: Outcome[Confirming]
+    arguments: BalanceArguments
     counts: int
     """How many player counts are judged at once."""
 
@@ -29,7 +30,7 @@ class Confirmation:
 
     @cached_property
     def goals(self) -> list[Goal]:
-        targets, tolerance = self.arguments["targets"], self.arguments["tolerance"]
+        targets, tolerance = self.arguments.targets, self.arguments.tolerance
         return read_goals(self.outcome.setups[0], targets, tolerance)
 
     @cached_property
@@ -75,7 +76,7 @@ class Confirmation:
                 f"The best found is {found}, but it misses the target once strategies are retuned."
             )
         sentence = f"The target is out of reach of this search: the nearest it came is {found}."
-        if limits := self.outcome.tag["at_their_limits"]:
+        if limits := self.outcome.purpose.at_their_limits:
             sentence += f" It used all the room in {joined(limits)}; a wider range may get nearer."
         return sentence
 

@@ -6,12 +6,14 @@ from collections.abc import Sequence
 from functools import cached_property
 from itertools import count
 from pathlib import Path
-from typing import Any, Unpack
+from typing import Any, Self, Unpack
 
 import numpy as np
 
+from analysis.adapt.challenge import Candidate
 from analysis.adapt.optimiser import free_parameters, retuned
-from analysis.conduct.study import Lab, Study, StudyArguments, seed_for
+from analysis.conduct.conductor import Conductor, StudyArguments, seed_for
+from analysis.conduct.study import Study
 from analysis.findings import sentences
 from analysis.output.charts import Chart, Intervals, Mark
 from analysis.output.document import Section
@@ -19,6 +21,7 @@ from analysis.output.tables import Table
 from analysis.request.arguments import PathLike, parse_share
 from analysis.request.vary import Vary
 from analysis.studies.balance.confirmation import Confirmation
+from analysis.studies.balance.notes import BalanceArguments, BalanceNotes, Confirming, Searching
 from analysis.studies.balance.options import OptionGrid, as_rules_file, vary_texts
 from analysis.studies.balance.search import Point, Search
 from analysis.studies.balance.targets import Goal, Targets, read_goals, target_texts
@@ -38,29 +41,35 @@ _RETUNING_SHARE = 0.2
 """Retuning gets this share of the budget, on top of it."""
 
 
-def _search(lab: Lab, grid: OptionGrid, goals: Sequence[Goal], budget: int) -> Point:
-    seeds = (seed_for(lab.fresh_seed(0), step) for step in count())
+def _search(conductor: Conductor, grid: OptionGrid, goals: Sequence[Goal], budget: int) -> Point:
+    seeds = (seed_for(conductor.fresh_seed(0), step) for step in count())
 
     def measure(points: Sequence[Point], games: float) -> tuple[Array, Array]:
         seed = next(seeds)
-        batches = tuple(lab.batch(grid.rules(point), seed=seed) for point in points)
+        batches = tuple(conductor.batch(grid.rules(point), seed=seed) for point in points)
         deals = batches[0].deals_for(max(int(games), 1))
-        (outcome,) = lab.run([Job({"stage": "search"}, batches, deals)])
+        (outcome,) = conductor.run([Job(Searching(), batches, deals)])
         found = np.array([[goal.distance(each) for goal in goals] for each in outcome.summary])
         return found[..., 0], found[..., 1]
 
-    return Search(grid.dimensions, measure, grid.is_possible, lab.games, lab.seed).best(budget)
+    return Search(grid.dimensions, measure, grid.is_possible, conductor.games, conductor.seed).best(
+        budget
+    )
 
 
-def _confirm(lab: Lab, grid: OptionGrid, point: Point, retuning_budget: int) -> Outcome:
+def _confirm(
+    conductor: Conductor, grid: OptionGrid, point: Point, retuning_budget: int
+) -> Outcome[Confirming]:
     rules = grid.rules(point)
-    batches = [lab.batch(grid.base), lab.batch(rules)]
+    batches = [conductor.batch(grid.base), conductor.batch(rules)]
     if retuning_budget:
-        entrants = retuned(lab, rules, lab.entrants, retuning_budget, lab.fresh_seed(1))
-        if [each.label for each in entrants] != [each.label for each in lab.entrants]:
-            batches.append(lab.batch(rules, entrants))
-    tag = {"stage": "confirmation", "at_their_limits": grid.at_their_limits(point)}
-    return lab.run([Job(tag, tuple(batches), batches[0].deals_for(lab.games))])[0]
+        entrants = retuned(
+            conductor, rules, conductor.entrants, retuning_budget, conductor.fresh_seed(1)
+        )
+        if [each.label for each in entrants] != [each.label for each in conductor.entrants]:
+            batches.append(conductor.batch(rules, entrants))
+    purpose = Confirming(grid.at_their_limits(point))
+    return conductor.run([Job(purpose, tuple(batches), batches[0].deals_for(conductor.games))])[0]
 
 
 def _set_aside(target: Path, text: str) -> None:
@@ -78,11 +87,14 @@ class Balance(Study):
     """The result of `balance`."""
 
     _command = "balance"
+    _purposes = (Searching, Confirming, Candidate)
+    _own: BalanceArguments
+    _notes: BalanceNotes
 
     @classmethod
     def _conduct(
         cls,
-        lab: Lab,
+        conductor: Conductor,
         vary: Vary | None = None,
         targets: Targets | None = None,
         tolerance: float | str = _USUAL_TOLERANCE,
@@ -90,40 +102,62 @@ class Balance(Study):
         save: PathLike | None = None,
         no_retune: bool = False,
     ) -> None:
-        targets, vary = target_texts(targets), vary_texts(lab, vary)
+        targets, vary = target_texts(targets), vary_texts(conductor, vary)
         near, games = parse_share(tolerance, "tolerance"), parse_count(budget, "budget")
-        lab.own_arguments |= {"targets": targets, "vary": vary, "tolerance": near, "budget": games}
-        lab.own_arguments |= {"save": save and os.fspath(save), "no_retune": bool(no_retune)}
-        lab.notes["can_retune"] = any(map(free_parameters, lab.entrants))
+        path = None if save is None else os.fspath(save)
+        conductor.own = own = BalanceArguments(targets, vary, near, games, path, bool(no_retune))
 
         def plan(players: int) -> tuple[OptionGrid, list[Goal]]:
-            batch = lab.batch(lab.rules(players))
-            return OptionGrid(lab, batch.rules, vary), read_goals(batch.setup, targets, near)
+            batch = conductor.batch(conductor.rules(players))
+            return OptionGrid(conductor, batch.rules, vary), read_goals(batch.setup, targets, near)
 
-        plans, confirmed = lab.at_each_count(plan), []
-        lab.notes["counts"] = len(plans)
+        plans, confirmed = conductor.at_each_count(plan), []
+        can_retune = any(map(free_parameters, conductor.entrants))
+        conductor.notes = notes = BalanceNotes(can_retune, len(plans))
         retuning_budget = 0 if no_retune else max(1, int(games * _RETUNING_SHARE))
         for grid, goals in plans:
-            outcome = _confirm(lab, grid, _search(lab, grid, goals, games), retuning_budget)
-            confirmed.append(Confirmation(outcome, lab.own_arguments, len(plans)))
+            outcome = _confirm(
+                conductor, grid, _search(conductor, grid, goals, games), retuning_budget
+            )
+            confirmed.append(Confirmation(outcome, own, len(plans)))
+            title, aims = conductor.game.title, ", ".join(targets)
             heading = " ".join(
-                [f"Rules for {lab.game.title} from meeplesim balance, for {', '.join(targets)}."]
+                [f"Rules for {title} from meeplesim balance, for {aims}."]
                 + [f"With {each.players} players: {each.headline()}" for each in confirmed]
             )
-            file = as_rules_file(lab, {each.players: each.changes for each in confirmed})
-            lab.notes["toml"] = rules_file_text(lab.game, file, notices.printable(heading))
+            file = as_rules_file(conductor, {each.players: each.changes for each in confirmed})
+            notes.toml = rules_file_text(conductor.game, file, notices.printable(heading))
+
+    @classmethod
+    def _perform(
+        cls, game: str | Game, own: dict[str, Any], /, **common: Unpack[StudyArguments]
+    ) -> Self:
+        save = own["save"]
+        if save is not None:
+            target, report = writable_file(save, "the rules file"), common.get("report")
+            if report is not None and Path(report).expanduser().resolve() == target.resolve():
+                raise InputError(f"the rules file and the report cannot both be {target}")
+        result = super()._perform(game, own, **common)
+        if save is not None:
+            try:
+                result.save(save)
+            except (InputError, RunError) as error:
+                failure = RunError(str(error))
+                failure.result = result  # the command line still prints it
+                raise failure from error
+            notices.say(f"Wrote {os.fspath(save)}")
+        return result
 
     @cached_property
     def _confirmations(self) -> list[Confirmation]:
         return [
-            Confirmation(outcome, self._run.arguments, self._run.notes["counts"])
-            for outcome in self._outcomes
-            if outcome.tag.get("stage") == "confirmation"
+            Confirmation(outcome, self._own, self._notes.counts)
+            for outcome in self._outcomes_of(Confirming)
         ]
 
     def save(self, path: PathLike) -> None:
         """Write the rules file. One that is already there is first copied to `NAME.1.bak`."""
-        target, text = writable_file(path, "the rules file"), self._run.notes.get("toml")
+        target, text = writable_file(path, "the rules file"), self._notes.toml
         if text is None:
             raise InputError("the run stopped before it had rules to save")
         try:
@@ -138,35 +172,34 @@ class Balance(Study):
     def _base_setups(self) -> list[Setup]:
         return [each.outcome.setups[1] for each in self._confirmations]
 
-    def _facts(self) -> dict[str, Any]:
+    def _json_values(self) -> dict[str, Any]:
         verdicts = {str(each.players): each.verdict() for each in self._confirmations}
-        several = isinstance(self._run.arguments["players"], str)
-        return super()._facts() | {
-            "verdict": verdicts if several else self._confirmations[0].verdict(),
-            "tolerance": self._run.arguments["tolerance"],
-            "toml": self._run.notes.get("toml"),
+        return super()._json_values() | {
+            "verdict": verdicts if self._several_counts else self._confirmations[0].verdict(),
+            "tolerance": self._own.tolerance,
+            "toml": self._notes.toml,
         }
 
     def _at(self, each: Confirmation, form: str = "{} players: ") -> str:
         return form.format(each.players) if len(self._confirmations) > 1 else ""
 
     def _heading(self) -> str:
-        return f"balancing for {sentences.joined(self._run.arguments['targets'])}"
+        return f"balancing for {sentences.joined(self._own.targets)}"
 
     def _subtitle(self) -> str:
-        arguments, setups = self._run.arguments, self._base_setups()
+        setups = self._base_setups()
         confirming = sum(each.outcome.games for each in self._confirmations)
         return (
-            f"Varying {sentences.joined(arguments['vary'])}; "
+            f"Varying {sentences.joined(self._own.vary)}; "
             f"{sentences.joined([str(setup.players) for setup in setups])} players; "
             f"{sentences.joined(setups[0].labels)} playing; {self._games - confirming:,} games to "
-            f"search and {confirming:,} to confirm; seed {arguments['seed']}."
+            f"search and {confirming:,} to confirm; seed {self._common.seed}."
         )
 
     def _findings(self) -> list[str]:
         findings = [self._at(c) + finding for c in self._confirmations for finding in c.findings()]
-        if self._run.arguments["no_retune"] or not self._run.notes["can_retune"]:
-            why = "" if self._run.notes["can_retune"] else ", as they have no free parameters"
+        if self._own.no_retune or not self._notes.can_retune:
+            why = "" if self._notes.can_retune else ", as they have no free parameters"
             caveat = "players who adapt to the new rules may fare differently"
             findings.append(f"The strategies were not retuned{why}; {caveat}.")
         else:
@@ -270,18 +303,5 @@ def balance(
     each player count, and `games` those for the confirmation on fresh deals. `result.verdict` is
     "met", "unclear" or "missed"; `result.toml` is the rules file, which `result.save` writes.
     """
-    if save is not None:
-        target, report = writable_file(save, "the rules file"), common.get("report")
-        if report is not None and Path(report).expanduser().resolve() == target.resolve():
-            raise InputError(f"the rules file and the report cannot both be {target}")
     own = {"vary": vary, "targets": targets, "tolerance": tolerance, "budget": budget}
-    result = Balance._perform(game, own | {"save": save, "no_retune": no_retune}, False, **common)
-    if save is not None:
-        try:
-            result.save(save)
-        except (InputError, RunError) as error:
-            failure = RunError(str(error))
-            failure.result = result  # the command line still prints it
-            raise failure from error
-        notices.say(f"Wrote {os.fspath(save)}")
-    return result
+    return Balance._perform(game, own | {"save": save, "no_retune": no_retune}, **common)

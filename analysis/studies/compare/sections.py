@@ -44,7 +44,7 @@ def _forest(evidence: Evidence) -> Panels:
     if len(evidence.outcomes) > 1:
         return forest(title, evidence.headlines, lambda effect: f"{effect.players} players")
     repeats = [second for _, second in evidence.at_both_levels]
-    first = " and ".join(evidence.outcomes[0].tag["strategies"]) if repeats else ""
+    first = " and ".join(evidence.outcomes[0].purpose.strategies) if repeats else ""
     second = set(map(id, repeats))
     return forest(
         title,
@@ -144,8 +144,8 @@ def _changes(evidence: Evidence, is_retuned: bool) -> list[Table]:
     tuned = [
         {"players": setup.players, "change": change, "strategy": label, "tuned": tuned}
         for outcome in evidence.outcomes
-        for change, setup in zip(["(base)", *outcome.tag["changes"]], outcome.setups, strict=True)
-        for label, tuned in zip(outcome.tag["strategies"], setup.labels, strict=True)
+        for change, setup in zip(["(base)", *outcome.purpose.changes], outcome.setups, strict=True)
+        for label, tuned in zip(outcome.purpose.strategies, setup.labels, strict=True)
         if is_retuned
     ]
     return [

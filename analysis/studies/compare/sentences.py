@@ -17,6 +17,7 @@ from analysis.findings.effects import (
 )
 from analysis.findings.sentences import counted, joined
 from analysis.stats.summary import Summary
+from analysis.studies.compare.notes import Level
 from sim.basics.spelling import format_value
 from sim.play.jobs import Outcome
 from sim.play.setup import Setup
@@ -31,7 +32,7 @@ class Evidence:
     """All that a comparison measured."""
 
     changes: list[str]
-    outcomes: list[Outcome]
+    outcomes: list[Outcome[Level]]
     """One for each player count."""
     effects: list[Effect]
     headlines: list[Effect]
@@ -48,8 +49,8 @@ class Evidence:
     def summaries(self, change: str) -> Iterator[tuple[Summary, Summary]]:
         """The base's and the change's, at each count where the change was played."""
         for outcome in self.outcomes:
-            if change in outcome.tag["changes"]:
-                yield outcome.summary[0], outcome.summary[outcome.tag["changes"].index(change) + 1]
+            if change in outcome.purpose.changes:
+                yield outcome.summary[0], outcome.summary[outcome.purpose.changes.index(change) + 1]
 
     def where(self, counts: Sequence[int]) -> str:
         """Which player counts a statement is about; nothing if there is only one."""

@@ -1,19 +1,20 @@
 """`duel`: play two strategies until it is clear which is stronger, or that they are close."""
 
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Any, Unpack
 
+from analysis.conduct.conductor import Conductor, StudyArguments
 from analysis.conduct.head_to_head import head_to_head
-from analysis.conduct.study import Lab, Study, StudyArguments
+from analysis.conduct.study import Study
 from analysis.findings import sentences
 from analysis.output.charts import Chart, Curves, Intervals, Mark
 from analysis.output.document import Section
 from analysis.output.tables import Table
 from analysis.request.arguments import parse_share
 from analysis.stats.estimates import Estimate, percent
-from analysis.stats.light import Contest
 from analysis.stats.sequential import Shares, Verdict
+from analysis.studies.duel.notes import Contest, DuelArguments, Duelling, DuelNotes
 from sim.basics.errors import InputError
 from sim.define.game import Game
 from sim.play.jobs import Job, Outcome
@@ -58,6 +59,10 @@ class Duel(Study):
     """The result of `duel`."""
 
     _command = "duel"
+    _purposes = (Duelling,)
+    _own: DuelArguments
+    _notes: DuelNotes
+    _outcomes: list[Outcome[Duelling]]
     _positional = ("game", "first", "second")
     _usual_games = 1_000_000
     _usual_players = 2
@@ -65,37 +70,38 @@ class Duel(Study):
     @classmethod
     def _conduct(
         cls,
-        lab: Lab,
+        conductor: Conductor,
         first: StrategySpec = "",
         second: StrategySpec = "",
         margin: float | str = _USUAL_MARGIN,
         alpha: float | str = _USUAL_ALPHA,
     ) -> None:
-        if lab.named_entrants or lab.fixed_seats:
+        if conductor.named_entrants or conductor.fixed_seats:
             raise InputError("a duel seats only its two strategies, and always rotates them")
-        a, b = lab.make_entrants([first, second])
+        a, b = conductor.make_entrants([first, second])
         if a.label == b.label:
             raise InputError(f"both sides are {a.label}; a duel needs two different strategies")
         margin, alpha = parse_share(margin, "margin"), parse_share(alpha, "alpha")
-        lab.own_arguments |= {"first": a.label, "second": b.label, "margin": margin, "alpha": alpha}
-        batches = lab.at_each_count(lambda count: head_to_head(lab.rules(count), a, b, lab.seed))
-        # The chance of a wrong verdict is for all the player counts together.
-        lab.notes["alpha_each"] = alpha_each = alpha / len(batches)
-        job = partial(Job, {"summary": "contest"})
-        lab.run(
+        conductor.own = DuelArguments(a.label, b.label, margin, alpha)
+        batches = conductor.at_each_count(
+            lambda count: head_to_head(conductor.rules(count), a, b, conductor.seed)
+        )
+        conductor.notes = notes = DuelNotes(alpha / len(batches))
+        conductor.run(
             [
-                job(
+                Job(
+                    Duelling(),
                     (batch,),
-                    batch.deals_for(lab.games),
-                    _Test(batch.rules.players, margin, alpha_each).is_decided,
+                    batch.deals_for(conductor.games),
+                    _Test(batch.rules.players, margin, notes.alpha_each).is_decided,
                     batch.deals_for(_GAMES_BETWEEN_LOOKS),
                 )
                 for batch in batches
             ]
         )
 
-    def _test(self, outcome: Outcome) -> _Test:
-        margin, alpha = self._run.arguments["margin"], self._run.notes["alpha_each"]
+    def _test(self, outcome: Outcome[Duelling]) -> _Test:
+        margin, alpha = self._own.margin, self._notes.alpha_each
         return _Test(outcome.setups[0].players, margin, alpha)
 
     @cached_property
@@ -119,19 +125,17 @@ class Duel(Study):
 
     @property
     def _names(self) -> tuple[str, str]:
-        return self._run.arguments["first"], self._run.arguments["second"]
+        return self._own.first, self._own.second
 
     @property
     def _margin(self) -> str:
-        return f"{100 * self._run.arguments['margin']:g} pp"
+        return f"{100 * self._own.margin:g} pp"
 
-    def _facts(self) -> dict[str, Any]:
-        arguments = self._run.arguments
+    def _json_values(self) -> dict[str, Any]:
         verdicts = {str(row["players"]): row["verdict"] for row in self._verdicts}
-        several = isinstance(arguments["players"], str)
-        return super()._facts() | {
-            **{name: arguments[name] for name in ("first", "second", "margin", "alpha")},
-            "verdict": verdicts if several else self._verdicts[0]["verdict"],
+        return super()._json_values() | {
+            **vars(self._own),
+            "verdict": verdicts if self._several_counts else self._verdicts[0]["verdict"],
         }
 
     def _heading(self) -> str:
@@ -141,10 +145,10 @@ class Duel(Study):
         counts = sentences.joined([str(row["players"]) for row in self._verdicts])
         return (
             f"{self._games:,} games; {counts} players, each side in half of the seats; margin "
-            f"{self._margin}; seed {self._run.arguments['seed']}."
+            f"{self._margin}; seed {self._common.seed}."
         )
 
-    def _sentence(self, row: dict[str, Any], outcome: Outcome) -> str:
+    def _sentence(self, row: dict[str, Any], outcome: Outcome[Duelling]) -> str:
         (first, second), difference = self._names, row["difference"]
         rates = (
             f"After {row['games']:,} games {first} wins {row['first_win_rate']} of its games and "
@@ -155,7 +159,7 @@ class Duel(Study):
         if row["verdict"] == "undecided":
             why = "at the cap on games" if outcome.finished else "when the run stopped"
             return f"Undecided {why}, which does not mean equal. {rates}"
-        is_slight = max(-difference.low, difference.high) < self._run.arguments["margin"]
+        is_slight = max(-difference.low, difference.high) < self._own.margin
         slightly = f", but by less than {self._margin}" if is_slight else ""
         return f"{first} is {row['verdict']} than {second}{slightly}. {rates}"
 
@@ -165,7 +169,7 @@ class Duel(Study):
             f"{row['players']} players: " * several + self._sentence(row, outcome)
             for row, outcome in zip(self._verdicts, self._outcomes, strict=True)
         ]
-        alpha = self._run.arguments["alpha"]
+        alpha = self._own.alpha
         return [
             *findings,
             f"This test errs in at most {percent(alpha)} of duels"
@@ -174,7 +178,7 @@ class Duel(Study):
             "than usual.",
         ]
 
-    def _course(self, outcome: Outcome) -> list[Chart]:
+    def _course(self, outcome: Outcome[Duelling]) -> list[Chart]:
         test, contest = self._test(outcome), outcome.summary
         games = outcome.setups[0].games_per_deal
         looks = [(each.deals * games, test.difference(each)) for each in contest.earlier]
@@ -219,4 +223,4 @@ def duel(
     `games`, the cap, is reached. `alpha` is the accepted chance of a wrong verdict.
     """
     own = {"first": first, "second": second, "margin": margin, "alpha": alpha}
-    return Duel._perform(game, own, False, **common)
+    return Duel._perform(game, own, **common)

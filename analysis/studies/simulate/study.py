@@ -3,16 +3,18 @@
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, Unpack
 
-from analysis.conduct.study import Lab, Study, StudyArguments
+from analysis.conduct.conductor import Conductor, StudyArguments
+from analysis.conduct.study import Study
 from analysis.findings import sentences
 from analysis.output.document import Section
 from analysis.request.arguments import parse_share
 from analysis.stats.estimates import percent
-from analysis.stats.summary import Summaries, Summary
+from analysis.stats.summary import Measuring, Summaries, Summary
 from analysis.studies.simulate import sections as simulate_sections
+from analysis.studies.simulate.notes import SimulateArguments
 from sim.basics.errors import InputError
 from sim.define.game import Game
-from sim.play.jobs import Job
+from sim.play.jobs import Job, Outcome
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -36,16 +38,26 @@ class Simulation(Study):
     """The result of `simulate`."""
 
     _command = "simulate"
+    _purposes = (Measuring,)
+    _own: SimulateArguments
+    _outcomes: list[Outcome[Measuring]]
 
     @classmethod
-    def _conduct(cls, lab: Lab, precision: float | str | None = None) -> None:
-        until = None
-        if precision is not None:
-            lab.own_arguments["precision"] = share = parse_share(precision, "precision")
-            lab.games = lab.games_given or _MOST_GAMES_FOR_PRECISION
+    def _conduct(
+        cls, conductor: Conductor, precision: float | str | None = None, rows: bool = False
+    ) -> None:
+        share, until = None if precision is None else parse_share(precision, "precision"), None
+        conductor.own = SimulateArguments(share)
+        if share is not None:
+            conductor.games = conductor.games_given or _MOST_GAMES_FOR_PRECISION
             until = partial(_is_precise, share)
-        batches = lab.at_each_count(lambda players: lab.batch(lab.rules(players)))
-        lab.run([Job({}, (batch,), batch.deals_for(lab.games), until) for batch in batches])
+        batches = conductor.at_each_count(lambda players: conductor.batch(conductor.rules(players)))
+        conductor.run(
+            [
+                Job(Measuring(), (batch,), batch.deals_for(conductor.games), until, keep_rows=rows)
+                for batch in batches
+            ]
+        )
 
     @cached_property
     def _summaries(self) -> list[Summary]:
@@ -70,8 +82,8 @@ class Simulation(Study):
         columns = dict.fromkeys(["players", *table.columns, *gappy])
         return table.reindex(columns=list(columns)).astype(dict.fromkeys(gappy, "Int32"))
 
-    def _facts(self) -> dict[str, Any]:
-        return super()._facts() | {
+    def _json_values(self) -> dict[str, Any]:
+        return super()._json_values() | {
             "deals": sum(summary.deals for summary in self._summaries),
             "decisions": sum(summary.total("decisions") for summary in self._summaries),
         }
@@ -80,13 +92,13 @@ class Simulation(Study):
         return f"{sentences.joined([str(s.setup.players) for s in self._summaries])} players"
 
     def _subtitle(self) -> str:
-        setup, asked = self._summaries[-1].setup, self._run.arguments["games"]
+        setup, asked = self._summaries[-1].setup, self._common.games
         games = sentences.counted(self._games, "game")
         if any(summary.games > asked for summary in self._summaries):
             each = " at each count" if len(self._summaries) > 1 else ""
             games += f" ({asked:,}{each}, rounded up to whole rotations)"
-        changed = [*self._run.arguments["variants"], *filter(None, [self._run.arguments["rules"]])]
-        changed += simulate_sections.settings_text(self._run.arguments["set"])
+        changed = [*self._common.variants, *filter(None, [self._common.rules])]
+        changed += simulate_sections.settings_text(self._common.set)
         rules = f"; {', '.join(changed)}" if changed else ""
         lineup = sentences.lineup(setup)
         if len(self._summaries) > 1 and len(setup.strategies) > 1:
@@ -94,7 +106,7 @@ class Simulation(Study):
         return f"{games} in {self._run.seconds:.1f} s; {lineup}{rules}; seed {setup.seed}."
 
     def _warnings(self) -> list[str]:
-        precision = self._run.arguments.get("precision")
+        precision = self._own.precision
         widest = max(map(_widest_margin, self._summaries))
         if precision is None or widest <= precision or self._run.partial:
             return []
@@ -135,4 +147,4 @@ def simulate(
     arguments are those of every study: players, strategies, games, seed, variants, rules, set,
     fixed_seats, load, plain, workers, scheduler, out and report.
     """
-    return Simulation._perform(game, {"precision": precision}, rows, **common)
+    return Simulation._perform(game, {"precision": precision, "rows": rows}, **common)

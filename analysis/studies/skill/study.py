@@ -5,7 +5,8 @@ from functools import cached_property
 from itertools import pairwise
 from typing import Any, Unpack
 
-from analysis.conduct.study import Lab, Study, StudyArguments
+from analysis.conduct.conductor import Conductor, StudyArguments
+from analysis.conduct.study import Study
 from analysis.conduct.wording import players_heading, subtitle
 from analysis.output.charts import Intervals, Mark
 from analysis.output.document import Section
@@ -13,6 +14,7 @@ from analysis.output.tables import Table
 from analysis.request.arguments import USUAL_PLAYERS
 from analysis.stats.estimates import Estimate, percent
 from analysis.stats.variance import CAUSES, variance_shares
+from analysis.studies.skill.notes import Rung, SkillArguments
 from sim.basics.errors import InputError
 from sim.define.game import Game
 from sim.define.options import Integer
@@ -27,9 +29,9 @@ _MOST_THINNING = 100
 """A line-up that searches plays down to this many times fewer games."""
 
 
-def _rungs(lab: Lab, search: bool) -> list[Entrant]:
-    rungs = lab.named_entrants or lab.make_entrants(list(lab.game.ladder))
-    rungs = rungs + lab.make_entrants(["search"] * bool(search))
+def _rungs(conductor: Conductor, search: bool) -> list[Entrant]:
+    rungs = conductor.named_entrants or conductor.make_entrants(list(conductor.game.ladder))
+    rungs = rungs + conductor.make_entrants(["search"] * bool(search))
     labels = [rung.label for rung in rungs]
     for label in labels:
         if labels.count(label) > 1:
@@ -37,21 +39,23 @@ def _rungs(lab: Lab, search: bool) -> list[Entrant]:
     return rungs
 
 
-def _step(lab: Lab, rules: Rules, entrants: tuple[Entrant, ...], repeats: int) -> Job:
+def _step(
+    conductor: Conductor, rules: Rules, entrants: tuple[Entrant, ...], repeats: int
+) -> Job[Rung]:
     """The first entrant in one seat, and the last in all others."""
     seating = (0, *[len(entrants) - 1] * (rules.players - 1))
     seatings = rotations(seating) if len(entrants) > 1 else (seating,)
-    batch = Batch(rules, entrants, (seatings * repeats,), lab.seed)
+    batch = Batch(rules, entrants, (seatings * repeats,), conductor.seed)
     thinning = min(max(batch.effort / _EFFORT_OF_A_FULL_RUN, 1), _MOST_THINNING)
-    deals = batch.deals_for(max(int(lab.games / thinning), 1))
-    return Job({"summary": "rung", "repeats": repeats}, (batch,), deals)
+    deals = batch.deals_for(max(int(conductor.games / thinning), 1))
+    return Job(Rung(repeats), (batch,), deals)
 
 
 @dataclass(frozen=True)
 class _Step:
     """One line-up at one player count."""
 
-    outcome: Outcome
+    outcome: Outcome[Rung]
     comparisons: int
 
     @property
@@ -96,21 +100,27 @@ class Skill(Study):
     """The result of `skill`."""
 
     _command = "skill"
+    _purposes = (Rung,)
+    _own: SkillArguments
     _usual_games = 40_000
     _usual_players = USUAL_PLAYERS
 
     @classmethod
-    def _conduct(cls, lab: Lab, search: bool = False, replicates: int | str | None = None) -> None:
-        if lab.fixed_seats:
+    def _conduct(
+        cls, conductor: Conductor, search: bool = False, replicates: int | str | None = None
+    ) -> None:
+        if conductor.fixed_seats:
             raise InputError("skill always rotates the seats")
         repeats = _REPEATS.default if replicates is None else replicates
-        repeats, rungs = _REPEATS.validated("replicates", repeats), _rungs(lab, search)
-        lab.own_arguments |= {"search": bool(search), "replicates": repeats}
+        repeats, rungs = _REPEATS.validated("replicates", repeats), _rungs(conductor, search)
+        conductor.own = SkillArguments(bool(search), repeats)
         lineups: list[tuple[Entrant, ...]] = [
             (upper, lower) for lower, upper in pairwise(rungs)
         ] or [tuple(rungs)]
-        each_count = lab.at_each_count(lab.rules)
-        lab.run([_step(lab, rules, each, repeats) for rules in each_count for each in lineups])
+        each_count = conductor.at_each_count(conductor.rules)
+        conductor.run(
+            [_step(conductor, rules, each, repeats) for rules in each_count for each in lineups]
+        )
 
     @cached_property
     def _steps(self) -> list[_Step]:
@@ -123,7 +133,7 @@ class Skill(Study):
         return f"luck and skill, {players_heading(self._base_setups())}"
 
     def _subtitle(self) -> str:
-        each = f"each deal {self._run.arguments['replicates']} times in each seating"
+        each = f"each deal {self._own.replicates} times in each seating"
         rungs = dict.fromkeys(label for step in self._steps for label in reversed(step.labels))
         return subtitle(self._run, self._base_setups(), each, f"the ladder {', '.join(rungs)}")
 
@@ -204,4 +214,4 @@ def skill(
     strategy on top, with a hundredth of the games. Each deal is played `replicates` times in each
     seating.
     """
-    return Skill._perform(game, {"search": search, "replicates": replicates}, False, **common)
+    return Skill._perform(game, {"search": search, "replicates": replicates}, **common)

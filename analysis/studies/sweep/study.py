@@ -5,7 +5,8 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any, Unpack
 
-from analysis.conduct.study import Lab, Study, StudyArguments
+from analysis.conduct.conductor import Conductor, StudyArguments
+from analysis.conduct.study import Study
 from analysis.conduct.wording import confounding_warnings, players_heading, subtitle
 from analysis.findings import metrics, sentences
 from analysis.findings.effects import grouped, relabelled, telling_win_rates
@@ -13,34 +14,34 @@ from analysis.output.document import Section
 from analysis.request.arguments import listed
 from analysis.request.vary import Axis, Vary, batch_at, grid, lasting_labels, read_axes
 from analysis.studies.sweep import sections as sweep_sections
+from analysis.studies.sweep.notes import Cell, SweepArguments, SweepNotes
 from analysis.studies.sweep.sections import Reading
 from sim.basics import notices
 from sim.basics.errors import InputError
 from sim.basics.spelling import format_value
 from sim.define.game import Game
 from sim.define.rules import ImpossibleError
-from sim.play.jobs import Job
+from sim.play.jobs import Job, Outcome
 from sim.play.setup import Setup
 
 _USUAL_METRICS = ("seat_advantage", "winning_margin", "comeback_rate", "mean_score", "turns")
 
 
-def _cells(lab: Lab, axes: Sequence[Axis]) -> list[Job]:
+def _cells(conductor: Conductor, axes: Sequence[Axis]) -> list[Job[Cell]]:
     jobs = []
-    for players in lab.counts:
+    for players in conductor.counts:
         for values in grid(axes):
             setting = ", ".join(
                 f"{axis.name}={format_value(v)}" for axis, v in zip(axes, values, strict=True)
             )
             try:
-                batch = batch_at(lab, players, axes, values)
+                batch = batch_at(conductor, players, axes, values)
             except ImpossibleError as error:
-                lab.skip(players, setting, error)
+                conductor.skip(players, setting, error)
                 continue
             at = [v if type(v) in (int, float) else format_value(v) for v in values]
-            tag = {"summary": "moments", "setting": setting, "at": at}
-            jobs.append(Job(tag, (batch,), batch.deals_for(lab.games)))
-    return jobs or lab.refuse_as_impossible()
+            jobs.append(Job(Cell(setting, at), (batch,), batch.deals_for(conductor.games)))
+    return jobs or conductor.refuse_as_impossible()
 
 
 def _entries(setup: Setup, names: Sequence[str]) -> list[metrics.MetricEntry]:
@@ -53,23 +54,31 @@ class Sweep(Study):
     """The result of `sweep`."""
 
     _command = "sweep"
+    _purposes = (Cell,)
+    _own: SweepArguments
+    _notes: SweepNotes
+    _outcomes: list[Outcome[Cell]]
     _usual_games = 20_000
 
     @classmethod
     def _conduct(
-        cls, lab: Lab, vary: Vary | None = None, metrics: str | Sequence[str] | None = None
+        cls,
+        conductor: Conductor,
+        vary: Vary | None = None,
+        metrics: str | Sequence[str] | None = None,
     ) -> None:
-        axes = read_axes(lab, vary)
+        axes = read_axes(conductor, vary)
         if not 1 <= len(axes) <= 2:
             raise InputError("give --vary once or twice, as in --vary rounds=1..3")
-        lab.own_arguments |= {"vary": [axis.text for axis in axes], "metrics": listed(metrics)}
-        lab.notes |= {"axes": [axis.name for axis in axes], "labels": lasting_labels(lab, axes)}
-        jobs = _cells(lab, axes)
+        conductor.own = SweepArguments([axis.text for axis in axes], listed(metrics))
+        notes = SweepNotes([axis.name for axis in axes], lasting_labels(conductor, axes))
+        conductor.notes = notes
+        jobs = _cells(conductor, axes)
         for job in {job.batches[0].rules.players: job for job in jobs}.values():
-            _entries(relabelled(job.batches[0].setup, lab.notes["labels"]), listed(metrics))
+            _entries(relabelled(job.batches[0].setup, notes.labels), listed(metrics))
         games = sum(job.deals * job.games_per_deal for job in jobs)
         notices.say(f"Sweeping {sentences.counted(len(jobs), 'cell')}: {games:,} games in all.")
-        lab.run(jobs)
+        conductor.run(jobs)
 
     def _base_setups(self) -> list[Setup]:
         """The first cell's, but for the options that differ between cells."""
@@ -79,7 +88,7 @@ class Sweep(Study):
                 name: "varies" for name in self._varying[setup.players] if name in setup.rules
             }
             marked = replace(setup, rules=setup.rules | varied)
-            setups.append(relabelled(marked, self._run.notes["labels"]))
+            setups.append(relabelled(marked, self._notes.labels))
         return setups
 
     @cached_property
@@ -94,13 +103,13 @@ class Sweep(Study):
 
     @cached_property
     def _readings(self) -> list[Reading]:
-        names = self._run.arguments["metrics"]
+        names = self._own.metrics
         entries = {setup.players: _entries(setup, names) for setup in self._base_setups()}
         return [
             Reading(
                 outcome.setups[0].players,
-                outcome.tag["setting"],
-                tuple(outcome.tag["at"]),
+                outcome.purpose.setting,
+                tuple(outcome.purpose.at),
                 entry,
                 entry.estimate(outcome.summary[0], comparisons=len(self._outcomes)),
             )
@@ -108,11 +117,11 @@ class Sweep(Study):
             for entry in entries[outcome.setups[0].players]
         ]
 
-    def _facts(self) -> dict[str, Any]:
-        return super()._facts() | {"axes": self._run.notes["axes"]}
+    def _json_values(self) -> dict[str, Any]:
+        return super()._json_values() | {"axes": self._notes.axes}
 
     def _heading(self) -> str:
-        axes = sentences.joined(self._run.notes["axes"])
+        axes = sentences.joined(self._notes.axes)
         return f"a sweep of {axes}, {players_heading(self._base_setups())}"
 
     def _subtitle(self) -> str:
@@ -132,7 +141,7 @@ class Sweep(Study):
         return [*sweep_sections.findings(self._readings), *self._on_side_effects()]
 
     def _sections(self) -> list[Section]:
-        return sweep_sections.sections(self._readings, self._run.notes["axes"])
+        return sweep_sections.sections(self._readings, self._notes.axes)
 
 
 def sweep(
@@ -148,4 +157,4 @@ def sweep(
 
     `games` is for each cell. `result.cells` has a row for each cell and metric.
     """
-    return Sweep._perform(game, {"vary": vary, "metrics": metrics}, False, **common)
+    return Sweep._perform(game, {"vary": vary, "metrics": metrics}, **common)

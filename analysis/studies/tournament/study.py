@@ -5,19 +5,21 @@ from functools import cached_property
 from itertools import combinations, permutations
 from typing import Any, Unpack
 
+from analysis.conduct.conductor import Conductor, StudyArguments
 from analysis.conduct.head_to_head import head_to_head
-from analysis.conduct.study import Lab, Study, StudyArguments
+from analysis.conduct.study import Study
 from analysis.findings import sentences
 from analysis.output.charts import Chart, HeatMap, Intervals, Mark
 from analysis.output.document import Section
 from analysis.output.tables import Table
 from analysis.stats.estimates import percent, undefined
 from analysis.stats.sequential import EVEN
+from analysis.studies.tournament.notes import RoundRobin, TournamentArguments
 from analysis.studies.tournament.standings import Standings
 from sim.basics.errors import InputError
 from sim.define.game import Game
 from sim.define.strategy import Entrant
-from sim.play.jobs import Job
+from sim.play.jobs import Job, Outcome
 from strategies.catalogue import strategy_names
 
 _MOST_EFFORT_UNASKED = 50
@@ -25,10 +27,10 @@ _MOST_ENTRANTS = 40
 _MOST_COLUMNS_WITH_INTERVALS = 5
 
 
-def _field(lab: Lab) -> list[Entrant]:
-    entrants = lab.named_entrants or [
+def _field(conductor: Conductor) -> list[Entrant]:
+    entrants = conductor.named_entrants or [
         entrant
-        for entrant in lab.make_entrants(strategy_names(lab.game))
+        for entrant in conductor.make_entrants(strategy_names(conductor.game))
         if entrant.strategy.effort(entrant.values) <= _MOST_EFFORT_UNASKED
     ]
     labels = [entrant.label for entrant in entrants]
@@ -47,26 +49,31 @@ class Tournament(Study):
     """The result of `tournament`."""
 
     _command = "tournament"
+    _purposes = (RoundRobin,)
+    _own: TournamentArguments
+    _outcomes: list[Outcome[RoundRobin]]
     _usual_games = 10_000
     _usual_players = 2
 
     @classmethod
-    def _conduct(cls, lab: Lab) -> None:
-        if lab.fixed_seats:
+    def _conduct(cls, conductor: Conductor) -> None:
+        if conductor.fixed_seats:
             raise InputError("a tournament always rotates the seats")
-        entrants = _field(lab)
-        lab.own_arguments["strategies"] = [entrant.label for entrant in entrants]
+        entrants = _field(conductor)
+        conductor.own = TournamentArguments([entrant.label for entrant in entrants])
 
-        def round_robin(players: int) -> Job:
-            rules = lab.rules(players)
-            batches = [head_to_head(rules, a, b, lab.seed) for a, b in combinations(entrants, 2)]
-            return Job({"summary": "pairings"}, tuple(batches), batches[0].deals_for(lab.games))
+        def round_robin(players: int) -> Job[RoundRobin]:
+            rules = conductor.rules(players)
+            batches = [
+                head_to_head(rules, a, b, conductor.seed) for a, b in combinations(entrants, 2)
+            ]
+            return Job(RoundRobin(), tuple(batches), batches[0].deals_for(conductor.games))
 
-        lab.run(lab.at_each_count(round_robin))
+        conductor.run(conductor.at_each_count(round_robin))
 
     @property
     def _names(self) -> list[str]:
-        return list(self._run.arguments["strategies"])
+        return self._own.strategies
 
     @cached_property
     def _counts(self) -> list[Standings]:
@@ -97,7 +104,7 @@ class Tournament(Study):
         pairings = sentences.counted(len(self._outcomes[0].setups), "pairing")
         return (
             f"{self._games:,} games; {counts} players; {pairings} on the same deals, each side in "
-            f"half of the seats; seed {self._run.arguments['seed']}."
+            f"half of the seats; seed {self._common.seed}."
         )
 
     def _findings(self) -> list[str]:
@@ -234,4 +241,4 @@ def tournament(game: str | Game, **common: Unpack[StudyArguments]) -> Tournament
     `games` is for each pairing at each player count. The tables are `ratings`, `matrix`,
     `pairings` and `cycles`.
     """
-    return Tournament._perform(game, {}, False, **common)
+    return Tournament._perform(game, {}, **common)

@@ -7,14 +7,17 @@ from functools import cached_property
 from statistics import fmean
 from typing import Any, Unpack
 
-from analysis.adapt.optimiser import Tuner, challenge, is_tuning
-from analysis.conduct.study import Lab, Study, StudyArguments
+from analysis.adapt.challenge import Candidate
+from analysis.adapt.optimiser import Tuner, challenge
+from analysis.conduct.conductor import Conductor, StudyArguments
+from analysis.conduct.study import Study
 from analysis.findings import sentences
 from analysis.output.charts import Curves, Intervals, Mark
 from analysis.output.document import Section
 from analysis.output.tables import Table
 from analysis.stats.estimates import NEGLIGIBLE_RATE, Estimate, percent
-from analysis.stats.summary import Summary
+from analysis.stats.summary import Measuring, Summary
+from analysis.studies.tune.notes import TuneArguments, TuneNotes
 from analysis.studies.tune.ranges import range_text, ranges_to_tune
 from sim.basics.errors import InputError
 from sim.basics.spelling import format_value, parse_count
@@ -77,46 +80,48 @@ class Tuning(Study):
     """The result of `tune`."""
 
     _command = "tune"
+    _purposes = (Measuring, Candidate)
+    _own: TuneArguments
+    _notes: TuneNotes
     _positional = ("game", "strategy")
     _extra_seats = 1
 
     @classmethod
     def _conduct(
         cls,
-        lab: Lab,
+        conductor: Conductor,
         strategy: StrategySpec = "",
         vary: Any = None,
         budget: int | float | str | None = None,
     ) -> None:
-        if lab.fixed_seats:
+        if conductor.fixed_seats:
             raise InputError("tune always rotates the seats")
-        entrant, *_ = lab.make_entrants([strategy, *lab.entrants])
+        entrant, *_ = conductor.make_entrants([strategy, *conductor.entrants])
         params = ranges_to_tune(entrant, vary)
         games = _USUAL_BUDGET if budget is None else parse_count(budget, "budget")
-        lab.own_arguments |= {
-            "strategy": entrant.label,
-            "vary": [f"{name}={range_text(option)}" for name, option in params.items() if vary],
-            "budget": games,
-        }
-        lab.notes["ranges"] = {name: range_text(option) for name, option in params.items()}
-        lab.notes["opponents"] = [opponent.label for opponent in lab.entrants]
+        ranges = {name: range_text(option) for name, option in params.items()}
+        varied = [f"{name}={text}" for name, text in ranges.items() if vary]
+        conductor.own = TuneArguments(entrant.label, varied, games)
+        conductor.notes = TuneNotes(ranges, [opponent.label for opponent in conductor.entrants])
 
         def rules_with_room(players: int) -> Rules:
-            if len(lab.entrants) >= players:
-                opponents = sentences.counted(len(lab.entrants), "opponent")
+            if len(conductor.entrants) >= players:
+                opponents = sentences.counted(len(conductor.entrants), "opponent")
                 raise ImpossibleError(f"{entrant.label} and {opponents} need over {players} seats")
-            return lab.rules(players)
+            return conductor.rules(players)
 
-        for rules in lab.at_each_count(rules_with_room):
-            opponents = fill_seats(lab.entrants, rules.players - 1)
-            tuner = Tuner(lab, [(rules, opponents)], lab.fresh_seed(0))
+        for rules in conductor.at_each_count(rules_with_room):
+            opponents = fill_seats(conductor.entrants, rules.players - 1)
+            tuner = Tuner(conductor, [(rules, opponents)], conductor.fresh_seed(0))
             best = tuner.tuned(entrant, params, games, must_beat=False)
-            batches = tuple(challenge(rules, each, opponents, lab.seed) for each in (entrant, best))
-            lab.run([Job({}, batches, batches[0].deals_for(lab.games))])
+            batches = tuple(
+                challenge(rules, each, opponents, conductor.seed) for each in (entrant, best)
+            )
+            conductor.run([Job(Measuring(), batches, batches[0].deals_for(conductor.games))])
 
     @cached_property
     def _confirmations(self) -> list[_Confirmation]:
-        played = [outcome.summary for outcome in self._outcomes if not is_tuning(outcome.tag)]
+        played = [outcome.summary for outcome in self._outcomes_of(Measuring)]
         return [_Confirmation(before, after, len(played)) for before, after in played]
 
     def _has_results(self) -> bool:
@@ -125,26 +130,25 @@ class Tuning(Study):
     def _base_setups(self) -> list[Setup]:
         return [each.before.setup for each in self._confirmations]
 
-    def _facts(self) -> dict[str, Any]:
+    def _json_values(self) -> dict[str, Any]:
         values = {str(each.players): each.recommended for each in self._confirmations}
-        several = isinstance(self._run.arguments["players"], str)
-        return super()._facts() | {
-            "strategy": self._run.arguments["strategy"],
-            "recommended": values if several else self._confirmations[0].recommended,
+        return super()._json_values() | {
+            "strategy": self._own.strategy,
+            "recommended": values if self._several_counts else self._confirmations[0].recommended,
         }
 
     def _heading(self) -> str:
         return f"tuning {self._base_setups()[0].strategies[0].name}"
 
     def _subtitle(self) -> str:
-        searched = sum(outcome.games for outcome in self._outcomes if is_tuning(outcome.tag))
-        setups, arguments = self._base_setups(), self._run.arguments
-        opponents = sentences.joined(list(dict.fromkeys(self._run.notes["opponents"])))
+        searched = sum(outcome.games for outcome in self._outcomes_of(Candidate))
+        setups = self._base_setups()
+        opponents = sentences.joined(list(dict.fromkeys(self._notes.opponents)))
         return (
-            f"{sentences.counted(len(self._run.notes['ranges']), 'parameter')}, against "
+            f"{sentences.counted(len(self._notes.ranges), 'parameter')}, against "
             f"{opponents}; {sentences.joined([str(setup.players) for setup in setups])} players; "
             f"{searched:,} games to search and {self._games - searched:,} to confirm; "
-            f"seed {arguments['seed']}."
+            f"seed {self._common.seed}."
         )
 
     def _prefix(self, players: int) -> str:
@@ -195,7 +199,7 @@ class Tuning(Study):
                 "after": each.after.setup.strategies[0].params[name],
             }
             for each in self._confirmations
-            for name, tried in self._run.notes["ranges"].items()
+            for name, tried in self._notes.ranges.items()
         ]
         lines: dict[str, dict[str, Any]] = {}
         for row in rows:
@@ -213,9 +217,9 @@ class Tuning(Study):
 
     def _progress(self) -> Section:
         rates: dict[tuple[int, int], list[Estimate]] = {}
-        for outcome in self._outcomes:
-            if is_tuning(outcome.tag) and outcome.tag["generation"]:
-                place = (outcome.setups[0].players, outcome.tag["generation"])
+        for outcome in self._outcomes_of(Candidate):
+            if outcome.purpose.generation:
+                place = (outcome.setups[0].players, outcome.purpose.generation)
                 rates.setdefault(place, []).append(outcome.summary.win_rate.estimate())
         rows: list[dict[str, Any]] = [
             {"players": players, "generation": generation, "win_rate": _average(estimates)}
@@ -261,4 +265,4 @@ def tune(
     `result.recommended` is the strategy to use: the tuned one, if its gain was confirmed.
     """
     own = {"strategy": strategy, "vary": vary, "budget": budget}
-    return Tuning._perform(game, own, False, **common)
+    return Tuning._perform(game, own, **common)

@@ -65,7 +65,7 @@ class Check(Result):
     def __init__(self, request: Request, rows: list[dict[str, Any]]) -> None:
         self._request, self._rows = request, rows
 
-    def _facts(self) -> dict[str, Any]:
+    def _json_values(self) -> dict[str, Any]:
         passed = all(row["result"] == "passed" for row in self._rows)
         return {"game": self._request.game.name, "seed": self._request.seed, "passed": passed}
 

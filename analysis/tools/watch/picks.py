@@ -7,7 +7,7 @@ import numpy as np
 
 from analysis.stats.measures import winning_margins
 from sim.parts.records import Array
-from sim.play.jobs import Tag
+from sim.play.jobs import Purpose
 from sim.play.rows import Rows
 
 
@@ -48,8 +48,12 @@ class Pick:
         return f"It is the biggest comeback {among}: the winner was {self.merit} points behind."
 
 
-def pick_from(tag: Tag, chunk: Sequence[Rows]) -> Pick:
-    (rows,) = chunk
-    merits = MERITS[tag["pick"]](rows).T.reshape(-1)
-    best, before = int(np.argmax(merits)), rows.first_deal * rows.setup.games_per_deal
-    return Pick(tag["pick"], int(merits[best]), before + best + 1, rows.games)
+@dataclass(frozen=True)
+class Picking(Purpose[Pick]):
+    kind: str
+
+    def summarise(self, chunk: Sequence[Rows]) -> Pick:
+        (rows,) = chunk
+        merits = MERITS[self.kind](rows).T.reshape(-1)
+        best, before = int(np.argmax(merits)), rows.first_deal * rows.setup.games_per_deal
+        return Pick(self.kind, int(merits[best]), before + best + 1, rows.games)

@@ -21,7 +21,7 @@ from analysis.request.arguments import (
 from analysis.tools.watch.failure import failure_report
 from analysis.tools.watch.narrator import Frame, Narrator, outcome_sentence, seat_names
 from analysis.tools.watch.page import PageData
-from analysis.tools.watch.sources import Source, from_run, from_seed, read_wish
+from analysis.tools.watch.sources import Source, from_run, from_seed, read_wanted
 from analysis.tools.watch.text import Screen
 from sim.basics.command_line import command_line
 from sim.basics.errors import RunError
@@ -72,7 +72,7 @@ class Replay(Result):
         seat = None if self._viewer is None else self._viewer + 1
         return command_line("replay", self._source.arguments | {"seat": seat}, ["game"])
 
-    def _facts(self) -> dict[str, Any]:
+    def _json_values(self) -> dict[str, Any]:
         source = self._source
         return {
             "game": self._match.game.name,
@@ -200,11 +200,11 @@ def replay(
     only what that seat may know is told.
     """
     refuse_unknown(table, TableArguments.__annotations__)
-    wish = read_wish(
+    wanted = read_wanted(
         number=number, pick=pick, batch=batch, deal=deal, replicate=replicate, games=games
     )
     page = None if report is None else writable_file(report, "the report")
-    found = (from_run if _is_stored_run(source) else from_seed)(source, wish, table)
+    found = (from_run if _is_stored_run(source) else from_seed)(source, wanted, table)
     result = Replay(found, None if seat is None else seat_index(seat, found.batch.rules.players))
     if page is not None:
         result.save_report(page)

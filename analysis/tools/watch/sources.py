@@ -10,7 +10,7 @@ from typing import Any
 
 from analysis.request.arguments import Request, listed
 from analysis.tools.stored import offering
-from analysis.tools.watch.picks import MERITS, Pick, pick_from
+from analysis.tools.watch.picks import MERITS, Pick, Picking
 from sim.basics.errors import InputError
 from sim.basics.spelling import match_name, parse_count
 from sim.play.batch import Batch
@@ -26,7 +26,7 @@ _FOR_STORED_RUNS = ("load", "plain")
 
 
 @dataclass(frozen=True)
-class Wish:
+class WantedGame:
     """Which game. All numbers count from 1."""
 
     number: int | None = None
@@ -67,20 +67,22 @@ def _numbered(request: Request, batch: Batch, number: int, arguments: dict[str, 
     return Source(request, batch, deal, replicate, arguments | {"number": number}, number)
 
 
-def from_seed(game: Any, wish: Wish, table: Mapping[str, Any]) -> Source:
-    if wish.batch:
+def from_seed(game: Any, wanted: WantedGame, table: Mapping[str, Any]) -> Source:
+    if wanted.batch:
         raise InputError("--batch is for a stored run")
-    if wish.games and not wish.pick:
+    if wanted.games and not wanted.pick:
         raise InputError("--games is how many games --pick looks through, so it needs --pick")
-    request = Request(game, **{**table, "fixed_seats": bool(wish.deal or table.get("fixed_seats"))})
+    request = Request(
+        game, **{**table, "fixed_seats": bool(wanted.deal or table.get("fixed_seats"))}
+    )
     batch, arguments = request.batch(request.rules(request.only_count())), request.arguments()
-    if wish.deal:
-        arguments |= {"fixed_seats": False, "deal": wish.deal, "replicate": wish.replicate}
-        return Source(request, batch, wish.deal - 1, (wish.replicate or 1) - 1, arguments)
-    if not wish.pick:
-        return _numbered(request, batch, wish.number or 1, arguments)
-    deals = batch.deals_for(wish.games or _USUAL_GAMES_TO_PICK_FROM)
-    (outcome,) = Runner(pick_from, usable_cores()).run([Job({"pick": wish.pick}, (batch,), deals)])
+    if wanted.deal:
+        arguments |= {"fixed_seats": False, "deal": wanted.deal, "replicate": wanted.replicate}
+        return Source(request, batch, wanted.deal - 1, (wanted.replicate or 1) - 1, arguments)
+    if not wanted.pick:
+        return _numbered(request, batch, wanted.number or 1, arguments)
+    deals = batch.deals_for(wanted.games or _USUAL_GAMES_TO_PICK_FROM)
+    (outcome,) = Runner(usable_cores()).run([Job(Picking(wanted.pick), (batch,), deals)])
     source = _numbered(request, batch, outcome.summary.number, arguments)
     source.pick = outcome.summary
     return source
@@ -92,34 +94,36 @@ def _stored_batch(
     setup = stored.setups[number]
     files = [Path(file).expanduser().absolute() for file in listed(table.get("load"))]
     with offering(stored, []), chdir(stored.working_directory()):
-        files = files or [Path(file).absolute() for file in stored.account.arguments["load"]]
+        files = files or [Path(file).absolute() for file in stored.study.arguments["load"]]
         request = Request(setup.game.name, load=files, plain=bool(table.get("plain")))
         entrants = tuple(request.make_entrants(label)[0] for label in setup.labels)
-    request.needs_python = stored.account.needs_python
+    request.needs_python = stored.study.needs_python
     # Every option as it was, since a default may have changed.
     rules = request.rules(setup.players, setup.rules)
     return request, Batch(rules, entrants, setup.seatings, setup.seed)
 
 
-def from_run(directory: Any, wish: Wish, table: Mapping[str, Any]) -> Source:
-    unwanted = {**table, "deal": wish.deal, "games": wish.games}
+def from_run(directory: Any, wanted: WantedGame, table: Mapping[str, Any]) -> Source:
+    unwanted = {**table, "deal": wanted.deal, "games": wanted.games}
     for name, value in unwanted.items():
         if value not in (None, False) and name not in _FOR_STORED_RUNS:
             raise InputError(f"a stored run says what was played, so it takes no {name}")
-    stored, batch_number = StoredRun(directory), wish.batch or 1
+    stored, batch_number = StoredRun(directory), wanted.batch or 1
     stored.job_of(batch_number)
     games, pick = stored.games(batch_number), None
-    if (wish.number or 1) > games:
-        raise InputError(f"{stored.name} has {games:,} games there, and no game {wish.number or 1}")
+    if (wanted.number or 1) > games:
+        raise InputError(
+            f"{stored.name} has {games:,} games there, and no game {wanted.number or 1}"
+        )
     try:
         request, batch = _stored_batch(stored, batch_number, table)
     except InputError as error:
         raise InputError(f"cannot replay {stored.name}: {error}") from None
-    if wish.pick:
+    if wanted.pick:
         chunks = stored.chunks(batch_number)
-        pick = reduce(add, (pick_from({"pick": wish.pick}, [rows]) for rows in chunks))
-    arguments = {"game": str(stored.name), "batch": wish.batch, "load": listed(table.get("load"))}
-    source = _numbered(request, batch, pick.number if pick else wish.number or 1, arguments)
+        pick = reduce(add, (Picking(wanted.pick).summarise([rows]) for rows in chunks))
+    arguments = {"game": str(stored.name), "batch": wanted.batch, "load": listed(table.get("load"))}
+    source = _numbered(request, batch, pick.number if pick else wanted.number or 1, arguments)
     rows = stored.chunk_with(batch_number, source.deal)
     source.stored_scores = rows["score"][
         :, source.replicate, source.deal - rows.first_deal
@@ -127,12 +131,12 @@ def from_run(directory: Any, wish: Wish, table: Mapping[str, Any]) -> Source:
     source.pick = pick
     if change := code_change(rows.setup, batch.setup, stored.manifest.origin):
         source.warnings.append(f"Since this run was stored, {change}.")
-    if len(stored.setups) > 1 and not wish.batch:
+    if len(stored.setups) > 1 and not wanted.batch:
         source.warnings.append(f"This is batch 1 of {len(stored.setups)}; --batch picks another.")
     return source
 
 
-def read_wish(**given: Any) -> Wish:
+def read_wanted(**given: Any) -> WantedGame:
     pick = given.pop("pick")
     counts = {name: parse_count(n, name) for name, n in given.items() if n is not None}
     if len({"number", "deal"} & counts.keys()) + (pick is not None) > 1:
@@ -140,4 +144,4 @@ def read_wish(**given: Any) -> Wish:
     if "replicate" in counts and "deal" not in counts:
         raise InputError("--replicate needs --deal")
     kind = None if pick is None else match_name(str(pick).replace("-", ""), MERITS, "pick")
-    return Wish(pick=kind, **counts)
+    return WantedGame(pick=kind, **counts)

@@ -1,0 +1,47 @@
+"""What is kept of a candidate's games while a strategy is tuned."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+
+from analysis.stats.histogram import Histogram
+from analysis.stats.moments import Moments, PerDeal
+from analysis.stats.sides import first_sides_seats, first_sides_wins, games_cut_short
+from sim.play.jobs import Purpose, Tag
+from sim.play.rows import Rows
+
+
+@dataclass(frozen=True)
+class Challenge:
+    """How the first strategy of a batch fared."""
+
+    win_rate: Moments
+    margins: Histogram
+    """Its score minus the best other score, game by game."""
+    cut_short: int
+
+    def __add__(self, other: "Challenge") -> "Challenge":
+        return Challenge(
+            self.win_rate + other.win_rate,
+            self.margins + other.margins,
+            self.cut_short + other.cut_short,
+        )
+
+
+@dataclass(frozen=True)
+class Candidate(Purpose[Challenge]):
+    """A study that tunes lists this among its purposes."""
+
+    mark: ClassVar[Tag] = {"summary": "challenge"}
+    generation: int
+    """0 is the play-off."""
+
+    def summarise(self, chunk: Sequence[Rows]) -> Challenge:
+        (rows,) = chunk
+        wins = PerDeal(first_sides_wins(rows), first_sides_seats(rows), "rate")
+        score, ranked = rows["score"], np.sort(rows["score"], axis=0)
+        best_other = np.where(score == ranked[-1], ranked[-2], ranked[-1])
+        margins = Histogram.of((score - best_other)[rows["strategy"] == 0])
+        return Challenge(Moments.of(wins), margins, games_cut_short(chunk))

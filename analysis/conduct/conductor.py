@@ -1,0 +1,110 @@
+"""What a study is handed to play its jobs with."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
+from typing import Any
+
+from analysis.conduct.run import CommonArguments, Nothing, Run
+from analysis.request.arguments import PathLike, Request, TableArguments
+from analysis.request.revisions import Revision
+from sim.basics.errors import InputError
+from sim.basics.spelling import parse_count
+from sim.define.game import Game
+from sim.define.options import Integer
+from sim.parts.chance import derive
+from sim.play.jobs import Job, Outcome, Why
+from sim.run.cluster import Cluster
+from sim.run.runner import Runner
+from sim.run.threads import usable_cores
+from sim.storage.writing import Store
+
+_WORKERS = Integer(1, 1, 1024, help="")
+
+
+class StudyArguments(TableArguments, total=False):
+    """How much is played, where, and where the results go."""
+
+    games: int | float | str | None
+    workers: int | None
+    scheduler: Any
+    out: PathLike | None
+    report: PathLike | None
+
+
+def seed_for(seed: int, purpose: int) -> int:
+    """A seed for other deals than this seed's, the same whenever it is asked for."""
+    return derive(seed, purpose + 1) & (2**63 - 1)
+
+
+class Conductor(Request):
+    """A request that can be played."""
+
+    def __init__(
+        self,
+        game: str | Game,
+        given: Any,
+        usual_games: int = 1,
+        usual_players: int | None = None,
+        extra_seats: int = 0,
+    ) -> None:
+        table = {name: given[name] for name in given if name in TableArguments.__annotations__}
+        super().__init__(game, usual_players, extra_seats, **table)
+        games, workers = given.get("games"), given.get("workers")
+        self.games_given = None if games is None else parse_count(games)
+        self.games = self.games_given or usual_games
+        if workers is not None and (type(workers) is not int or not 1 <= workers <= _WORKERS.high):
+            workers = _WORKERS.validated("workers", workers)
+        self.runner = Runner(workers or usable_cores())
+        self.own: object = Nothing()
+        """The study's own arguments, checked. It sets them, and its notes, before it plays."""
+        self.notes: object = Nothing()
+        self.revisions = frozenset(Revision)
+        self.is_finished = False
+
+    @contextmanager
+    def equipped(
+        self, command: str, out: PathLike | Store | None, scheduler: Any
+    ) -> Iterator[None]:
+        """Play into a folder, or on a cluster, or both. `resume` passes its open `Store`."""
+        with ExitStack() as held:
+            if scheduler is not None:
+                self.runner.cluster = held.enter_context(closing(Cluster(scheduler)))
+            if out is not None:
+                store = out if isinstance(out, Store) else Store(out)
+                self.runner.store = held.enter_context(closing(store))
+                store.study = lambda: self.so_far().as_stored(command)
+                if store.is_resumed:
+                    self.needs_python |= store.before.study.needs_python
+                    self._keep_to(store.before.study.revisions)
+            yield
+
+    def _keep_to(self, revisions: Sequence[str]) -> None:
+        if not self.revisions.issuperset(revisions):
+            raise InputError("a later release planned its games; upgrade meeplesim")
+        self.revisions = frozenset(map(Revision, revisions))
+
+    def so_far(self) -> Run:
+        store, seconds = self.runner.store, self.runner.seconds
+        if store is not None:
+            seconds = store.earlier_seconds + (seconds if store.has_advanced else 0)
+        return Run(
+            common=CommonArguments(**self.arguments(), games=self.games),
+            own=self.own,
+            notes=self.notes,
+            needs_python=self.needs_python,
+            skipped=self.skipped,
+            seconds=seconds,
+            partial=not self.is_finished,
+            revisions=sorted(each.value for each in self.revisions),
+            outcomes=self.runner.outcomes,
+        )
+
+    def save(self) -> None:
+        if self.runner.store is not None:
+            self.runner.store.save()
+
+    def run(self, jobs: Sequence[Job[Why]]) -> list[Outcome[Why]]:
+        return self.runner.run(jobs)
+
+    def fresh_seed(self, purpose: int) -> int:
+        return seed_for(self.seed, purpose)

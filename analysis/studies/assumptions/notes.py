@@ -1,0 +1,13 @@
+"""What a run of `assumptions` keeps, from which its result is made."""
+
+from dataclasses import dataclass
+
+from analysis.findings.effects import Comparing
+
+
+@dataclass(frozen=True)
+class Guessing(Comparing):
+    """Each change is another value for an assumed option."""
+
+    options: list[str]
+    """The one that each change sets."""
