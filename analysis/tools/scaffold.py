@@ -18,6 +18,7 @@ from sim.games.catalogue import built_in_folders
 def _public(source: str, game: str, folder: str, name: str) -> str:
     quoted = json.dumps(name, ensure_ascii=False)
     source = source.replace("from sim.toolkit import", "from meeplesim import")
+    source = source.replace("from sim import toolkit as ms", "import meeplesim as ms")
     source = source.replace(f"from sim.games import {folder} as", "from .. import rules as")
     source = re.sub(rf'(@strategy\(\s*|\bname=)"{game}"', lambda found: found[1] + quoted, source)
     return re.sub(r'(\n    title=".*)",', lambda found: f'{found[1]} ({name})",', source)

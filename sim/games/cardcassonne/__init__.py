@@ -15,6 +15,7 @@ from .cards import (
     YELLOW,
     animal,
     building,
+    card_name,
     card_of,
     claim,
     colour_of,
@@ -46,7 +47,6 @@ from .knowledge import (
 from .rows import claimer_of, counts_as_off_colour
 from .scoring import chest_points, has_herd, herd_points
 from .state import HERDING, NO_ROW, OFF_COLOUR, OPENING, TURN
-from .words import card_name
 
 __all__ = [
     "BLUE",

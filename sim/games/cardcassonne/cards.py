@@ -1,6 +1,6 @@
 """Cardcassonne's cards and moves, which are all small whole numbers."""
 
-from sim.toolkit import only
+from sim.toolkit import SEAT, Axis, MoveKind, only
 
 BLUE, YELLOW, RED, GREEN = range(4)
 _COLOUR_BITS = 2
@@ -124,3 +124,51 @@ def is_play(move: int) -> bool:
 def is_claim(move: int) -> bool:
     """Whether the move places the meeple."""
     return card_of(move) == _MEEPLE
+
+
+def face_of(card: int) -> int:
+    """What a card is apart from its colour, as a place on the axis `FACE`."""
+    return card // COLOURS if card < WILD_ANIMAL else card - WILD_ANIMAL + WILD_ANIMAL // COLOURS
+
+
+def card_name(card: int) -> str:
+    """A card in words, such as "red person 2". For plain Python only."""
+    if is_face_down(card):
+        return "face-down card"
+    face = FACE.labels[face_of(card)]
+    return face if is_wild(card) else f"{COLOUR_NAMES[colour_of(card)]} {face}"
+
+
+def _laid_card_name(laid: int) -> str:
+    card, row = card_of(laid), COLOUR_NAMES[row_of(laid)]
+    if is_face_down(card):
+        return f"seat {laid_by(card) + 1}'s face-down card in the {row} row"
+    return f"{card_name(card)} in the {row} row" if is_play(laid) else f"unused {laid}"
+
+
+COLOUR = Axis("colour", COLOUR_NAMES)
+"""Also the rows: each has a colour."""
+_PERSONS = ("person 1", "person 2", "person 3")
+FACE = Axis("face", (*_PERSONS, "animal", "building", "wild animal", "wild building", "joker"))
+CARD_KIND = Axis(
+    "card",
+    map(card_name, range(CARD_KINDS)),
+    parts={COLOUR: lambda card: None if is_wild(card) else colour_of(card), FACE: face_of},
+)
+LAID_CARD = Axis(
+    "laid card",
+    map(_laid_card_name, range(MOVES)),
+    parts={
+        COLOUR: row_of,
+        CARD_KIND: lambda laid: card_of(laid) if is_play(laid) else None,
+        SEAT: lambda laid: laid_by(card_of(laid)) if is_face_down(card_of(laid)) else None,
+    },
+)
+
+MOVE_KINDS = (
+    MoveKind("play", play, card=CARD_KIND, row=COLOUR),
+    MoveKind("claim", claim, row=COLOUR),
+    MoveKind("cash", CASH),
+    MoveKind("keep", KEEP),
+    MoveKind("join_herd", join_herd, colour=COLOUR),
+)

@@ -3,10 +3,8 @@
 from sim.toolkit import Game, Metric
 
 from . import flow, knowledge, options, picture, score_sheet, scoring, state, words
-from .cards import MOVES
-from .state import CLAIM_TURNS
-
-_CARDS_PLAYED = (*map(str, range(CLAIM_TURNS - 1)), f"{CLAIM_TURNS - 1} or more")
+from .cards import MOVE_KINDS, MOVES
+from .state import CLAIM_TURN
 
 METRICS = (
     Metric(
@@ -15,7 +13,7 @@ METRICS = (
         total="claims",
         per="round",
         unit="rate",
-        by=_CARDS_PLAYED,
+        by=CLAIM_TURN.labels,
         by_title="cards played before the claim",
     ),
     Metric(
@@ -24,7 +22,7 @@ METRICS = (
         total="claim_points",
         per="claims",
         unit="points",
-        by=_CARDS_PLAYED,
+        by=CLAIM_TURN.labels,
         by_title="cards played before the claim",
     ),
     Metric(
@@ -61,26 +59,14 @@ GAME = Game(
     title="Cardcassonne",
     version=1,
     players=range(2, state.MOST_PLAYERS + 1),
+    kinds=MOVE_KINDS,
     moves=MOVES,
-    options=options.OPTIONS,
+    state=state.State,
+    rules=options.Rules,
     variants=options.VARIANTS,
     assumptions=options.ASSUMPTIONS,
     conflict=options.conflict,
     consequences=options.consequences,
-    table=state.TABLE,
-    private=state.PRIVATE,
-    hidden=state.HIDDEN,
-    sources=("persons", "animals", "buildings", "jokers", "cashed", "seat_bonus"),
-    tallies={
-        "claims": CLAIM_TURNS,
-        "claim_points": CLAIM_TURNS,
-        "empty_claims": 1,
-        "off_colour_cards": 1,
-        "off_colour_choices": 1,
-        "off_colour_cashed": 1,
-        "starter_lead": 1,
-        "starter_rivals": 1,
-    },
     metrics=METRICS,
     start=flow.start,
     legal_moves=flow.legal_moves,

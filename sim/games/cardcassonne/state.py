@@ -1,75 +1,120 @@
-"""Cardcassonne's records."""
+"""Cardcassonne's state: what lies on the table, in the hands and in the deck."""
 
-import numpy as np
+from typing import TypeAlias
 
-from sim.toolkit import record
+from numpy import int8, int16, int32
 
-from .cards import CARD_KINDS, COLOURS, ROWS
+from sim import toolkit as ms
+from sim.toolkit import SEAT, Axis, Count, Group, ListOf, OneOf, SetOf
+
+from .cards import CARD_KIND, COLOUR, LAID_CARD
 
 MOST_PLAYERS = 5
 LARGEST_HAND = 16
 LARGEST_DECK = 400
 LARGEST_HERD_TABLE = 40
+MOST_COPIES = 50
+MOST_WILD_BUILDINGS = 20
 NO_ROW = -1
 
+PHASE = Axis("phase", ("opening", "turn", "off colour", "herding"))
 OPENING, TURN, OFF_COLOUR, HERDING = range(4)
-"""The values of `table.phase`: a row for the set-up's wild card, a turn, cash or keep, and a
-herd for a wild animal."""
-
-LOT = record(
-    cards=(np.int8, CARD_KINDS),  # face up, by kind
-    size=np.int16,  # face-down cards included
-    face_down=np.int16,
-    persons=np.int16,  # these two leave off-colour persons out
-    person_values=np.int16,
-    off_colour_persons=np.int16,
-    off_colour_others=np.int16,
-)
-"""The cards that one meeple takes, or would take, counted."""
-
-TABLE = record(
-    phase=np.int8,
-    starter=np.int8,
-    last_claimer=np.int8,
-    pending=np.int8,  # the card that an OPENING or OFF_COLOUR decision is about
-    turns_left=np.int16,  # in this round, all players together
-    dealt=np.int16,  # cards gone from the deck
-    # Every card in the rows, in the order laid, as `play(card, row)`. A *place* is an index here.
-    laid=(np.int8, LARGEST_DECK),
-    laid_count=np.int16,
-    leftovers=np.int16,  # the places below this were there when the round began
-    unclaimed=(LOT, ROWS),
-    unclaimed_from=(np.int16, ROWS),  # the place of the row's last meeple
-    # By seat.
-    cards_played=(np.int8, MOST_PLAYERS),
-    claim=(LOT, MOST_PLAYERS),
-    claim_row=(np.int8, MOST_PLAYERS),  # NO_ROW while the seat has its meeple
-    claim_turn=(np.int8, MOST_PLAYERS),  # the cards that it had played by then
-    claim_from=(np.int16, MOST_PLAYERS),
-    claim_to=(np.int16, MOST_PLAYERS),
-    herd=(np.int16, MOST_PLAYERS, COLOURS),
-    waiting_wild_animals=(np.int8, MOST_PLAYERS),
-    chest=(np.int8, MOST_PLAYERS, COLOURS),
-    wild_buildings=(np.int8, MOST_PLAYERS),
-    chest_points=(np.int32, MOST_PLAYERS),  # what the chest would score now
-    score=(np.int32, MOST_PLAYERS),  # without the chest
-    scored_before=(np.int32, MOST_PLAYERS),  # score and chest when the round began
-    # While a round is being scored.
-    claims_scored=np.int8,
-    next_place=np.int16,  # where the search for off-colour cards goes on
-    herds_grown=np.int8,  # a bit set of colours
-    seen=(np.int8, CARD_KINDS),  # how many of each card have ever been face up
-)
-
-PRIVATE = record(
-    cards=np.int64,  # the bit set of the kinds in hand
-    hand=(np.int8, CARD_KINDS),  # how many of each
-    face_down_count=np.int8,
-    face_down_card=(np.int8, LARGEST_HAND),
-    face_down_place=(np.int16, LARGEST_HAND),
-)
-
-HIDDEN = record(deck=(np.int8, LARGEST_DECK), copies=(np.int16, CARD_KINDS))
+"""The decisions: a row for the set-up's wild card, a turn, cash or keep, and a herd to join."""
 
 CLAIM_TURNS = 7
-"""Claims are tallied by the cards played before them; the last entry takes 6 and more."""
+CLAIM_TURN = Axis("cards played", (*range(CLAIM_TURNS - 1), f"{CLAIM_TURNS - 1} or more"))
+
+_PLACE = Count(0, LARGEST_DECK, stored_as=int16, bookkeeping=True)
+"""An index into `table.laid`."""
+_CARDS = Count(0, LARGEST_DECK, stored_as=int16)
+_COPIES = Count(0, MOST_COPIES, stored_as=int8)
+_UP_TO_A_HAND = Count(0, LARGEST_HAND, stored_as=int8)
+
+
+class Lot:
+    """The cards that one meeple takes, or would take, counted."""
+
+    cards = _COPIES.per(CARD_KIND)  # face up
+    size = _CARDS  # face-down cards included
+    face_down = _CARDS
+    persons = _CARDS  # these two leave off-colour persons out
+    person_values = Count(0, 3 * LARGEST_DECK, stored_as=int16)
+    off_colour_persons = _CARDS
+    off_colour_others = _CARDS
+
+
+class Table(ms.Table):
+    """What everyone can see."""
+
+    phase = OneOf(PHASE, stored_as=int8)
+    starter = OneOf(SEAT, stored_as=int8)
+    last_claimer = OneOf(SEAT, stored_as=int8)
+    pending = OneOf(CARD_KIND, stored_as=int8)  # what an OPENING or OFF_COLOUR decision is about
+    turns_left = Count(0, (LARGEST_HAND + 1) * MOST_PLAYERS, stored_as=int16)  # in this round
+    dealt = _CARDS  # gone from the deck
+
+    # Every card in the rows, in the order laid, as `play(card, row)`.
+    laid = ListOf(LAID_CARD, LARGEST_DECK, length="laid_count", stored_as=int8, bookkeeping=True)
+    laid_count = _PLACE
+    leftovers = _PLACE  # the places below this were there when the round began
+    unclaimed = Group(Lot).per(COLOUR)
+    unclaimed_from = _PLACE.per(COLOUR)  # where the row's last meeple stands
+
+    cards_played = _UP_TO_A_HAND.per(SEAT)
+    claim = Group(Lot).per(SEAT)
+    claim_row = OneOf(COLOUR, stored_as=int8).per(SEAT)  # NO_ROW while the seat has its meeple
+    claim_turn = Count(0, LARGEST_HAND, stored_as=int8, bookkeeping=True).per(SEAT)  # cards before
+    claim_from = _PLACE.per(SEAT)
+    claim_to = _PLACE.per(SEAT)
+    herd = Count(0, 2 * MOST_COPIES, stored_as=int16).per(SEAT, COLOUR)
+    waiting_wild_animals = _COPIES.per(SEAT)
+    chest = _COPIES.per(SEAT, COLOUR)
+    wild_buildings = Count(0, MOST_WILD_BUILDINGS, stored_as=int8).per(SEAT)
+    chest_points = Count(stored_as=int32).per(SEAT)  # what the chest would score now
+    score = Count(stored_as=int32).per(SEAT)  # without the chest
+    scored_before = Count(stored_as=int32, bookkeeping=True).per(SEAT)  # both, a round ago
+
+    # While a round is being scored.
+    claims_scored = Count(0, MOST_PLAYERS, stored_as=int8, bookkeeping=True)
+    next_place = _PLACE  # where the search for off-colour cards goes on
+    herds_grown = SetOf(COLOUR, stored_as=int8)
+
+    seen = _COPIES.per(CARD_KIND)  # how many have ever been face up
+
+
+class Private:
+    """What only one seat knows: its hand, and the cards that it has laid face down."""
+
+    cards = SetOf(CARD_KIND, bookkeeping=True)  # the kinds in hand
+    hand = _UP_TO_A_HAND.per(CARD_KIND)  # how many of each
+    face_down_count = _UP_TO_A_HAND
+    face_down_card = ListOf(CARD_KIND, LARGEST_HAND, length="face_down_count", stored_as=int8)
+    face_down_place = _PLACE.per(Axis("face-down card", LARGEST_HAND))
+
+
+class Hidden:
+    deck = ListOf(CARD_KIND, LARGEST_DECK, stored_as=int8)
+    copies = Count(0, MOST_COPIES, stored_as=int16, bookkeeping=True).per(CARD_KIND)
+
+
+class Points:
+    persons = Count()
+    animals = Count()
+    buildings = Count()
+    jokers = Count()
+    cashed = Count()
+    seat_bonus = Count()
+
+
+class Tally:
+    claims = Count().per(CLAIM_TURN)
+    claim_points = Count().per(CLAIM_TURN)
+    empty_claims = Count()
+    off_colour_cards = Count()
+    off_colour_choices = Count()
+    off_colour_cashed = Count()
+    starter_lead = Count()
+    starter_rivals = Count()
+
+
+State: TypeAlias = ms.State[Table, Private, Hidden, Points, Tally]

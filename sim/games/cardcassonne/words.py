@@ -5,27 +5,9 @@ from collections.abc import Sequence
 from sim.toolkit import Record
 
 from . import cards
-from .cards import CARD_KINDS, COLOUR_NAMES, card_of, row_of
+from .cards import CARD_KINDS, COLOUR_NAMES, card_name, card_of, row_of
 from .knowledge import plays_face_down
 from .state import HERDING, OFF_COLOUR, OPENING, TURN
-
-_WILD_NAMES = {
-    cards.WILD_ANIMAL: "wild animal",
-    cards.WILD_BUILDING: "wild building",
-    cards.JOKER: "joker",
-}
-
-
-def card_name(card: int) -> str:
-    """A card in words, such as "red person 2". For plain Python only."""
-    if cards.is_wild(card):
-        return _WILD_NAMES[card]
-    if cards.is_face_down(card):
-        return "face-down card"
-    colour = COLOUR_NAMES[cards.colour_of(card)]
-    if cards.is_person(card):
-        return f"{colour} person {cards.value_of(card)}"
-    return f"{colour} {'animal' if cards.is_animal(card) else 'building'}"
 
 
 def _goes_face_down(table: Record, rules: Record, move: int) -> bool:

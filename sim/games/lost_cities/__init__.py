@@ -9,6 +9,7 @@ from .cards import (
     WAGER,
     WAGER_CARDS,
     card,
+    card_name,
     card_of,
     cards_below,
     cards_of_colour,
@@ -37,7 +38,6 @@ from .knowledge import (
 )
 from .scoring import expedition_length, expedition_points, wagers_on
 from .state import CARD, DRAW, NO_COLOUR, PLAYERS
-from .words import card_name
 
 __all__ = [
     "CARD",

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sim.toolkit import Record, contains, members, only, record, size_of
+from sim.toolkit import Axis, MoveKind, Record, SetOf, contains, members, only, size_of
 
 MOST_COLOURS = 6
 # The rules at hand count the colours but do not name them.
@@ -24,11 +24,6 @@ WAGER_CARDS = sum(only(colour * KINDS_OF_COLOUR) for colour in range(MOST_COLOUR
 FIRST_PLAY, FIRST_DISCARD, FIRST_PILE = 0, CARD_KINDS, 2 * CARD_KINDS
 DRAW_DECK = FIRST_PILE + MOST_COLOURS
 """The move that draws the deck's top card."""
-MOVES = DRAW_DECK + 1
-
-CARD_SET = record(cards=np.int64, spares=np.int64)
-"""Some of the game's cards. `cards` is the bit set of those that it has. Only wagers come more
-than once: `spares` has a bit for each further copy, from the lowest of that colour's bits up."""
 
 
 def card(colour: int, value: int) -> int:
@@ -49,6 +44,35 @@ def is_wager(card: int) -> bool:
 def value_of(card: int) -> int:
     """A card's number, or 0 for a wager."""
     return 0 if is_wager(card) else card % KINDS_OF_COLOUR + 1
+
+
+def card_name(card: int) -> str:
+    """A card in words, such as "red 7" or "blue wager". For plain Python only."""
+    return f"{COLOUR_NAMES[colour_of(card)]} {'wager' if is_wager(card) else value_of(card)}"
+
+
+def _place_in_colour(card: int) -> int:
+    return card % KINDS_OF_COLOUR
+
+
+COLOUR = Axis("colour", COLOUR_NAMES)
+VALUE = Axis("value", ("wager", *range(LOWEST_VALUE, HIGHEST_VALUE + 1)))
+CARD_KIND = Axis(
+    "card", map(card_name, range(CARD_KINDS)), parts={COLOUR: colour_of, VALUE: _place_in_colour}
+)
+COPY = Axis("copy", range(2, KINDS_OF_COLOUR + 2))
+SPARE_WAGER = Axis(
+    "spare wager",
+    (f"{colour} wager no. {copy}" for colour in COLOUR.labels for copy in COPY.labels),
+    parts={COLOUR: colour_of, COPY: _place_in_colour},
+)
+
+
+class CardSet:
+    """Some of the game's cards, such as a hand. Only wagers come more than once."""
+
+    cards = SetOf(CARD_KIND)
+    spares = SetOf(SPARE_WAGER)
 
 
 def cards_of_colour(colour: int) -> int:
@@ -126,3 +150,11 @@ def card_of(move: int) -> int:
 def pile_of(move: int) -> int:
     """The colour of a `draw_pile`."""
     return move - FIRST_PILE
+
+
+MOVE_KINDS = (
+    MoveKind("play", play, card=CARD_KIND),
+    MoveKind("discard", discard, card=CARD_KIND),
+    MoveKind("draw_pile", draw_pile, colour=COLOUR),
+    MoveKind("draw_deck", DRAW_DECK),
+)

@@ -3,9 +3,8 @@
 from sim.toolkit import Game, Metric
 
 from . import knowledge, options, picture, rounds, score_sheet, scoring, state, turns, words
-from .cards import MOST_COLOURS, MOVES
-
-_EXPEDITIONS = tuple(map(str, range(MOST_COLOURS + 1)))
+from .cards import MOVE_KINDS
+from .state import EXPEDITIONS_OPENED
 
 METRICS = (
     Metric(
@@ -14,7 +13,7 @@ METRICS = (
         total="expeditions_opened",
         per="round",
         unit="rate",
-        by=_EXPEDITIONS,
+        by=EXPEDITIONS_OPENED.labels,
         by_title="expeditions opened",
     ),
     Metric(
@@ -23,7 +22,7 @@ METRICS = (
         total="expedition_points",
         per="expeditions_opened",
         unit="points",
-        by=_EXPEDITIONS,
+        by=EXPEDITIONS_OPENED.labels,
         by_title="expeditions opened",
     ),
     Metric(
@@ -67,26 +66,12 @@ GAME = Game(
     title="Lost Cities",
     version=1,
     players=(state.PLAYERS,),
-    moves=MOVES,
-    options=options.OPTIONS,
+    kinds=MOVE_KINDS,
+    state=state.State,
+    rules=options.Rules,
     variants=options.VARIANTS,
     conflict=options.conflict,
     consequences=options.consequences,
-    table=state.TABLE,
-    private=state.PRIVATE,
-    hidden=state.HIDDEN,
-    sources=("numbers", "costs", "wagers", "bonuses", "seat_bonus"),
-    tallies={
-        "expeditions_opened": len(_EXPEDITIONS),
-        "expedition_points": len(_EXPEDITIONS),
-        "expeditions": 1,
-        "cards_played": 1,
-        "wagered_expeditions": 1,
-        "long_expeditions": 1,
-        "losing_expeditions": 1,
-        "pile_draws": 1,
-        "turns_taken": 1,
-    },
     metrics=METRICS,
     start=rounds.start_round,
     legal_moves=turns.legal_moves,

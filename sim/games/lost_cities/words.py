@@ -3,16 +3,10 @@
 from sim.toolkit import Record
 
 from . import cards
-from .cards import CARD_KINDS, COLOUR_NAMES
+from .cards import CARD_KINDS, card_name
 from .knowledge import top_of_pile
 from .scoring import expedition_length, expedition_points
 from .state import DRAW
-
-
-def card_name(card: int) -> str:
-    """A card in words, such as "red 7" or "blue wager". For plain Python only."""
-    face = "wager" if cards.is_wager(card) else cards.value_of(card)
-    return f"{COLOUR_NAMES[cards.colour_of(card)]} {face}"
 
 
 def describe_move(table: Record, rules: Record, move: int) -> str:

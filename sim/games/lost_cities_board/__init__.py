@@ -8,6 +8,7 @@ from .cards import (
     HIGHEST_VALUE,
     bonus_step,
     card,
+    card_name,
     card_of,
     cards_of_colour,
     colour_of,
@@ -38,7 +39,6 @@ from .state import (
     RISING,
     UNDECIDED,
 )
-from .words import card_name
 
 __all__ = [
     "ARROW",

@@ -1,8 +1,6 @@
 """The cards and moves of Lost Cities: The Board Game, which are all small whole numbers."""
 
-import numpy as np
-
-from sim.toolkit import Record, contains, only, record
+from sim.toolkit import Axis, MoveKind, Record, SetOf, contains, only
 
 COLOURS = 5
 # The rules at hand number the paths but do not say which colour each has.
@@ -22,10 +20,6 @@ DRAW_DECK = FIRST_PILE + COLOURS
 FIRST_BONUS_STEP = FIRST_RESEARCHER + CARD_KINDS
 DECLINE = FIRST_BONUS_STEP + COLOURS
 """The move that declines a bonus step."""
-MOVES = FIRST_DISCARD + CARD_KINDS
-
-CARD_SET = record(cards=np.int64, pairs=np.int64)
-"""Some of the game's cards: the bit set of those that it has, and of those that it has twice."""
 
 
 def card(colour: int, value: int) -> int:
@@ -41,6 +35,26 @@ def colour_of(card: int) -> int:
 def value_of(card: int) -> int:
     """A card's value, from 0 to 10."""
     return card % VALUES
+
+
+def card_name(card: int) -> str:
+    """A card in words, such as "red 7". For plain Python only."""
+    return f"{COLOUR_NAMES[colour_of(card)]} {value_of(card)}"
+
+
+COLOUR = Axis("colour", COLOUR_NAMES)
+"""Also the paths: each has a colour."""
+VALUE = Axis("value", VALUES)
+CARD_KIND = Axis(
+    "card", map(card_name, range(CARD_KINDS)), parts={COLOUR: colour_of, VALUE: value_of}
+)
+
+
+class CardSet:
+    """Some of the game's cards, such as a hand."""
+
+    cards = SetOf(CARD_KIND)
+    pairs = SetOf(CARD_KIND)  # those that it has twice
 
 
 def cards_of_colour(colour: int) -> int:
@@ -107,3 +121,14 @@ def is_discard(move: int) -> bool:
 def uses_researcher(move: int) -> bool:
     """Whether it is an `open_with_researcher`."""
     return FIRST_RESEARCHER <= move < FIRST_BONUS_STEP
+
+
+MOVE_KINDS = (
+    MoveKind("play", play, card=CARD_KIND),
+    MoveKind("open_with_researcher", open_with_researcher, card=CARD_KIND),
+    MoveKind("discard", discard, card=CARD_KIND),
+    MoveKind("bonus_step", bonus_step, colour=COLOUR),
+    MoveKind("decline", DECLINE),
+    MoveKind("draw_pile", draw_pile, colour=COLOUR),
+    MoveKind("draw_deck", DRAW_DECK),
+)

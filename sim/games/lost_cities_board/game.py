@@ -3,10 +3,8 @@
 from sim.toolkit import Game, Metric
 
 from . import knowledge, options, picture, rounds, score_sheet, scoring, state, turns, words
-from .cards import COLOURS, MOVES
-
-_PATHS = tuple(map(str, range(COLOURS + 1)))
-_ENDINGS = ("bridge", "deck", "turn limit")
+from .cards import MOVE_KINDS
+from .state import ENDING, PATHS_OPENED
 
 METRICS = (
     Metric(
@@ -15,7 +13,7 @@ METRICS = (
         total="round_endings",
         per="round",
         unit="rate",
-        by=_ENDINGS,
+        by=ENDING.labels,
         by_title="round ended by",
     ),
     Metric(
@@ -24,7 +22,7 @@ METRICS = (
         total="paths_opened",
         per="round",
         unit="rate",
-        by=_PATHS,
+        by=PATHS_OPENED.labels,
         by_title="paths opened",
     ),
     Metric(
@@ -33,7 +31,7 @@ METRICS = (
         total="path_points",
         per="paths_opened",
         unit="points",
-        by=_PATHS,
+        by=PATHS_OPENED.labels,
         by_title="paths opened",
     ),
     Metric(
@@ -77,27 +75,13 @@ GAME = Game(
     title="Lost Cities: The Board Game",
     version=1,
     players=range(2, state.MOST_PLAYERS + 1),
-    moves=MOVES,
-    options=options.OPTIONS,
+    kinds=MOVE_KINDS,
+    state=state.State,
+    rules=options.Rules,
     variants=options.VARIANTS,
     assumptions=options.ASSUMPTIONS,
     conflict=options.conflict,
     consequences=options.consequences,
-    table=state.TABLE,
-    private=state.PRIVATE,
-    hidden=state.HIDDEN,
-    sources=("adventurers", "researcher", "point_tiles", "artifacts", "floor", "seat_bonus"),
-    tallies={
-        "round_endings": len(_ENDINGS),
-        "paths_opened": len(_PATHS),
-        "path_points": len(_PATHS),
-        "researcher_rounds": 1,
-        "researcher_steps": 1,
-        "researcher_crossings": 1,
-        "artifacts": 1,
-        "round_floors": 1,
-        "final_floors": 1,
-    },
     metrics=METRICS,
     start=rounds.start_round,
     legal_moves=turns.legal_moves,

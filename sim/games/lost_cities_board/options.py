@@ -2,7 +2,17 @@
 
 from typing import Any
 
-from sim.toolkit import Choice, Depends, Flag, Integer, IntegerGrid, IntegerList, Variant
+from sim.toolkit import (
+    Choice,
+    Depends,
+    Flag,
+    Integer,
+    IntegerGrid,
+    IntegerList,
+    Options,
+    Row,
+    Variant,
+)
 
 from .cards import COLOURS, DECK_SIZE
 from .state import LARGEST_ARTIFACT_TABLE, LAST_STEP, MOST_PLAYERS, MOST_SPACES
@@ -27,38 +37,40 @@ def _table(default: Any, shortest: int, longest: int, **more: Any) -> IntegerLis
     )
 
 
-OPTIONS = {
-    "rounds": Integer(3, 1, 50, help="Rounds in a game."),
-    "hand_size": Integer(8, 1, 54, help="Cards in each hand."),
-    "removed_cards": Integer(
+class Rules(Options):
+    rounds = Integer(3, 1, 50, help="Rounds in a game.")
+    hand_size = Integer(8, 1, 54, help="Cards in each hand.")
+    removed_cards = Integer(
         Depends(lambda rules: 30 if rules.players == 2 else 0, "30 with two players, else 0"),
         0,
         DECK_SIZE,
         help="Cards put aside unseen before each round.",
-    ),
-    "step_points": _table(
+    )
+    step_points = _table(
         _STEP_POINTS,
         LAST_STEP,
         LAST_STEP,
         help="Points for a figure on steps 1 to 9.",
         derived="The first and last are published; the rest are five times those of Keltis.",
-    ),
-    "researcher_multiplier": Integer(2, 0, 10, help="How many times the researcher's step counts."),
-    "bridge_after": Integer(6, 1, LAST_STEP - 1, help="The step after which the bridge lies."),
-    "crossings_to_end": Integer(
+    )
+    researcher_multiplier = Integer(2, 0, 10, help="How many times the researcher's step counts.")
+    bridge_after = Integer(6, 1, LAST_STEP - 1, help="The step after which the bridge lies.")
+    crossings_to_end = Integer(
         5, 1, 100, help="How many figures, of all players, end a round by crossing a bridge."
-    ),
-    "artifact_tiles": Integer(9, 0, MOST_SPACES, help="Artifacts laid out in each round."),
-    "arrow_tiles": Integer(9, 0, MOST_SPACES, help="Arrows laid out in each round."),
-    "point_tiles": _table(
+    )
+    artifact_tiles = Integer(9, 0, MOST_SPACES, help="Artifacts laid out in each round.")
+    arrow_tiles = Integer(9, 0, MOST_SPACES, help="Arrows laid out in each round.")
+    point_tiles = _table(
         _POINT_TILES,
         0,
         MOST_SPACES,
         last_holds=False,
         help="The point tiles' values, one entry a tile.",
         derived="Five times those of Keltis.",
-    ),
-    "tile_steps": IntegerGrid(
+    )
+    point_tiles_count: int
+    tile_steps_count: Row[int]
+    tile_steps = IntegerGrid(
         ((2, 4, 6, 8, 9), (3, 5, 7, 8, 9), (2, 4, 6, 7, 9), (3, 5, 6, 8, 9), (2, 3, 5, 7, 9)),
         1,
         LAST_STEP,
@@ -71,8 +83,8 @@ OPTIONS = {
             ((2, 3, 5, 7, 9), (2, 4, 5, 7, 9), (2, 3, 4, 6, 9), (3, 4, 5, 6, 9), (2, 4, 6, 7, 9)),
             ((3, 5, 7, 8, 9), (4, 6, 7, 8, 9), (3, 5, 6, 8, 9), (4, 5, 7, 8, 9), (3, 6, 7, 8, 9)),
         ),
-    ),
-    "artifact_points": _table(
+    )
+    artifact_points = _table(
         Depends(
             lambda rules: _ARTIFACTS_ONE_ROUND if rules.rounds == 1 else _ARTIFACTS,
             f"{list(_ARTIFACTS)}; with one round {list(_ARTIFACTS_ONE_ROUND)}",
@@ -86,38 +98,38 @@ OPTIONS = {
             lambda rules: () if rules.rounds == 1 else _OTHER_ARTIFACT_TABLES,
             "other tables with the published ends",
         ),
-    ),
-    "start_with_lowest": Flag(
+    )
+    start_with_lowest = Flag(
         True, help="Whether a path must be opened with the lowest card of its colour in hand."
-    ),
-    "direction": Choice(
+    )
+    direction = Choice(
         "ascending",
         ("ascending", "either"),
         help="Whether cards must rise, or the first one that differs from the opening card "
         "sets the path's direction.",
-    ),
-    "redraw_discard": Flag(
+    )
+    redraw_discard = Flag(
         False,
         help="Whether a player may draw from the pile that they have just discarded onto.",
         assumed="No source says; the card game forbids it.",
         plausible=(True,),
-    ),
-    "score_floor": Flag(True, help="Whether a total below 0 is raised to 0."),
-    "turn_limit": Integer(
+    )
+    score_floor = Flag(True, help="Whether a total below 0 is raised to 0.")
+    turn_limit = Integer(
         2000,
         1,
         10_000,
         help="A guard, not a rule: a round is ended and scored after so many turns in all.",
-    ),
-    "seat_bonus": _table(
+    )
+    seat_bonus = _table(
         Depends(lambda rules: (0,) * rules.players, "none"),
         0,
         MOST_PLAYERS,
         last_holds=False,
         help="A house rule: points at the end, after the floor, for seat 1, 2 and so on. Seats "
         "left out get none.",
-    ),
-}
+    )
+
 
 _TWO_WAY = {"direction": "either", "start_with_lowest": False}
 

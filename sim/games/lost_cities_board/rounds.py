@@ -10,10 +10,11 @@ from .state import (
     ARTIFACT,
     BY_TURN_LIMIT,
     CARD,
-    LAST_STEP,
     NO_COLOUR,
     POINT_TILE,
+    path_of_space,
     space,
+    step_of_space,
 )
 
 _CARDS, _TILES = range(2)
@@ -28,7 +29,7 @@ def _lay_tiles(state: Record, rules: Record, key: int) -> None:
     count = 0
     for colour in range(COLOURS):
         for index in range(rules.tile_steps_count[colour]):
-            spaces[count] = colour * (LAST_STEP + 1) + rules.tile_steps[colour, index]
+            spaces[count] = space(colour, rules.tile_steps[colour, index])
             count += 1
     shuffle(spaces, count, key)
 
@@ -37,7 +38,7 @@ def _lay_tiles(state: Record, rules: Record, key: int) -> None:
     table.artifact_spaces = 0
     first_point_tile = rules.artifact_tiles + rules.arrow_tiles
     for index in range(first_point_tile + rules.point_tiles_count):
-        colour, step = spaces[index] // (LAST_STEP + 1), spaces[index] % (LAST_STEP + 1)
+        colour, step = path_of_space(spaces[index]), step_of_space(spaces[index])
         if index < first_point_tile:
             table.tile[colour, step] = ARTIFACT if index < rules.artifact_tiles else ARROW
             table.artifact_spaces |= only(space(colour, step)) * (index < rules.artifact_tiles)

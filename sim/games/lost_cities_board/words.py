@@ -3,14 +3,9 @@
 from sim.toolkit import Record
 
 from . import cards
-from .cards import CARD_KINDS, COLOUR_NAMES
+from .cards import CARD_KINDS, COLOUR_NAMES, card_name
 from .knowledge import movable_figures, top_of_pile
 from .state import ARROW, ARTIFACT, BONUS_STEP, DRAW, POINT_TILE
-
-
-def card_name(card: int) -> str:
-    """A card in words, such as "red 7". For plain Python only."""
-    return f"{COLOUR_NAMES[cards.colour_of(card)]} {cards.value_of(card)}"
 
 
 def describe_move(table: Record, rules: Record, move: int) -> str:

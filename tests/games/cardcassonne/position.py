@@ -111,7 +111,7 @@ def field_limits():
     # A card scores by itself, in a herd and in a set; at best, all are threes in one claim.
     score = 3 * cards * per_card + 3 * cards * cards + high["seat_bonus"]
     layout = GAME.state_layout
-    table, me, lot = layout["table"], layout["private"].base, state.LOT
+    table, me, lot = layout["table"], layout["private"].base, layout["table"]["claim"].base
     return [
         (lot["cards"], copies, cc.CARD_KINDS),
         *((lot[name], cards, 1) for name in lot.names if name != "cards"),
