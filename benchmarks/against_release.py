@@ -1,0 +1,112 @@
+"""Compares this tree's speed with a release's, and checks that both play the same games.
+
+    python benchmarks/against_release.py 9b6df62
+
+RELEASE is a commit, or a folder that holds one. Each side runs `simulate` on one thread, in a
+process of its own, and they take turns. A ratio is the release's CPU time over this tree's, so
+above 1 is faster.
+"""
+
+import io
+import os
+import subprocess
+import sys
+import tarfile
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from statistics import median, quantiles
+
+import click
+from measuring import hardware, ratios
+
+ROOT = Path(__file__).resolve().parent.parent
+GAMES = {"cardcassonne": 40_000, "lost-cities": 30_000, "lost-cities-board": 30_000}
+"""For one measurement of `greedy`; other strategies play a third as many."""
+
+# It uses only what every release has.
+SERVER = """
+import hashlib, sys, time
+import meeplesim as ms
+
+for line in sys.stdin:
+    want, game, strategy, games = line.split()
+    arguments = dict(strategies=strategy, games=int(games), seed=1, workers=1)
+    if want == "rows":
+        rows = ms.simulate(game, rows=True, **arguments).rows
+        columns = ["seat", "score", "turns", *(c for c in rows if c.startswith("points_"))]
+        print(hashlib.sha256(rows[columns].to_csv().encode()).hexdigest(), flush=True)
+    else:
+        start = time.process_time()
+        ms.simulate(game, **arguments)
+        print(time.process_time() - start, flush=True)
+"""
+
+
+class Side:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.process = subprocess.Popen(
+            [sys.executable, "-c", SERVER],
+            cwd=folder,
+            env=os.environ | {"PYTHONPATH": str(folder), "OPENBLAS_NUM_THREADS": "1"},
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            text=True,
+        )
+
+    def ask(self, *question: object) -> str:
+        assert self.process.stdin and self.process.stdout
+        print(*question, file=self.process.stdin, flush=True)
+        if not (answer := self.process.stdout.readline()):
+            raise click.ClickException(f"{self.folder} failed on {question}")
+        return answer
+
+    def seconds(self, *work: object) -> float:
+        return float(self.ask("seconds", *work))
+
+
+@contextmanager
+def unpacked(release: str) -> Iterator[Path]:
+    if Path(release, "meeplesim.py").is_file():
+        yield Path(release).resolve()
+        return
+    archive = subprocess.run(["git", "archive", "--", release], cwd=ROOT, capture_output=True)
+    if archive.returncode:
+        raise click.BadParameter(f"{release} is neither a commit nor a folder with meeplesim.py")
+    with tempfile.TemporaryDirectory() as folder:
+        tarfile.open(fileobj=io.BytesIO(archive.stdout)).extractall(folder, filter="data")
+        yield Path(folder)
+
+
+@click.command(help=__doc__)
+@click.argument("release")
+@click.option("--game", "games", multiple=True, default=list(GAMES), type=click.Choice(list(GAMES)))
+@click.option("-s", "strategies", multiple=True, default=["greedy", "expert"])
+@click.option("--repeats", default=11, type=click.IntRange(2))
+def main(release: str, games: list[str], strategies: list[str], repeats: int) -> None:
+    print(
+        f"{hardware()}\n\n| game | strategy | same games | speed | middle half |\n"
+        + "|---" * 5
+        + "|"
+    )
+    with unpacked(release) as folder:
+        old, new = Side(folder), Side(ROOT)
+        with old.process, new.process:
+            for game in games:
+                for strategy in strategies:
+                    # This compiles both sides too, before either is timed.
+                    same = len({side.ask("rows", game, strategy, 2000) for side in (old, new)}) == 1
+                    work = (game, strategy, GAMES[game] // (1 if strategy == "greedy" else 3))
+                    found = ratios(
+                        partial(old.seconds, *work), partial(new.seconds, *work), repeats
+                    )
+                    low, _, high = quantiles(found)
+                    cells = [game, strategy, "yes" if same else "NO", f"{median(found):.2f}"]
+                    print("|", " | ".join(cells), f"| {low:.2f} to {high:.2f} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()
