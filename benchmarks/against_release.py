@@ -36,7 +36,7 @@ for line in sys.stdin:
     arguments = dict(strategies=strategy, games=int(games), seed=1, workers=1)
     if want == "rows":
         rows = ms.simulate(game, rows=True, **arguments).rows
-        columns = ["seat", "score", "turns", *(c for c in rows if c.startswith("points_"))]
+        columns = sorted(rows.filter(regex="^(score|turns|win|points_|standing_|tally_)"))
         print(hashlib.sha256(rows[columns].to_csv().encode()).hexdigest(), flush=True)
     else:
         start = time.process_time()

@@ -38,7 +38,7 @@ class Summary:
 
     def total(self, measure: str) -> int:
         """The sum over all games of a count, such as `decisions` or `cut_short`."""
-        return round(self.moments[measure].sums[0])
+        return round(float(self.moments[measure].sums[0]))
 
     def estimate(self, measure: str, *index: int, comparisons: int = 1) -> Estimate:
         if measure not in self.moments:

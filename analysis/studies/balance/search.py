@@ -178,4 +178,4 @@ class Search:
         kept = dict.fromkeys([*sure[:_IN_THE_FINAL], *hopeful[: _IN_THE_FINAL // 2]])
         field = [field[place] for place in kept]
         distances = self._distances(field, (1 - _HEAT_SHARE) * games)
-        return field[self._ranked(np.array(field), distances)[0]]
+        return field[int(self._ranked(np.array(field), distances)[0])]
