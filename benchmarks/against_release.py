@@ -77,7 +77,8 @@ def unpacked(release: str) -> Iterator[Path]:
     if archive.returncode:
         raise click.BadParameter(f"{release} is neither a commit nor a folder with meeplesim.py")
     with tempfile.TemporaryDirectory() as folder:
-        tarfile.open(fileobj=io.BytesIO(archive.stdout)).extractall(folder, filter="data")
+        with tarfile.open(fileobj=io.BytesIO(archive.stdout)) as files:
+            files.extractall(folder, filter="data")
         yield Path(folder)
 
 

@@ -6,10 +6,10 @@ from dataclasses import replace
 from sim.toolkit import Piece, Record, Zone
 
 from . import cards
-from .cards import CARD_KINDS, COLOUR_NAMES, COLOURS, ROWS, card_of, row_of
+from .cards import CARD_KINDS, COLOUR_NAMES, COLOURS, ROWS, card_name, card_of, row_of
 from .knowledge import cards_in_hand, copies_in_deck, has_meeple
 from .state import OPENING
-from .words import card_name, known_card
+from .words import known_card
 
 _PERSON = "M12 2a4 4 0 1 0 .01 0zM4 22c0-7 3-11 8-11s8 4 8 11z"
 _ANIMAL = "M2 11q0-4 5-4h8l1-4 3 2 4 4-1 3-4-1v10h-3v-5H7v5H4v-6z"

@@ -7,11 +7,11 @@ from itertools import combinations_with_replacement
 from sim.toolkit import Record
 
 from . import cards
-from .cards import COLOUR_NAMES, COLOURS, card_of, row_of
+from .cards import COLOUR_NAMES, COLOURS, card_name, card_of, row_of
 from .rows import counts_as_off_colour, place_meeple, turn_up
 from .scoring import has_herd, herd_points, put_wild_animal
 from .state import HERDING, OFF_COLOUR
-from .words import card_name, claimed_places
+from .words import claimed_places
 
 Items = Iterator[tuple[str, int | None]]
 
