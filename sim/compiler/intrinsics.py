@@ -220,6 +220,23 @@ def as_numbers(typing: Any, counters: Any) -> Any:
 
 
 @intrinsic
+def array_at(typing: Any, address: Any, length: Any, item: Any) -> Any:
+    kind = types.Array(item.dtype, 1, "C")
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        array = context.make_array(kind)(context, builder)
+        data = builder.inttoptr(arguments[0], array.data.type)
+        size = context.get_abi_sizeof(context.get_data_type(kind.dtype))
+        shape = [arguments[1]]
+        context.populate_array(
+            array, data=data, shape=shape, strides=[WORD(size)], itemsize=size, meminfo=None
+        )
+        return array._getvalue()
+
+    return kind(types.int64, types.int64, item), generate
+
+
+@intrinsic
 def call_compiled(typing: Any, address: Any, arguments: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         convention = context.call_conv

@@ -1,7 +1,11 @@
 """Raw calls, copies and casts, which only compiled code can make."""
 
+import ctypes
 from typing import Any, NoReturn
 
+import numpy as np
+
+from sim.parts.plain import plain
 from sim.parts.primitive import primitive
 from sim.parts.records import Array, Record
 
@@ -38,3 +42,10 @@ def as_move(answer: Any) -> int:
 def as_numbers(counters: Record) -> Array:
     """A record of 32-bit integers, seen as one array."""
     _only_compiled()
+
+
+@primitive
+def array_at(address: int, length: int, kind: Any) -> Array:
+    """Memory that Python keeps alive, as an array of a constant numpy type or record."""
+    memory = (ctypes.c_byte * (length * np.dtype(kind).itemsize)).from_address(address)
+    return plain(np.frombuffer(memory, kind))
