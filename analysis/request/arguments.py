@@ -161,7 +161,8 @@ class Request:
 
     def rules(self, players: int, *changes: Mapping[str, Any]) -> Rules:
         """The requested rules, with any further validated options on top."""
-        return make_rules(self.game, players, self.given_options(players), *changes)
+        given = self.given_options(players)
+        return make_rules(self.game, players, given, *changes, plain=self.plain)
 
     def batch(
         self, rules: Rules, entrants: Sequence[Entrant] | None = None, seed: int | None = None

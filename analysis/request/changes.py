@@ -54,7 +54,7 @@ class Change:
         if self.game is not request.game:
             given = read_settings(self.game, given)
         layers = (layer.settings(players) for layer in self.layers)
-        return make_rules(self.game, players, given, *layers)
+        return make_rules(self.game, players, given, *layers, plain=request.plain)
 
     def entrants(self, base: Iterable[Entrant], plain: bool) -> tuple[Entrant, ...]:
         """The base's strategies. A copy of the game has its own, under the same names."""

@@ -26,6 +26,8 @@ class Rules:
     given: Mapping[str, Any]
     """The options that were set. The others follow their defaults."""
     values: Mapping[str, Any]
+    plain: bool = False
+    """Whether the game runs as plain Python."""
 
     @property
     def rounds(self) -> int:
@@ -37,7 +39,8 @@ class Rules:
 
     def changed(self, settings: Settings) -> "Rules":
         """These rules with more options set. Defaults that depend on them follow."""
-        return make_rules(self.game, self.players, self.given, read_settings(self.game, settings))
+        changes = read_settings(self.game, settings)
+        return make_rules(self.game, self.players, self.given, changes, plain=self.plain)
 
     def packed(self) -> Record:
         """The record that compiled code reads."""
@@ -72,8 +75,11 @@ def player_range(game: Game) -> str:
     return str(most) if fewest == most else f"{fewest} to {most}"
 
 
-def make_rules(game: Game, players: int, *layers: Mapping[str, Any]) -> Rules:
-    """The defaults, overlaid with each layer of validated options in turn."""
+def make_rules(game: Game, players: int, *layers: Mapping[str, Any], plain: bool = False) -> Rules:
+    """The defaults, overlaid with each layer of validated options in turn.
+
+    With `plain`, a user's game runs as plain Python; the built-in ones never do.
+    """
     if players not in game.players:
         raise InputError(f"{game.name} is for {player_range(game)} players, not {players}")
     given = {name: value for layer in layers for name, value in layer.items()}
@@ -82,7 +88,7 @@ def make_rules(game: Game, players: int, *layers: Mapping[str, Any]) -> Rules:
         values[name] = (
             given[name] if name in given else option.default_for({"players": players} | values)
         )
-    rules = Rules(game, players, given, values)
+    rules = Rules(game, players, given, values, plain and not game.built_in)
     if conflict := game.conflict(rules.namespace()):
         raise ImpossibleError(conflict)
     return rules

@@ -5,12 +5,25 @@ wrappers return Python numbers and truncate on writing, so that both compute the
 """
 
 from collections.abc import Iterator
-from typing import Any
+from contextvars import ContextVar
+from typing import Any, Protocol
 
 import numpy as np
 from numpy.lib.mixins import NDArrayOperatorsMixin
 
 from sim.parts.records import field_names
+
+
+class Watcher(Protocol):
+    """Is told of what plain Python does to records, so that `check` can find its mistakes."""
+
+    def reading(self, array: np.ndarray, index: Any, value: Any) -> Any:
+        """Returns the value that the reader gets."""
+
+    def writing(self, raw: Any, key: Any, value: Any, kind: np.dtype[Any]) -> None: ...
+
+
+watcher: ContextVar[Watcher | None] = ContextVar("watcher", default=None)
 
 
 def plain(value: Any) -> Any:
@@ -23,10 +36,14 @@ def plain(value: Any) -> Any:
 
 
 def _store(raw: Any, key: Any, value: Any, kind: np.dtype[Any]) -> None:
-    if isinstance(value, int) and kind.base.kind == "i":
-        half = 1 << (8 * kind.base.itemsize - 1)
-        value = (value + half) % (2 * half) - half
-    raw[key] = getattr(value, "_raw", value)
+    value, kind = getattr(value, "_raw", value), kind.base
+    if watching := watcher.get():
+        watching.writing(raw, key, value, kind)
+    if kind.kind in "iu" and isinstance(value, int | float | np.number):
+        span = 1 << (8 * kind.itemsize)
+        lowest = -span // 2 if kind.kind == "i" else 0
+        value = (int(value) - lowest) % span + lowest
+    raw[key] = value
 
 
 class PlainRecord:
@@ -37,6 +54,9 @@ class PlainRecord:
 
     def __init__(self, raw: np.void) -> None:
         object.__setattr__(self, "_raw", raw)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return PlainRecord, (self._raw,)
 
     def _kind(self, name: str) -> np.dtype[Any]:
         if name not in self._raw.dtype.fields:
@@ -66,8 +86,12 @@ class PlainArray(NDArrayOperatorsMixin):
     def __init__(self, raw: np.ndarray) -> None:
         self._raw = raw
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return PlainArray, (self._raw,)
+
     def __getitem__(self, index: Any) -> Any:
-        return plain(self._raw[index])
+        value, watching = plain(self._raw[index]), watcher.get()
+        return watching.reading(self._raw, index, value) if watching else value
 
     def __setitem__(self, index: Any, value: Any) -> None:
         _store(self._raw, index, value, self._raw.dtype)
@@ -82,11 +106,13 @@ class PlainArray(NDArrayOperatorsMixin):
         return np.array(self._raw, dtype=dtype, copy=copy)
 
     def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **options: Any) -> Any:
-        if "out" in options:
-            options["out"] = tuple(np.asarray(target) for target in options["out"])
         # Compiled code takes a lone integer as 64 bits wide, and widens the array to match.
         operands = [np.int64(x) if type(x) is int else getattr(x, "_raw", x) for x in inputs]
-        return plain(getattr(ufunc, method)(*operands, **options))
+        targets = options.pop("out", ())
+        result = plain(getattr(ufunc, method)(*operands, **options))
+        for target in targets:
+            target[...] = result
+        return targets[0] if targets else result
 
     def __getattr__(self, name: str) -> Any:
         found = getattr(self._raw, name)

@@ -48,17 +48,17 @@ def allocate(layout: Layout) -> Record:
 
 
 def bytes_of(value: Record | Array) -> Array:
-    """The memory of a numpy record or array, as a writable array of bytes."""
-    return np.asarray(value).reshape(-1).view(np.uint8)
+    """The memory of a record or an array, as a writable array of bytes."""
+    return np.asarray(getattr(value, "_raw", value)).reshape(-1).view(np.uint8)
 
 
 @primitive
 def clear(target: Record | Array) -> None:
     """Set every number of a record, or of an array field, to 0."""
-    bytes_of(target._raw)[:] = 0
+    bytes_of(target)[:] = 0
 
 
 @primitive
 def copy_into(target: Record | Array, source: Record | Array) -> None:
     """Overwrite a record, or an array field, with another of the same layout."""
-    bytes_of(target._raw)[:] = bytes_of(source._raw)
+    bytes_of(target)[:] = bytes_of(source)

@@ -99,7 +99,7 @@ class Batch:
 
     @property
     def uses_python(self) -> bool:
-        return any(entrant.uses_python for entrant in self.entrants)
+        return self.rules.plain or any(entrant.uses_python for entrant in self.entrants)
 
     @property
     def effort(self) -> float:

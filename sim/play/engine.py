@@ -1,6 +1,7 @@
 """Plays the chunks of one batch on the compiled loop."""
 
-from dataclasses import dataclass, field, replace
+from bdb import BdbQuit
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -11,7 +12,9 @@ from sim.define.strategy import Entrant
 from sim.parts.records import Record, allocate
 from sim.play import loop
 from sim.play.batch import Batch
-from sim.play.failures import GameError, game_error
+from sim.play.failures import PLAIN_ADVICE, GameError, game_error
+from sim.play.interpreter import Interpreter
+from sim.play.match import Match
 from sim.play.players import PLAYER, Player, compile_entrant
 from sim.play.rows import Rows, column_names
 
@@ -47,7 +50,7 @@ def compile_loop(game: Game) -> MachineCode:
     )
     if not game.built_in:
         refuse_unseeded_chance(loop.play_chunk, game.bindings, f"game {game.name}")
-    with explained(loop.play_chunk, game.bindings, f"game {game.name}"):
+    with explained(loop.play_chunk, game.bindings, f"game {game.name}", PLAIN_ADVICE):
         return compiled(
             loop.play_chunk, examples, game.bindings, checked=not game.built_in, title=game.name
         )
@@ -59,43 +62,52 @@ class Engine:
     def __init__(self, batch: Batch) -> None:
         self.batch = batch
         self.setup = batch.setup
-        self._code: dict[int, MachineCode] = {}
-        for entrant in batch.entrants:
-            self._compile(entrant)
-        self._loop = compile_loop(batch.rules.game)
         self._seatings = np.array(batch.seatings, np.int32)
+        self._code: dict[int, MachineCode] = {}
+        if not batch.rules.plain:
+            for entrant in batch.entrants:
+                self._compile(entrant)
+            self._loop = compile_loop(batch.rules.game)
 
     def _compile(self, entrant: Entrant) -> None:
         self._code[id(entrant)] = compile_entrant(self.batch.rules.game, entrant)
         for assistant in entrant.assistants.values():
             self._compile(assistant)
 
+    def _player(self, entrant: Entrant) -> Player:
+        return Player(self.batch.rules, entrant, lambda each: self._code[id(each)])
+
     def play(self, first_deal: int, deals: int, control: Control | None = None) -> Rows:
         """Play deals, numbered from 0. Their rows depend on nothing but the batch."""
         try:
             return self._play(first_deal, deals, control or Control())
         except GameError as error:
-            raise self._with_users_line(error, control or Control()) from error.__cause__
+            found = self._with_users_line(error) if error.lacks_line else error
+            raise found from found.__cause__
 
-    def _with_users_line(self, error: GameError, control: Control) -> GameError:
-        """Compiled code keeps no traceback, so the deal is played again as plain Python."""
-        entrants = tuple(each.as_plain_python() for each in self.batch.entrants)
-        if error.raised_in_strategy and entrants != self.batch.entrants:
-            try:
-                Engine(replace(self.batch, entrants=entrants))._play(error.deal, 1, control)
-            except GameError as again:
-                return again if again.moment == error.moment else error
+    def _with_users_line(self, error: GameError) -> GameError:
+        """Compiled code keeps no traceback, but a `Match` finds the line of a step that fails."""
+        deal, replicate, moves_made = error.moment
+        try:
+            match = Match.of(self.batch, deal * self.batch.games_per_deal + replicate + 1)
+            while not match.over and match.moves_made <= moves_made:
+                finished = match.table.round
+                match.apply(match.choose())
+                if match.table.round > finished:
+                    match.standings()
+            match.winners()
+        except GameError as again:
+            return again
         return error
 
     def _play(self, first_deal: int, deals: int, control: Control) -> Rows:
         batch, rules = self.batch, self.batch.rules
-        players = [
-            [
-                Player(rules, entrant, lambda each: self._code[id(each)])
-                for _ in range(rules.players)
-            ]
-            for entrant in batch.entrants
-        ]
+        if rules.plain:
+            interpreter = Interpreter(rules)
+            play_chunk, player = interpreter.function(loop.play_chunk), interpreter.player
+        else:
+            play_chunk, player = self._loop.call, self._player
+        players = [[player(entrant) for _ in range(rules.players)] for entrant in batch.entrants]
         roster = np.array([[player.record for player in seats] for seats in players], PLAYER)
         bench = allocate(loop.bench_layout(rules.game))
         bench["rules"], bench["most_rounds"] = rules.packed(), rules.rounds
@@ -106,12 +118,14 @@ class Engine:
         control.benches[id(bench)] = bench
         bench["stop"] = control.stopped
         try:
-            status = self._loop.call(bench, roster, self._seatings, out)
+            status = play_chunk(bench, roster, self._seatings, out)
             if status == loop.ILLEGAL_MOVE:
                 move, bench["move"] = bench["move"], loop.ASKING
-                for player in (player for seats in players for player in seats):
-                    player.raise_any_error()
+                for each in (each for seats in players for each in seats):
+                    each.raise_any_error()
                 bench["move"] = move
+        except BdbQuit:
+            raise KeyboardInterrupt from None
         except Exception as error:
             raise game_error(batch, bench, error) from error
         finally:

@@ -1,12 +1,15 @@
 """Explains a game that could not be finished: who did what, in which position."""
 
+import traceback
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
 from sim.basics.errors import RunError
-from sim.compiler.diagnosis import what_was_raised
+from sim.compiler.diagnosis import place, what_was_raised
+from sim.compiler.reach import is_built_in, is_users_module
+from sim.define.game import Game
 from sim.define.rules import Rules
 from sim.parts.moves import list_allowed
 from sim.parts.picture import Zone
@@ -16,10 +19,12 @@ from sim.play import loop
 from sim.play.batch import Batch
 from sim.play.records_picture import draw_records
 
+PLAIN_ADVICE = "; --plain runs it uncompiled"
 _GAME_FAULTS = {
     loop.NO_SUCH_SEAT: "gave the turn to a seat that is not in play",
     loop.ENDLESS: f"did not end within {loop.MOST_DECISIONS:,} decisions",
     loop.TOO_MANY_ROUNDS: "went on for more rounds than its option `rounds` says",
+    loop.HUGE_SCORE: f"gave a seat a score beyond ±{loop.LARGEST_SCORE:,}",
 }
 
 
@@ -43,7 +48,8 @@ class GameError(RunError):
 
     deal: int
     moment: tuple[int, int, int]
-    raised_in_strategy: bool
+    lacks_line: bool
+    """Something was raised in compiled code, and a user's line may be to blame."""
     position: list[Zone]
     legal_moves: list[str]
     replay_arguments: dict[str, Any]
@@ -56,6 +62,18 @@ def _attempted(hook: Callable[..., Any] | None, *arguments: Any) -> Any:
     return None
 
 
+def names_users_line(raised: BaseException) -> bool:
+    frames = (frame for frame, _ in traceback.walk_tb(raised.__traceback__))
+    return any(is_users_module(frame.f_globals.get("__name__")) for frame in frames)
+
+
+def defined_at(game: Game, name: str) -> str:
+    """Where one of a user's functions begins, for a fault that no single line raises."""
+    function = game.bindings[name]
+    code = function.__code__
+    return "" if is_built_in(function) else f" ({place(code.co_filename, code.co_firstlineno)})"
+
+
 def _error(scene: Scene, problem: str, detail: str = "") -> GameError:
     rules, game, table = scene.rules, scene.rules.game, scene.state.table
     packed = plain(rules.packed())
@@ -63,7 +81,7 @@ def _error(scene: Scene, problem: str, detail: str = "") -> GameError:
     when = f"deal {scene.deal + 1}, round {table.round + 1}, decision {scene.moves_made + 1}"
     error = GameError(f"{problem} in {when}{detail}")
     error.deal, error.moment = scene.deal, (scene.deal, scene.replicate, scene.moves_made)
-    error.raised_in_strategy = False
+    error.lacks_line = False
     error.position = _attempted(game.draw, table, private, packed) or draw_records(table, private)
     error.legal_moves = [
         f"{move} ({_attempted(game.describe_move, table, packed, move)})"
@@ -82,19 +100,29 @@ def _error(scene: Scene, problem: str, detail: str = "") -> GameError:
 
 def strategy_error(scene: Scene, cause: int | Exception) -> GameError:
     """`cause` is the illegal move, or what was raised."""
-    seat = scene.state.table.seat
+    game, seat = scene.rules.game, scene.state.table.seat
     if not len(list_allowed(scene.legal)):
-        return _error(scene, f"game {scene.rules.game.name} gave seat {seat + 1} no legal move")
+        problem = f"game {game.name} gave seat {seat + 1} no legal move"
+        return _error(scene, problem, defined_at(game, "legal_moves"))
     who = f"strategy {scene.labels[seat]} (seat {seat + 1})"
     if isinstance(cause, int):
         return _error(scene, f"{who} made the illegal move {cause}")
-    error = _error(scene, f"{who} failed", f": {what_was_raised(cause)}")
-    error.raised_in_strategy = True
+    return _raised(scene, who, cause)
+
+
+def _raised(scene: Scene, who: str, raised: Exception) -> GameError:
+    error = _error(scene, f"{who} failed", f": {what_was_raised(raised)}")
+    error.lacks_line = not names_users_line(raised)
     return error
 
 
-def rules_error(scene: Scene, raised: Exception) -> GameError:
-    return _error(scene, f"game {scene.rules.game.name} failed", f": {what_was_raised(raised)}")
+def rules_error(scene: Scene, cause: int | Exception) -> GameError:
+    """`cause` is the loop's status, or what was raised."""
+    game = scene.rules.game
+    if not isinstance(cause, int):
+        return _raised(scene, f"game {game.name}", cause)
+    culprit = "standing" if cause == loop.HUGE_SCORE else "apply" if scene.moves_made else "start"
+    return _error(scene, f"game {game.name} {_GAME_FAULTS[cause]}", defined_at(game, culprit))
 
 
 def game_error(batch: Batch, bench: Record, cause: int | Exception) -> GameError:
@@ -104,8 +132,7 @@ def game_error(batch: Batch, bench: Record, cause: int | Exception) -> GameError
     deal = on.first_deal + place_in_chunk
     labels = [batch.entrants[index].label for index in batch.seating(deal, replicate)]
     scene = Scene(batch.rules, labels, on.state, on.legal, on.seed, deal, replicate, on.decisions)
-    if isinstance(cause, int):
-        if cause == loop.ILLEGAL_MOVE:
-            return strategy_error(scene, on.move)
-        return _error(scene, f"game {batch.rules.game.name} {_GAME_FAULTS[cause]}")
-    return strategy_error(scene, cause) if on.move == loop.ASKING else rules_error(scene, cause)
+    if cause == loop.ILLEGAL_MOVE:
+        return strategy_error(scene, on.move)
+    is_strategys = on.move == loop.ASKING and not isinstance(cause, int)
+    return strategy_error(scene, cause) if is_strategys else rules_error(scene, cause)

@@ -12,8 +12,9 @@ from sim.play.players import PLAYER, ask, reset
 from sim.play.rows import CUT_SHORT, DECISIONS, FIXED_COLUMNS, ROUNDS, SCORE, STRATEGY, TURNS, WON
 from sim.play.steps import begin, find_legal_moves, player_key, winners
 
-FINISHED, STOPPED, ILLEGAL_MOVE, NO_SUCH_SEAT, ENDLESS, TOO_MANY_ROUNDS = range(6)
+FINISHED, STOPPED, ILLEGAL_MOVE, NO_SUCH_SEAT, ENDLESS, TOO_MANY_ROUNDS, HUGE_SCORE = range(7)
 MOST_DECISIONS = 20_000_000
+LARGEST_SCORE = 2**31 - 1
 ASKING = -(2**63)
 """`bench.move` while a strategy thinks, which tells its exceptions from the game's."""
 FIRST_SOURCE = len(FIXED_COLUMNS)
@@ -66,6 +67,8 @@ def _play_out(bench: Record, out: Array, replicate: int, place: int) -> int:
             return status
         for seat in range(bench.rules.players):
             standing = game.standing(state, bench.rules, seat)
+            if not -LARGEST_SCORE <= standing <= LARGEST_SCORE:
+                return HUGE_SCORE
             out[first_standing + number, seat, replicate, place] = standing
     is_in_time = state.table.over and state.table.round <= bench.most_rounds
     return FINISHED if is_in_time else TOO_MANY_ROUNDS

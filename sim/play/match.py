@@ -1,12 +1,16 @@
 """One game, stepped from Python on the same compiled rules that the loop uses."""
 
+from bdb import BdbQuit
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import partial
+from itertools import chain
+from typing import Any
 
 import numpy as np
 
 from sim.basics.errors import InputError
-from sim.compiler.diagnosis import explained
+from sim.compiler.diagnosis import explained, refuse_unseeded_chance
 from sim.compiler.machine_code import compiled
 from sim.define import protocol
 from sim.define.game import Game
@@ -15,10 +19,12 @@ from sim.define.strategy import Entrant
 from sim.parts.bits import members
 from sim.parts.moves import allowed
 from sim.parts.plain import plain
-from sim.parts.records import Layout, Record, allocate, bytes_of, copy_into, record
+from sim.parts.records import Array, Layout, Record, allocate, bytes_of, copy_into, record
 from sim.play import steps
 from sim.play.batch import Batch
-from sim.play.failures import Scene, rules_error, strategy_error
+from sim.play.failures import PLAIN_ADVICE, Scene, names_users_line, rules_error, strategy_error
+from sim.play.interpreter import Interpreter
+from sim.play.loop import NO_SUCH_SEAT
 from sim.play.players import PLAYER, Player, ask, reset
 
 _BEGIN, _FIND_MOVES, _APPLY, _STANDING, _WINNERS, _IMAGINE, _RESET, _ASK = range(8)
@@ -56,10 +62,24 @@ def _step(board: Record, action: int, first: int, second: int) -> int:
     return 0
 
 
+def _memories(player: Player, seated: Record) -> list[Array]:
+    """The bytes that a player and its assistants keep from one decision to the next."""
+    params = player.kit["params"]
+    places = [
+        params[name][seat]
+        for name in player.entrant.assistants
+        for seat in range(len(player.assistants) // len(player.entrant.assistants))
+    ]
+    theirs = map(_memories, player.assistants, places)
+    return [bytes_of(player.kit["memory"]), bytes_of(seated["rng"]), *chain.from_iterable(theirs)]
+
+
 def _stepper(game: Game) -> Callable[..., int]:
     examples = (allocate(_board_layout(game)), 0, 0, 0)
     title = f"{game.name} move by move"
-    with explained(_step, game.bindings, f"game {game.name}"):
+    if not game.built_in:
+        refuse_unseeded_chance(_step, game.bindings, f"game {game.name}")
+    with explained(_step, game.bindings, f"game {game.name}", PLAIN_ADVICE):
         return compiled(_step, examples, game.bindings, checked=True, title=title).call
 
 
@@ -67,18 +87,73 @@ class Match:
     """A game in progress. Seats and deals are numbered from 0. Every index is checked.
 
     `state`, `table` and `packed_rules` are live: writing to them sets a position up by hand.
+    With an `interpreter`, or under plain rules, it runs as plain Python.
     """
 
-    def __init__(self, rules: Rules, seed: int = 0, deal: int = 0, replicate: int = 0) -> None:
+    def __init__(
+        self,
+        rules: Rules,
+        seed: int = 0,
+        deal: int = 0,
+        replicate: int = 0,
+        interpreter: Interpreter | None = None,
+    ) -> None:
+        self._link(rules, interpreter)
+        self._lay_out(rules)
+        self.restart(seed, deal, replicate)
+
+    def _link(self, rules: Rules, interpreter: Interpreter | None = None) -> None:
+        self._interpreter = in_python = interpreter or (Interpreter(rules) if rules.plain else None)
+        self._call = in_python.function(_step) if in_python else _stepper(rules.game)
+
+    def _lay_out(self, rules: Rules) -> None:
         self.rules, self.game = rules, rules.game
-        self._call = _stepper(rules.game)
         self._board = allocate(_board_layout(rules.game))
         self._board["rules"] = rules.packed()
+        self._memory = bytes_of(self._board)
         self.state = plain(self._board["state"])
         self.table = self.state.table
         self.packed_rules = plain(self._board["rules"])
         self.players: dict[int, Player] = {}
-        self.restart(seed, deal, replicate)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Addresses mean nothing in a copy, so players are seated afresh, and then reminded."""
+        seated = self._board["players"]
+        return {
+            "rules": self.rules,
+            "when": (self._origin, self.moves_made),
+            "records": {part: bytes_of(self._board[part]).copy() for part in ("state", "rules")},
+            "entrants": {seat: player.entrant for seat, player in self.players.items()},
+            "memories": {
+                seat: _memories(each, seated[seat]) for seat, each in self.players.items()
+            },
+        }
+
+    def __setstate__(self, saved: dict[str, Any]) -> None:
+        self._link(saved["rules"])
+        self._restore(saved)
+
+    def _restore(self, saved: dict[str, Any]) -> None:
+        self._lay_out(saved["rules"])
+        self._origin, self.moves_made = saved["when"]
+        self.seat_players(saved["entrants"])
+        for part, contents in saved["records"].items():
+            bytes_of(self._board[part])[:] = contents
+        for seat, memories in saved["memories"].items():
+            blank = _memories(self.players[seat], self._board["players"][seat])
+            for target, contents in zip(blank, memories, strict=True):
+                target[:] = contents
+
+    def __deepcopy__(self, memo: object = None) -> "Match":
+        """An independent game in the same position, whose strategies would play on alike."""
+        twin = Match.__new__(Match)
+        twin._interpreter, twin._call = self._interpreter, self._call
+        if self._interpreter:  # which would keep every copy's players alive
+            twin._link(self.rules)
+        twin._restore(self.__getstate__())
+        return twin
+
+    copy = __copy__ = __deepcopy__
 
     @classmethod
     def of(cls, batch: Batch, game_number: int) -> "Match":
@@ -90,12 +165,46 @@ class Match:
         return match
 
     def _do(self, action: int, first: int = 0, second: int = 0) -> int:
+        player = self.players[first] if action == _ASK else None
+        changing = [self._memory, bytes_of(player.kit)] if player else [self._memory]
+        before = [part.copy() for part in changing]
         try:
-            return self._call(self._board, action, first, second)
+            answer = self._call(self._board, action, first, second)
+            if player:
+                player.raise_any_error()
+        except BdbQuit:
+            raise KeyboardInterrupt from None
         except Exception as error:
-            if action == _ASK:
-                raise
-            raise rules_error(self._scene(), error) from error
+            raised = error
+            if not names_users_line(error) and not self._is_built_in:
+                for part, contents in zip(changing, before, strict=True):
+                    part[:] = contents
+                raised = self._raised_in_python(action, first, second) or error
+            if player:
+                raise raised from None
+            raise rules_error(self._scene(), raised) from raised
+        return answer
+
+    @property
+    def uses_python(self) -> bool:
+        players = self.players.values()
+        return bool(self._interpreter) or any(each.entrant.uses_python for each in players)
+
+    @property
+    def _is_built_in(self) -> bool:
+        entrants = [player.entrant for player in self.players.values()]
+        return self.game.built_in and all(each.as_plain_python() == each for each in entrants)
+
+    def _raised_in_python(self, *step: int) -> Exception | None:
+        """Compiled code keeps no traceback, so the step that failed is taken again uncompiled."""
+        interpreter = Interpreter(self.rules, everything=True)
+        for player in self.players.values():
+            interpreter.adopt(player)
+        try:
+            interpreter.function(_step)(self._board, *step)
+        except Exception as error:
+            return error
+        return None
 
     def restart(self, seed: int, deal: int = 0, replicate: int = 0) -> None:
         """Begin another game, with the same rules and players."""
@@ -107,7 +216,8 @@ class Match:
 
     def seat_players(self, entrants: Mapping[int, Entrant]) -> None:
         for seat, entrant in entrants.items():
-            self.players[seat] = Player(self.rules, entrant)
+            seated = self._interpreter.player if self._interpreter else partial(Player, self.rules)
+            self.players[seat] = seated(entrant)
             self._board["players"][seat] = self.players[seat].record
             self._do(_RESET, seat, steps.player_key(*self._origin, seat))
 
@@ -123,6 +233,8 @@ class Match:
     def _legal(self) -> Record:
         if self.over:
             self._board["legal"]["words"] = 0
+        elif not 0 <= self.seat < self.rules.players:
+            raise rules_error(self._scene(), NO_SUCH_SEAT)
         else:
             self._do(_FIND_MOVES)
         return plain(self._board["legal"])
@@ -135,20 +247,17 @@ class Match:
 
     def ask(self) -> int:
         """The move that the strategy in the seat to move wants to make."""
-        player = self.players[self.seat]
         self._legal()
-        move = self._do(_ASK, self.seat)
-        player.raise_any_error()
-        return move
+        return self._do(_ASK, self.seat)
 
     def choose(self) -> int:
         """As `ask`, but an exception or an illegal move is explained in a `GameError`."""
-        self._legal()
+        legal = self._legal()
         try:
-            move = self.ask()
+            move = self._do(_ASK, self.seat)
         except Exception as error:
             raise strategy_error(self._scene(), error) from error
-        if not allowed(self._legal(), move):
+        if not allowed(legal, move):
             raise strategy_error(self._scene(), move)
         return move
 

@@ -168,31 +168,40 @@ class Player:
         if entrant.plain:
             self._callback = ctypes.CFUNCTYPE(ctypes.c_int64)(self._choose_in_python)
             fresh["callback"] = ctypes.cast(self._callback, ctypes.c_void_p).value
-        self._assistants: list[Player] = []
+        self.assistants: list[Player] = []
         for name, assistant in entrant.assistants.items():
             for seat in range(rules.players):
-                self._assistants.append(Player(rules, assistant, code))
-                fresh["params"][name][seat] = self._assistants[-1].record
+                self.assistants.append(Player(rules, assistant, code))
+                fresh["params"][name][seat] = self.assistants[-1].record
         self.record: Record = allocate(PLAYER)
         self.record["entry"] = code(entrant).address
         self.record["kit"], self.record["fresh_kit"] = _address(self.kit), _address(fresh)
         self.record["kit_size"] = layout.itemsize
 
-    def _choose_in_python(self) -> int:
+    def _answer(self, choose: Callable[[View], int], rng: Record) -> int:
         kit = plain(self.kit)
-        view = View(kit.table, kit.me, kit.rules, kit.params, kit.memory, kit.rng, kit.legal)
+        view = View(kit.table, kit.me, kit.rules, kit.params, kit.memory, rng, kit.legal)
+        move = _whole_number(choose(view))
+        return move if abs(move) < 2**63 else NO_MOVE
+
+    def _choose_in_python(self) -> int:
         try:
-            move = _whole_number(self.entrant.strategy.choose(view))
+            return self._answer(self.entrant.strategy.choose, plain(self.kit).rng)
         # ctypes would swallow it. An illegal move stops the loop, and then it is raised again.
         except BaseException as error:
             self._error = error
             return NO_MOVE
-        return move if abs(move) < 2**63 else NO_MOVE
+
+    def choose_apart(self, choose: Callable[[View], int], *records: Record) -> int:
+        """As `_enter_apart`, for a caller that is plain Python itself."""
+        table, me, _, legal, rng = records
+        _copy_view(table, me, legal, plain(self.kit))
+        return self._answer(choose, rng)
 
     def raise_any_error(self) -> None:
         """Raise what the strategy, or an assistant, last raised as plain Python."""
         error, self._error = self._error, None
         if error is not None:
             raise error
-        for assistant in self._assistants:
+        for assistant in self.assistants:
             assistant.raise_any_error()

@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Iterator, Mapping
+from functools import partial
 from typing import Any, Unpack
 
 from analysis.findings.provenance import skipped_warnings
@@ -17,6 +18,7 @@ from sim.define.game import Game
 from sim.define.rules import Rules
 from sim.define.strategy import Entrant
 from sim.play.failures import GameError
+from sim.play.interrupts import interruptibly
 from strategies.catalogue import users_strategies
 
 _USUAL_GAMES = 1000
@@ -38,7 +40,7 @@ def _outcomes(
         result, problem, number = "passed" if is_playable else "not run", "", 0
         try:
             if is_playable:
-                run(trial)
+                interruptibly(partial(run, trial), in_python=batch.uses_python)
         except FaultError as fault:
             result, problem, number = "failed", str(fault), fault.number
         except GameError as error:

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from analysis.findings.sentences import joined
 from sim.basics.errors import RunError
+from sim.compiler.diagnosis import what_was_raised
 from sim.define.game import Game, Item
 from sim.parts.picture import Zone
 from sim.parts.plain import plain
@@ -83,7 +84,7 @@ def _blaming(game: Game, hook: str) -> Iterator[None]:
     try:
         yield
     except Exception as error:
-        problem = f"{type(error).__name__}: {error}"
+        problem = what_was_raised(error)
         raise RunError(f"the {hook} function of {game.name} failed with {problem}") from error
 
 

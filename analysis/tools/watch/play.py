@@ -1,7 +1,8 @@
 """`play`: a person takes a seat in the terminal."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Unpack
 
 from analysis.findings import provenance
@@ -12,6 +13,7 @@ from analysis.tools.watch.text import Screen
 from sim.basics.errors import InputError
 from sim.basics.spelling import typed_plainly
 from sim.define.game import Game
+from sim.play.interrupts import Value, interruptibly
 from sim.play.match import Match
 from strategies.lineup import fill_seats
 
@@ -21,11 +23,14 @@ class _Session:
         self._request, self._match, self._seat, self._names = request, match, seat, names
         self._narrator, self._screen = Narrator(match, seat), Screen(sys.stdout, names)
 
+    def _patiently(self, work: Callable[[], Value]) -> Value:
+        return interruptibly(work, in_python=self._match.uses_python)
+
     def _hint(self) -> int:
         """`search` is given only this seat's view, like any strategy."""
         if self._seat not in self._match.players:
             self._match.seat_players({self._seat: self._request.make_entrants("search")[0]})
-        return self._match.choose()
+        return self._patiently(self._match.choose)
 
     def _asked(self, moves: Sequence[int]) -> int | None:
         """The person's move, or None if they leave."""
@@ -55,7 +60,7 @@ class _Session:
 
     def _next_move(self) -> int | None:
         if self._match.seat != self._seat:
-            return self._match.choose()
+            return self._patiently(self._match.choose)
         moves = self._match.legal_moves()
         return moves[0] if len(moves) == 1 else self._asked(moves)
 
@@ -70,7 +75,7 @@ class _Session:
             if move is None:
                 self._screen.line("You have left the game.")
                 return None
-            self._tell(self._narrator.make(move))
+            self._tell(self._patiently(partial(self._narrator.make, move)))
         scores = self._match.standings()
         self._screen.standings(scores)
         self._screen.line(outcome_sentence(scores, self._match.winners(), self._names))

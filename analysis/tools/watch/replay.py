@@ -30,6 +30,7 @@ from sim.basics.spelling import folded
 from sim.define.game import Game
 from sim.games.catalogue import game_names
 from sim.play.failures import GameError
+from sim.play.interrupts import interruptibly
 from sim.storage.manifest import FILE
 
 _MOST_MOVES = 50_000
@@ -42,9 +43,13 @@ class Replay(Result):
         self._source, self._viewer = source, viewer
         self._names, self._moves = seat_names(source.labels), list[int]()
         self._failure: RunError | None = None
-        self._match = match = source.match()
+        self._match = match = interruptibly(source.match, in_python=source.batch.uses_python)
         entrants = {entrant.label: entrant for entrant in source.batch.entrants}
         match.seat_players({seat: entrants[label] for seat, label in enumerate(source.labels)})
+        interruptibly(self._play, in_python=match.uses_python)
+
+    def _play(self) -> None:
+        match = self._match
         try:
             while not match.over:
                 if len(self._moves) == _MOST_MOVES:
@@ -61,6 +66,10 @@ class Replay(Result):
     @cached_property
     def _telling(self) -> tuple[Narrator, list[Frame]]:
         return self._told(self._viewer)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Without what is cached, which a copy can work out again."""
+        return {name: value for name, value in vars(self).items() if not hasattr(Replay, name)}
 
     @property
     def _is_as_stored(self) -> bool | None:
