@@ -61,7 +61,7 @@ def test_the_debugger_stops_in_the_game(monkeypatch):
         ("table.spent[move] += 1", "table.spent[move + 1] += 1", ["simulate"]),
         ("table.spent[move] += 1", "table.spent[move + 1] += 1", ["simulate", "--plain"]),
         ("table.spent[move] += 1", "table.spent[move + 1] += 1", ["replay"]),
-        ("if me.hand[value]:", "if me.hand[value] // (5 - table.round):", ["simulate", "--plain"]),
+        ("if me.hand[value]:", "if me.hand[value] / (5 - table.round):", ["simulate", "--plain"]),
         ("table.score[seat]\n\n", "table.score[seat * 9]", ["simulate", "--plain"]),
         # Only `sample` comes here, in the games that search imagines.
         ("hand[value] if known", "hand[value + 1] if known", ["simulate", "-s", "search"]),
