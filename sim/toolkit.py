@@ -16,7 +16,18 @@ from sim.define.options import (
 )
 from sim.define.strategy import strategy
 from sim.parts.axes import SEAT, Axis
-from sim.parts.bits import contains, highest, lowest, members, nth_member, only, size_of
+from sim.parts.bits import (
+    all_below,
+    contains,
+    highest,
+    lowest,
+    members,
+    nth_member,
+    only,
+    only_if,
+    size_of,
+    without,
+)
 from sim.parts.chance import (
     derive,
     random_below,
@@ -25,12 +36,23 @@ from sim.parts.chance import (
     shuffle,
     shuffle_deck,
 )
-from sim.parts.fields import Count, Group, ListOf, OneOf, Row, SetOf, YesNo
+from sim.parts.fields import Count, Group, ListOf, OneOf, Real, Row, SetOf, YesNo
 from sim.parts.move_kinds import MoveKind
-from sim.parts.moves import View, allow, allow_each, best_move, is_legal, legal_moves, random_move
+from sim.parts.moves import (
+    Legal,
+    View,
+    allow,
+    allow_each,
+    best_move,
+    is_legal,
+    legal_moves,
+    random_move,
+    with_least,
+    with_most,
+)
 from sim.parts.picture import Piece, Zone
 from sim.parts.records import Array, Record, clear, copy_into, record
-from sim.parts.state import State, Table
+from sim.parts.state import Snapshot, State, Table
 
 __all__ = [
     "SEAT",
@@ -45,6 +67,7 @@ __all__ = [
     "Integer",
     "IntegerGrid",
     "IntegerList",
+    "Legal",
     "ListOf",
     "Metric",
     "MoveKind",
@@ -52,15 +75,18 @@ __all__ = [
     "OneOf",
     "Options",
     "Piece",
+    "Real",
     "Record",
     "Row",
     "SetOf",
+    "Snapshot",
     "State",
     "Table",
     "Variant",
     "View",
     "YesNo",
     "Zone",
+    "all_below",
     "allow",
     "allow_each",
     "best_move",
@@ -75,6 +101,7 @@ __all__ = [
     "members",
     "nth_member",
     "only",
+    "only_if",
     "random_below",
     "random_fraction",
     "random_member",
@@ -84,4 +111,7 @@ __all__ = [
     "shuffle_deck",
     "size_of",
     "strategy",
+    "with_least",
+    "with_most",
+    "without",
 ]

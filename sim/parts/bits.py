@@ -13,6 +13,21 @@ def only(member: int) -> int:
     return 1 << member
 
 
+def only_if(member: int, condition: bool) -> int:
+    """The bit set of `member` if the condition holds, else the empty one. It never branches."""
+    return only(member) * condition
+
+
+def all_below(end: int) -> int:
+    """The bit set of the numbers from 0 to `end` - 1. `end` is at most 63."""
+    return only(end) - 1
+
+
+def without(bits: int, unwanted: int) -> int:
+    """The bit set, less the members of another."""
+    return bits & ~unwanted
+
+
 def contains(bits: int, member: int) -> bool:
     """Whether the bit set holds `member`."""
     return (bits >> member) & 1 == 1

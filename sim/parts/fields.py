@@ -4,7 +4,7 @@ A class of fields is never instantiated. Compiled code gets the record, and type
 class.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import KW_ONLY, dataclass, replace
 from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeVar, overload
 
@@ -28,7 +28,7 @@ class Row(Protocol[Value]):
     @overload
     def __setitem__(self, index: int, value: Value, /) -> None: ...
     @overload
-    def __setitem__(self, index: slice, value: "Value | Row[Value]", /) -> None: ...
+    def __setitem__(self, index: slice, value: Value | Iterable[Value], /) -> None: ...
     def __len__(self) -> int: ...
     def __iter__(self) -> Iterator[Value]: ...
     def __array__(self) -> np.ndarray[Any, Any]: ...
@@ -45,7 +45,7 @@ class Grid(Protocol[Value]):
     @overload
     def __getitem__(self, index: tuple[int, int], /) -> Value: ...
     @overload
-    def __getitem__(self, index: int, /) -> Row[Value]: ...
+    def __getitem__(self, index: int | tuple[int, slice] | tuple[slice, int], /) -> Row[Value]: ...
     def __setitem__(self, index: tuple[int, int], value: Value, /) -> None: ...
     def __len__(self) -> int: ...
     def __iter__(self) -> Iterator[Row[Value]]: ...
@@ -95,6 +95,14 @@ class Count(Field[int]):
 
     low: int | None = None
     high: int | None = None
+
+
+@dataclass(frozen=True)
+class Real(Field[float]):
+    """Any number, such as an estimate in a strategy's memory."""
+
+    _: KW_ONLY
+    stored_as: Any = np.float64
 
 
 @dataclass(frozen=True)

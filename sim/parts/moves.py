@@ -6,14 +6,23 @@ from typing import Any, Generic, NamedTuple
 import numpy as np
 from typing_extensions import TypeVar
 
-from sim.parts.bits import WORD_BITS, contains, members, nth_member, only, size_of
+from sim.parts.bits import WORD_BITS, contains, members, nth_member, only, only_if, size_of
 from sim.parts.chance import random_below
+from sim.parts.fields import Row
 from sim.parts.records import Array, Layout, Record, record
 from sim.parts.state import Private, Public
 
 NO_MOVE = -1
+_BEYOND_ANY = 1 << 62
 _WORD_SHIFT = 6
 _IN_WORD = WORD_BITS - 1
+
+
+class Legal:
+    """The legal moves, as type checkers see them. A game fills it with `allow` and `allow_each`."""
+
+    words: Row[int]
+    listed: Row[int]
 
 
 InForce = TypeVar("InForce", default=Any)
@@ -39,8 +48,11 @@ class View(NamedTuple, Generic[Public, Private, InForce, Params, Memory]):
     """The strategy's own notes, zeroed before each game."""
     rng: Record
     """The strategy's own random stream."""
-    legal: Record
+    legal: Legal
     """The legal moves; read them with `legal_moves` and `is_legal`."""
+
+
+AView = TypeVar("AView", bound=View)
 
 
 def legal_layout(moves: int) -> Layout:
@@ -49,14 +61,14 @@ def legal_layout(moves: int) -> Layout:
     return record(words=(np.int64, words), listed=(np.int16, words * WORD_BITS))
 
 
-def allow(legal: Record, move: int) -> None:
+def allow(legal: Legal, move: int) -> None:
     """Make one move legal."""
     if move < 0:
         raise IndexError("a move cannot be negative")
     legal.words[move >> _WORD_SHIFT] |= only(move & _IN_WORD)
 
 
-def allow_each(legal: Record, first_move: int, bits: int) -> None:
+def allow_each(legal: Legal, first_move: int, bits: int) -> None:
     """Make `first_move + member` legal for each member of a bit set, whose members are below 63."""
     word, offset = first_move >> _WORD_SHIFT, first_move & _IN_WORD
     legal.words[word] |= bits << offset
@@ -64,20 +76,20 @@ def allow_each(legal: Record, first_move: int, bits: int) -> None:
         legal.words[word + 1] |= bits >> (WORD_BITS - offset)
 
 
-def allowed(legal: Record, move: int) -> bool:
+def allowed(legal: Legal, move: int) -> bool:
     if move < 0 or move >= len(legal.words) * WORD_BITS:
         return False
     return contains(legal.words[move >> _WORD_SHIFT], move & _IN_WORD)
 
 
-def count_allowed(legal: Record) -> int:
+def count_allowed(legal: Legal) -> int:
     count = 0
     for word in range(len(legal.words)):
         count += size_of(legal.words[word])
     return count
 
 
-def list_allowed(legal: Record) -> Array:
+def list_allowed(legal: Legal) -> Array:
     count = 0
     for word in range(len(legal.words)):
         for member in members(legal.words[word]):
@@ -86,7 +98,7 @@ def list_allowed(legal: Record) -> Array:
     return legal.listed[:count]
 
 
-def random_allowed(legal: Record, rng: Record) -> int:
+def random_allowed(legal: Legal, rng: Record) -> int:
     place = random_below(rng, count_allowed(legal))
     # Written without an early exit, because the processor cannot predict which word it is.
     word = 0
@@ -113,7 +125,7 @@ def random_move(view: View) -> int:
     return random_allowed(view.legal, view.rng)
 
 
-def best_move(view: View, worth: Callable[[View, int], Any]) -> int:
+def best_move(view: AView, worth: Callable[[AView, int], float]) -> int:
     """The legal move for which `worth(view, move)` is highest. Ties are broken at random."""
     best, best_worth, ties = NO_MOVE, -np.inf, 0
     for word in range(len(view.legal.words)):
@@ -127,3 +139,26 @@ def best_move(view: View, worth: Callable[[View, int], Any]) -> int:
                 if random_below(view.rng, ties) == 0:
                     best = move
     return best
+
+
+def with_most(view: AView, bits: int, measure: Callable[[AView, int], int]) -> tuple[int, int]:
+    """The members of a bit set whose `measure(view, member)` is highest, and that whole number.
+
+    Without members, the number is lower than any other.
+    """
+    best, most = 0, -_BEYOND_ANY
+    for member in members(bits):
+        found = measure(view, member)
+        best = best * (found <= most) | only_if(member, found >= most)
+        most = max(most, found)
+    return best, most
+
+
+def with_least(view: AView, bits: int, measure: Callable[[AView, int], int]) -> tuple[int, int]:
+    """Like `with_most`, for the lowest measure."""
+    best, least = 0, _BEYOND_ANY
+    for member in members(bits):
+        found = measure(view, member)
+        best = best * (found >= least) | only_if(member, found <= least)
+        least = min(least, found)
+    return best, least

@@ -1,6 +1,6 @@
 """The typed state of a game, and the list of its numbers that generic code reads."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Generic
 
@@ -50,6 +50,14 @@ class State(Generic[Public, Private, Hidden, Points, Tally]):
     """Each seat's counters for the game's own metrics."""
     key: int
     """The game derives its shuffles from it."""
+
+
+class Snapshot(Generic[Public, Private]):
+    """A position as an onlooker may see it, as `Snapshot[Table, Private]`."""
+
+    table: Public
+    private: Sequence[Private | None]
+    """None for each seat whose secrets are kept."""
 
 
 @dataclass(frozen=True)
