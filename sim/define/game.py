@@ -74,6 +74,9 @@ class Game:
     """The kinds of move, by name. They give `moves`."""
     moves: int = 0
     """Moves are the numbers below this one."""
+    splits: Sequence[str] = ()
+    """What `moves` weighs beside each whole kind, such as "claim by round". By default, each kind
+    by its arguments, their parts and the round."""
 
     state: Any = None
     """A `State[...]` of classes. It gives `table`, `private`, `hidden`, `sources` and `tallies`."""

@@ -8,8 +8,8 @@ import numpy as np
 from sim.compiler.diagnosis import explained, refuse_unseeded_chance
 from sim.compiler.machine_code import MachineCode, compiled
 from sim.define.game import Game
-from sim.define.strategy import Entrant
-from sim.parts.records import Record, allocate
+from sim.define.strategy import Entrant, Strategy
+from sim.parts.records import Array, Record, allocate
 from sim.play import loop
 from sim.play.batch import Batch
 from sim.play.failures import PLAIN_ADVICE, GameError, game_error
@@ -62,20 +62,21 @@ class Engine:
     def __init__(self, batch: Batch) -> None:
         self.batch = batch
         self.setup = batch.setup
-        self._seatings = np.array(batch.seatings, np.int32)
-        self._code: dict[int, MachineCode] = {}
+        self.seatings = np.array(batch.seatings, np.int32)
+        self._code: dict[tuple[Strategy, bool], MachineCode] = {}
         if not batch.rules.plain:
             for entrant in batch.entrants:
-                self._compile(entrant)
-            self._loop = compile_loop(batch.rules.game)
+                self.code(entrant)
+            self.loop = compile_loop(batch.rules.game)
 
-    def _compile(self, entrant: Entrant) -> None:
-        self._code[id(entrant)] = compile_entrant(self.batch.rules.game, entrant)
+    def code(self, entrant: Entrant) -> MachineCode:
+        """The first call compiles it, and its assistants."""
+        key = (entrant.strategy, entrant.plain)
+        if key not in self._code:
+            self._code[key] = compile_entrant(self.batch.rules.game, entrant)
         for assistant in entrant.assistants.values():
-            self._compile(assistant)
-
-    def _player(self, entrant: Entrant) -> Player:
-        return Player(self.batch.rules, entrant, lambda each: self._code[id(each)])
+            self.code(assistant)
+        return self._code[key]
 
     def play(self, first_deal: int, deals: int, control: Control | None = None) -> Rows:
         """Play deals, numbered from 0. Their rows depend on nothing but the batch."""
@@ -101,38 +102,66 @@ class Engine:
         return error
 
     def _play(self, first_deal: int, deals: int, control: Control) -> Rows:
-        batch, rules = self.batch, self.batch.rules
-        if rules.plain:
-            interpreter = Interpreter(rules)
-            play_chunk, player = interpreter.function(loop.play_chunk), interpreter.player
-        else:
-            play_chunk, player = self._loop.call, self._player
-        players = [[player(entrant) for _ in range(rules.players)] for entrant in batch.entrants]
-        roster = np.array([[player.record for player in seats] for seats in players], PLAYER)
-        bench = allocate(loop.bench_layout(rules.game))
-        bench["rules"], bench["most_rounds"] = rules.packed(), rules.rounds
-        bench["seed"], bench["first_deal"], bench["deals"] = batch.seed, first_deal, deals
-        shape = (len(column_names(self.setup)), rules.players, batch.games_per_deal, deals)
-        out = np.empty(shape, np.int32)
+        worker = Worker(self, first_deal, deals)
+        roster = np.array([worker.seats(entrant) for entrant in self.batch.entrants])
+        return Rows(self.setup, first_deal, worker.play(roster, self.seatings, control))
 
+
+class Worker:
+    """The players and the memory with which one thread plays some deals."""
+
+    def __init__(self, engine: Engine, first_deal: int, deals: int) -> None:
+        self.batch, self._code, rules = engine.batch, engine.code, engine.batch.rules
+        self.players: list[Player] = []
+        self._interpreter = Interpreter(rules) if rules.plain else None
+        self._play_chunk = (
+            self._interpreter.function(loop.play_chunk) if self._interpreter else engine.loop.call
+        )
+        bench = self.bench = allocate(loop.bench_layout(rules.game))
+        bench["rules"], bench["most_rounds"] = rules.packed(), rules.rounds
+        bench["seed"], bench["first_deal"], bench["deals"] = self.batch.seed, first_deal, deals
+        columns = len(column_names(self.batch.setup))
+        self._shape = (columns, rules.players, self.batch.games_per_deal, deals)
+
+    def compiled_player(self, entrant: Entrant) -> Player:
+        """One whom compiled code can ask, even if the game is plain Python."""
+        self.players.append(Player(self.batch.rules, entrant, self._code))
+        return self.players[-1]
+
+    def player(self, entrant: Entrant) -> Player:
+        """One whom the loop can ask."""
+        if self._interpreter is None:
+            return self.compiled_player(entrant)
+        self.players.append(self._interpreter.player(entrant))
+        return self.players[-1]
+
+    def seats(self, entrant: Entrant) -> Array:
+        """A row of the roster: the entrant in each seat."""
+        seats = range(self.batch.rules.players)
+        return np.array([self.player(entrant).record for _ in seats], PLAYER)
+
+    def play(self, roster: Array, seatings: Array, control: Control) -> Array:
+        """The values of the deals' rows. See `loop.play_chunk`."""
+        bench, out = self.bench, np.empty(self._shape, np.int32)
+        bench["games_done"] = 0
         control.benches[id(bench)] = bench
         bench["stop"] = control.stopped
         try:
-            status = play_chunk(bench, roster, self._seatings, out)
+            status = self._play_chunk(bench, roster, seatings, out)
             if status == loop.ILLEGAL_MOVE:
                 move, bench["move"] = bench["move"], loop.ASKING
-                for each in (each for seats in players for each in seats):
-                    each.raise_any_error()
+                for player in self.players:
+                    player.raise_any_error()
                 bench["move"] = move
         except BdbQuit:
             raise KeyboardInterrupt from None
         except Exception as error:
-            raise game_error(batch, bench, error) from error
+            raise game_error(self.batch, bench, error) from error
         finally:
             del control.benches[id(bench)]
             control.games_finished.append(int(bench["games_done"]))
         if status == loop.STOPPED:
             raise StoppedError
         if status != loop.FINISHED:
-            raise game_error(batch, bench, status)
-        return Rows(self.setup, first_deal, out)
+            raise game_error(self.batch, bench, status)
+        return out

@@ -7,6 +7,7 @@ from typing import Any, ClassVar, Generic, TypeAlias, TypeVar
 
 from sim.basics.errors import RunError
 from sim.play.batch import Batch
+from sim.play.engine import Engine
 from sim.play.rows import Rows
 from sim.play.setup import Setup
 
@@ -58,6 +59,8 @@ class Job(Generic[Why]):
     most_chunk_deals: int | None = None
     """Makes chunks smaller, so that `until` is asked more often."""
     keep_rows: bool = False
+    engine: Callable[[Any], Engine] = Engine
+    """What plays a batch."""
 
     @property
     def chunk_deals(self) -> int:

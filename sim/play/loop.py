@@ -17,6 +17,8 @@ MOST_DECISIONS = 20_000_000
 LARGEST_SCORE = 2**31 - 1
 ASKING = -(2**63)
 """`bench.move` while a strategy thinks, which tells its exceptions from the game's."""
+SKIPPED = -1
+"""A seating of this strategy is not played."""
 FIRST_SOURCE = len(FIXED_COLUMNS)
 
 
@@ -100,8 +102,12 @@ def play_chunk(bench: Record, roster: Array, seatings: Array, out: Array) -> int
     for place in range(bench.deals):
         deal = bench.first_deal + place
         for replicate in range(seatings.shape[1]):
+            seating = seatings[deal % seatings.shape[0], replicate]
+            if seating[0] == SKIPPED:
+                bench.games_done += 1
+                continue
             for seat in range(bench.rules.players):
-                strategy = seatings[deal % seatings.shape[0], replicate, seat]
+                strategy = seating[seat]
                 out[STRATEGY, seat, replicate, place] = strategy
                 copy_into(bench.players[seat], roster[strategy, seat])
                 reset(bench.players[seat], player_key(bench.seed, deal, replicate, seat))
