@@ -28,7 +28,14 @@ TABLE = ms.record(
     spent=(int, VALUES),  # by value
 )
 PRIVATE = ms.record(hand=(int, VALUES))  # how many of each value
-HIDDEN = ms.record(deck=(int, VALUES * COPIES), copies=(int, VALUES))
+HIDDEN = ms.record(deck=(int, VALUES * COPIES), copies=(int, VALUES), left=int)
+
+
+def draw(hidden: ms.Record) -> int:
+    if hidden.left == 0:  # deck[-1] would be no error: it would deal a card again
+        raise ValueError("the deck is empty")
+    hidden.left -= 1
+    return hidden.deck[hidden.left]
 
 
 def deal(state: ms.Record, rules: ms.Record, known_seat: int) -> None:
@@ -37,11 +44,10 @@ def deal(state: ms.Record, rules: ms.Record, known_seat: int) -> None:
     for value in range(VALUES):
         known = state.private[known_seat].hand[value] if known_seat >= 0 else 0
         hidden.copies[value] = COPIES - table.spent[value] - known
-    left = ms.shuffle_deck(hidden.deck, hidden.copies, state.key)
+    hidden.left = ms.shuffle_deck(hidden.deck, hidden.copies, state.key)
     for seat in range(rules.players):
         for _ in range(0 if seat == known_seat else table.held[seat]):
-            left -= 1
-            state.private[seat].hand[hidden.deck[left]] += 1
+            state.private[seat].hand[draw(hidden)] += 1
 
 
 def put_up_lantern(state: ms.Record, rules: ms.Record) -> None:
