@@ -56,7 +56,14 @@ LOAD = _values("--load", metavar="FILE.py", help="Load your own strategies or ga
 PLAIN = _flag("--plain", help="Run your own strategies as plain Python: slow, but debuggable.")
 JSON = _flag("--json", "as_json", help="Print one JSON object instead of tables.")
 REPORT = _value("--report", "FILE.html", "Also write a self-contained HTML report.")
-RETUNE = _flag("--retune", help="First tune the strategies to each set of rules, equally hard.")
+METRICS = _values("--metric", "metrics", metavar="NAME", help="Judge only this metric.")
+REPEATS = _value("--repeats", "N", "Independent tunings or trainings; 8 by default.")
+ADAPT = _together(
+    _flag("--retune", help="First tune the strategies to each set of rules, equally hard."),
+    _flag("--retrain", help="First train a player for each set of rules, equally hard."),
+    _value("--budget", "N", "Games for each tuning or training."),
+    REPEATS,
+)
 RULES = _together(
     _values("--variant", "variants", metavar="NAME", help="Apply a named variant."),
     _value("--rules", "FILE.toml", "Apply a rules file, after the variants."),
@@ -68,12 +75,10 @@ WORKERS = _together(
 )
 OUT = _value("--out", "DIR", "Store every game there, for `report`, `resume` and `replay`.")
 STUDY = _together(SEED, RULES, LOAD, PLAIN, WORKERS, OUT, REPORT, JSON)
-SECOND_LEVEL = _value(
-    "--second-level",
-    "STRATEGY",
-    "Repeat the headline effects with this strategy in every seat, or `none`. By default, a "
-    "neighbour on the game's ladder.",
-)
+
+
+def _second_level(help: str) -> Decorator:
+    return _value("--second-level", "STRATEGY", f"Repeat with this strategy in every seat{help}")
 
 
 def _call(function: str, arguments: dict[str, Any]) -> Any:
@@ -152,27 +157,32 @@ def simulate(**arguments: Any) -> None:
 
 
 @commands.command()
-@_together(GAME, click.argument("changes", nargs=-1, required=True, metavar="CHANGE..."))
+@_together(GAME, click.argument("changes", nargs=-1, metavar="CHANGE..."))
+@_flag("--nudge", help="Add a step down and a step up in every option, to see which matter.")
+@METRICS
 @_together(PLAYERS, LINEUP, _games("Games for the base, and for each change."))
-@_together(SECOND_LEVEL, RETUNE, _value("--budget", "N", "Games for each retuning."))
-@_together(FIXED_SEATS, STUDY)
+@_second_level(", such as `master`, or `none`. By default, a neighbour on the game's ladder.")
+@_together(ADAPT, FIXED_SEATS, STUDY)
 def compare(**arguments: Any) -> None:
     """What does a rule change do?
 
     Each CHANGE is played on the same deals as the base. It is a named variant, a rules file,
     OPTION=VALUE, or a loaded copy of the game. Join several with ';', and put 'LABEL: ' in front
-    to name one. --variant, --rules and --set change the base, and so every CHANGE too.
+    to name one. --variant, --rules and --set change the base, and so every CHANGE too. The
+    largest effect comes first. Two folders from `simulate --out` are compared without playing.
 
     \b
     meeplesim compare cardcassonne open-cards no-wilds joker_points=20
+    meeplesim compare cardcassonne --nudge --metric seat_gap
+    meeplesim compare RUN_A RUN_B
     """
     _run("compare", **arguments)
 
 
 @commands.command()
 @_together(GAME, _values("--vary", metavar="NAME=VALUES", help="What to vary; one or two."))
-@_values("--metric", "metrics", metavar="NAME", help="A metric to show.")
-@_together(PLAYERS, LINEUP, _games("Games for each value."), FIXED_SEATS, STUDY)
+@_together(METRICS, PLAYERS, LINEUP, _games("Games for each value."))
+@_together(_second_level(", such as `master`."), ADAPT, FIXED_SEATS, STUDY)
 def sweep(**arguments: Any) -> None:
     """Follow the metrics along one or two options or parameters.
 
@@ -188,6 +198,7 @@ def sweep(**arguments: Any) -> None:
 
 @commands.command()
 @_together(GAME, PLAYERS, _strategies("A rung of the ladder; by default the game's own."))
+@_flag("--master", help="Add the game's trained player to the top of the ladder.")
 @_flag("--search", help="Add `search` to the top of the ladder. It is slow.")
 @_value("--replicates", "N", "How often each deal is replayed in each seating.")
 @_together(_games("Games for each line-up."), STUDY)
@@ -210,6 +221,8 @@ def assumptions(**arguments: Any) -> None:
 @_value("--budget", "N", "Games for the search; 1M by default.")
 @_value("--save", "FILE.toml", "Where to write the rules file.")
 @_flag("--no-retune", help="Confirm with the strategies as they are.")
+@_flag("--retrain", help="Search with trained players, and train anew for the rules found.")
+@REPEATS
 @_together(PLAYERS, LINEUP, _games("Games for the confirmation."), FIXED_SEATS, STUDY)
 def balance(**arguments: Any) -> None:
     """Search for the options that meet a target.

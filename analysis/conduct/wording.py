@@ -16,11 +16,6 @@ def players_heading(setups: Sequence[Setup]) -> str:
     return with_players(setup.players for setup in setups).removeprefix("with ")
 
 
-def capitalised(text: str) -> str:
-    """Only our own opening words are capitalised; a name stays as its owner spelled it."""
-    return text[0].upper() + text[1:] if text.startswith("the ") else text
-
-
 def subtitle(run: Run, setups: Sequence[Setup], each: str, lineup: str = "") -> str:
     """How much was played, by whom, and under which rules."""
     setup, arguments = setups[-1], run.common

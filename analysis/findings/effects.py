@@ -8,7 +8,8 @@ from typing import Any, TypeVar
 from analysis.findings import metrics
 from analysis.findings.metrics import MetricEntry
 from analysis.stats.estimates import NEGLIGIBLE_RATE, Estimate, interval
-from analysis.stats.summary import Measuring, Summary
+from analysis.stats.repeats import Repeated
+from analysis.stats.summary import Summary
 from sim.play.jobs import Outcome
 from sim.play.setup import Setup
 
@@ -18,6 +19,7 @@ NEGLIGIBLE_PART = 0.01
 """Of the base's value. A smaller difference in points or in a count is called negligible."""
 
 _HEADLINES = {
+    "seat_gap": "the gap between the best and the worst seat",
     "seat_advantage": "the first seat's lead over the last",
     "winning_margin": "the winning margin",
     "comeback_rate": "the comeback rate",
@@ -37,7 +39,8 @@ def telling_win_rates(setup: Setup) -> list[MetricEntry]:
 def headline_metrics(setup: Setup) -> list[MetricEntry]:
     """Those that designers ask about first."""
     general = {entry.metric: entry for entry in metrics.general_metrics()}
-    return [*telling_win_rates(setup), *(general[name] for name in _HEADLINES)]
+    wins = [*telling_win_rates(setup), *metrics.seat_metrics(setup)]
+    return [*wins, *(general[name] for name in _HEADLINES)]
 
 
 def in_words(entry: MetricEntry) -> str:
@@ -46,13 +49,20 @@ def in_words(entry: MetricEntry) -> str:
     return _HEADLINES.get(entry.name, entry.label)
 
 
+def capitalised(text: str) -> str:
+    """Only our own opening words are capitalised; a name stays as its owner spelled it."""
+    return text[0].upper() + text[1:] if text.startswith(("the ", "seat ")) else text
+
+
 def fair_value(entry: MetricEntry, players: int) -> float | None:
     """What the metric would be if nobody were favoured."""
-    return {"seat_advantage": 0.0, "win_rate": 1 / players}.get(entry.metric)
+    return {"seat_advantage": 0.0, "seat_gap": 0.0, "win_rate": 1 / players}.get(entry.metric)
 
 
 def relabelled(setup: Setup, labels: Sequence[str]) -> Setup:
     """With names for its strategies that stay the same while their parameters change."""
+    if not labels:
+        return setup
     named = zip(setup.strategies, labels, strict=True)
     return replace(setup, strategies=tuple(replace(each, label=label) for each, label in named))
 
@@ -62,12 +72,6 @@ def unit_text(estimate: Estimate) -> str:
     return " pp" if estimate.is_share else " points" if estimate.unit == "points" else ""
 
 
-def bare(*estimates: Estimate) -> list[str]:
-    """The values without their intervals, all with the decimals of the vaguest."""
-    vaguest = max(estimates, key=lambda each: each.margin)
-    return [vaguest.number(each.value) + each.suffix for each in estimates]
-
-
 def negligible_size(base: Estimate) -> float:
     """The size below which a change in this estimate is negligible."""
     return NEGLIGIBLE_RATE if base.is_share else NEGLIGIBLE_PART * abs(base.value)
@@ -75,15 +79,20 @@ def negligible_size(base: Estimate) -> float:
 
 def at_most(differences: Sequence[Estimate]) -> str:
     """The furthest from 0 that any of them may be, rounded up: `at most ± 0.42 pp`."""
-    reach = max(abs(each.value) + each.margin for each in differences)
-    if not all(math.isfinite(each.margin) for each in differences):
+    if not all(each.is_bounded for each in differences):
         return "too few games to bound it"
-    if not reach:
-        return "the same in every deal"
-    reach *= 100 if differences[0].is_share else 1
+    if all(each.value == 0 and each.error == 0 for each in differences):
+        return "the same in every deal played"
+    reach = max(each.most for each in differences) * (100 if differences[0].is_share else 1)
     digits = max(0, 1 - math.floor(math.log10(reach)))
     rounded = math.ceil(reach * 10**digits) / 10**digits
     return f"at most ± {rounded:,.{digits}f}{unit_text(differences[0])}"
+
+
+def rare_events(deals: int) -> str:
+    """By the rule of three: what happens more often would have been seen 95 times in 100."""
+    rate = f", in up to 1 deal in {deals // 3:,}," if deals >= 6 else ""
+    return f"A rare event{rate} could have gone unseen."
 
 
 @dataclass(frozen=True)
@@ -108,7 +117,7 @@ class Effect:
             return "unchanged"
         if not difference.excludes(0):
             return "not detected"
-        if abs(difference.value) + difference.margin < self.threshold:
+        if difference.most < self.threshold:
             return "negligible"
         return "higher" if difference.value > 0 else "lower"
 
@@ -117,15 +126,23 @@ class Effect:
         return self.verdict in ("higher", "lower")
 
     @property
+    def size(self) -> str:
+        difference = self.difference
+        return difference.text(signed=True) + ("" if difference.is_share else unit_text(difference))
+
+    def in_thresholds(self, size: float) -> float:
+        """A scale on which effects of any unit can be compared."""
+        return size / max(self.threshold if self.base.defined else 0, NEGLIGIBLE_RATE)
+
+    @property
     def weight(self) -> float:
-        """The least that the difference can be, in thresholds. It ranks effects of any unit."""
-        least = abs(self.difference.value) - self.difference.margin
-        return least / max(self.threshold, NEGLIGIBLE_RATE) if self.matters else 0.0
+        """The least that the difference can be, in thresholds."""
+        return self.in_thresholds(self.difference.least) if self.matters else 0.0
 
     @property
     def pairing_gain(self) -> float:
         """How many times as many games the same precision would take on separate deals."""
-        if not self.difference.error > 0:
+        if not self.difference.error > 0 or self.entry.metric == "seat_gap":
             return math.nan
         return (self.base.error**2 + self.value.error**2) / self.difference.error**2
 
@@ -142,6 +159,13 @@ class Effect:
         }
 
 
+def prominence(effect: Effect) -> tuple[int, float, bool]:
+    """Sorts effects for telling: who wins, then gaps between seats, then the rest; each by size."""
+    kind = {"win_rate": 2, "seat_gap": 1, "seat_advantage": 1}.get(effect.entry.metric, 0)
+    least = effect.in_thresholds(effect.difference.least)
+    return kind, round(least, 6), effect.difference.value > 0
+
+
 def _difference(
     own: MetricEntry, summary: Summary, theirs: MetricEntry, base: Summary, comparisons: int
 ) -> Estimate:
@@ -150,18 +174,19 @@ def _difference(
     # A copy of the game keeps this entry in another place, so the two were not paired. Their
     # errors added give an interval that holds however they are correlated.
     value, start = own.estimate(summary), theirs.estimate(base)
-    unit = value.minus(0).unit
     variance = (value.error + start.error) ** 2
-    return interval(value.value - start.value, variance, base.deals, unit, comparisons)
+    samples = len(base.repeats) or min(base.deals, summary.deals)
+    unit = value.minus(0).unit
+    return interval(value.value - start.value, variance, samples, unit, comparisons, rare=1)
 
 
 @dataclass(frozen=True)
-class Comparing(Measuring):
+class Comparing(Repeated):
     """A job whose first batch is a base, and whose others are changes to it."""
 
     changes: list[str]
     strategies: list[str]
-    """The base's, before any retuning."""
+    """The base's, before any retuning; none if each batch's own names hold."""
 
 
 def effects_of(

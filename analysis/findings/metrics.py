@@ -1,6 +1,6 @@
 """The balance metrics that users see: their names, their definitions, and where each is kept."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from analysis.stats.estimates import Estimate
@@ -10,6 +10,7 @@ from sim.play.setup import Setup
 
 GENERAL = {
     "seat_advantage": "The first seat's win rate minus the last seat's.",
+    "seat_gap": "The best seat's win rate minus the worst seat's, whichever they are.",
     "tie_rate": "The share of games whose win is shared.",
     "tie_break_rate": "The share of games that the tie-break decides.",
     "mean_score": "The average final score.",
@@ -44,6 +45,10 @@ class MetricEntry:
     @property
     def label(self) -> str:
         return self.metric.replace("_", " ") + (f" ({self.of})" if self.of else "")
+
+    @property
+    def is_seat(self) -> bool:
+        return self.measure == "seat_win_rate"
 
     def estimate(self, summary: Summary, comparisons: int = 1) -> Estimate:
         return summary.estimate(self.measure, *self.index, comparisons=comparisons)
@@ -111,3 +116,14 @@ def find_metrics(setup: Setup, name: str) -> list[MetricEntry]:
     known = [entry.name if "[" in name else entry.metric for entry in entries]
     metric = match_name(name, dict.fromkeys(known), "metric")
     return [entry for entry in entries if entry.metric == metric]
+
+
+def selection(setup: Setup, names: Sequence[str]) -> Callable[[Setup], list[MetricEntry]]:
+    """Gives those of a batch's entries that the names stand for in this one, in their order."""
+    wanted = dict.fromkeys((e.measure, e.name) for name in names for e in find_metrics(setup, name))
+
+    def chosen(other: Setup) -> list[MetricEntry]:
+        known = {(entry.measure, entry.name): entry for entry in all_metrics(other)}
+        return [known[key] for key in wanted if key in known]
+
+    return chosen

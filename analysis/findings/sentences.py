@@ -2,11 +2,14 @@
 
 from collections.abc import Sequence
 
-from analysis.stats.estimates import NEGLIGIBLE_RATE, percent
+from analysis.stats.estimates import NEGLIGIBLE_RATE, Estimate, percent
+from analysis.stats.ranking import Ranking
 from analysis.stats.summary import Summary
 from sim.play.setup import Setup
 
 NEGLIGIBLE = f"{100 * NEGLIGIBLE_RATE:g} pp"
+EQUAL = "equal as far as these games show"
+_MOST_SOURCES = 3
 
 
 def joined(items: Sequence[str]) -> str:
@@ -16,6 +19,31 @@ def joined(items: Sequence[str]) -> str:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def seat_names(seats: Sequence[int]) -> str:
+    """`seat 1`, `seats 1 and 3`, `seats 2 to 4`, from seats counted from 0."""
+    first, *_, last = (numbers := sorted(seat + 1 for seat in seats)) * 2
+    if len(numbers) > 2 and last - first == len(numbers) - 1:
+        return f"seats {first} to {last}"
+    return f"seat{'s' * (first != last)} {joined(list(map(str, numbers)))}"
+
+
+def bare(*estimates: Estimate) -> list[str]:
+    """The values without their intervals, all with the decimals of the vaguest."""
+    vaguest = max(estimates, key=lambda each: each.margin)
+    return [vaguest.number(each.value) + each.suffix for each in estimates]
+
+
+def from_to(estimates: Sequence[Estimate]) -> str:
+    """Several figures, without ranking them: `18.2% to 18.5%, each ± 0.4`."""
+    if len(estimates) == 1:
+        return str(estimates[0])
+    ends = bare(*sorted(estimates, key=lambda each: each.value))
+    vaguest = max(estimates, key=lambda each: each.margin)
+    margin = vaguest.number(vaguest.margin) if vaguest.is_bounded else "?"
+    span = " to ".join(dict.fromkeys([ends[0], ends[-1]]))
+    return span + f", each ± {margin}" * (vaguest.margin != 0)
 
 
 def seats_are_confounded(setup: Setup) -> bool:
@@ -34,42 +62,94 @@ def lineup(setup: Setup) -> str:
     return joined([f"{n} × {label}" if n > 1 else label for n, label in seats]) + ", seats rotated"
 
 
-def on_strategies(summary: Summary) -> list[str]:
-    setup, count = summary.setup, len(summary.setup.strategies)
-    if count == 1:
+def _on_close_calls(ranking: Ranking, names: Sequence[str]) -> str:
+    told = ""
+    for tier in (tier for tier in ranking.tiers if tier[1:]):
+        group = joined([names[entry] for entry in tier])
+        is_level = ranking.are_level(tier)
+        told += f" {group} are {EQUAL}." if is_level else f" The order of {group} is not settled."
+    return told
+
+
+def on_strategies(summary: Summary, comparisons: int = 1) -> list[str]:
+    """`comparisons` is the number of batches that are judged at once."""
+    labels, fair = summary.setup.labels, 1 / summary.setup.players
+    if len(labels) == 1:
         return []
-    rates = [summary.estimate("strategy_win_rate", i, comparisons=count) for i in range(count)]
-    ranked = sorted(zip(setup.labels, rates, strict=True), key=lambda pair: -pair[1].value)
-    fair = 1 / setup.players
-    (best, best_rate), others = ranked[0], joined([f"{label} {rate}" for label, rate in ranked[1:]])
-    sentence = f"{best} wins {best_rate} of its games, against a fair {percent(fair)}; {others}."
-    if not any(rate.excludes(fair) for rate in rates):
-        sentence += " No strategy is detectably off the fair share."
-    elif all(abs(rate.value - fair) + rate.margin < NEGLIGIBLE_RATE for rate in rates):
-        sentence += f" The differences are negligible: under {NEGLIGIBLE} from fair."
-    return [sentence]
+    rates = [
+        summary.estimate("strategy_win_rate", index, comparisons=comparisons * len(labels))
+        for index in range(len(labels))
+    ]
+    ranking = summary.ranking("strategy_win_rate", comparisons)
+    lead = next((index for index in ranking.order if rates[index].excludes(fair)), None)
+    if lead is None:
+        each = joined([f"{label} wins {rate}" for label, rate in zip(labels, rates, strict=True)])
+        return [f"No strategy is detectably off the fair share of {percent(fair)}: {each}."]
+    others = joined([f"{labels[index]} {rates[index]}" for index in ranking.order if index != lead])
+    sentence = (
+        f"{labels[lead]} wins {rates[lead]} of its games, against a fair {percent(fair)}; {others}."
+    )
+    if all(rate.minus(fair).most < NEGLIGIBLE_RATE for rate in rates):
+        return [f"{sentence} The differences are negligible: under {NEGLIGIBLE} from fair."]
+    if seats_are_confounded(summary.setup):
+        return [sentence]
+    return [sentence + _on_close_calls(ranking, labels)]
+
+
+def seat_rates(summary: Summary, comparisons: int = 1) -> list[Estimate]:
+    """With intervals that hold all at once, in so many batches."""
+    players = summary.setup.players
+    comparisons *= players if players > 2 else 1  # of two seats, one's rate gives the other's
+    return [summary.estimate("seat_win_rate", s, comparisons=comparisons) for s in range(players)]
+
+
+def unfairness(summary: Summary, comparisons: int = 1) -> float:
+    """How far from the fair share some seat is shown to be, at the least."""
+    fair = 1 / summary.setup.players
+    return max(rate.minus(fair).least for rate in seat_rates(summary, comparisons))
+
+
+def _on_unequal_seats(rates: Sequence[Estimate], ranking: Ranking) -> str:
+    """The seat furthest from fair comes first. Only ranks that were shown are told."""
+    fair, tiers = 1 / len(rates), ranking.tiers
+    lead = max(ranking.order, key=lambda seat: round(rates[seat].minus(fair).least, 9))
+    if len(rates) == 2:
+        lead = ranking.order[0]
+    level = [tier for tier in tiers if ranking.are_level(tier) and tiers[1:]]
+    group = next((tier for tier in level if lead in tier), [lead])
+    group = group if all(rates[seat].excludes(fair) for seat in group) else [lead]
+
+    def figures(seats: Sequence[int]) -> str:
+        return from_to([rates[seat] for seat in seats])
+
+    opening = f"{seat_names(group).capitalize()} win{'s' * (len(group) == 1)} {figures(group)}"
+    clauses = [
+        f"{opening}, against a fair {percent(fair)}{f', and are {EQUAL}' * (len(group) > 1)}"
+    ]
+    for tier in (tier for tier in level if lead not in tier):
+        if tier[1:]:
+            clauses.append(f"{seat_names(tier)} are {EQUAL}, with {figures(tier)}")
+        elif tier in (tiers[0], tiers[-1]):
+            how = "best" if tier == tiers[0] else "worst"
+            clauses.append(f"{seat_names(tier)} does {how}, with {figures(tier)}")
+    if not clauses[1:]:
+        others = [seat for seat in ranking.order if seat not in group]
+        clauses.append(f"{seat_names(others)} win{'s' * (len(others) == 1)} {figures(others)}")
+    return "; ".join(clauses) + "."
 
 
 def on_seats(summary: Summary, comparisons: int = 1) -> list[str]:
     """`comparisons` is the number of batches whose seats are judged at once."""
-    players, fair = summary.setup.players, 1 / summary.setup.players
     if seats_are_confounded(summary.setup):
         return ["Seats were fixed, so a seat's effect cannot be told from its strategy's."]
-    # With two seats, one rate gives the other.
-    comparisons *= players if players > 2 else 1
-    rates = [summary.estimate("seat_win_rate", s, comparisons=comparisons) for s in range(players)]
-    furthest = max(max(rate.high - fair, fair - rate.low) for rate in rates)
+    rates, fair = seat_rates(summary, comparisons), 1 / summary.setup.players
+    furthest = max(rate.minus(fair).most for rate in rates)
     if not any(rate.excludes(fair) for rate in rates):
         bound = rates[0].number(furthest)
         return [
             f"No seat is detectably favoured: each is within {bound} pp of a fair {percent(fair)}."
         ]
-    order = sorted(range(players), key=lambda seat: rates[seat].value)
-    best, worst = order[-1], order[0]
-    sentence = (
-        f"Seat {best + 1} wins {rates[best]}, against a fair {percent(fair)}; "
-        f"seat {worst + 1} does worst, with {rates[worst]}."
-    )
+    sentence = _on_unequal_seats(rates, summary.ranking("seat_win_rate", comparisons))
     if furthest < NEGLIGIBLE_RATE:
         sentence += f" That is negligible: every seat is within {NEGLIGIBLE} of fair."
     return [sentence]
@@ -97,17 +177,29 @@ def on_leads(summary: Summary) -> list[str]:
 
 
 def on_sources(summary: Summary) -> list[str]:
-    sources = summary.setup.game.sources
+    sources = [source.replace("_", " ") for source in summary.setup.game.sources]
     edges = [
         summary.estimate("winners_edge", i, comparisons=len(sources)) for i in range(len(sources))
     ]
-    clear = [(edge, source) for edge, source in zip(edges, sources, strict=True) if edge.low > 0]
-    if len(sources) < 2 or not clear:
+    if len(sources) < 2 or not any(edge.low > 0 for edge in edges):
         return []
-    (edge, source), *rest = sorted(clear, key=lambda pair: -pair[0].value)
-    sentence = f"Winners gain most on the others from {source.replace('_', ' ')}: {edge} points"
-    then = f", then from {rest[0][1].replace('_', ' ')}: {rest[0][0]}" if rest else ""
-    return [f"{sentence}{then}."]
+    ranking = summary.ranking("winners_edge")
+    first, *later = ranking.tiers
+
+    def gains(tier: Sequence[int]) -> str:
+        equally = f", which are {EQUAL}" * (len(tier) > 1)
+        figures = joined([str(edges[source]) for source in tier])
+        return f"from {joined([sources[source] for source in tier])}{equally}: {figures} points"
+
+    def is_clear(tier: Sequence[int]) -> bool:
+        return ranking.are_level(tier) and all(edges[source].low > 0 for source in tier)
+
+    if not is_clear(first):
+        shown = [i for i in ranking.order if edges[i].low > 0][:_MOST_SOURCES]
+        each = joined([f"{sources[source]} ({edges[source]} points)" for source in shown])
+        return [f"Winners gain on the others from {each}; no source is shown to give the most."]
+    then = f", then {gains(later[0])}" if later and is_clear(later[0]) else ""
+    return [f"Winners gain {'most ' * bool(later)}on the others {gains(first)}{then}."]
 
 
 def on_batch(summary: Summary) -> list[str]:

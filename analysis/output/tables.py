@@ -62,6 +62,11 @@ class Table:
     in_terminal: bool = True
     in_report: bool = True
 
+    @property
+    def is_empty(self) -> bool:
+        """Whether people would see no row."""
+        return not (self.shown_as or self).rows
+
     def columns(self) -> list[str]:
         keys = dict.fromkeys(key for row in self.rows for key in row if key not in self.hidden)
         if len({str(row.get("players")) for row in self.rows}) == 1:

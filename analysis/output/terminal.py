@@ -134,7 +134,7 @@ def show(document: Document, file: IO[str]) -> None:
     for finding in document.findings:
         page.paragraph(finding, bullet="• ")
     for table in document.tables:
-        if table.rows and table.in_terminal:
+        if table.in_terminal and not table.is_empty:
             page.table(table)
     if document.footer:
         page.console.print()

@@ -14,3 +14,5 @@ class Revision(StrEnum):
 
     BALANCED_NEIGHBOURS = "balanced-neighbours"
     """At a large table, a few deals already put each strategy after each other one."""
+    TUNING_ASIDE = "tuning-aside"
+    """Retuning's games are no jobs of the run, which keeps only the players found."""

@@ -41,6 +41,11 @@ class DealMeans:
         centred = self.products - np.outer(self.sums, self.means)
         return centred / (self.deals * max(self.deals - 1, 1))
 
+    def contrast(self, weights: Array, comparisons: int = 1) -> Estimate:
+        """One rate minus another, each picked out by its weight."""
+        value, variance = weights @ self.means, weights @ self.covariance @ weights
+        return interval(float(value), float(variance), self.deals, "rate_difference", comparisons)
+
     def rate(self, entry: int, comparisons: int = 1) -> Estimate:
         """For an entry that lies from 0 to 1."""
         mean, variance = self.means[entry], self.covariance[entry, entry]

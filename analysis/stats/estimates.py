@@ -39,6 +39,23 @@ class Estimate:
         """The distance to the further end of the interval."""
         return max(self.high - self.value, self.value - self.low)
 
+    @property
+    def is_bounded(self) -> bool:
+        return math.isfinite(self.high - self.low)
+
+    @property
+    def least(self) -> float:
+        """The nearest to 0 that it may be, as a distance."""
+        return max(0.0, self.low, -self.high)
+
+    @property
+    def most(self) -> float:
+        """The furthest from 0 that it may be, as a distance."""
+        return max(-self.low, self.high)
+
+    def negated(self) -> "Estimate":
+        return replace(self, value=0.0 - self.value, low=-self.high, high=-self.low)
+
     def excludes(self, value: float) -> bool:
         return value < self.low or value > self.high
 
@@ -71,6 +88,8 @@ class Estimate:
             return f"{value} ± ?"
         if self.low == self.high:
             return value
+        if self.error == 0 and not self.is_share:  # the deals all agree, and on few decimals
+            value = value.rstrip("0").rstrip(".") if "." in value else value
         if min(self.high - self.value, self.value - self.low) < 0.7 * self.margin:
             return f"{value} ({self.number(self.low)} to {self.number(self.high)})"
         return f"{value} ± {self.number(self.margin)}"
@@ -107,9 +126,12 @@ def _wilson(rate: float, reach: float, unseen: float) -> tuple[float, float]:
 
 
 def interval(
-    value: float, variance: float, deals: float, unit: Unit, comparisons: int = 1
+    value: float, variance: float, deals: float, unit: Unit, comparisons: int = 1, rare: float = 0
 ) -> Estimate:
-    """The interval around a value whose variance was estimated from so many deals."""
+    """The interval around a value whose variance was estimated from so many deals.
+
+    For points and counts, it leaves room for an unseen kind of deal that is off by `rare`.
+    """
     if math.isnan(value):
         return undefined(unit)
     critical = critical_value(deals, comparisons)
@@ -126,6 +148,7 @@ def interval(
         return Estimate(value, max(min(ends), 0.0), min(max(ends), 1.0), unit, error)
     margin = critical * error
     if unit != "rate_difference" or math.isnan(margin):
+        margin = max(margin, unseen * rare)
         return Estimate(value, value - margin, value + margin, unit, error)
     margin, most = max(math.hypot(margin, unseen / 2), unseen), max(abs(value), 1)
     return Estimate(value, max(value - margin, -most), min(value + margin, most), unit, error)

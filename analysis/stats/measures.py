@@ -44,10 +44,10 @@ def _by_seat_and_strategy(rows: Rows) -> Measures:
         held = holds.sum((SEAT, REPLICATE), float)
 
     for group, sums, games in (("seat", by_seat, per_deal), ("strategy", by_strategy, held)):
-        yield f"{group}_win_rate", PerDeal(sums["win_rate"], games, "rate")
+        divisor = np.maximum(games, 1)
+        yield f"{group}_win_rate", PerDeal(sums["win_rate"] / divisor, 1.0, "rate", is_ranked=True)
         for name in ("mean_score", "lead", "points"):
             yield f"{group}_{name}", PerDeal(sums[name], games, "points")
-        divisor = np.maximum(games, 1)
         moments = (sums["square"] / divisor, sums["mean_score"] / divisor)
         yield f"{group}_score_sd", PerDeal(*moments, "points", is_deviation=True)
     first_minus_last = by_seat["win_rate"][0] - by_seat["win_rate"][-1]
@@ -79,7 +79,7 @@ def _endings(rows: Rows) -> Measures:
     has_loser = winners < players
     weights = (rows.win - (1 - rows["won"]) / np.maximum(players - winners, 1)) * has_loser
     edge = np.einsum("psrd,srd->prd", rows.points, weights)
-    yield "winners_edge", PerDeal(by_deal(edge), by_deal(has_loser), "points")
+    yield "winners_edge", PerDeal(by_deal(edge), by_deal(has_loser), "points", is_ranked=True)
 
 
 def _lead_changes(leads: Array) -> Array:

@@ -26,6 +26,8 @@ class PerDeal:
     unit: Unit
     is_deviation: bool = False
     """If set, `top` is a deal's mean square and `bottom` its mean; else the measure is a ratio."""
+    is_ranked: bool = False
+    """Whether its entries are compared with each other. They must then share their `bottom`."""
 
     @cached_property
     def parts(self) -> tuple[Array, Array | float]:
@@ -59,6 +61,25 @@ class PerDeal:
                     products[..., i, j] = np.einsum("...d,...d->...", own[shared], theirs[shared])
         return products
 
+    def products_among(self, other: "PerDeal") -> Array | None:
+        """`[own entry, other's entry]`: sums of products of the tops, if the entries are ranked."""
+        if not self.is_ranked:
+            return None
+        products: Array = np.einsum("ad,bd->ab", self.parts[0], other.parts[0])
+        return products
+
+
+def _added(one: Array | None, other: Array | None) -> Array | None:
+    return None if one is None else one + other
+
+
+def _of_contrast(products: Array, among: Array, a: int, b: int) -> Array:
+    """The products of one entry's top minus another's, over the bottom that they share."""
+    contrast: Array = products[a] - products[b]
+    contrast[0, 0] = among[a, a] + among[b, b] - among[a, b] - among[b, a]
+    contrast[1, 1] = products[a, 1, 1]
+    return contrast
+
 
 @dataclass(frozen=True)
 class Moments:
@@ -71,19 +92,47 @@ class Moments:
     squares: Array
     with_base: Array | None = None
     """The products with the same measure of another batch, played on the same deals."""
+    among: Array | None = None
+    among_with_base: Array | None = None
 
     @classmethod
     def of(cls, measure: PerDeal, base: PerDeal | None = None) -> "Moments":
-        crossed = None if base is None else measure.products(base)
-        deals, squares = measure.parts[0].shape[-1], measure.products(measure)
-        return cls(measure.unit, measure.is_deviation, deals, measure.sums, squares, crossed)
+        return cls(
+            measure.unit,
+            measure.is_deviation,
+            measure.parts[0].shape[-1],
+            measure.sums,
+            measure.products(measure),
+            None if base is None else measure.products(base),
+            measure.products_among(measure),
+            None if base is None else measure.products_among(base),
+        )
 
     def __add__(self, other: "Moments") -> "Moments":
-        crossed = None if self.with_base is None else self.with_base + other.with_base
-        sums, squares = self.sums + other.sums, self.squares + other.squares
         return Moments(
-            self.unit, self.is_deviation, self.deals + other.deals, sums, squares, crossed
+            self.unit,
+            self.is_deviation,
+            self.deals + other.deals,
+            self.sums + other.sums,
+            self.squares + other.squares,
+            _added(self.with_base, other.with_base),
+            _added(self.among, other.among),
+            _added(self.among_with_base, other.among_with_base),
         )
+
+    @property
+    def _unit_of_differences(self) -> Unit:
+        return "rate_difference" if self.unit == "rate" else self.unit
+
+    def contrast(self, a: int, b: int) -> "Moments":
+        """One entry of a ranked measure minus another, as a measure of its own."""
+        assert self.among is not None
+        sums, crossed = np.array([self.sums[a, 0] - self.sums[b, 0], self.sums[a, 1]]), None
+        squares = _of_contrast(self.squares, self.among, a, b)
+        is_shared = self.with_base is not None and max(a, b) < len(self.with_base)
+        if is_shared and self.with_base is not None and self.among_with_base is not None:
+            crossed = _of_contrast(self.with_base, self.among_with_base, a, b)
+        return Moments(self._unit_of_differences, False, self.deals, sums, squares, crossed)
 
     @property
     def shape(self) -> Index:
@@ -129,12 +178,15 @@ class Moments:
         return interval(value, self.variance(index), deals, self.unit, comparisons)
 
     def difference(self, base: "Moments", index: Index = (), comparisons: int = 1) -> Estimate:
-        """This measure minus the base's, paired deal by deal."""
-        unit: Unit = "rate_difference" if self.unit == "rate" else self.unit
-        if self.with_base is None or not (self.has(index) and base.has(index)):
+        """This measure minus the base's: paired deal by deal, or else on deals of its own."""
+        unit = self._unit_of_differences
+        if not (self.has(index) and base.has(index)):
             return undefined(unit)
         value = self._linearised(index)[0] - base._linearised(index)[0]
-        shared = self._covariance(base, self.with_base, index)
-        variance = self.variance(index) + base.variance(index) - 2 * shared
+        apart = self.variance(index) + base.variance(index)
+        shared = 0 if self.with_base is None else self._covariance(base, self.with_base, index)
+        variance = apart - 2 * shared if apart - 2 * shared > 1e-9 * apart else 0.0
         deals = min(self._telling_deals(index), base._telling_deals(index))
-        return interval(value, variance, deals, unit, comparisons)
+        # Nothing bounds a rare event's size. It is taken to be the usual spread between deals.
+        rare = max(math.sqrt(max(base.variance(index), 0.0) * deals), 1.0)
+        return interval(value, variance, deals, unit, comparisons, rare)

@@ -1,15 +1,22 @@
 """The standard summary of a job: every measure of every batch, each paired with the first."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from analysis.stats.estimates import Estimate, exactly, undefined
+from analysis.stats.gaps import change_in_gap, widest_gap
 from analysis.stats.histogram import Histogram
 from analysis.stats.measures import measures, winning_margins
 from analysis.stats.moments import Moments, PerDeal
+from analysis.stats.ranking import Ranking, pair_count
+from analysis.stats.spread import with_spread
 from sim.play.jobs import Purpose
 from sim.play.rows import Rows
 from sim.play.setup import Setup
+
+GAPS = {"seat_gap": "seat_win_rate"}
+"""Each is the highest entry of a ranked measure minus its lowest."""
 
 
 @dataclass(frozen=True)
@@ -20,6 +27,8 @@ class Summary:
     moments: dict[str, Moments]
     histograms: dict[tuple[str, int], Histogram]
     """By ("seat", n) and ("strategy", n) for scores, ("winning_margin", 0) and ("turns", 0)."""
+    repeats: tuple["Summary", ...] = ()
+    """If its players were adapted several times over: the parts that it is the sum of."""
 
     def __add__(self, other: "Summary") -> "Summary":
         return Summary(
@@ -40,23 +49,76 @@ class Summary:
         """The sum over all games of a count, such as `decisions` or `cut_short`."""
         return round(float(self.moments[measure].sums[0]))
 
+    def _entries(self, measure: str) -> int:
+        return self.moments[measure].shape[0]
+
+    def _over_repeats(self, read: Callable[["Summary"], Estimate], comparisons: int) -> Estimate:
+        whole = read(self)
+        if not (self.repeats and whole.defined):
+            return whole
+        return with_spread(whole, list(map(read, self.repeats)), comparisons)
+
+    def _against(
+        self, base: "Summary", read: Callable[["Summary", "Summary"], Estimate], comparisons: int
+    ) -> Estimate:
+        whole = read(self, base)
+        if whole.defined and self.plays_like(base):
+            return exactly(0, whole.unit)
+        if not (self.repeats and whole.defined):
+            return whole
+        return with_spread(whole, list(map(read, self.repeats, base.repeats)), comparisons)
+
     def estimate(self, measure: str, *index: int, comparisons: int = 1) -> Estimate:
+        if (ranked := GAPS.get(measure, "")) in self.moments:
+            return widest_gap(self._entries(ranked), partial(self.contrast, ranked), comparisons)
         if measure not in self.moments:
             return undefined()
-        return self.moments[measure].estimate(index, comparisons)
+        return self._over_repeats(
+            lambda part: part.moments[measure].estimate(index, comparisons), comparisons
+        )
+
+    def contrast(self, measure: str, a: int, b: int, comparisons: int = 1) -> Estimate:
+        """One entry of a ranked measure minus another."""
+        return self._over_repeats(
+            lambda part: part.moments[measure].contrast(a, b).estimate((), comparisons), comparisons
+        )
+
+    def ranking(self, measure: str, comparisons: int = 1) -> Ranking:
+        """Of a ranked measure's entries. It holds together with so many others."""
+        entries = self._entries(measure)
+        values = [self.moments[measure].estimate((entry,)).value for entry in range(entries)]
+        comparisons *= pair_count(entries)
+        return Ranking.of(values, lambda a, b: self.contrast(measure, a, b, comparisons).low > 0)
+
+    def _change_in_gap(self, base: "Summary", ranked: str, comparisons: int) -> Estimate:
+        def change(a: int, b: int, count: int) -> Estimate:
+            def read(own: Summary, theirs: Summary) -> Estimate:
+                before = theirs.moments[ranked].contrast(a, b)
+                return own.moments[ranked].contrast(a, b).difference(before, (), count)
+
+            return self._against(base, read, count)
+
+        before, after = partial(base.contrast, ranked), partial(self.contrast, ranked)
+        return change_in_gap(self._entries(ranked), before, after, change, comparisons)
 
     def difference(
         self, base: "Summary", measure: str, *index: int, comparisons: int = 1
     ) -> Estimate:
         """This batch's measure minus that of its job's first batch, paired deal by deal."""
+        if (ranked := GAPS.get(measure, "")) in self.moments and ranked in base.moments:
+            return self._change_in_gap(base, ranked, comparisons)
         if measure not in self.moments or measure not in base.moments:
             return undefined()
-        found = self.moments[measure].difference(base.moments[measure], index, comparisons)
-        return exactly(0, found.unit) if found.defined and self.plays_like(base) else found
+
+        def read(own: Summary, theirs: Summary) -> Estimate:
+            return own.moments[measure].difference(theirs.moments[measure], index, comparisons)
+
+        return self._against(base, read, comparisons)
 
     def plays_like(self, other: "Summary") -> bool:
         """Whether the two play the very same games, whatever the number of deals."""
-        return _essentials(self.setup) == _essentials(other.setup)
+        own, theirs = ([_essentials(p.setup) for p in s.repeats or [s]] for s in (self, other))
+        return own == theirs
 
 
 def _essentials(setup: Setup) -> tuple[object, ...]:

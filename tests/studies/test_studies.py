@@ -38,7 +38,7 @@ def test_compare_measures_a_known_effect_and_what_pairing_saved():
 def test_compare_names_side_effects_and_bounds_what_it_cannot_detect():
     (finding, *_) = ms.compare(CARDS, "no-wilds", games=1000, **QUICK).findings
     assert "a round fewer (5, not 6)" in finding
-    assert "No detectable effect on the first seat's lead over the last (at most ±" in finding
+    assert "No detectable effect on any seat's win rate (at most ±" in finding
 
 
 def test_more_comparisons_widen_the_intervals():
@@ -64,8 +64,8 @@ def test_compare_runs_the_counts_at_which_a_change_is_possible():
 
 def test_retuning_gives_the_base_and_each_change_the_same_budget():
     arguments = {"strategies": ["late", "greedy"], "games": 200, "second_level": "none", "seed": 1}
-    result = ms.compare(CARDS, "joker_points=10", retune=True, budget=4000, **arguments)
-    tuned = result.retuned.query("strategy == 'late'")["tuned"]
+    result = ms.compare(CARDS, "joker_points=10", retune=True, budget=4000, repeats=2, **arguments)
+    tuned = result.retuned.query("strategy == 'late' and repeat == 1")["tuned"]
     assert len(tuned) == 2 and tuned.nunique() == 1 and tuned.iloc[0].startswith("late:")
     assert (result.effects["difference"].dropna() == 0).all()
 

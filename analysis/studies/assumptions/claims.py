@@ -5,15 +5,29 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from analysis.findings import metrics
-from analysis.findings.sentences import NEGLIGIBLE, joined
+from analysis.findings.effects import telling_win_rates
+from analysis.findings.metrics import MetricEntry, seat_metrics
+from analysis.findings.sentences import NEGLIGIBLE, joined, seats_are_confounded
 from analysis.stats.estimates import NEGLIGIBLE_RATE, Estimate
 from analysis.stats.summary import Summary
 from analysis.studies.assumptions.notes import Guessing
 from sim.play.jobs import Outcome
 from sim.play.setup import Setup
 
-Question = Callable[[Summary, int], str | None]
+
+@dataclass(frozen=True)
+class _Answer:
+    text: str
+    figure: Estimate | None = None
+
+    def contradicts(self, other: "_Answer") -> bool:
+        """One small figure can be both above its fair value and about that, so words do not do."""
+        if self.text == other.text or self.figure is None or other.figure is None:
+            return self.text != other.text
+        return self.figure.low > other.figure.high or other.figure.low > self.figure.high
+
+
+Question = Callable[[Summary, int], _Answer | None]
 """Given a summary and the number of comparisons: the answer, or None if the games leave it open."""
 
 
@@ -50,42 +64,25 @@ class Claim:
         }
 
 
-def _side(difference: Estimate, above: str, below: str, level: str) -> str | None:
-    if abs(difference.value) + difference.margin < NEGLIGIBLE_RATE:
-        return level
-    return (above if difference.value > 0 else below) if difference.excludes(0) else None
+def _on_win_rate(entry: MetricEntry, summary: Summary, comparisons: int) -> _Answer | None:
+    edge = entry.estimate(summary, comparisons).minus(1 / summary.setup.players)
+    if edge.is_bounded and edge.most < NEGLIGIBLE_RATE:
+        return _Answer(f"{entry.of} wins its fair share, to within {NEGLIGIBLE}", edge)
+    how = "over" if edge.value > 0 else "under"
+    return _Answer(f"{entry.of} wins {how} its fair share", edge) if edge.excludes(0) else None
 
 
-def _on_seats(summary: Summary, comparisons: int) -> str | None:
-    return _side(
-        summary.estimate("seat_advantage", comparisons=comparisons),
-        "the first seat wins more often than the last",
-        "the last seat wins more often than the first",
-        f"the first and the last seat are within {NEGLIGIBLE} of each other",
-    )
-
-
-def _on_strategy(index: int, summary: Summary, comparisons: int) -> str | None:
-    rate = summary.estimate("strategy_win_rate", index, comparisons=comparisons)
-    name = summary.setup.labels[index]
-    answers = (f"{name} wins {how} its fair share" for how in ("over", "under", "about"))
-    return _side(rate.minus(1 / summary.setup.players), *answers)
-
-
-def _on_sources(summary: Summary, comparisons: int) -> str | None:
-    entries = metrics.source_metrics(summary.setup)
-    edges = {each.of: each.estimate(summary, comparisons * len(entries)) for each in entries}
-    best, second, *_ = sorted(edges, key=lambda source: -edges[source].value)
-    is_clear = edges[best].low > edges[second].high
-    return f"winners gain most from {best.replace('_', ' ')}" if is_clear else None
+def _on_sources(summary: Summary, comparisons: int) -> _Answer | None:
+    best, *level = summary.ranking("winners_edge", comparisons).contenders
+    source = summary.setup.game.sources[best].replace("_", " ")
+    return None if level else _Answer(f"winners gain most from {source}")
 
 
 def _questions(setup: Setup) -> Iterator[Question]:
-    strategies = len(setup.strategies)
-    # Of two strategies, one's win rate gives the other's.
-    yield from (partial(_on_strategy, i) for i in range(strategies - (strategies <= 2)))
-    if strategies == 1 or setup.games_per_deal > 1:
-        yield _on_seats
+    # Of two seats, one's win rate gives the other's.
+    seats = [] if seats_are_confounded(setup) else seat_metrics(setup)
+    for entry in (*telling_win_rates(setup), *(seats[:1] if setup.players == 2 else seats)):
+        yield partial(_on_win_rate, entry)
     if len(setup.game.sources) > 1:
         yield _on_sources
 
@@ -98,7 +95,10 @@ def claims_of(outcomes: Sequence[Outcome[Guessing]]) -> list[Claim]:
         base, *others = (question(summary, comparisons) for summary in outcome.summary)
         if base is not None:
             answers = dict(zip(outcome.purpose.changes, others, strict=True))
-            contrary = {guess: each for guess, each in answers.items() if each and each != base}
-            unclear = [guess for guess, each in answers.items() if each is None]
-            claims.append(Claim(outcome.setups[0].players, base, contrary, unclear))
+            contrary = {
+                g: each.text for g, each in answers.items() if each and each.contradicts(base)
+            }
+            agreeing = [g for g, each in answers.items() if each and each.text == base.text]
+            unclear = [guess for guess in answers if guess not in (*contrary, *agreeing)]
+            claims.append(Claim(outcome.setups[0].players, base.text, contrary, unclear))
     return claims

@@ -7,17 +7,19 @@ from typing import Any, Unpack
 
 from analysis.conduct.conductor import Conductor, StudyArguments
 from analysis.conduct.study import Study
-from analysis.conduct.wording import capitalised, confounding_warnings, players_heading, subtitle
+from analysis.conduct.wording import confounding_warnings, players_heading, subtitle
 from analysis.findings.effects import (
     Effect,
     at_most,
-    bare,
+    capitalised,
     effects_of,
     grouped,
     headline_metrics,
     in_words,
+    prominence,
+    rare_events,
 )
-from analysis.findings.sentences import counted, joined
+from analysis.findings.sentences import bare, counted, joined, seat_names
 from analysis.output.document import Section
 from analysis.output.tables import Table
 from analysis.studies.assumptions.claims import Claim, claims_of
@@ -91,29 +93,45 @@ class Assumptions(Study):
     def _warnings(self) -> list[str]:
         return confounding_warnings(self._base_setups())
 
-    def _on_figures(self) -> Iterator[str]:
-        for players, effects in grouped(self._effects, lambda effect: effect.players).items():
-            steady = []
-            for entry, alike in grouped(effects, lambda effect: effect.entry).items():
-                defined = [each.difference for each in alike if each.difference.defined]
-                if moved := [effect for effect in alike if effect.matters]:
-                    most = max(moved, key=lambda effect: abs(effect.difference.value))
-                    options = list(dict.fromkeys(self._option_of[each.change] for each in moved))
-                    before, after = bare(most.base, most.value)
-                    yield (
-                        f"{self._lead(players)}{capitalised(in_words(entry))}, {before}, "
-                        f"depends on {joined(options)}: it is {after} with "
-                        f"{most.change} ({most.difference.text(signed=True)})."
-                    )
-                elif defined:
-                    steady.append(f"{in_words(entry)} ({at_most(defined)})")
-            if steady:
-                yield f"{self._lead(players)}No guess is found to matter for {joined(steady)}."
+    def _on_figure(self, moved: list[Effect]) -> str:
+        most = max(moved, key=prominence)
+        options = list(dict.fromkeys(self._option_of[each.change] for each in moved))
+        before, after = bare(most.base, most.value)
+        return (
+            f"{capitalised(in_words(most.entry))}, {before}, depends on {joined(options)}: it is "
+            f"{after} with {most.change} ({most.difference.text(signed=True)})."
+        )
+
+    def _on_figures(self, effects: list[Effect]) -> Iterator[str]:
+        """Of the seats that move, the one that moves furthest is told in full."""
+        moved = sorted((each for each in effects if each.matters), key=prominence, reverse=True)
+        by_entry = grouped(moved, lambda effect: effect.entry)
+        seats = [entry for entry in by_entry if entry.is_seat]
+        for entry in (entry for entry in by_entry if entry not in seats[1:]):
+            others = [seat.index[0] for seat in seats[1:]] if entry.is_seat else []
+            too = f" The win rate moves for {seat_names(others)} too." if others else ""
+            yield self._on_figure(by_entry[entry]) + too
+        steady = [e for e in effects if e.difference.defined and e.entry not in by_entry]
+        by_name = grouped(
+            (effect for effect in steady if not (seats and effect.entry.is_seat)),
+            lambda e: "any seat's win rate" if e.entry.is_seat else in_words(e.entry),
+        )
+        if by_name:
+            bounds = [
+                f"{name} ({at_most([e.difference for e in alike])})"
+                for name, alike in by_name.items()
+            ]
+            is_rare = any(
+                all(e.verdict == "unchanged" for e in alike) for alike in by_name.values()
+            )
+            rare = f" {rare_events(min(outcome.deals for outcome in self._outcomes))}" * is_rare
+            yield f"No guess is found to matter for {joined(bounds)}.{rare}"
 
     def _findings(self) -> list[str]:
         setup = self._base_setups()[0]
         findings = [self._lead(claim.players) + claim.sentence() for claim in self._claims]
-        findings += self._on_figures()
+        for players, effects in grouped(self._effects, lambda effect: effect.players).items():
+            findings += (self._lead(players) + figure for figure in self._on_figures(effects))
         if not self._option_of:
             findings.append("These rules have no assumed option with another value to try.")
         if entered := [name for name in setup.given if setup.game.options[name].assumed]:

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from analysis.findings.sentences import joined
+from analysis.adapt.results import TRAINED
+from analysis.findings.sentences import from_to, joined
 from analysis.stats.estimates import Estimate
 from analysis.stats.summary import Summary
 from analysis.studies.balance.notes import BalanceArguments, Confirming
@@ -13,8 +14,8 @@ from analysis.studies.balance.targets import Goal, Verdict, read_goals, worst
 from sim.basics.spelling import format_value
 from sim.play.jobs import Outcome
 
-STAGES = ("before", "after", "retuned")
-"""The batches of a confirmation. The last is played only if retuning changed a strategy."""
+_DOUBT = "fresh deals neither confirm nor rule out"
+_ADVICE = "Try more --games and --budget, or a wider --tolerance."
 
 
 @dataclass(frozen=True)
@@ -33,13 +34,26 @@ class Confirmation:
         targets, tolerance = self.arguments.targets, self.arguments.tolerance
         return read_goals(self.outcome.setups[0], targets, tolerance)
 
+    @property
+    def _adapted(self) -> str:
+        return "retrained" if self.arguments.retrain else "retuned"
+
     @cached_property
     def stages(self) -> dict[str, Summary]:
-        return dict(zip(STAGES, self.outcome.summary, strict=False))
+        """The last of the three is played only if adapting to the rules found changed a player."""
+        return dict(zip(("before", "after", self._adapted), self.outcome.summary, strict=False))
 
     @property
-    def _last(self) -> str:
-        return list(self.stages)[-1]
+    def is_adapted(self) -> bool:
+        return self._adapted in self.stages or self.arguments.retrain
+
+    @property
+    def last(self) -> Summary:
+        return self.outcome.summary[-1]
+
+    @property
+    def labels(self) -> list[str]:
+        return [TRAINED] if self.arguments.retrain else self.outcome.setups[0].labels
 
     @cached_property
     def changes(self) -> dict[str, Any]:
@@ -54,38 +68,49 @@ class Confirmation:
     def estimate(self, goal: Goal, stage: str) -> Estimate:
         return goal.entry.estimate(self.stages[stage], len(self.goals) * self.counts)
 
-    def verdict(self, stage: str = "", goals: Sequence[Goal] = ()) -> Verdict:
-        """By default for all the goals, with the strategies retuned."""
-        stage = stage or self._last
+    def _verdict_at(self, stage: str, goals: Sequence[Goal] = ()) -> Verdict:
         return worst(goal.verdict(self.estimate(goal, stage)) for goal in goals or self.goals)
+
+    def verdict(self, goals: Sequence[Goal] = ()) -> Verdict:
+        """By default for all the goals. Players trained for other rules have no say in it."""
+        stages = list(self.stages)[-1 if self.arguments.retrain else 1 :]
+        return worst(self._verdict_at(stage, goals) for stage in stages)
+
+    def _on_discord(self, found: str) -> str:
+        """For when the players who searched and the adapted ones give different verdicts."""
+        before, after = self._verdict_at("after"), self._verdict_at(list(self.stages)[-1])
+        if before == after or (self.arguments.retrain and after != "missed"):
+            return ""
+        if after == "missed":
+            return f"The best found is {found}, but {self._adapted} players miss the target."
+        if before == "missed":
+            meet = "meet it" if after == "met" else f"may meet it, which {_DOUBT}"
+            only = f"Only retuned players {meet}."
+            return f"With {found}, the strategies as they are miss the target. {only}"
+        sides = ["the strategies as they are", "retuned players"]
+        one, other = sides if before == "met" else sides[::-1]
+        return f"With {found}, {one} meet the target, but {_DOUBT} that {other} do. {_ADVICE}"
 
     def headline(self) -> str:
         change, verdict = joined(self.settings), self.verdict()
         if verdict == "met":
             if not change:
                 return "The rules as they are meet the target; nothing needs to change."
-            return f"{change} meets the target on fresh deals."
-        found = change or "leaving the rules as they are"
+            trained = ", with players trained for it" * self.arguments.retrain
+            return f"{change} meets the target on fresh deals{trained}."
+        found = change or "the rules as they are"
+        if discord := self._on_discord(found):
+            return discord
         if verdict == "unclear":
-            return (
-                f"The best found is {found}, but fresh deals neither confirm nor rule out that it "
-                "meets the target. Try more --games and --budget, or a wider --tolerance."
-            )
-        if self.verdict("after") != "missed":
-            return (
-                f"The best found is {found}, but it misses the target once strategies are retuned."
-            )
+            return f"The best found is {found}, but {_DOUBT} that it meets the target. {_ADVICE}"
         sentence = f"The target is out of reach of this search: the nearest it came is {found}."
         if limits := self.outcome.purpose.at_their_limits:
             sentence += f" It used all the room in {joined(limits)}; a wider range may get nearer."
         return sentence
 
-    def _furthest(self, goals: Sequence[Goal], stage: str) -> str:
-        defined = [goal for goal in goals if self.estimate(goal, stage).defined]
-        if not defined:
-            return "not defined"
-        goal = max(defined, key=lambda each: abs(each.distance(self.stages[stage])[0]))
-        return f"{self.estimate(goal, stage)}" + f" ({goal.entry.of})" * (len(goals) > 1)
+    def _figures(self, goals: Sequence[Goal], stage: str) -> str:
+        defined = [found for goal in goals if (found := self.estimate(goal, stage)).defined]
+        return from_to(defined) if defined else "not defined"
 
     def by_target(self) -> dict[str, list[Goal]]:
         grouped: dict[str, list[Goal]] = {}
@@ -97,15 +122,13 @@ class Confirmation:
         first = goals[0]
         whose = {"seats": "each seat's ", "strategies": "each strategy's "}.get(target, "")
         subject = whose + (first.entry.metric.replace("_", " ") if goals[1:] else first.entry.label)
-        it = "The furthest off" if goals[1:] else "It"
-        figures = f"{it} is {self._furthest(goals, 'after')}"
+        was, now = ("They were", "are") if goals[1:] else ("It was", "is")
+        figures = f"{was.split()[0]} {now} {self._figures(goals, 'after')}"
         if self.changes:
-            figures = (
-                f"{it} was {self._furthest(goals, 'before')}, and is now "
-                f"{self._furthest(goals, 'after')}"
-            )
-        if "retuned" in self.stages:
-            figures += f"; with retuned strategies, {self._furthest(goals, 'retuned')}"
+            before, after = (self._figures(goals, stage) for stage in ("before", "after"))
+            figures = f"{was} {before}, and {now} now {after}"
+        if self._adapted in self.stages:
+            figures += f"; with {self._adapted} players, {self._figures(goals, self._adapted)}"
         return f"Wanted: {subject} {first.aim}. {figures}."
 
     def findings(self) -> list[str]:

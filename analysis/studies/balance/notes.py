@@ -3,8 +3,13 @@
 from dataclasses import dataclass
 from typing import ClassVar
 
+from analysis.adapt.arguments import Adapting
+from analysis.stats.repeats import Repeated
 from analysis.stats.summary import Measuring
 from sim.play.jobs import Tag
+
+_ADAPTING_SHARE = 0.1
+"""Of the search's budget, and on top of it, for each repeat. A single one gets twice that."""
 
 
 @dataclass(frozen=True)
@@ -15,6 +20,19 @@ class BalanceArguments:
     budget: int
     save: str | None
     no_retune: bool
+    retrain: bool = False
+    repeats: int | None = None
+
+    def __post_init__(self) -> None:
+        if not self.no_retune and self.repeats is None:  # a run from before there were repeats
+            object.__setattr__(self, "repeats", 1)
+
+    @property
+    def adapting(self) -> Adapting | None:
+        if self.repeats is None:
+            return None
+        share = _ADAPTING_SHARE * (2 if self.repeats == 1 else 1)
+        return Adapting(self.retrain, max(1, int(self.budget * share)), self.repeats)
 
 
 @dataclass
@@ -32,7 +50,7 @@ class Searching(Measuring):
 
 
 @dataclass(frozen=True)
-class Confirming(Measuring):
+class Confirming(Repeated):
     mark: ClassVar[Tag] = {"stage": "confirmation"}
     at_their_limits: list[str]
     """The options that the search took to an end of their range."""

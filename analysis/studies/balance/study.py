@@ -2,17 +2,16 @@
 
 import os
 import shlex
-from collections.abc import Sequence
 from functools import cached_property
 from itertools import count
 from pathlib import Path
 from typing import Any, Self, Unpack
 
-import numpy as np
-
+from analysis.adapt.arguments import Count, read_repeats
 from analysis.adapt.challenge import Candidate
-from analysis.adapt.optimiser import free_parameters, retuned
-from analysis.conduct.conductor import Conductor, StudyArguments, seed_for
+from analysis.adapt.optimiser import free_parameters
+from analysis.adapt.results import adapting_warnings, retuned_table, tuned_rows
+from analysis.conduct.conductor import Conductor, StudyArguments
 from analysis.conduct.study import Study
 from analysis.findings import sentences
 from analysis.output.charts import Chart, Intervals, Mark
@@ -23,7 +22,7 @@ from analysis.request.vary import Vary
 from analysis.studies.balance.confirmation import Confirmation
 from analysis.studies.balance.notes import BalanceArguments, BalanceNotes, Confirming, Searching
 from analysis.studies.balance.options import OptionGrid, as_rules_file, vary_texts
-from analysis.studies.balance.search import Point, Search
+from analysis.studies.balance.plan import confirmed, search_and_confirm
 from analysis.studies.balance.targets import Goal, Targets, read_goals, target_texts
 from sim.basics import notices
 from sim.basics.errors import InputError, RunError
@@ -31,45 +30,10 @@ from sim.basics.paths import replacing, writable_file, write_text
 from sim.basics.spelling import format_value, parse_count
 from sim.define.game import Game
 from sim.define.rules_file import rules_file_text
-from sim.parts.records import Array
-from sim.play.jobs import Job, Outcome
 from sim.play.setup import Setup
 
 _USUAL_BUDGET = 1_000_000
 _USUAL_TOLERANCE = 0.01
-_RETUNING_SHARE = 0.2
-"""Retuning gets this share of the budget, on top of it."""
-
-
-def _search(conductor: Conductor, grid: OptionGrid, goals: Sequence[Goal], budget: int) -> Point:
-    seeds = (seed_for(conductor.fresh_seed(0), step) for step in count())
-
-    def measure(points: Sequence[Point], games: float) -> tuple[Array, Array]:
-        seed = next(seeds)
-        batches = tuple(conductor.batch(grid.rules(point), seed=seed) for point in points)
-        deals = batches[0].deals_for(max(int(games), 1))
-        (outcome,) = conductor.run([Job(Searching(), batches, deals)])
-        found = np.array([[goal.distance(each) for goal in goals] for each in outcome.summary])
-        return found[..., 0], found[..., 1]
-
-    return Search(grid.dimensions, measure, grid.is_possible, conductor.games, conductor.seed).best(
-        budget
-    )
-
-
-def _confirm(
-    conductor: Conductor, grid: OptionGrid, point: Point, retuning_budget: int
-) -> Outcome[Confirming]:
-    rules = grid.rules(point)
-    batches = [conductor.batch(grid.base), conductor.batch(rules)]
-    if retuning_budget:
-        entrants = retuned(
-            conductor, rules, conductor.entrants, retuning_budget, conductor.fresh_seed(1)
-        )
-        if [each.label for each in entrants] != [each.label for each in conductor.entrants]:
-            batches.append(conductor.batch(rules, entrants))
-    purpose = Confirming(grid.at_their_limits(point))
-    return conductor.run([Job(purpose, tuple(batches), batches[0].deals_for(conductor.games))])[0]
 
 
 def _set_aside(target: Path, text: str) -> None:
@@ -101,31 +65,34 @@ class Balance(Study):
         budget: int | float | str = _USUAL_BUDGET,
         save: PathLike | None = None,
         no_retune: bool = False,
+        retrain: bool = False,
+        repeats: Count = None,
     ) -> None:
+        if no_retune and (retrain or repeats is not None):
+            flag = "--retrain" if retrain else "--repeats"
+            raise InputError(f"--no-retune leaves the players as they are, so leave out {flag}")
         targets, vary = target_texts(targets), vary_texts(conductor, vary)
         near, games = parse_share(tolerance, "tolerance"), parse_count(budget, "budget")
         path = None if save is None else os.fspath(save)
-        conductor.own = own = BalanceArguments(targets, vary, near, games, path, bool(no_retune))
+        adapt = (bool(no_retune), bool(retrain), None if no_retune else read_repeats(repeats))
+        conductor.own = own = BalanceArguments(targets, vary, near, games, path, *adapt)
 
         def plan(players: int) -> tuple[OptionGrid, list[Goal]]:
             batch = conductor.batch(conductor.rules(players))
             return OptionGrid(conductor, batch.rules, vary), read_goals(batch.setup, targets, near)
 
-        plans, confirmed = conductor.at_each_count(plan), []
+        plans, found = conductor.at_each_count(plan), []
         can_retune = any(map(free_parameters, conductor.entrants))
         conductor.notes = notes = BalanceNotes(can_retune, len(plans))
-        retuning_budget = 0 if no_retune else max(1, int(games * _RETUNING_SHARE))
         for grid, goals in plans:
-            outcome = _confirm(
-                conductor, grid, _search(conductor, grid, goals, games), retuning_budget
-            )
-            confirmed.append(Confirmation(outcome, own, len(plans)))
+            outcome = search_and_confirm(conductor, own, grid, goals)
+            found.append(Confirmation(outcome, own, len(plans)))
             title, aims = conductor.game.title, ", ".join(targets)
             heading = " ".join(
                 [f"Rules for {title} from meeplesim balance, for {aims}."]
-                + [f"With {each.players} players: {each.headline()}" for each in confirmed]
+                + [f"With {each.players} players: {each.headline()}" for each in found]
             )
-            file = as_rules_file(conductor, {each.players: each.changes for each in confirmed})
+            file = as_rules_file(conductor, {each.players: each.changes for each in found})
             notes.toml = rules_file_text(conductor.game, file, notices.printable(heading))
 
     @classmethod
@@ -152,7 +119,7 @@ class Balance(Study):
     def _confirmations(self) -> list[Confirmation]:
         return [
             Confirmation(outcome, self._own, self._notes.counts)
-            for outcome in self._outcomes_of(Confirming)
+            for outcome in confirmed(self._outcomes_of(Confirming), self._own)
         ]
 
     def save(self, path: PathLike) -> None:
@@ -192,13 +159,25 @@ class Balance(Study):
         return (
             f"Varying {sentences.joined(self._own.vary)}; "
             f"{sentences.joined([str(setup.players) for setup in setups])} players; "
-            f"{sentences.joined(setups[0].labels)} playing; {self._games - confirming:,} games to "
-            f"search and {confirming:,} to confirm; seed {self._common.seed}."
+            f"{sentences.joined(self._confirmations[0].labels)} playing; "
+            f"{self._games - confirming:,} games to search and {confirming:,} to confirm; "
+            f"seed {self._common.seed}."
         )
+
+    def _warnings(self) -> list[str]:
+        adapted = [
+            (f"the rules found{self._at(each, ' for {} players')}", each.last, each.labels)
+            for each in self._confirmations
+            if each.is_adapted
+        ]
+        adapting = self._own.adapting
+        return adapting_warnings(adapting, adapted) if adapting and adapted else []
 
     def _findings(self) -> list[str]:
         findings = [self._at(c) + finding for c in self._confirmations for finding in c.findings()]
-        if self._own.no_retune or not self._notes.can_retune:
+        if self._own.retrain:
+            findings.append(f"The players come from {self._own.adapting} for each set of rules.")
+        elif self._own.no_retune or not self._notes.can_retune:
             why = "" if self._notes.can_retune else ", as they have no free parameters"
             caveat = "players who adapt to the new rules may fare differently"
             findings.append(f"The strategies were not retuned{why}; {caveat}.")
@@ -206,7 +185,7 @@ class Balance(Study):
             findings += [
                 f"{self._at(each)}Retuning found no better parameters, so the strategies stayed."
                 for each in self._confirmations
-                if "retuned" not in each.stages
+                if not each.is_adapted
             ]
         return findings
 
@@ -240,7 +219,7 @@ class Balance(Study):
             {"players": each.players, "metric": goal.entry.metric, "of": goal.entry.of}
             | {"target": goal.value, "tolerance": goal.tolerance}
             | {s: each.estimate(goal, s if s in each.stages else "after") for s in stages}
-            | {"verdict": each.verdict(goals=[goal])}
+            | {"verdict": each.verdict([goal])}
             for each, goal in found
         ]
         shown = [
@@ -269,18 +248,14 @@ class Balance(Study):
         return charts
 
     def _sections(self) -> list[Section]:
-        strategies = [
-            {"players": each.players, "name": name, "retuned": tuned}
+        rows = [
+            {"players": each.players, "name": row["strategy"]}
+            | {"repeat": row["repeat"], "retuned": row["tuned"]}
             for each in self._confirmations
-            if "retuned" in each.stages
-            for name, tuned in zip(*(s.labels for s in each.outcome.setups[1:]), strict=True)
+            for row in (tuned_rows(each.last, each.labels) if each.is_adapted else ())
         ]
         charts = [chart for each in self._confirmations for chart in self._charts(each)]
-        spaced = [row | {"retuned": str(row["retuned"]).replace(",", ", ")} for row in strategies]
-        shown = Table("", spaced, headings={"name": "strategy"})
-        tuned = Table(
-            "retuned", strategies, "Retuned strategies", shown_as=shown, in_terminal=False
-        )
+        tuned = retuned_table(rows, "retuned")
         return [Section("Before and after", [self._changes(), *charts, self._targets(), tuned])]
 
 
@@ -293,6 +268,8 @@ def balance(
     budget: int | float | str = _USUAL_BUDGET,
     save: PathLike | None = None,
     no_retune: bool = False,
+    retrain: bool = False,
+    repeats: Count = None,
     **common: Unpack[StudyArguments],
 ) -> Balance:
     """Search the options in `vary` for the smallest change that meets the `targets`.
@@ -302,6 +279,11 @@ def balance(
     A target is "seats", "strategies" or "METRIC=VALUE". `budget` is the games for the search at
     each player count, and `games` those for the confirmation on fresh deals. `result.verdict` is
     "met", "unclear" or "missed"; `result.toml` is the rules file, which `result.save` writes.
+
+    The target must be met by the strategies as they are and, unless `no_retune`, once they are
+    retuned. With `retrain`, trained players search, and players trained for the rules found must
+    meet it. Either is done `repeats` times over, each with a tenth of the budget.
     """
     own = {"vary": vary, "targets": targets, "tolerance": tolerance, "budget": budget}
-    return Balance._perform(game, own | {"save": save, "no_retune": no_retune}, **common)
+    more = {"save": save, "no_retune": no_retune, "retrain": retrain, "repeats": repeats}
+    return Balance._perform(game, own | more, **common)

@@ -3,16 +3,19 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from analysis.adapt.results import retuned_table, tuned_rows
 from analysis.findings.effects import NEGLIGIBLE_PART, Effect, agreement, grouped
 from analysis.findings.sentences import NEGLIGIBLE
 from analysis.output.charts import Intervals, Mark, Panels
 from analysis.output.document import Section
 from analysis.output.tables import Table
-from analysis.stats.estimates import percent
-from analysis.studies.compare.sentences import FEW_CHANGES, Evidence, side_effects
+from analysis.stats.estimates import percent, undefined
+from analysis.studies.compare.evidence import FEW_CHANGES, Evidence, side_effects
 from sim.basics.spelling import format_value
 
+BASE = "(base)"
 _METRICS_ACROSS = 4
+_MOST_CHANGES_DRAWN = 12
 
 
 def reading_note(comparisons: int) -> str:
@@ -22,8 +25,17 @@ def reading_note(comparisons: int) -> str:
     )
 
 
+def _worth_showing(effects: Sequence[Effect]) -> list[Effect]:
+    """The gap between the seats speaks for those that nothing moves."""
+    if not any(effect.entry.metric == "seat_gap" for effect in effects):
+        return list(effects)
+    moved = {effect.entry for effect in effects if effect.matters}
+    return [effect for effect in effects if effect.entry in moved or not effect.entry.is_seat]
+
+
 def forest(title: str, effects: Sequence[Effect], series: Callable[[Effect], str]) -> Panels:
     """A forest plot for each metric that any deal shows to move, with a line for each change."""
+    effects = _worth_showing(effects)
     panels = [
         Intervals(
             entry.name,
@@ -40,16 +52,51 @@ def forest(title: str, effects: Sequence[Effect], series: Callable[[Effect], str
 
 
 def _forest(evidence: Evidence) -> Panels:
-    title = "Each change minus the base"
+    title, drawn = "Each change minus the base", evidence.changes[:_MOST_CHANGES_DRAWN]
+    if len(drawn) < len(evidence.changes):
+        title = f"The first {len(drawn)} changes in the ranking, each minus the base"
+    headlines = [effect for change in drawn for effect in evidence.by_change[change]]
     if len(evidence.outcomes) > 1:
-        return forest(title, evidence.headlines, lambda effect: f"{effect.players} players")
-    repeats = [second for _, second in evidence.at_both_levels]
-    first = " and ".join(evidence.outcomes[0].purpose.strategies) if repeats else ""
-    second = set(map(id, repeats))
+        return forest(title, headlines, lambda effect: f"{effect.players} players")
+    again = [second for _, second in evidence.at_both_levels if second.change in drawn]
+    first = " and ".join(evidence.outcomes[0].purpose.strategies) if again else ""
+    second = set(map(id, again))
     return forest(
         title,
-        [*evidence.headlines, *repeats],
+        [*headlines, *again],
         lambda effect: f"{evidence.second_level} alone" if id(effect) in second else first,
+    )
+
+
+def _ranking(evidence: Evidence) -> Table:
+    rows, shown = [], []
+    for change in evidence.changes:
+        effect, rank = evidence.largest(change), evidence.ranking.rank(evidence.asked.index(change))
+        found = {"players": None, "metric": "", "of": ""} | dict.fromkeys(
+            ("base", "value", "difference"), undefined()
+        )
+        found |= {key: cell for key, cell in effect.row().items() if key in found} if effect else {}
+        rows.append(
+            {"rank": rank, "change": change, "option": evidence.nudged.get(change), **found}
+        )
+        if effect:
+            label = effect.entry.label + evidence.where([effect.players])
+            line = {"rank": rank, "change": change, "largest effect on": label}
+            shown.append(line | {"base": effect.base, "difference": effect.difference})
+    note = (
+        "Effects are compared in multiples of what is negligible. A change's rank is one more than "
+        "the number of changes that are shown to have a larger effect, so equals share a rank. "
+        "Changes with no detected effect are left out."
+    )
+    are_many = len(evidence.changes) > FEW_CHANGES
+    return Table(
+        "ranking",
+        rows,
+        "The changes, by their largest effect",
+        note,
+        shown_as=Table("", shown, signed=["difference"]),
+        in_terminal=are_many,
+        in_report=are_many,
     )
 
 
@@ -61,9 +108,11 @@ def _overview(evidence: Evidence) -> Table:
     """Metrics down and changes across; the other way round if the changes are many."""
     lines: dict[Any, dict[str, Any]] = {}
     entries = list(dict.fromkeys(effect.entry for effect in evidence.headlines))
+    if len(entries) > _METRICS_ACROSS:
+        entries = [e for e in entries if not e.is_seat and e.metric != "seat_advantage"]
     if len(evidence.changes) <= FEW_CHANGES:
         headings = {f" {change}": change for change in evidence.changes}
-        for effect in evidence.headlines:
+        for effect in _worth_showing(evidence.headlines):
             line = {"metric": effect.entry.label, "players": effect.players, "base": effect.base}
             line = lines.setdefault((effect.entry, effect.players), line)
             line[f" {effect.change}"] = _marked(effect)
@@ -94,23 +143,24 @@ def effects_table(name: str, effects: Sequence[Effect], **more: Any) -> Table:
 
 
 def _second_level(evidence: Evidence) -> Section:
-    pairs = evidence.at_both_levels
+    pairs = sorted(evidence.at_both_levels, key=lambda pair: evidence.changes.index(pair[0].change))
     rows: list[dict[str, Any]] = [
         {
             "players": first.players,
             "change": first.change,
             "metric": first.entry.metric,
+            "of": first.entry.of,
             "difference": first.difference,
             "second_level": evidence.second_level,
             "second_difference": second.difference,
             "agreement": agreement(first, second),
         }
-        for first, second in sorted(pairs, key=lambda pair: evidence.changes.index(pair[0].change))
+        for first, second in pairs
     ]
     shown = Table(
         "",
-        [row | {"metric": row["metric"].replace("_", " ")} for row in rows],
-        hidden=["second_level"],
+        [row | {"metric": first.entry.label} for row, (first, _) in zip(rows, pairs, strict=True)],
+        hidden=["second_level", "of"],
         signed=["difference", "second_difference"],
         headings={"second_difference": f"with {evidence.second_level} alone"},
     )
@@ -127,9 +177,9 @@ def _second_level(evidence: Evidence) -> Section:
     return Section("At a second level of skill", [table], intro if rows else "")
 
 
-def _changes(evidence: Evidence, is_retuned: bool) -> list[Table]:
+def _changes(evidence: Evidence) -> Table:
     rows = []
-    for change in evidence.changes:
+    for change in evidence.asked:
         for base, changed in evidence.summaries(change):
             before, setup = base.setup, changed.setup
             sets = [f"game: {setup.game.name}"] * (setup.game.name != before.game.name) + [
@@ -141,17 +191,18 @@ def _changes(evidence: Evidence, is_retuned: bool) -> list[Table]:
             rows.append(
                 {"players": setup.players, "change": change, "sets": "; ".join(sets), "also": also}
             )
-    tuned = [
-        {"players": setup.players, "change": change, "strategy": label, "tuned": tuned}
+    return Table("changes", rows, headings={"also": "also means"}, in_terminal=False)
+
+
+def _retuned(evidence: Evidence, is_retuned: bool) -> Table:
+    rows = [
+        {"players": summary.setup.players, "change": change, **row}
         for outcome in evidence.outcomes
-        for change, setup in zip(["(base)", *outcome.purpose.changes], outcome.setups, strict=True)
-        for label, tuned in zip(outcome.purpose.strategies, setup.labels, strict=True)
+        for change, summary in zip([BASE, *outcome.purpose.changes], outcome.summary, strict=True)
+        for row in tuned_rows(summary, outcome.purpose.strategies)
         if is_retuned
     ]
-    return [
-        Table("changes", rows, headings={"also": "also means"}, in_terminal=False),
-        Table("retuned", tuned, "The strategies after retuning", in_terminal=False),
-    ]
+    return retuned_table(rows)
 
 
 def _every_metric(evidence: Evidence) -> list[Table]:
@@ -177,10 +228,12 @@ def sections(evidence: Evidence, is_retuned: bool) -> list[Section]:
         title="Each change minus the base (* detected, and not negligible)",
         note=reading_note(len(evidence.effects)),
         shown_as=_overview(evidence),
+        in_terminal=len(evidence.changes) <= FEW_CHANGES,
     )
+    charts = [_forest(evidence)] if evidence.headlines else []
     return [
-        Section("Headline effects", [headlines, _forest(evidence)]),
-        Section("What was changed", _changes(evidence, is_retuned)),
+        Section("Headline effects", [_ranking(evidence), headlines, *charts]),
+        Section("What was changed", [_changes(evidence), _retuned(evidence, is_retuned)]),
         _second_level(evidence),
         Section("Every metric", _every_metric(evidence)),
     ]

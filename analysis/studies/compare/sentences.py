@@ -1,82 +1,23 @@
 """What `compare` found, in sentences."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from functools import cached_property
 
-from analysis.conduct.wording import with_players
 from analysis.findings.effects import (
     DISAGREEMENTS,
     Effect,
     agreement,
     at_most,
-    bare,
     grouped,
     in_words,
-    unit_text,
+    prominence,
+    rare_events,
 )
-from analysis.findings.sentences import counted, joined
-from analysis.stats.summary import Summary
-from analysis.studies.compare.notes import Level
-from sim.basics.spelling import format_value
-from sim.play.jobs import Outcome
-from sim.play.setup import Setup
+from analysis.findings.sentences import bare, counted, joined, seat_names
+from analysis.studies.compare.evidence import FEW_CHANGES, Evidence, side_effects
 
-FEW_CHANGES = 3
-"""Up to so many changes are told in full; more are told briefly."""
-_LONGEST_VALUE = 24
-
-
-@dataclass(frozen=True)
-class Evidence:
-    """All that a comparison measured."""
-
-    changes: list[str]
-    outcomes: list[Outcome[Level]]
-    """One for each player count."""
-    effects: list[Effect]
-    headlines: list[Effect]
-    second_level: str
-    repeats: list[Effect]
-    """The headline effects at the second level."""
-
-    @cached_property
-    def at_both_levels(self) -> list[tuple[Effect, Effect]]:
-        repeats = {(each.players, each.change, each.entry): each for each in self.repeats}
-        keyed = (((e.players, e.change, e.entry), e) for e in self.headlines)
-        return [(effect, repeats[key]) for key, effect in keyed if key in repeats]
-
-    def summaries(self, change: str) -> Iterator[tuple[Summary, Summary]]:
-        """The base's and the change's, at each count where the change was played."""
-        for outcome in self.outcomes:
-            if change in outcome.purpose.changes:
-                yield outcome.summary[0], outcome.summary[outcome.purpose.changes.index(change) + 1]
-
-    def where(self, counts: Sequence[int]) -> str:
-        """Which player counts a statement is about; nothing if there is only one."""
-        if len(self.outcomes) == 1:
-            return ""
-        is_everywhere = len(set(counts)) == len(self.outcomes)
-        return " at every count" if is_everywhere else f" {with_players(counts)}"
-
-
-def side_effects(base: Setup, changed: Setup) -> list[str]:
-    """What follows from a change although it does not set it, such as a round fewer."""
-    followers = {name: v for name, v in changed.rules.items() if name not in changed.given}
-    before, found = base.rules | base.consequences, []
-    for name, value in (followers | changed.consequences).items():
-        if (old := before.get(name, value)) == value:
-            continue
-        if name == "rounds":
-            rounds = "a round" if abs(value - old) == 1 else f"{abs(value - old)} rounds"
-            found.append(f"{rounds} {'more' if value > old else 'fewer'} ({value}, not {old})")
-        elif len(format_value(value) + format_value(old)) > _LONGEST_VALUE:
-            found.append(f"other {name}")
-        elif name in followers:
-            found.append(f"{name}={format_value(value)} (not {format_value(old)})")
-        else:
-            found.append(f"{name}: {format_value(value)} (not {format_value(old)})")
-    return found
+MOST_TOLD = 6
+_MOST_NAMED = 12
+_ON_WINNING = ("win_rate", "seat_gap", "seat_advantage")
 
 
 def _also(evidence: Evidence, change: str) -> list[str]:
@@ -90,76 +31,147 @@ def _also(evidence: Evidence, change: str) -> list[str]:
     return [f"It also means {'; '.join(parts)}."] if parts else []
 
 
-def _size(effect: Effect) -> str:
-    difference = effect.difference
-    return difference.text(signed=True) + ("" if difference.is_share else unit_text(difference))
-
-
 def _moves(evidence: Evidence, effects: Sequence[Effect]) -> Iterator[str]:
     """One metric's effects that matter, at all counts."""
-    for verdict, alike in grouped((e for e in effects if e.matters), lambda e: e.verdict).items():
-        verb = f"{'raises' if verdict == 'higher' else 'lowers'} {in_words(alike[0].entry)}"
-        most = max(alike, key=lambda effect: abs(effect.difference.value))
-        where = evidence.where([effect.players for effect in alike])
+    moved = sorted((effect for effect in effects if effect.matters), key=prominence, reverse=True)
+    for verdict, alike in grouped(moved, lambda effect: effect.verdict).items():
+        first, verb = alike[0], "raises" if verdict == "higher" else "lowers"
+        where = evidence.where(sorted(effect.players for effect in alike))
         if len(alike) == 1:
-            before, after = bare(most.base, most.value)
-            yield f"{verb} from {before} to {after}{where} ({_size(most)})"
+            before, after = bare(first.base, first.value)
+            yield f"{verb} {in_words(first.entry)} from {before} to {after}{where} ({first.size})"
         else:
-            yield f"{verb}{where} (most with {most.players}: {_size(most)})"
+            yield f"{verb} {in_words(first.entry)}{where} ({first.size} with {first.players})"
 
 
-def _unmoved(groups: Sequence[list[Effect]]) -> list[str]:
+def _other_seats(groups: Sequence[list[Effect]]) -> Iterator[str]:
+    """Those that move too. Of two seats, one's win rate gives the other's."""
+    moved = [e for effects in groups for e in effects if e.matters and e.players > 2]
+    ways: dict[str, list[int]] = {}
+    for seat, effects in grouped(moved, lambda effect: effect.entry.index[0]).items():
+        verdict, *others = {effect.verdict for effect in effects}
+        verb = "moves" if others else "raises" if verdict == "higher" else "lowers"
+        ways.setdefault(verb, []).append(seat)
+    yield from (f"{verb} the win rate of {seat_names(seats)}" for verb, seats in ways.items())
+
+
+def _unmoved(groups: dict[str, list[Effect]], deals: int) -> list[str]:
     """The metrics on which no effect matters, each with the most that it can be."""
     kinds: dict[str, list[str]] = {}
-    for effects in groups:
+    unchanged = []
+    for name, effects in groups.items():
         defined = [effect.difference for effect in effects if effect.difference.defined]
-        verdicts, name = {e.verdict for e in effects} - {"n/a"}, in_words(effects[0].entry)
+        verdicts = {effect.verdict for effect in effects} - {"n/a"}
         if verdicts == {"unchanged"}:
-            kinds.setdefault("No deal showed any change in", []).append(name)
+            unchanged.append(name)
         elif verdicts:
             is_small = "negligible" in verdicts and "not detected" not in verdicts
             is_mixed = "negligible" in verdicts and not is_small
             size = "A negligible" if is_small else "Little or no" if is_mixed else "No detectable"
             kinds.setdefault(f"{size} effect on", []).append(f"{name} ({at_most(defined)})")
-    return [f"{opening} {joined(names)}." for opening, names in kinds.items()]
+    told = [f"{opening} {joined(names)}." for opening, names in kinds.items()]
+    same = [f"No deal showed any change in {joined(unchanged)}.", rare_events(deals)]
+    return told + same * bool(unchanged)
 
 
-def _heaviest(groups: Sequence[list[Effect]], most: int) -> list[list[Effect]]:
+def _prominent(groups: Sequence[list[Effect]]) -> list[list[Effect]]:
     moved = [effects for effects in groups if any(effect.matters for effect in effects)]
-    return sorted(moved, key=lambda effects: -max(effect.weight for effect in effects))[:most]
+    return sorted(moved, key=lambda g: max(prominence(e) for e in g if e.matters), reverse=True)
+
+
+def _clauses(evidence: Evidence, groups: Sequence[list[Effect]], most: int) -> Iterator[str]:
+    """Who wins is always told. Of the rest, only the `most` that move furthest."""
+    moved = _prominent(groups)
+    seats = [group for group in moved if group[0].entry.is_seat]
+    for group in (group for group in moved if group[0].entry.metric in _ON_WINNING):
+        if not seats or (group[0].entry.metric == "win_rate" and group not in seats[1:]):
+            yield from _moves(evidence, group)
+        if seats and group is seats[0]:
+            yield from _other_seats(seats[1:])
+    for group in [group for group in moved if group[0].entry.metric not in _ON_WINNING][:most]:
+        yield from _moves(evidence, group)
+
+
+def _still(groups: Sequence[list[Effect]], most: int) -> dict[str, list[Effect]]:
+    """The metrics to tell of although nothing moved them, by name."""
+    seats = [effect for group in groups for effect in group if effect.entry.is_seat]
+    still = {}
+    if seats and not any(effect.matters for effect in seats):
+        places = {effect.entry.index[0] for effect in seats}
+        is_all = len(places) == max(effect.players for effect in seats)
+        still["any seat's win rate" if is_all else f"the win rate of {seat_names([*places])}"] = (
+            seats
+        )
+    rest = [g for g in groups if g[0].entry.metric not in _ON_WINNING][:most]
+    winning = [
+        group
+        for group in groups
+        if group[0].entry.measure == "strategy_win_rate"
+        or (not seats and group[0].entry.metric in _ON_WINNING)
+    ]
+    unmoved = (group for group in (*winning, *rest) if not any(e.matters for e in group))
+    return still | {in_words(group[0].entry): group for group in unmoved}
 
 
 def _on_change(evidence: Evidence, change: str) -> str:
-    if all(changed.plays_like(base) for base, changed in evidence.summaries(change)):
+    pairs = list(evidence.summaries(change))
+    if all(changed.plays_like(base) for base, changed in pairs):
         return f"{change} is the same as the base: every difference is exactly 0."
-    in_full = len(evidence.changes) <= FEW_CHANGES
-    headlines = grouped((e for e in evidence.headlines if e.change == change), lambda e: e.entry)
-    others = grouped(
-        (e for e in evidence.effects if e.change == change and e.entry not in headlines),
-        lambda effect: effect.entry,
-    )
-    # Who wins is always told, moved or not. The rest is told by size.
-    winning = [
-        g for entry, g in headlines.items() if entry.metric in ("win_rate", "seat_advantage")
-    ]
-    rest = [group for group in headlines.values() if group not in winning]
-    seats = [group for entry, group in others.items() if entry.measure == "seat_win_rate"]
-    moved = _heaviest(winning, len(winning))
-    if not any(group[0].entry.metric == "seat_advantage" for group in moved):
-        moved += _heaviest(seats, 1)
-    moved += _heaviest(rest, 3 if in_full else 2)
+    deals = min(summary.deals for pair in pairs for summary in pair)
+    every = [e for e in evidence.effects if e.change == change and e.difference.defined]
+    if every and all(effect.verdict == "unchanged" for effect in every):
+        told = [f"{change} made no difference in any of {counted(deals, 'deal')}."]
+        return " ".join([*told, rare_events(deals), *_also(evidence, change)])
 
-    clauses = [clause for group in moved for clause in _moves(evidence, group)]
-    told = [f"{change} {joined(clauses)}."] if clauses else [f"{change} moves no headline metric."]
-    still = [group for group in [*winning, *rest] if not any(e.matters for e in group)]
-    told += _unmoved([g for g in still if g in winning or (in_full and g in rest[:2])])
-    if not clauses and (largest := _heaviest(list(others.values()), 1)):
-        told.append(f"Among the other metrics, it {joined(list(_moves(evidence, largest[0])))}.")
+    in_full = len(evidence.changes) <= FEW_CHANGES
+    headlines = grouped(evidence.by_change[change], lambda effect: effect.entry)
+    clauses = list(_clauses(evidence, list(headlines.values()), 3 if in_full else 2))
+    told = [f"{change} {joined(clauses) or 'is not found to move any headline metric'}."]
+    told += _unmoved(_still(list(headlines.values()), 3 * in_full), deals)
+    others = grouped((e for e in every if e.entry not in headlines), lambda effect: effect.entry)
+    if not clauses and (moved := _prominent(list(others.values()))):
+        told.append(f"Among the other metrics, it {joined(list(_moves(evidence, moved[0])))}.")
     return " ".join(told + _also(evidence, change))
 
 
+def _named(names: Sequence[str]) -> str:
+    more = [f"{len(names) - _MOST_NAMED} more"] * (len(names) > _MOST_NAMED)
+    return joined([*names[:_MOST_NAMED], *more])
+
+
+def _on_the_largest(evidence: Evidence, groups: dict[str, list[str]], noun: str) -> list[str]:
+    names, ranking = list(groups), evidence.ranking_of(list(groups.values()))
+    first, *others = (names[place] for place in ranking.contenders)
+    among = f"Of the {counted(len(names), noun)}"
+    if not others:
+        return [f"{among}, {first} has the largest effect."]
+    if len(others) + 1 == len(names):
+        return [f"{among}, none is shown to have a larger effect than another."]
+    return [
+        f"{among}, the largest effect is that of one of {_named([first, *others])}, which these "
+        "games do not put in order."
+    ]
+
+
 def on_changes(evidence: Evidence) -> list[str]:
-    return [_on_change(evidence, change) for change in evidence.changes]
+    """Largest effect first. The nudges of one option count as one, and the larger is told."""
+    if len(evidence.changes) <= FEW_CHANGES:
+        return [_on_change(evidence, change) for change in evidence.changes]
+    groups = grouped(evidence.changes, lambda change: evidence.nudged.get(change, change))
+    noun = "option" if len(evidence.nudged) >= len(evidence.changes) else "change"
+    moved = [name for name, changes in groups.items() if evidence.largest(changes[0])]
+    told = _on_the_largest(evidence, groups, noun) if moved and len(groups) > 1 else []
+    told += [_on_change(evidence, groups[name][0]) for name in moved[:MOST_TOLD]]
+    if moved[MOST_TOLD:]:
+        told.append(f"These have an effect too: {_named(moved[MOST_TOLD:])}.")
+    if still := [name for name in groups if name not in moved]:
+        effects = [e for name in still for c in groups[name] for e in evidence.by_change[c]]
+        rates = [e.difference for e in effects if e.entry.metric == "win_rate"]
+        bound = f" (win rates: {at_most(rates)})" if rates else ""
+        told.append(f"Not found to move any headline metric{bound}: {_named(still)}.")
+        if any(effect.verdict == "unchanged" for effect in effects):
+            told[-1] += f" {rare_events(min(outcome.deals for outcome in evidence.outcomes))}"
+    return told
 
 
 def on_second_level(evidence: Evidence) -> list[str]:
@@ -177,7 +189,7 @@ def on_second_level(evidence: Evidence) -> list[str]:
     disputed.sort(key=lambda pair: DISAGREEMENTS.index(agreement(*pair)))
     examples = [
         f"{first.change} changes {in_words(first.entry)}{evidence.where([first.players])} by "
-        f"{_size(second)}, not {_size(first)}"
+        f"{second.size}, not {first.size}"
         for first, second in disputed[:2]
     ]
     changes = list(dict.fromkeys(first.change for first, _ in disputed))

@@ -176,7 +176,7 @@ def _metric_table(
         for summary, entry in found
     ]
     shown = side_by_side(readable, "players", "value", "{} players" if len(counts) > 1 else "value")
-    if len(counts) <= 2 or not more.get("in_terminal", True):
+    if len(counts) <= 2 or any(entry.of for _, entry in found):
         definitions = {
             entry.label: "" if any(entry.index) else entry.definition for _, entry in found
         }
@@ -242,7 +242,7 @@ def sections(counts: Counts) -> list[Section]:
         counts, "metrics", "Balance metrics", lambda _: metrics.general_metrics()
     )
     edges = _metric_table(counts, "winners_edge", "", metrics.source_metrics, in_terminal=False)
-    own = _metric_table(counts, "game_metrics", "", metrics.own_metrics, in_terminal=False)
+    own = _metric_table(counts, "game_metrics", "The game's own metrics", metrics.own_metrics)
     return [
         Section(
             "Who wins",

@@ -118,13 +118,14 @@ class Simulation(Study):
     def _findings(self) -> list[str]:
         if len(self._summaries) == 1:
             return sentences.on_batch(self._summaries[0])
+        counts = len(self._summaries)
+        most_unfair_first = sorted(self._summaries, key=lambda s: -sentences.unfairness(s, counts))
+        on_strategies = ((s, sentences.on_strategies(s, counts)) for s in self._summaries)
+        on_seats = ((s, sentences.on_seats(s, counts)) for s in most_unfair_first)
         return [
             f"{summary.setup.players} players: {sentence}"
-            for summary in self._summaries
-            for sentence in (
-                *sentences.on_strategies(summary),
-                *sentences.on_seats(summary, len(self._summaries)),
-            )
+            for summary, told in (*on_strategies, *on_seats)
+            for sentence in told
         ]
 
     def _sections(self) -> list[Section]:

@@ -17,6 +17,7 @@ from sim.play.rows import Rows
 class SkillArguments:
     search: bool
     replicates: int
+    master: bool = False
 
 
 @dataclass(frozen=True)

@@ -29,9 +29,9 @@ _MOST_THINNING = 100
 """A line-up that searches plays down to this many times fewer games."""
 
 
-def _rungs(conductor: Conductor, search: bool) -> list[Entrant]:
+def _rungs(conductor: Conductor, master: bool, search: bool) -> list[Entrant]:
     rungs = conductor.named_entrants or conductor.make_entrants(list(conductor.game.ladder))
-    rungs = rungs + conductor.make_entrants(["search"] * bool(search))
+    rungs = rungs + conductor.make_entrants(["master"] * master + ["search"] * search)
     labels = [rung.label for rung in rungs]
     for label in labels:
         if labels.count(label) > 1:
@@ -81,6 +81,7 @@ class _Step:
     def on_wins(self) -> str:
         (upper, lower), fair = self.labels, 1 / self.players
         doubt = "" if self.win_rate.low > fair else ", so it is not shown to be the stronger"
+        doubt = ", so it is the weaker" if self.win_rate.high < fair else doubt
         return (
             f"One {upper} among {lower} wins {self.win_rate} of its games, against a fair "
             f"{percent(fair)}{doubt}."
@@ -88,9 +89,11 @@ class _Step:
 
     def on_shares(self) -> str:
         shares = self.shares
+        if not shares["cards"].defined:
+            return f"With {self.lineup}, every seat had the same score in every game."
         strategy = f"the strategy {shares['strategy']}, " * (len(self.labels) > 1)
         return (
-            f"With {self.lineup}, the cards dealt explain {shares['cards']} of the variance in a "
+            f"With {self.lineup}, the deal explains {shares['cards']} of the variance in a "
             f"seat's score relative to its table, {strategy}the seat {shares['seat']}, and the "
             f"course of play the remaining {shares['rest']}."
         )
@@ -107,13 +110,18 @@ class Skill(Study):
 
     @classmethod
     def _conduct(
-        cls, conductor: Conductor, search: bool = False, replicates: int | str | None = None
+        cls,
+        conductor: Conductor,
+        search: bool = False,
+        master: bool = False,
+        replicates: int | str | None = None,
     ) -> None:
         if conductor.fixed_seats:
             raise InputError("skill always rotates the seats")
         repeats = _REPEATS.default if replicates is None else replicates
-        repeats, rungs = _REPEATS.validated("replicates", repeats), _rungs(conductor, search)
-        conductor.own = SkillArguments(bool(search), repeats)
+        repeats = _REPEATS.validated("replicates", repeats)
+        rungs = _rungs(conductor, bool(master), bool(search))
+        conductor.own = SkillArguments(bool(search), repeats, bool(master))
         lineups: list[tuple[Entrant, ...]] = [
             (upper, lower) for lower, upper in pairwise(rungs)
         ] or [tuple(rungs)]
@@ -203,6 +211,7 @@ def skill(
     game: str | Game,
     *,
     search: bool = False,
+    master: bool = False,
     replicates: int | str | None = None,
     **common: Unpack[StudyArguments],
 ) -> Skill:
@@ -210,8 +219,9 @@ def skill(
 
     `skill(game, players="all").variance`
 
-    `strategies` are the rungs, weakest first; by default the game's own. `search` adds that
-    strategy on top, with a hundredth of the games. Each deal is played `replicates` times in each
-    seating.
+    `strategies` are the rungs, weakest first; by default the game's own. `master` adds the
+    game's trained player on top, and `search` that strategy, with a hundredth of the games. Each
+    deal is played `replicates` times in each seating.
     """
-    return Skill._perform(game, {"search": search, "replicates": replicates}, **common)
+    own = {"search": search, "master": master, "replicates": replicates}
+    return Skill._perform(game, own, **common)

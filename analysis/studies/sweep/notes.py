@@ -4,15 +4,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
+from analysis.adapt.arguments import AdaptingArguments
+from analysis.stats.repeats import Repeated
 from analysis.stats.summary import Summaries, summarise
-from sim.play.jobs import Purpose, Tag
+from sim.play.jobs import Tag
 from sim.play.rows import Rows
 
 
 @dataclass(frozen=True)
-class SweepArguments:
+class SweepArguments(AdaptingArguments):
     vary: list[str]
     metrics: list[str]
+    second_level: str | None = None
 
 
 @dataclass(frozen=True)
@@ -20,14 +23,16 @@ class SweepNotes:
     axes: list[str]
     labels: list[str]
     """Names for the strategies that are the same in every cell."""
+    can_adapt: bool = True
 
 
 @dataclass(frozen=True)
-class Cell(Purpose[Summaries]):
+class Cell(Repeated):
     mark: ClassVar[Tag] = {"summary": "moments"}
     setting: str
     at: list[int | float | str]
     """Its place on each axis."""
+    is_second_level: bool = False
 
     def summarise(self, chunk: Sequence[Rows]) -> Summaries:
         return summarise(chunk, with_histograms=False)

@@ -1,18 +1,14 @@
-"""The sentences, tables and charts of `sweep`."""
+"""The tables and charts of `sweep`."""
 
-import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from typing import Any
 
-from analysis.conduct.wording import capitalised
-from analysis.findings.effects import fair_value, grouped, in_words, negligible_size
-from analysis.findings.metrics import MetricEntry
-from analysis.findings.sentences import joined
+from analysis.findings.effects import Effect, agreement, fair_value, grouped
 from analysis.output.charts import Chart, Curves, HeatMap
 from analysis.output.document import Section
 from analysis.output.tables import Table, side_by_side
-from analysis.stats.estimates import Estimate, undefined
+from analysis.stats.estimates import undefined
+from analysis.studies.sweep.courses import Reading
 from sim.basics.spelling import format_value
 
 _MOST_CELLS_IN_TERMINAL = 60
@@ -20,69 +16,31 @@ _MOST_CELLS_IN_REPORT = 500
 _MOST_HEAT_MAPS = 24
 
 
-@dataclass(frozen=True)
-class Reading:
-    """One metric in one cell."""
-
-    players: int
-    setting: str
-    at: tuple[Any, ...]
-    """The cell's value on each axis: a number, or else text."""
-    entry: MetricEntry
-    value: Estimate
-
-
-def _course(readings: Sequence[Reading]) -> str:
-    """How one metric moves at one player count; "" if it does not detectably."""
-    lowest = min(readings, key=lambda each: each.value.value)
-    highest = max(readings, key=lambda each: each.value.value)
-    if not highest.value.low > lowest.value.high:
-        return ""
-    is_slight = highest.value.high - lowest.value.low < negligible_size(lowest.value)
-    return (
-        f"{capitalised(in_words(lowest.entry))} runs from {lowest.value} at {lowest.setting} "
-        f"up to {highest.value} at {highest.setting}.{' That is negligible.' * is_slight}"
+def _curves(readings: Sequence[Reading], axis: str, prefix: str = "") -> Iterator[Chart]:
+    """Seats get a chart for each player count; any other metric has one for all."""
+    several = len({reading.players for reading in readings}) > 1
+    charts = grouped(
+        readings, lambda r: (r.entry.measure, r.players * (several and r.entry.is_seat))
     )
-
-
-def _span(readings: Sequence[Reading]) -> str:
-    first = readings[0].value
-    if not all(math.isfinite(each.value.margin) for each in readings):
-        return f"{in_words(readings[0].entry)} (too few games to bound it)"
-    low, high = min(r.value.low for r in readings), max(r.value.high for r in readings)
-    ends = " to ".join(dict.fromkeys(map(first.number, (low, high))))
-    return f"{in_words(readings[0].entry)} (always {ends}{first.suffix})"
-
-
-def findings(readings: Sequence[Reading]) -> Iterator[str]:
-    by_count = grouped((each for each in readings if each.value.defined), lambda r: r.players)
-    for players, at_count in by_count.items():
-        lead = f"{players} players: " * (len(by_count) > 1)
-        courses = [(_course(each), each) for each in grouped(at_count, lambda r: r.entry).values()]
-        yield from (lead + course for course, _ in courses if course)
-        if flat := [_span(each) for course, each in courses if not course]:
-            yield f"{lead}No detectable change in {joined(flat)}."
-
-
-def _curves(readings: Sequence[Reading], axis: str) -> Iterator[Chart]:
-    counts = {reading.players for reading in readings}
-    for measure, alike in grouped(readings, lambda reading: reading.entry.measure).items():
+    for (measure, players), alike in charts.items():
         series: dict[str, list[Any]] = {}
         for each in alike:
-            parts = [f"{each.players} players" * (len(counts) > 1), each.entry.of]
+            parts = [f"{each.players} players" * (several and not players), each.entry.of]
             series.setdefault(", ".join(filter(None, parts)), []).append((each.at[0], each.value))
         fair = {fair_value(each.entry, each.players) for each in alike}
-        name = alike[0].entry.metric.replace("_", " ")
+        words = alike[0].entry.metric.replace("_", " ")
         reference = fair.pop() if len(fair) == 1 else None
-        title = f"{name.capitalize()} by {axis}"
-        yield Curves(measure.removeprefix("own_"), title, series, axis, name, reference, "fair")
+        name = prefix + measure.removeprefix("own_") + f"_{players}" * bool(players)
+        title = f"{words.capitalize()} by {axis}" + f", {players} players" * bool(players)
+        yield Curves(name, title, series, axis, words, reference, "fair")
 
 
 def _heat_maps(readings: Sequence[Reading], axes: Sequence[str]) -> Iterator[Chart]:
     counts = {reading.players for reading in readings}
     columns, rows = (list(dict.fromkeys(each.at[i] for each in readings)) for i in range(2))
     columns, rows = (each if isinstance(each[0], str) else sorted(each) for each in (columns, rows))
-    maps = grouped(readings, lambda reading: (reading.entry, reading.players))
+    seats_last = sorted(readings, key=lambda reading: reading.entry.is_seat)
+    maps = grouped(seats_last, lambda reading: (reading.entry, reading.players))
     for (entry, players), alike in list(maps.items())[:_MOST_HEAT_MAPS]:
         cells, blank = {each.at: each.value for each in alike}, undefined(alike[0].value.unit)
         several = len(counts) > 1
@@ -99,13 +57,16 @@ def _heat_maps(readings: Sequence[Reading], axes: Sequence[str]) -> Iterator[Cha
         )
 
 
-def sections(readings: Sequence[Reading], axes: Sequence[str]) -> list[Section]:
-    rows = [
+def _rows(readings: Sequence[Reading]) -> list[dict[str, Any]]:
+    return [
         {"players": each.players, "setting": each.setting}
         | dict(zip(("x", "y"), (*each.at, None), strict=False))
         | {"metric": each.entry.metric, "of": each.entry.of, "value": each.value}
         for each in readings
     ]
+
+
+def cells_section(readings: Sequence[Reading], axes: Sequence[str]) -> Section:
     readable = [
         {"players": each.players}
         | {f"  {axis}": format_value(value) for axis, value in zip(axes, each.at, strict=True)}
@@ -115,7 +76,7 @@ def sections(readings: Sequence[Reading], axes: Sequence[str]) -> list[Section]:
     shown = side_by_side(readable, "metric", "value")
     table = Table(
         "cells",
-        rows,
+        _rows(readings),
         "Every cell",
         "For each metric, the 95% intervals of all the cells hold at once.",
         shown_as=Table("", shown.rows, headings={**shown.headings, **{f"  {a}": a for a in axes}}),
@@ -123,4 +84,29 @@ def sections(readings: Sequence[Reading], axes: Sequence[str]) -> list[Section]:
         in_report=len(shown.rows) <= _MOST_CELLS_IN_REPORT,
     )
     charts = _curves(readings, axes[0]) if len(axes) == 1 else _heat_maps(readings, axes)
-    return [Section("The metrics, cell by cell", [*charts, table])]
+    return Section("The metrics, cell by cell", [*charts, table])
+
+
+def second_level_section(
+    name: str,
+    readings: Sequence[Reading],
+    pairs: Sequence[tuple[Effect, Effect]],
+    axes: Sequence[str],
+) -> Section:
+    rows: list[dict[str, Any]] = [
+        {"players": one.players, "change": one.change, "metric": one.entry.metric}
+        | {"of": one.entry.of, "difference": one.difference, "second_level": name}
+        | {"second_difference": other.difference, "agreement": agreement(one, other)}
+        for one, other in pairs
+    ]
+    shown = Table(
+        "",
+        [row | {"metric": one.entry.label} for row, (one, _) in zip(rows, pairs, strict=True)],
+        hidden=["of", "second_level"],
+        signed=["difference", "second_difference"],
+        headings={"second_difference": f"with {name} alone"},
+    )
+    levels = Table("levels", rows, "Each rise and fall", shown_as=shown, in_terminal=False)
+    cells = Table("second_cells", _rows(readings), in_terminal=False, in_report=False)
+    charts = list(_curves(readings, axes[0], "second_")) if len(axes) == 1 else []
+    return Section(f"With {name} in every seat", [levels, cells, *charts])

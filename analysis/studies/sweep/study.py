@@ -5,26 +5,34 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any, Unpack
 
+from analysis.adapt.arguments import Count, read_adapting
+from analysis.adapt.levels import second_level_of
+from analysis.adapt.players import can_adapt, with_adapted_players
+from analysis.adapt.results import NOTHING_TO_TUNE, adapting_warnings, retuned_table, tuned_rows
 from analysis.conduct.conductor import Conductor, StudyArguments
 from analysis.conduct.study import Study
 from analysis.conduct.wording import confounding_warnings, players_heading, subtitle
-from analysis.findings import metrics, sentences
-from analysis.findings.effects import grouped, relabelled, telling_win_rates
+from analysis.findings.effects import Effect, grouped, relabelled, telling_win_rates
+from analysis.findings.metrics import MetricEntry, seat_metrics, selection
+from analysis.findings.sentences import counted, joined
 from analysis.output.document import Section
 from analysis.request.arguments import listed
 from analysis.request.vary import Axis, Vary, batch_at, grid, lasting_labels, read_axes
-from analysis.studies.sweep import sections as sweep_sections
+from analysis.stats.repeats import pooled
+from analysis.studies.sweep import sections, sentences
+from analysis.studies.sweep.courses import Reading
 from analysis.studies.sweep.notes import Cell, SweepArguments, SweepNotes
-from analysis.studies.sweep.sections import Reading
 from sim.basics import notices
 from sim.basics.errors import InputError
 from sim.basics.spelling import format_value
 from sim.define.game import Game
 from sim.define.rules import ImpossibleError
+from sim.define.strategy import Entrant
 from sim.play.jobs import Job, Outcome
 from sim.play.setup import Setup
+from strategies.lineup import StrategySpec
 
-_USUAL_METRICS = ("seat_advantage", "winning_margin", "comeback_rate", "mean_score", "turns")
+_USUAL = ("seat_gap", "seat_advantage", "winning_margin", "comeback_rate", "mean_score", "turns")
 
 
 def _cells(conductor: Conductor, axes: Sequence[Axis]) -> list[Job[Cell]]:
@@ -44,10 +52,14 @@ def _cells(conductor: Conductor, axes: Sequence[Axis]) -> list[Job[Cell]]:
     return jobs or conductor.refuse_as_impossible()
 
 
-def _entries(setup: Setup, names: Sequence[str]) -> list[metrics.MetricEntry]:
-    if names:
-        return list(dict.fromkeys(e for name in names for e in metrics.find_metrics(setup, name)))
-    return telling_win_rates(setup) + _entries(setup, _USUAL_METRICS)
+def _at_second_level(conductor: Conductor, job: Job[Cell], entrant: Entrant) -> Job[Cell]:
+    batch = conductor.batch(job.batches[0].rules, [entrant])
+    purpose = replace(job.purpose, is_second_level=True)
+    return Job(purpose, (batch,), batch.deals_for(conductor.games))
+
+
+def _usual_metrics(setup: Setup) -> list[MetricEntry]:
+    return [*telling_win_rates(setup), *seat_metrics(setup), *selection(setup, _USUAL)(setup)]
 
 
 class Sweep(Study):
@@ -57,7 +69,6 @@ class Sweep(Study):
     _purposes = (Cell,)
     _own: SweepArguments
     _notes: SweepNotes
-    _outcomes: list[Outcome[Cell]]
     _usual_games = 20_000
 
     @classmethod
@@ -66,19 +77,38 @@ class Sweep(Study):
         conductor: Conductor,
         vary: Vary | None = None,
         metrics: str | Sequence[str] | None = None,
+        second_level: StrategySpec | bool | None = None,
+        retune: bool = False,
+        retrain: bool = False,
+        budget: Count = None,
+        repeats: Count = None,
     ) -> None:
-        axes = read_axes(conductor, vary)
+        axes, adapt = read_axes(conductor, vary), read_adapting(retune, retrain, budget, repeats)
         if not 1 <= len(axes) <= 2:
             raise InputError("give --vary once or twice, as in --vary rounds=1..3")
-        conductor.own = SweepArguments([axis.text for axis in axes], listed(metrics))
-        notes = SweepNotes([axis.name for axis in axes], lasting_labels(conductor, axes))
-        conductor.notes = notes
-        jobs = _cells(conductor, axes)
-        for job in {job.batches[0].rules.players: job for job in jobs}.values():
-            _entries(relabelled(job.batches[0].setup, notes.labels), listed(metrics))
-        games = sum(job.deals * job.games_per_deal for job in jobs)
-        notices.say(f"Sweeping {sentences.counted(len(jobs), 'cell')}: {games:,} games in all.")
-        conductor.run(jobs)
+        second = None if second_level is None else second_level_of(conductor, second_level)
+        for axis in (axis for axis in axes if axis.slot is not None and (second or retrain)):
+            other = "the second level" if second else "a trained player"
+            raise InputError(f"{axis.name} is a strategy's, so it means nothing to {other}")
+        jobs, labels = _cells(conductor, axes), lasting_labels(conductor, axes)
+        selection(relabelled(jobs[-1].batches[0].setup, labels), listed(metrics))
+        texts, level = [axis.text for axis in axes], second.label if second else None
+        conductor.own = SweepArguments(texts, listed(metrics), level, **vars(adapt))
+        adapting, entrants = adapt.adapting, jobs[0].batches[0].entrants
+        is_adaptable = adapting is not None and can_adapt(adapting, entrants)
+        conductor.notes = SweepNotes([axis.name for axis in axes], labels, is_adaptable)
+
+        again = [_at_second_level(conductor, job, second) for job in jobs if second]
+        games = sum(job.deals * job.games_per_deal for job in (*jobs, *again))
+        notices.say(f"Sweeping {counted(len(jobs), 'cell')}: {games:,} games in all.")
+        conductor.run([*with_adapted_players(conductor, adapting, jobs), *again])
+
+    @cached_property
+    def _first(self) -> list[Outcome[Cell]]:
+        return pooled(each for each in self._outcomes_of(Cell) if not each.purpose.is_second_level)
+
+    def _has_results(self) -> bool:
+        return bool(self._first)
 
     def _base_setups(self) -> list[Setup]:
         """The first cell's, but for the options that differ between cells."""
@@ -101,47 +131,79 @@ class Sweep(Study):
             varying[players] = [n for n in first if any(each.get(n) != first[n] for each in others)]
         return varying
 
-    @cached_property
-    def _readings(self) -> list[Reading]:
+    def _read(self, cells: Sequence[Outcome[Cell]], labels: Sequence[str]) -> list[Reading]:
         names = self._own.metrics
-        entries = {setup.players: _entries(setup, names) for setup in self._base_setups()}
+        chosen = selection(self._base_setups()[-1], names) if names else _usual_metrics
+        setups = {cell.setups[0].players: cell.setups[0] for cell in cells}
+        entries = {players: chosen(relabelled(each, labels)) for players, each in setups.items()}
         return [
             Reading(
-                outcome.setups[0].players,
-                outcome.purpose.setting,
-                tuple(outcome.purpose.at),
+                cell.setups[0].players,
+                cell.purpose.setting,
+                tuple(cell.purpose.at),
                 entry,
-                entry.estimate(outcome.summary[0], comparisons=len(self._outcomes)),
+                entry.estimate(cell.summary[0], comparisons=len(cells)),
             )
-            for outcome in self._outcomes
-            for entry in entries[outcome.setups[0].players]
+            for cell in cells
+            for entry in entries[cell.setups[0].players]
         ]
+
+    @cached_property
+    def _readings(self) -> list[Reading]:
+        return self._read(self._first, self._notes.labels)
+
+    @cached_property
+    def _second_readings(self) -> list[Reading]:
+        return self._read([c for c in self._outcomes_of(Cell) if c.purpose.is_second_level], [])
+
+    @cached_property
+    def _at_both_levels(self) -> list[tuple[Effect, Effect]]:
+        return sentences.at_both_levels(self._readings, self._second_readings)
 
     def _json_values(self) -> dict[str, Any]:
         return super()._json_values() | {"axes": self._notes.axes}
 
     def _heading(self) -> str:
-        axes = sentences.joined(self._notes.axes)
-        return f"a sweep of {axes}, {players_heading(self._base_setups())}"
+        return f"a sweep of {joined(self._notes.axes)}, {players_heading(self._base_setups())}"
 
     def _subtitle(self) -> str:
-        cells = sentences.counted(len(self._outcomes), "cell")
-        return subtitle(self._run, self._base_setups(), f"{cells}, on the same deals")
+        each = f"{counted(len(self._first), 'cell')}, on the same deals"
+        if self._own.adapting and self._notes.can_adapt:
+            each += f", each after {self._own.adapting}"
+        return subtitle(self._run, self._base_setups(), each)
 
     def _warnings(self) -> list[str]:
-        return confounding_warnings(self._base_setups())
-
-    def _on_side_effects(self) -> list[str]:
-        given = self._outcomes[0].setups[0].given
-        varying = dict.fromkeys(name for each in self._varying.values() for name in each)
-        names = [name for name in varying if name not in given]
-        return [f"These change along with it: {sentences.joined(names)}."] if names else []
+        warnings, adapting = confounding_warnings(self._base_setups()), self._own.adapting
+        if adapting is None or not self._notes.can_adapt:
+            return warnings + [NOTHING_TO_TUNE] * bool(adapting)
+        cells = ((c.purpose.setting, c.summary[0], self._notes.labels) for c in self._first)
+        return warnings + adapting_warnings(adapting, cells)
 
     def _findings(self) -> list[str]:
-        return [*sweep_sections.findings(self._readings), *self._on_side_effects()]
+        findings = list(sentences.on_courses(self._readings, self._notes.axes))
+        if self._own.second_level and self._second_readings:
+            pairs, several = self._at_both_levels, len(self._varying) > 1
+            findings.append(sentences.on_second_level(pairs, self._own.second_level, several))
+        given = self._first[0].setups[0].given
+        varying = dict.fromkeys(name for each in self._varying.values() for name in each)
+        if names := [name for name in varying if name not in given]:
+            findings.append(f"These change along with it: {joined(names)}.")
+        return findings
 
     def _sections(self) -> list[Section]:
-        return sweep_sections.sections(self._readings, self._notes.axes)
+        axes, level = self._notes.axes, self._own.second_level
+        found = [sections.cells_section(self._readings, axes)]
+        if level:
+            pairs = self._at_both_levels
+            found.append(sections.second_level_section(level, self._second_readings, pairs, axes))
+        if self._own.adapting:
+            rows = [
+                {"players": cell.setups[0].players, "setting": cell.purpose.setting, **row}
+                for cell in self._first
+                for row in tuned_rows(cell.summary[0], self._notes.labels)
+            ]
+            found.append(Section("The players", [retuned_table(rows)]))
+        return found
 
 
 def sweep(
@@ -149,12 +211,22 @@ def sweep(
     *,
     vary: Vary | None = None,
     metrics: str | Sequence[str] | None = None,
+    second_level: StrategySpec | bool | None = None,
+    retune: bool = False,
+    retrain: bool = False,
+    budget: Count = None,
+    repeats: Count = None,
     **common: Unpack[StudyArguments],
 ) -> Sweep:
     """Play every combination of one or two options or parameters, on the same deals.
 
     `sweep(game, vary={"hand_size": range(3, 8)}, metrics=["seat_advantage"])`
 
-    `games` is for each cell. `result.cells` has a row for each cell and metric.
+    `games` is for each cell. `result.cells` has a row for each cell and metric. With a
+    `second_level`, every cell is played again with that strategy in every seat; True picks a
+    neighbour on the game's ladder. `retune`, `retrain`, `budget` and `repeats` fit the players to
+    each cell, as in `compare`.
     """
-    return Sweep._perform(game, {"vary": vary, "metrics": metrics}, **common)
+    own: dict[str, Any] = {"vary": vary, "metrics": metrics, "second_level": second_level}
+    own |= {"retune": retune, "retrain": retrain, "budget": budget, "repeats": repeats}
+    return Sweep._perform(game, own, **common)

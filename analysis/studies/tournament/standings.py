@@ -2,12 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import permutations
 
-from analysis.findings.sentences import joined
+import numpy as np
+
+from analysis.findings.sentences import EQUAL, from_to, joined
 from analysis.stats.deal_means import DealMeans
 from analysis.stats.estimates import NEGLIGIBLE_RATE, Estimate, percent
+from analysis.stats.ranking import Ranking
 from analysis.stats.ratings import Ratings, cycles, pairs
 from analysis.stats.sequential import EVEN
 
@@ -51,25 +54,55 @@ class Standings:
             ]
         )
 
+    def _closeness(self, entrant: int, others: Sequence[int]) -> Ranking:
+        """The others, by how large a share of the wins they take from the entrant."""
+        picks = np.zeros((len(others), len(self._places)))
+        for pick, other in zip(picks, others, strict=True):
+            pick[self._places[min(entrant, other), max(entrant, other)]] = (
+                1 if other < entrant else -1
+            )
+        shares = [self.share(other, entrant).value for other in others]
+        comparisons = self.comparisons * len(self.names)
+
+        def takes_more(a: int, b: int) -> bool:
+            contrast = self._pairings.contrast(picks[a] - picks[b], comparisons)
+            return shares[a] - shares[b] > contrast.margin
+
+        return Ranking.of(shares, takes_more)
+
+    def _on_champion(self, best: int) -> str:
+        name, others = self.names[best], [other for other in self.ranking if other != best]
+        closest = [others[place] for place in self._closeness(best, others).contenders]
+        shares = [self.share(best, other, self.comparisons) for other in closest]
+        rivals = joined([self.names[other] for other in closest])
+        is_slight = all(share.high < EVEN + NEGLIGIBLE_RATE for share in shares)
+        trifle = " That edge is negligible." * is_slight
+        if len(others) == 1:
+            return f"{name} beats {rivals}, with {shares[0]} of the wins.{trifle}"
+        if len(closest) == 1:
+            match = f"Its closest match is with {rivals}, where it takes {shares[0]} of the wins."
+        else:
+            match = f"Against {rivals}, its share of the wins is {from_to(shares)}."
+        return f"{name} beats every other entrant. {match}{trifle}"
+
     def _on_the_best(self) -> str:
-        best, second, *_ = self.ranking
-        name, others = self.names[best], self.ranking[1:]
-        if all((best, other) in self.beats for other in others):
-            closest = min(others, key=lambda other: self.share(best, other).value)
-            share = self.share(best, closest, self.comparisons)
-            trifle = " That edge is negligible." * (share.high < EVEN + NEGLIGIBLE_RATE)
-            if len(others) == 1:
-                return f"{name} beats {self.names[closest]}, with {share} of the wins.{trifle}"
-            return (
-                f"{name} beats every other entrant. Its closest match is with "
-                f"{self.names[closest]}, where it takes {share} of the wins.{trifle}"
+        for entrant in self.ranking:
+            if sum(winner == entrant for winner, _ in self.beats) == len(self.names) - 1:
+                return self._on_champion(entrant)
+        gap = partial(self.ratings.gap, comparisons=self.comparisons)
+        values = [self.ratings.rating(who).value for who in range(len(self.names))]
+        best, *level = Ranking.of(values, lambda a, b: gap(a, b).low > 0).contenders
+        if level:
+            names = joined([self.names[who] for who in (best, *level)])
+            rest = "; each of the others rates below one of them" * (
+                len(level) + 1 < len(self.names)
             )
-        gaps = {other: self.ratings.gap(best, other, self.comparisons) for other in others}
-        if level := [self.names[other] for other in others if not gaps[other].low > 0]:
-            return (
-                f"No clear winner: {name} rates highest, but not detectably above {joined(level)}."
-            )
-        sentence = f"{name} rates highest, {gaps[second]} points above {self.names[second]}"
+            return f"No clear winner: the ratings of {names} are {EQUAL}{rest}."
+        second, *_ = others = [other for other in self.ranking if other != best]
+        sentence = (
+            f"{self.names[best]} rates highest, {gap(best, second)} points above "
+            f"{self.names[second]}"
+        )
         if stronger := [self.names[other] for other in others if (other, best) in self.beats]:
             return f"{sentence}, but it loses to {joined(stronger)}."
         unbeaten = [self.names[other] for other in others if (best, other) not in self.beats]

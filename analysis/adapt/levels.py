@@ -1,0 +1,22 @@
+"""Chooses a second level of skill, at which a study repeats its headline."""
+
+from analysis.request.arguments import Request
+from sim.basics.errors import InputError
+from sim.basics.spelling import folded
+from sim.define.strategy import Entrant
+from strategies.lineup import StrategySpec
+
+
+def second_level_of(request: Request, asked: StrategySpec | bool) -> Entrant | None:
+    """True asks for the rung above the line-up's best, or the one below if that is the top."""
+    if asked is False or (isinstance(asked, str) and folded(asked) == "none"):
+        return None
+    if asked is not True:
+        entrant = request.make_entrants(asked)[0]
+        if {each.label for each in request.entrants} == {entrant.label}:
+            raise InputError(f"the second level, {entrant.label}, is the line-up itself")
+        return entrant
+    ladder, seated = list(request.game.ladder), {e.strategy.name for e in request.entrants}
+    best = max((rung for rung, name in enumerate(ladder) if name in seated), default=None)
+    neighbours = ladder[-1:] if best is None else ladder[best + 1 :][:1] or ladder[:best][-1:]
+    return request.make_entrants(neighbours)[0] if neighbours else None

@@ -1,0 +1,127 @@
+"""Fits the players to each set of rules, several times over, for `--retune` and `--retrain`.
+
+Within a repeat, every set of rules gets the same budget and the same seed, so equal rules get equal
+players. A stored run keeps the players found, not the games that found them.
+"""
+
+import hashlib
+import json
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext, suppress
+from dataclasses import replace
+
+from analysis.adapt.arguments import Adapting
+from analysis.adapt.optimiser import free_parameters, retuned
+from analysis.conduct.conductor import Conductor, seed_for
+from analysis.request.revisions import Revision
+from analysis.stats.repeats import Repeating
+from sim.basics import notices
+from sim.basics.errors import InputError, RunError
+from sim.basics.paths import replacing
+from sim.define.strategy import Entrant
+from sim.play.batch import Batch
+from sim.play.jobs import Job, SetbackError
+from sim.run.runner import Runner
+from sim.storage.manifest import FILE
+from sim.storage.writing import Store
+
+_FIRST_REPEAT = 1000
+"""Among the purposes of a seed, beyond those that tuning uses."""
+
+
+def _seed_of(repeat: int, seed: int) -> int:
+    return seed_for(seed, _FIRST_REPEAT + repeat) if repeat else seed
+
+
+def can_adapt(adapting: Adapting, entrants: Sequence[Entrant]) -> bool:
+    return adapting.retrain or any(map(free_parameters, entrants))
+
+
+def _file_name(batch: Batch, budget: int, seed: int, suffix: str) -> str:
+    """It stands for all that the players depend on, so that none is reused after a change."""
+    setup = batch.setup
+    causes = (setup.game.code_hash, setup.rules, setup.strategies, setup.seatings[0], budget, seed)
+    return f"players/{hashlib.sha256(repr(causes).encode()).hexdigest()[:32]}.{suffix}"
+
+
+@contextmanager
+def _aside(runner: Runner) -> Iterator[None]:
+    """What is played inside is neither stored nor among the run's outcomes."""
+    store, outcomes, runner.store, runner.outcomes = runner.store, runner.outcomes, None, []
+    try:
+        yield
+    finally:
+        runner.store, runner.outcomes = store, outcomes
+
+
+def _keep(store: Store, name: str, contents: bytes) -> None:
+    store.has_advanced = True
+    if not (store.folder / FILE).exists():  # from here on there is something to resume
+        store.save()
+    try:
+        with replacing(store.folder / name) as draft:
+            draft.parent.mkdir(exist_ok=True)
+            draft.write_bytes(contents)
+    except RunError as error:
+        raise SetbackError(str(error)) from error
+
+
+def _tuned(conductor: Conductor, batch: Batch, budget: int, seed: int) -> Batch:
+    store, name = conductor.runner.store, _file_name(batch, budget, seed, "json")
+    if store is not None:
+        with suppress(OSError, ValueError, TypeError, AttributeError):  # then it is tuned again
+            kept = zip(batch.entrants, json.loads((store.folder / name).read_bytes()), strict=True)
+            return replace(batch, entrants=tuple(each.changed(found) for each, found in kept))
+    seating, is_aside = batch.seatings[0][0], Revision.TUNING_ASIDE in conductor.revisions
+    with _aside(conductor.runner) if is_aside else nullcontext():
+        lineup = retuned(conductor, batch.rules, [batch.entrants[i] for i in seating], budget, seed)
+    entrants = tuple(lineup[seating.index(index)] for index in range(len(batch.entrants)))
+    if store is not None and is_aside:
+        found = [
+            {name: value for name, value in new.given.items() if name not in old.given}
+            for old, new in zip(batch.entrants, entrants, strict=True)
+        ]
+        _keep(store, name, json.dumps(found).encode())
+    return replace(batch, entrants=entrants)
+
+
+def adapted(
+    conductor: Conductor, adapting: Adapting, batches: Sequence[Batch], seed: int
+) -> list[list[Batch]]:
+    """`[batch][repeat]`: each batch, with its players fitted to its rules."""
+    if adapting.retrain:
+        raise InputError("this release cannot train players; use --retune")
+    games = len(batches) * adapting.repeats * adapting.budget
+    if Revision.TUNING_ASIDE in conductor.revisions:
+        sets = "one set" if len(batches) == 1 else f"each of {len(batches):,} sets"
+        notices.say(f"Adapting the players to {sets} of rules, by {adapting}.")
+    seeds = [_seed_of(repeat, seed) for repeat in range(adapting.repeats)]
+    with conductor.runner.progress(games, adapting.noun.capitalize()):
+        return [[_tuned(conductor, b, adapting.budget, each) for each in seeds] for b in batches]
+
+
+def repeated(
+    purpose: Repeating, batches: Sequence[Sequence[Batch]], games: int
+) -> list[Job[Repeating]]:
+    """A job for each repeat of `batches[batch][repeat]`. The repeats share the games."""
+    jobs, repeats = [], len(batches[0])
+    for repeat, together in enumerate(zip(*batches, strict=True)):
+        dealt = tuple(replace(each, seed=_seed_of(repeat, each.seed)) for each in together)
+        deals = dealt[0].deals_for(-(-games // repeats))
+        jobs.append(Job(replace(purpose, repeat=repeat, repeats=repeats), dealt, deals))
+    return jobs
+
+
+def with_adapted_players(
+    conductor: Conductor, adapting: Adapting | None, jobs: Sequence[Job[Repeating]]
+) -> list[Job[Repeating]]:
+    """Each job's repeats, or the jobs as they are if there is nothing to adapt."""
+    batches = [batch for job in jobs for batch in job.batches]
+    if adapting is None or not can_adapt(adapting, [e for b in batches for e in b.entrants]):
+        return list(jobs)
+    found = iter(adapted(conductor, adapting, batches, conductor.fresh_seed(0)))
+    return [
+        each
+        for job in jobs
+        for each in repeated(job.purpose, [next(found) for _ in job.batches], conductor.games)
+    ]

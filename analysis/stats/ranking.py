@@ -1,0 +1,63 @@
+"""A ranking that holds only what the games show: which entries are above which."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+
+from analysis.stats.estimates import Estimate
+
+
+def pair_count(entries: int) -> int:
+    return entries * (entries - 1) // 2
+
+
+@dataclass(frozen=True)
+class Ranking:
+    """If the intervals that it was made from hold all at once, so does all that it says."""
+
+    order: tuple[int, ...]
+    """By the measured value, highest first. Alone, it proves nothing."""
+    above: frozenset[tuple[int, int]]
+    """Each (higher, lower) that is shown, directly or through others."""
+
+    @classmethod
+    def of(cls, values: Sequence[float], is_above: Callable[[int, int], bool]) -> "Ranking":
+        """`is_above` is asked about each pair, with the one that measured higher first."""
+        order = sorted(range(len(values)), key=lambda entry: -values[entry])
+        below: dict[int, set[int]] = {}
+        for place in reversed(range(len(order))):
+            entry = order[place]
+            below[entry] = set()
+            for other in order[place + 1 :]:
+                if other not in below[entry] and is_above(entry, other):
+                    below[entry] |= {other, *below[other]}
+        return cls(tuple(order), frozenset((a, b) for a in order for b in below[a]))
+
+    @classmethod
+    def apart(cls, estimates: Sequence[Estimate]) -> "Ranking":
+        """Where the covariances are unknown: one is above another if their intervals part."""
+        values = [each.value for each in estimates]
+        return cls.of(values, lambda a, b: estimates[a].low > estimates[b].high)
+
+    @property
+    def tiers(self) -> list[list[int]]:
+        """The smallest groups such that each entry is above all in the later groups."""
+        tiers: list[list[int]] = [[]]
+        for place, entry in enumerate(self.order, start=1):
+            tiers[-1].append(entry)
+            if all((a, b) in self.above for a in tiers[-1] for b in self.order[place:]):
+                tiers.append([])
+        return [sorted(tier) for tier in tiers if tier]
+
+    def are_level(self, entries: Sequence[int]) -> bool:
+        """Whether none of them is shown to be above another."""
+        return not any({(a, b), (b, a)} & self.above for a, b in combinations(entries, 2))
+
+    @property
+    def contenders(self) -> list[int]:
+        """Those that nothing is shown to be above. The highest is among them."""
+        return [entry for entry in sorted(self.order) if self.rank(entry) == 1]
+
+    def rank(self, entry: int) -> int:
+        """One more than the number shown to be above it, so that equals share a rank."""
+        return 1 + sum((other, entry) in self.above for other in self.order)

@@ -1,0 +1,45 @@
+"""Jobs that are played once for each independent tuning or training, and read as one."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import TypeVar
+
+from analysis.stats.summary import Measuring, Summaries
+from sim.play.jobs import Outcome
+
+
+@dataclass(frozen=True, kw_only=True)
+class Repeated(Measuring):
+    """Each repeat has deals of its own, and players that were adapted on their own."""
+
+    repeat: int = 0
+    repeats: int = 1
+
+
+Repeating = TypeVar("Repeating", bound=Repeated)
+
+
+def _as_one(repeats: list[Outcome[Repeating]], unadapted: int) -> Outcome[Repeating]:
+    first, *others = repeats
+    if first.purpose.repeats == 1:
+        return first
+    totals = sum((each.summary for each in others), first.summary)
+    batches = (
+        replace(total, repeats=tuple(each.summary[place] for each in repeats))
+        if place >= unadapted
+        else total
+        for place, total in enumerate(totals)
+    )
+    whole = Outcome(first.purpose, first.setups)
+    whole.add(sum(each.deals for each in repeats), Summaries(tuple(batches)))
+    return whole
+
+
+def pooled(outcomes: Iterable[Outcome[Repeating]], unadapted: int = 0) -> list[Outcome[Repeating]]:
+    """One outcome for all the repeats of a job. Its intervals include the spread between them,
+    but for the first `unadapted` batches, whose players are the same in every repeat."""
+    alike: dict[tuple[int, str], list[Outcome[Repeating]]] = {}
+    for outcome in outcomes:
+        key = (outcome.setups[0].players, repr(replace(outcome.purpose, repeat=0)))
+        alike.setdefault(key, []).append(outcome)
+    return [_as_one(repeats, unadapted) for repeats in alike.values()]

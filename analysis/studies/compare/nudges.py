@@ -1,0 +1,63 @@
+"""`--nudge`: a step down and a step up in every option, to see which of them matter."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+from analysis.request.changes import Change
+from sim.basics.spelling import format_value
+from sim.define.options import Choice, Flag, Integer, IntegerGrid, IntegerList, Number, Option
+from sim.define.rules import Rules
+from sim.define.rules_file import RulesFile
+
+_STEP = 0.2
+"""Of the present value. A whole number moves by at least 1."""
+_STEP_FROM_0 = 0.1
+"""Of the range of an option that takes any number."""
+_LONGEST_VALUE_IN_A_LABEL = 12
+
+
+def _each_number(value: Any, moved: Callable[[Any], Any]) -> Any:
+    return tuple(_each_number(v, moved) for v in value) if type(value) is tuple else moved(value)
+
+
+def _stepped(option: Integer | Number | IntegerList | IntegerGrid, value: Any, way: int) -> Any:
+    def moved(number: Any, least: int) -> Any:
+        if isinstance(option, Number):
+            step = abs(number) * _STEP or (option.high - option.low) * _STEP_FROM_0
+        else:
+            step = max(least, int(abs(number) * _STEP + 0.5))
+        return min(max(round(number + way * step, 9), option.low), option.high)
+
+    # A table keeps its proportions, unless all its entries are too small for that.
+    scaled = _each_number(value, lambda number: moved(number, 0))
+    return scaled if scaled != value else _each_number(value, lambda number: moved(number, 1))
+
+
+def _neighbours(option: Option, value: Any) -> Iterator[tuple[str, Any]]:
+    if isinstance(option, Flag):
+        yield "flipped", not value
+    elif isinstance(option, Choice):
+        yield from ((word, word) for word in option.choices)
+    elif isinstance(option, Integer | Number | IntegerList | IntegerGrid):
+        yield from (("down", _stepped(option, value, -1)), ("up", _stepped(option, value, 1)))
+
+
+def nudges(bases: Sequence[Rules]) -> dict[str, list[Change]]:
+    """By option, from the rules at each player count. A step never leaves the option's range."""
+    game, found = bases[0].game, {}
+    for name, option in game.options.items():
+        ways: dict[str, dict[int, Any]] = {}
+        for rules in bases:
+            for way, value in _neighbours(option, rules.values[name]):
+                if value != rules.values[name]:
+                    ways.setdefault(way, {})[rules.players] = value
+        changes = []
+        for way, values in ways.items():
+            text, *others = set(map(format_value, values.values()))
+            is_plain = not others and (len(text) <= _LONGEST_VALUE_IN_A_LABEL or text == way)
+            label = f"{name}={text}" if is_plain else f"{name} {way}"
+            layer = RulesFile({}, {players: {name: value} for players, value in values.items()})
+            changes.append(Change(label, "", game, [layer]))
+        if changes:
+            found[name] = changes
+    return found

@@ -1,0 +1,154 @@
+"""The result of `compare`, however its games came about."""
+
+import math
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from statistics import median
+from typing import Any
+
+from analysis.adapt.arguments import Count, read_adapting
+from analysis.adapt.challenge import Candidate
+from analysis.adapt.results import NOTHING_TO_TUNE, adapting_warnings
+from analysis.conduct.conductor import Conductor
+from analysis.conduct.study import Study
+from analysis.conduct.wording import confounding_warnings, players_heading, subtitle
+from analysis.findings.effects import Effect, effects_of, headline_metrics, relabelled
+from analysis.findings.metrics import MetricEntry, all_metrics, selection
+from analysis.findings.sentences import counted
+from analysis.output.document import Section
+from analysis.request.arguments import listed
+from analysis.request.changes import ChangeSpec
+from analysis.stats.repeats import pooled
+from analysis.studies.compare import sections, sentences
+from analysis.studies.compare.evidence import Evidence
+from analysis.studies.compare.notes import CompareArguments, CompareNotes, Level
+from analysis.studies.compare.plan import play_changes
+from sim.play.jobs import Outcome
+from sim.play.setup import Setup
+from strategies.lineup import StrategySpec
+
+
+class Comparison(Study):
+    """The result of `compare`."""
+
+    _command = "compare"
+    _purposes = (Level, Candidate)
+    _own: CompareArguments
+    _notes: CompareNotes
+    _positional = ("game", "changes")
+
+    @classmethod
+    def _conduct(
+        cls,
+        conductor: Conductor,
+        changes: ChangeSpec = (),
+        second_level: StrategySpec | bool | None = None,
+        metrics: str | Sequence[str] | None = None,
+        nudge: bool = False,
+        retune: bool = False,
+        retrain: bool = False,
+        budget: Count = None,
+        repeats: Count = None,
+    ) -> None:
+        adapt = read_adapting(retune, retrain, budget, repeats)
+        play_changes(conductor, changes, second_level, listed(metrics), nudge, adapt)
+
+    def _level(self, level: str) -> list[Outcome[Level]]:
+        return pooled(each for each in self._outcomes_of(Level) if each.purpose.level == level)
+
+    @cached_property
+    def _first(self) -> list[Outcome[Level]]:
+        return self._level("first")
+
+    def _has_results(self) -> bool:
+        return bool(self._first)
+
+    def _base_setups(self) -> list[Setup]:
+        return [relabelled(each.setups[0], each.purpose.strategies) for each in self._first]
+
+    def _chosen(
+        self, usual: Callable[[Setup], list[MetricEntry]]
+    ) -> Callable[[Setup], list[MetricEntry]]:
+        names = self._own.metrics
+        return selection(self._base_setups()[-1], names) if names else usual
+
+    @cached_property
+    def _effects(self) -> list[Effect]:
+        return effects_of(self._first, self._chosen(all_metrics))
+
+    @cached_property
+    def _headlines(self) -> list[Effect]:
+        entries = self._chosen(headline_metrics)(self._base_setups()[-1])
+        order = {(entry.measure, entry.name): place for place, entry in enumerate(entries)}
+        chosen = [e for e in self._effects if (e.entry.measure, e.entry.name) in order]
+        return sorted(chosen, key=lambda effect: order[effect.entry.measure, effect.entry.name])
+
+    @cached_property
+    def _evidence(self) -> Evidence:
+        played = {label for outcome in self._first for label in outcome.purpose.changes}
+        return Evidence(
+            asked=[label for label in self._notes.changes if label in played],
+            outcomes=self._first,
+            effects=self._effects,
+            headlines=self._headlines,
+            second_level=self._own.second_level,
+            at_second_level=effects_of(self._level("second"), self._chosen(headline_metrics)),
+            nudged={label: name for label, name in self._notes.nudged.items() if label in played},
+        )
+
+    @cached_property
+    def _pairing_gain(self) -> float:
+        """Unknown with repeats, whose spread no number of games would make up for."""
+        gains = [
+            effect.pairing_gain
+            for effect in self._headlines
+            if math.isfinite(effect.pairing_gain)
+            and (self._own.metrics or not effect.entry.is_seat)
+        ]
+        return median(gains) if gains and self._first[0].purpose.repeats == 1 else math.nan
+
+    @property
+    def _games_saved(self) -> int | None:
+        games = sum(outcome.games for outcome in self._first)
+        return None if math.isnan(self._pairing_gain) else round((self._pairing_gain - 1) * games)
+
+    def _json_values(self) -> dict[str, Any]:
+        return super()._json_values() | {
+            "comparisons": len(self._effects),
+            "pairing_gain": self._pairing_gain,
+            "games_saved": self._games_saved,
+        }
+
+    def _heading(self) -> str:
+        changes = counted(len(self._evidence.changes), "change")
+        return f"{changes} against the base, {players_heading(self._base_setups())}"
+
+    def _subtitle(self) -> str:
+        each = f"{self._first[0].summary[0].games:,} for each set of rules, on the same deals"
+        if self._own.adapting and self._notes.can_adapt:
+            each += f", after {self._own.adapting}"
+        return subtitle(self._run, self._base_setups(), each)
+
+    def _warnings(self) -> list[str]:
+        warnings, adapting = confounding_warnings(self._base_setups()), self._own.adapting
+        if adapting is None or not self._notes.can_adapt:
+            return warnings + [NOTHING_TO_TUNE] * bool(adapting)
+        adapted = (
+            (name + self._evidence.where([summary.setup.players]), summary, each.purpose.strategies)
+            for each in self._first
+            for name, summary in zip(["the base", *each.purpose.changes], each.summary, strict=True)
+        )
+        return warnings + adapting_warnings(adapting, adapted)
+
+    def _findings(self) -> list[str]:
+        return [
+            *sentences.on_changes(self._evidence),
+            *sentences.on_second_level(self._evidence),
+            *sentences.on_pairing(self._pairing_gain, self._games_saved),
+        ]
+
+    def _closing_lines(self) -> list[str]:
+        return [sections.reading_note(len(self._effects))]
+
+    def _sections(self) -> list[Section]:
+        return sections.sections(self._evidence, self._own.adapting is not None)

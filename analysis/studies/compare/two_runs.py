@@ -1,0 +1,183 @@
+"""`compare RUN_A RUN_B`: two stored runs of `simulate`, read a chunk at a time."""
+
+import math
+import os
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property, reduce
+from operator import add
+from pathlib import Path
+from typing import Any
+
+from analysis.conduct.run import Run
+from analysis.findings.metrics import selection
+from analysis.findings.sentences import joined, lineup
+from analysis.request.arguments import PathLike, listed
+from analysis.stats.summary import Summaries, summarise
+from analysis.studies.compare.notes import CompareArguments, CompareNotes, Level
+from analysis.studies.compare.result import Comparison
+from analysis.studies.simulate.study import Simulation
+from sim.basics import notices
+from sim.basics.command_line import command_line
+from sim.basics.errors import InputError
+from sim.basics.paths import writable_file
+from sim.basics.spelling import folded
+from sim.games.catalogue import game_names
+from sim.play.jobs import Outcome
+from sim.play.rows import Rows
+from sim.storage.manifest import FILE
+from sim.storage.reading import StoredRun
+
+
+def names_a_run(text: str) -> bool:
+    """A game's name wins over a folder of that name; `./NAME` is the folder."""
+    is_path = os.sep in text or os.path.isfile(Path(text).expanduser() / FILE)  # noqa: PTH113
+    return is_path and folded(text) not in map(folded, game_names())
+
+
+def _cut(rows: Rows, start: int, stop: int | None) -> Rows:
+    return Rows(rows.setup, rows.first_deal + start, rows.values[..., start:stop])
+
+
+def _in_step(ones: Iterator[Rows], others: Iterator[Rows]) -> Iterator[list[Rows]]:
+    """The deals that both have, although their chunks may differ in size."""
+    one, other = next(ones, None), next(others, None)
+    while one is not None and other is not None:
+        deals = min(one.deals, other.deals)
+        yield [_cut(one, 0, deals), _cut(other, 0, deals)]
+        one = _cut(one, deals, None) if one.deals > deals else next(ones, None)
+        other = _cut(other, deals, None) if other.deals > deals else next(others, None)
+
+
+def _summed(chunks: Iterator[list[Rows]]) -> Summaries:
+    return reduce(add, (summarise(chunk, with_histograms=False) for chunk in chunks))
+
+
+@dataclass(frozen=True)
+class _Source:
+    run: StoredRun
+
+    @cached_property
+    def batches(self) -> dict[int, int]:
+        """By player count, those with any games."""
+        setups = self.run.setups.items()
+        return {setup.players: batch for batch, setup in setups if self.run.games(batch)}
+
+    def chunks(self, players: int) -> Iterator[Rows]:
+        return self.run.chunks(self.batches[players])
+
+    def games(self, players: int) -> int:
+        return self.run.games(self.batches[players])
+
+
+def _source(folder: PathLike) -> _Source:
+    run = StoredRun(folder)
+    if run.study.command != "simulate":
+        raise InputError(
+            f"{run.name} holds a run of {run.study.command}; only runs of simulate can be compared"
+        )
+    return _Source(run)
+
+
+@dataclass(frozen=True)
+class _Notes(CompareNotes):
+    base: str = ""
+    is_paired: bool = False
+    remarks: tuple[str, ...] = ()
+
+
+class RunComparison(Comparison):
+    """The result of `compare` for two stored runs."""
+
+    _notes: _Notes
+
+    @property
+    def _games(self) -> int:
+        return sum(summary.games for outcome in self._first for summary in outcome.summary)
+
+    @property
+    def _command_line(self) -> str:
+        arguments = {"runs": [self._notes.base, *self._own.changes], "metrics": self._own.metrics}
+        return command_line("compare", arguments, ["runs"])
+
+    @cached_property
+    def _pairing_gain(self) -> float:
+        return super()._pairing_gain if self._notes.is_paired else math.nan
+
+    def _json_values(self) -> dict[str, Any]:
+        return super()._json_values() | {"paired": self._notes.is_paired}
+
+    def _heading(self) -> str:
+        counts = joined([str(setup.players) for setup in self._base_setups()])
+        return f"{self._own.changes[0]} against {self._notes.base}, {counts} players"
+
+    def _subtitle(self) -> str:
+        deals = "paired on the deals that they share" if self._notes.is_paired else "not paired"
+        lineups = dict.fromkeys(map(lineup, self._first[-1].setups))
+        return f"{self._games:,} stored games, {deals}; {', then '.join(lineups)}."
+
+    def _warnings(self) -> list[str]:
+        return [*super()._warnings(), *self._notes.remarks]
+
+
+def _remarks(sources: list[_Source], outcomes: list[Outcome[Level]]) -> Iterator[str]:
+    counts = [outcome.setups[0].players for outcome in outcomes]
+    for place, source in enumerate(sources):
+        name, used = source.run.name, sum(outcome.summary[place].games for outcome in outcomes)
+        if others := [str(players) for players in source.batches if players not in counts]:
+            yield f"Only {name} has games with {joined(others)} players, so those are left out."
+        if (stored := sum(map(source.games, counts))) > used:
+            yield f"Of the {stored:,} games in {name}, the {used:,} on shared deals are used."
+
+
+def _flattened(items: Any) -> list[Any]:
+    is_list = isinstance(items, list | tuple)
+    return [each for item in items for each in _flattened(item)] if is_list else [items]
+
+
+def compare_runs(base: PathLike, changes: Any, given: Mapping[str, Any]) -> RunComparison:
+    folders = [base, *_flattened(changes)]
+    first = _source(base)
+    if len(folders) != 2 or not isinstance(folders[1], str | os.PathLike):
+        raise InputError(f"{base} is a stored run, so give exactly one more to compare with it")
+    for name, value in given.items():
+        if name not in ("metrics", "report") and value is not None and value is not False:
+            raise InputError(f"stored runs are compared as they were played, so leave out {name}")
+    sources, metrics = [first, _source(folders[1])], listed(given["metrics"])
+    report = given.get("report") and writable_file(given["report"], "the report")
+    names = [str(source.run.name) for source in sources]
+    counts = sorted(first.batches.keys() & sources[1].batches.keys())
+    if not counts:
+        raise InputError(f"{joined(names)} have no number of players in common")
+    selection(first.run.setups[first.batches[counts[-1]]], metrics)
+
+    runs = [Simulation._unread_run(source.run) for source in sources]
+    is_paired, outcomes = runs[0].common.seed == runs[1].common.seed, []
+    with notices.progress(sum(s.games(n) for s in sources for n in counts), "Reading") as show:
+        for players in counts:
+            ones, others = (source.chunks(players) for source in sources)
+            if is_paired:
+                found = _summed(_in_step(ones, others))
+            else:
+                apart = (_summed([rows] for rows in chunks)[0] for chunks in (ones, others))
+                found = Summaries(tuple(apart))
+            outcomes.append(Outcome(Level(names[1:], [], "first"), tuple(s.setup for s in found)))
+            outcomes[-1].add(min(summary.deals for summary in found), found)
+            show(sum(outcome.games for outcome in outcomes))
+
+    players_asked = counts[0] if len(counts) == 1 else ",".join(map(str, counts))
+    run: Run = replace(
+        runs[0],
+        common=replace(runs[0].common, players=players_asked),
+        own=CompareArguments(names[1:], "none", metrics),
+        notes=_Notes(names[1:], False, {}, names[0], is_paired, (*_remarks(sources, outcomes),)),
+        needs_python=False,
+        skipped=[],
+        seconds=sum(run.seconds for run in runs),
+        partial=any(run.partial for run in runs),
+        outcomes=outcomes,
+    )
+    result = RunComparison(run)
+    if report:
+        result.save_report(report)
+    return result

@@ -1,0 +1,114 @@
+"""What `sweep` found, in sentences."""
+
+from collections.abc import Iterator, Sequence
+
+from analysis.findings.effects import (
+    DISAGREEMENTS,
+    Effect,
+    agreement,
+    capitalised,
+    grouped,
+    in_words,
+    negligible_size,
+    prominence,
+)
+from analysis.findings.sentences import joined, seat_names
+from analysis.studies.sweep.courses import Reading, Step, steps_of
+
+_MOST_EXAMPLES = 2
+
+
+def _by_metric(readings: Sequence[Reading]) -> list[list[Reading]]:
+    defined = (each for each in readings if each.value.defined)
+    return list(grouped(defined, lambda each: (each.players, each.entry)).values())
+
+
+def _clause(step: Step, axes: Sequence[str]) -> str:
+    start, end = (f"{each.value} at {each.setting}" for each in (step.start, step.end))
+    if not step.is_ordered:
+        return f"depends on {axes[step.axis]}: it is {start} and {end}"
+    along = f" along {axes[step.axis]}" * (len(axes) > 1)
+    way = "rises" if step.effect.difference.value > 0 else "falls"
+    return f"{way}{along} from {start} to {end}"
+
+
+def _course(readings: Sequence[Reading], steps: Sequence[Step], axes: Sequence[str]) -> str:
+    reach = max(r.value.high for r in readings) - min(r.value.low for r in readings)
+    trifle = " That is negligible." * (reach < negligible_size(readings[0].value))
+    clauses = "; it ".join(_clause(step, axes) for step in steps)
+    return f"{capitalised(in_words(readings[0].entry))} {clauses}.{trifle}"
+
+
+def _span(name: str, readings: Sequence[Reading]) -> str:
+    first = readings[0].value
+    if not all(each.value.is_bounded for each in readings):
+        return f"{name} (too few games to bound it)"
+    low, high = min(r.value.low for r in readings), max(r.value.high for r in readings)
+    if low == high:
+        return f"{name} ({first} in every deal played)"
+    ends = " to ".join(dict.fromkeys(map(first.number, (low, high))))
+    return f"{name} (always {ends}{first.suffix})"
+
+
+def _at_one_count(metrics: Sequence[list[Reading]], axes: Sequence[str]) -> Iterator[str]:
+    courses = [(readings, steps_of(readings)) for readings in metrics]
+    moved = [course for course in courses if course[1]]
+    moved.sort(key=lambda course: max(prominence(s.effect) for s in course[1]), reverse=True)
+    seats = [readings[0].entry for readings, _ in moved if readings[0].entry.is_seat]
+    for readings, steps in moved:
+        if (entry := readings[0].entry) in seats[1:]:
+            continue
+        others = [each.index[0] for each in seats[1:]] if entry.is_seat else []
+        too = f" The win rate moves for {seat_names(others)} too." if others else ""
+        yield _course(readings, steps, axes) + too
+
+    still = [readings for readings, steps in courses if not steps]
+    flat = [_span(in_words(each[0].entry), each) for each in still if not each[0].entry.is_seat]
+    if flat_seats := [each for each in still if each[0].entry.is_seat]:
+        which = seat_names([each[0].entry.index[0] for each in flat_seats])
+        cells = [reading for each in flat_seats for reading in each]
+        flat.insert(0, _span(f"the win rate of {which}", cells))
+    if flat:
+        yield f"No detectable change in {joined(flat)}."
+
+
+def on_courses(readings: Sequence[Reading], axes: Sequence[str]) -> Iterator[str]:
+    by_count = grouped(_by_metric(readings), lambda metric: metric[0].players)
+    for players, metrics in by_count.items():
+        lead = f"{players} players: " * (len(by_count) > 1)
+        yield from (lead + sentence for sentence in _at_one_count(metrics, axes))
+
+
+def at_both_levels(
+    first: Sequence[Reading], second: Sequence[Reading]
+) -> list[tuple[Effect, Effect]]:
+    """Each step that is detected at either level of skill, as its effect at each."""
+    levels = [
+        {(each.players, each.entry, each.at): each for each in level} for level in (first, second)
+    ]
+    pairs = {}
+    for step in (s for level in (first, second) for m in _by_metric(level) for s in steps_of(m)):
+        start, end = ((each.players, each.entry, each.at) for each in (step.start, step.end))
+        if all(start in level and end in level for level in levels):
+            one, other = (Step(step.axis, level[start], level[end]).effect for level in levels)
+            pairs[start, end] = (one, other)
+    return list(pairs.values())
+
+
+def on_second_level(pairs: Sequence[tuple[Effect, Effect]], name: str, several: bool) -> str:
+    level = f"{name} in every seat"
+    disputed = [pair for pair in pairs if agreement(*pair) in DISAGREEMENTS]
+    if not disputed:
+        found = [agreement(*pair) for pair in pairs if pair[0].matters]
+        confirmed = f": {found.count('agrees')} of the {len(found)} found are confirmed"
+        return f"Repeated with {level}, no rise or fall disagrees{confirmed * bool(found)}."
+    disputed.sort(key=lambda pair: DISAGREEMENTS.index(agreement(*pair)))
+    examples = [
+        f"{in_words(one.entry)} changes by {other.size} {one.change}"
+        f"{f' with {one.players} players' * several}, not by {one.size}"
+        for one, other in disputed[:_MOST_EXAMPLES]
+    ]
+    return (
+        f"The skill levels disagree on {len(disputed)} of {len(pairs)} rises and falls, so those "
+        f"depend on who plays. With {level}, {'; '.join(examples)}."
+    )
