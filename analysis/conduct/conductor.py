@@ -58,7 +58,6 @@ class Conductor(Request):
         self.own: object = Nothing()
         """The study's own arguments, checked. It sets them, and its notes, before it plays."""
         self.notes: object = Nothing()
-        self.revisions = frozenset(Revision)
         self.is_finished = False
 
     @contextmanager

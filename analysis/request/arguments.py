@@ -6,6 +6,7 @@ import secrets
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NoReturn, TypeAlias, TypedDict, TypeVar, Unpack
 
+from analysis.request.revisions import Revision
 from sim.basics.errors import InputError, unknown
 from sim.basics.spelling import folded, typed_plainly
 from sim.define.game import Game
@@ -144,6 +145,12 @@ class Request:
         self.settings = read_settings(self.game, given.get("set") or {})
         self.skipped: list[dict[str, Any]] = []
         """What could not be played, as `players`, `what` and `reason`."""
+        self.revisions = frozenset(Revision)
+        """Fewer, when an older run is resumed."""
+
+    @property
+    def every_order(self) -> bool:
+        return Revision.BALANCED_NEIGHBOURS not in self.revisions
 
     def make_entrants(self, specs: StrategySpec | Sequence[StrategySpec]) -> list[Entrant]:
         self.needs_python |= _holds_strategy(specs)
@@ -170,7 +177,9 @@ class Request:
         """By default the requested line-up and seed."""
         lineup = fill_seats(self.entrants if entrants is None else entrants, rules.players)
         seed = self.seed if seed is None else seed
-        return Batch.of(rules, lineup, seed, fixed_seats=self.fixed_seats)
+        return Batch.of(
+            rules, lineup, seed, fixed_seats=self.fixed_seats, every_order=self.every_order
+        )
 
     def skip(self, players: int, what: str, error: ImpossibleError) -> None:
         self.skipped.append({"players": players, "what": what, "reason": str(error)})

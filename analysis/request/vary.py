@@ -18,6 +18,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from decimal import ROUND_HALF_UP, Decimal
+from functools import partial
 from itertools import product
 from typing import Any, TypeAlias
 
@@ -312,6 +313,7 @@ def batch_at(request: Request, players: int, axes: Sequence[Axis], values: Seque
     keys += keys[-1:] * (len(fill_seats(entrants, players)) - len(keys))
     distinct = dict(zip(keys, entrants, strict=False))
     seating = tuple(map(list(distinct).index, keys))
-    seatings = ((seating,),) if request.fixed_seats else balanced_seatings(seating)
+    rotated = partial(balanced_seatings, every_order=request.every_order)
+    seatings = ((seating,),) if request.fixed_seats else rotated(seating)
     rules = rules_at(request, players, axes, values)
     return Batch(rules, tuple(distinct.values()), seatings, request.seed)

@@ -28,6 +28,7 @@ class Strategy:
     params: Mapping[str, Option]
     memory: Layout | Callable[[Game], Layout]
     effort: Callable[[Mapping[str, Any]], float]
+    version: int = 1
 
     @property
     def help(self) -> str:
@@ -60,6 +61,7 @@ def strategy(
     params: type | Mapping[str, Option] | None = None,
     memory: type | Layout | Callable[[Game], Layout] | None = None,
     effort: Callable[[Mapping[str, Any]], float] = lambda params: 1,
+    version: int = 1,
 ) -> Callable[[Callable[[View], int]], Strategy]:
     """Declare a strategy for a game, or for any game.
 
@@ -67,7 +69,7 @@ def strategy(
     strategy. `params`, a class or a mapping of options, are read as `view.params.NAME`. `memory`,
     a class of fields or a `record`, is kept through a game as `view.memory`. `effort` is its rough
     cost against a heuristic's, given its parameters; it only sets how many games go into one chunk
-    of work.
+    of work. `version` goes up whenever the same view and parameters would give another move.
     """
     if callable(game):
         raise InputError('name the game that the strategy plays: @strategy("GAME")')
@@ -79,6 +81,8 @@ def strategy(
         called = name or choose.__name__.replace("_", "-")
         for fault in strategy_faults(called, choose, options, notes):
             raise InputError(f"strategy {called}: {fault}")
+        if type(version) is not int:
+            raise InputError(f"strategy {called}: version must be a whole number, not {version!r}")
         return Strategy(
             name=called,
             game=game.name if isinstance(game, Game) else game,
@@ -86,6 +90,7 @@ def strategy(
             params=options,
             memory=record() if notes is None else notes,
             effort=effort,
+            version=version,
         )
 
     return declare

@@ -1,22 +1,24 @@
 """A batch: rules, strategies, who sits where in each game of a deal, and a seed."""
 
-import hashlib
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import permutations
+from math import factorial, prod
 
-from sim.compiler.reach import fingerprint
-from sim.define.game import Game
 from sim.define.rules import Rules
 from sim.define.strategy import Entrant
-from sim.play.setup import GameDescription, OptionDescription, Setup, StrategyDescription
+from sim.play.describing import describe_game, describe_strategy, hashing_toolkit
+from sim.play.setup import Setup
+from sim.play.table_orders import even_orders
 
 Seating = tuple[int, ...]
 """The strategy in each seat, as an index into the batch's entrants."""
 Seatings = tuple[tuple[Seating, ...], ...]
 """The seatings in which a deal is played. The deals take the outer entries in turn."""
 
+_MOST_ORDERS = 24
 _CHUNK_GAMES = 16_000
 _PLAIN_PYTHON_EFFORT = 1000
 
@@ -26,47 +28,23 @@ def rotations(seating: Seating) -> tuple[Seating, ...]:
     return tuple(seating[-shift:] + seating[:-shift] for shift in range(len(seating)))
 
 
-def balanced_seatings(seating: Seating) -> Seatings:
-    """Every deal in every rotation; with three or more strategies, in ever other orders."""
+def balanced_seatings(seating: Seating, *, every_order: bool = False) -> Seatings:
+    """Every deal in every rotation; with three or more strategies, in ever other orders.
+
+    Where the orders are too many for a run to get through, a few that are as fair stand in for
+    them. `every_order` is for runs that were stored without those.
+    """
     strategies = len(set(seating))
     if strategies == 1:
         return ((seating,),)
     if strategies == 2:
         return (rotations(seating),)
+    count = factorial(len(seating) - 1) // prod(map(factorial, Counter(seating[1:]).values()))
+    if count > _MOST_ORDERS and not every_order:
+        chosen = even_orders(len(seating))
+        return tuple(rotations(tuple(seating[who] for who in order)) for order in chosen)
     orders = dict.fromkeys((seating[0], *rest) for rest in permutations(seating[1:]))
     return tuple(map(rotations, orders))
-
-
-def _hashed(*parts: object) -> str:
-    return hashlib.sha256(repr(parts).encode()).hexdigest()[:32]
-
-
-def describe_game(game: Game) -> GameDescription:
-    return GameDescription(
-        name=game.name,
-        title=game.title,
-        version=game.version,
-        built_in=game.built_in,
-        code_hash=_hashed(*(fingerprint(each, {}) for each in game.bindings.values())),
-        options={
-            name: OptionDescription(option.help, option.assumed, option.derived)
-            for name, option in game.options.items()
-        },
-        assumptions=tuple(game.assumptions),
-        sources=tuple(game.sources),
-        tallies=dict(game.tallies),
-        metrics=tuple(game.metrics),
-    )
-
-
-def _describe_strategy(entrant: Entrant) -> StrategyDescription:
-    assistants = {name: _describe_strategy(each) for name, each in entrant.assistants.items()}
-    return StrategyDescription(
-        label=entrant.label,
-        name=entrant.strategy.name,
-        params=entrant.values | {name: each.label for name, each in assistants.items()},
-        code_hash=_hashed(fingerprint(entrant.strategy.choose, {}), *assistants.values()),
-    )
 
 
 @dataclass(frozen=True)
@@ -78,12 +56,20 @@ class Batch:
 
     @classmethod
     def of(
-        cls, rules: Rules, lineup: Sequence[Entrant], seed: int, *, fixed_seats: bool = False
+        cls,
+        rules: Rules,
+        lineup: Sequence[Entrant],
+        seed: int,
+        *,
+        fixed_seats: bool = False,
+        every_order: bool = False,
     ) -> "Batch":
         """The batch for one entrant a seat. Equal entrants count as one strategy."""
         entrants = {entrant.label: entrant for entrant in lineup}
         seating = tuple(list(entrants).index(entrant.label) for entrant in lineup)
-        seatings = ((seating,),) if fixed_seats else balanced_seatings(seating)
+        seatings = (
+            ((seating,),) if fixed_seats else balanced_seatings(seating, every_order=every_order)
+        )
         return cls(rules, tuple(entrants.values()), seatings, seed)
 
     @property
@@ -116,14 +102,17 @@ class Batch:
     @cached_property
     def setup(self) -> Setup:
         rules = self.rules
+        game, strategies = describe_game(rules.game), tuple(map(describe_strategy, self.entrants))
+        is_ours = game.built_in and all(each.built_in for each in strategies)
         return Setup(
-            game=describe_game(rules.game),
+            game=game,
             players=rules.players,
             rounds=rules.rounds,
             rules=dict(rules.values),
             given=dict(rules.given),
             consequences=dict(rules.game.consequences(rules.namespace())),
-            strategies=tuple(map(_describe_strategy, self.entrants)),
+            strategies=strategies,
             seatings=self.seatings,
             seed=self.seed,
+            hashed_by="" if is_ours else hashing_toolkit(),
         )

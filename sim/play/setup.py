@@ -1,6 +1,6 @@
 """What was played, as plain data. Analysis needs nothing else, so stored runs need no code."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from sim.define.game import Metric
@@ -25,6 +25,8 @@ class GameDescription:
     sources: tuple[str, ...]
     tallies: dict[str, int]
     metrics: tuple[Metric, ...]
+    unvouched: tuple[str, ...] = ()
+    """What its code reads that the hash cannot cover."""
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,11 @@ class StrategyDescription:
     name: str
     params: dict[str, Any]
     code_hash: str
+    versions: dict[str, int] = field(default_factory=dict)
+    """Its own and its assistants', by name. One that is absent is 1."""
+    built_in: bool = False
+    """With all its assistants."""
+    unvouched: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -52,6 +59,8 @@ class Setup:
     seatings: tuple[tuple[tuple[int, ...], ...], ...]
     """`seatings[deal % cycle][replicate][seat]` is an index into `strategies`."""
     seed: int
+    hashed_by: str = ""
+    """Users' code has the same hash only under the same Python and toolkit, which this names."""
 
     @property
     def games_per_deal(self) -> int:

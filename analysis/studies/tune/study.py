@@ -115,7 +115,8 @@ class Tuning(Study):
             tuner = Tuner(conductor, [(rules, opponents)], conductor.fresh_seed(0))
             best = tuner.tuned(entrant, params, games, must_beat=False)
             batches = tuple(
-                challenge(rules, each, opponents, conductor.seed) for each in (entrant, best)
+                challenge(rules, each, opponents, conductor.seed, conductor.every_order)
+                for each in (entrant, best)
             )
             conductor.run([Job(Measuring(), batches, batches[0].deals_for(conductor.games))])
 

@@ -1,0 +1,57 @@
+"""Describes a game and its strategies as plain data, by which a stored run knows them again."""
+
+import hashlib
+import sys
+from functools import cache
+from pathlib import Path
+
+from sim.compiler.reach import fingerprint
+from sim.define.game import Game
+from sim.define.strategy import Entrant
+from sim.play.setup import GameDescription, OptionDescription, StrategyDescription
+
+
+def _hashed(*parts: object) -> str:
+    return hashlib.sha256(repr(parts).encode()).hexdigest()[:32]
+
+
+def describe_game(game: Game) -> GameDescription:
+    return GameDescription(
+        name=game.name,
+        title=game.title,
+        version=game.version,
+        built_in=game.built_in,
+        code_hash=_hashed(*(fingerprint(each, {}) for each in game.bindings.values())),
+        options={
+            name: OptionDescription(option.help, option.assumed, option.derived)
+            for name, option in game.options.items()
+        },
+        assumptions=tuple(game.assumptions),
+        sources=tuple(game.sources),
+        tallies=dict(game.tallies),
+        metrics=tuple(game.metrics),
+    )
+
+
+def describe_strategy(entrant: Entrant) -> StrategyDescription:
+    strategy = entrant.strategy
+    assistants = {name: describe_strategy(each) for name, each in entrant.assistants.items()}
+    helping = assistants.values()
+    return StrategyDescription(
+        label=entrant.label,
+        name=strategy.name,
+        params=entrant.values | {name: each.label for name, each in assistants.items()},
+        code_hash=_hashed(fingerprint(strategy.choose, {}), *helping),
+        versions={strategy.name: strategy.version}
+        | {name: version for each in helping for name, version in each.versions.items()},
+        built_in=strategy.built_in and all(each.built_in for each in helping),
+    )
+
+
+@cache
+def hashing_toolkit() -> str:
+    """All but its own text that the hash of users' code depends on: what it calls, and how."""
+    root, digest = Path(__file__).parents[2], hashlib.sha256()
+    for file in sorted([*root.glob("sim/**/*.py"), *root.glob("strategies/**/*.py")]):
+        digest.update(file.read_bytes())
+    return f"{sys.implementation.cache_tag}-{digest.hexdigest()[:16]}"
