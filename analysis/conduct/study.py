@@ -136,7 +136,9 @@ class Study(Result):
             except (KeyboardInterrupt, RunError) as stop:
                 with suppress(RunError):  # the chunks on a full disk speak for themselves
                     conductor.save()
+                conductor.runner.rehearsal.tell()
                 raise cls._explained(stop, conductor, report) from stop.__cause__
+        conductor.runner.rehearsal.tell()
         result = cls(conductor.so_far())
         if report is not None:
             result.save_report(report)

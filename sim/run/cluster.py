@@ -50,7 +50,7 @@ def _unpacked(pickled: bytes) -> tuple[Job[Any], StoredJob | None, list[Engine]]
         raise SetbackError(f"a worker could not load the code that it was sent: {error}") from None
     if _code_hashes(job) != hashes:
         raise SetbackError("a worker's copy of the game or of a strategy differs from this one")
-    return job, stored, list(map(Engine, job.batches))
+    return job, stored, list(map(job.engine, job.batches))
 
 
 def play_on_worker(versions: tuple[str, str], pickled: bytes, start: int, stop: int) -> Chunk:
@@ -174,7 +174,7 @@ class Cluster:
             raise self._lost() from error
         return future
 
-    def watch(self, awaited: Future[Chunk]) -> None:
+    def watch(self, awaited: Future[Any]) -> None:
         """Follow workers as they come and go, and raise if the cluster has failed."""
         from distributed import KilledWorker
 

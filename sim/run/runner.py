@@ -11,13 +11,14 @@ from concurrent.futures import Future, wait
 from contextlib import contextmanager
 from functools import partial
 from itertools import chain, islice
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeVar
 
 from sim.basics import notices
-from sim.play.engine import Control, Engine
+from sim.play.engine import Control
 from sim.play.jobs import Job, Outcome, SetbackError, Why, chunks
 from sim.run.chunk import Chunk, play_chunk, reread_chunk
 from sim.run.cluster import Cluster
+from sim.run.rehearsal import Rehearsal
 from sim.run.threads import Threads
 from sim.storage.chunks import DamagedError
 from sim.storage.manifest import StoredJob
@@ -27,6 +28,7 @@ from sim.storage.writing import Store
 _CHUNKS_IN_FLIGHT_PER_WORKER = 3
 _SECONDS_BETWEEN_LOOKS = 0.1
 
+Done = TypeVar("Done")
 Submit: TypeAlias = Callable[[range], Future[Chunk]]
 """Has some deals of one job played."""
 
@@ -40,6 +42,7 @@ class Runner:
         """If set, the chunks that it has are read instead of played, and the rest are added."""
         self.cluster: Cluster | None = None
         """If set, chunks are played there."""
+        self.rehearsal = Rehearsal()
         self.outcomes: list[Outcome[Any]] = []
         self._seconds, self._started = 0.0, 0.0
         self._show: Callable[[int], None] | None = None
@@ -70,7 +73,31 @@ class Runner:
         # Plain Python gains nothing from threads, and a debugger needs the main one.
         in_python = any(batch.uses_python for job in jobs for batch in job.batches)
         self._threads, self._control = Threads(0 if in_python else self._workers), Control()
-        stored = self.store.admit(jobs) if self.store else [None] * len(jobs)
+        self._ahead: deque[tuple[Outcome[Any], Future[Chunk]]] = deque()
+        try:
+            return self._run(jobs)
+        finally:
+            for _, future in self._ahead:
+                future.cancel()
+            self._control.stop()
+            self._threads.close()
+            self._seconds, self._started = self.seconds, 0.0
+
+    def _admitted(self, jobs: Sequence[Job[Any]]) -> Sequence[StoredJob | None]:
+        if self.store is None:
+            return [None] * len(jobs)
+        check = partial(self.rehearsal.check, self.store.folder, self._control, self._performed)
+        stored = self.store.admit(jobs, check)
+        self._control.games_finished.clear()
+        return stored
+
+    def _performed(self, work: Callable[[], Done]) -> Done:
+        """On a thread, so that Ctrl-C is heard."""
+        future: Future[Done] = self._threads.submit(work)
+        return self._awaited(future)
+
+    def _run(self, jobs: Sequence[Job[Why]]) -> list[Outcome[Why]]:
+        stored = self._admitted(jobs)
         submits = list(map(self._prepared, jobs, stored))
         outcomes = [Outcome(job.purpose, job.setups) for job in jobs]
         for outcome, each in zip(outcomes, stored, strict=True):
@@ -78,26 +105,18 @@ class Runner:
                 outcome.rows = StoredChunks(self.store.folder, each)
         self.outcomes += outcomes
 
-        self._ahead: deque[tuple[Outcome[Any], Future[Chunk]]] = deque()
         self._upcoming = chain.from_iterable(map(self._submitted, jobs, stored, outcomes, submits))
         self._started = time.perf_counter()
-        try:
-            with self.progress(sum(job.deals * job.games_per_deal for job in jobs)):
-                for under_way in zip(jobs, stored, outcomes, submits, strict=True):
-                    self._complete(*under_way)
-        finally:
-            for _, future in self._ahead:
-                future.cancel()
-            self._control.stop()
-            self._threads.close()
-            self._seconds, self._started = self.seconds, 0.0
+        with self.progress(sum(job.deals * job.games_per_deal for job in jobs)):
+            for under_way in zip(jobs, stored, outcomes, submits, strict=True):
+                self._complete(*under_way)
         self._games_before += sum(outcome.games for outcome in outcomes)
         return outcomes
 
     def _prepared(self, job: Job[Any], stored: StoredJob | None) -> Submit:
         if self.cluster:
             return self.cluster.prepare(job, stored)
-        play = partial(play_chunk, job, stored, list(map(Engine, job.batches)), self._control)
+        play = partial(play_chunk, job, stored, list(map(job.engine, job.batches)), self._control)
         return lambda deals: self._threads.submit(partial(play, deals))
 
     def _submitted(
@@ -122,7 +141,7 @@ class Runner:
         self._ahead += islice(self._upcoming, max(0, room))
         return self._ahead.popleft()[1]
 
-    def _awaited(self, future: Future[Chunk]) -> Chunk:
+    def _awaited(self, future: Future[Done]) -> Done:
         try:
             while True:
                 is_done = wait([future], _SECONDS_BETWEEN_LOOKS).done

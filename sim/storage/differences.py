@@ -1,63 +1,79 @@
-"""Says how what would be played now differs from what a run stored."""
+"""Says how what would be played now differs from what a run stored.
 
-from collections.abc import Mapping
+Built-in code is known by its declared version, and users' code by its hash. Where neither settles
+the matter there is a doubt, which only playing stored deals again can lift.
+"""
+
+from collections.abc import Iterator, Mapping
 from typing import Any
 
-from sim import __version__
 from sim.basics.spelling import format_value
-from sim.play.setup import Setup
-from sim.storage.manifest import Origin, python_version
+from sim.play.setup import GameDescription, Setup, StrategyDescription
+
+_Code = GameDescription | StrategyDescription
 
 
 def _changed_values(stored: Mapping[str, Any], now: Mapping[str, Any]) -> str:
-    def shown(values: Mapping[str, Any], name: str) -> str:
-        return format_value(values[name]) if name in values else "absent"
-
+    """Among the names that both have."""
+    shown = {n: (format_value(stored[n]), format_value(now[n])) for n in stored if n in now}
     return ", ".join(
-        f"{name} was {shown(stored, name)} and is now {shown(now, name)}"
-        for name in {**stored, **now}
-        if shown(stored, name) != shown(now, name)
+        f"{name} was {old} and is now {new}" for name, (old, new) in shown.items() if old != new
     )
 
 
-def _other_code(what: str, origin: Origin) -> str:
-    if origin.python_version != python_version():
-        return (
-            f"it was played under Python {origin.python_version}, and this is {python_version()}; "
-            f"code is compared as bytecode, so use Python {origin.python_version}"
-        )
-    if origin.toolkit_version != __version__:
-        versions = f"meeplesim {origin.toolkit_version}, and this is {__version__}"
-        return f"the code of {what} has changed (the run was played by {versions})"
-    return f"the code of {what} has changed"
-
-
-def code_change(stored: Setup, now: Setup, origin: Origin) -> str | None:
-    """In the game, and in those strategies that both have."""
-    game = now.game.name
-    if stored.game.name == game and stored.game.version != now.game.version:
-        return f"{game} was at version {stored.game.version} and is now at {now.game.version}"
-    if stored.game.name == game and stored.game.code_hash != now.game.code_hash:
-        return _other_code(f"the game {game}", origin)
+def _pairs(stored: Setup, now: Setup) -> Iterator[tuple[str, _Code, _Code]]:
+    """The game and the strategies that both have: what to call each, and it then and now."""
+    if stored.game.name == now.game.name:
+        yield f"the game {now.game.name}", stored.game, now.game
     before = {strategy.label: strategy for strategy in stored.strategies}
     for strategy in now.strategies:
-        old = before.get(strategy.label, strategy)
-        if old.code_hash != strategy.code_hash:
-            return _other_code(f"the strategy {strategy.label}", origin)
-        if changed := _changed_values(old.params, strategy.params):
-            return f"the parameters of {strategy.label} have changed: {changed}"
+        if strategy.label in before:
+            yield f"the strategy {strategy.name}", before[strategy.label], strategy
+
+
+def _versions(code: _Code) -> dict[str, int]:
+    return {code.name: code.version} if isinstance(code, GameDescription) else code.versions
+
+
+def _params(code: _Code) -> dict[str, Any]:
+    return {} if isinstance(code, GameDescription) else code.params
+
+
+def unvouched_code(setup: Setup) -> str | None:
+    """Why no later change to its code could be seen, if so."""
+    for what, _, code in _pairs(setup, setup):
+        if code.unvouched:
+            return f"{what} reads what cannot be checked for changes ({'; '.join(code.unvouched)})"
     return None
 
 
-def change(stored: Setup, now: Setup, origin: Origin) -> str | None:
-    """Why the two might play other games, or None if they play the same."""
-    if changed := code_change(stored, now, origin):
+def code_change(stored: Setup, now: Setup) -> str | None:
+    """In the game, and in those strategies that both have."""
+    for what, old, new in _pairs(stored, now):
+        for name, version in _versions(new).items():
+            if (before := _versions(old).get(name, 1)) != version:
+                return (
+                    f"{name} was at version {before} and is now at {version}, which plays otherwise"
+                )
+        is_comparable = not new.built_in and stored.hashed_by == now.hashed_by
+        if is_comparable and old.code_hash != new.code_hash:
+            return f"the code of {what} has changed"
+        if changed := _changed_values(_params(old), _params(new)):
+            return f"the parameters of {what} have changed: {changed}"
+    return None
+
+
+def change(stored: Setup, now: Setup) -> str | None:
+    """Why the two play other games, if that is plain without playing."""
+    if changed := code_change(stored, now):
         return changed
     if stored.game.name != now.game.name:
         return f"the game was {stored.game.name} and is now {now.game.name}"
     rules = ({"players": setup.players} | setup.rules for setup in (stored, now))
     if changed := _changed_values(*rules):
         return f"the rules have changed: {changed}"
+    if added := [name for name in now.given if name not in stored.rules]:
+        return f"the rules have changed: {added[0]} is now set"
     if stored.labels != now.labels:
         return f"the line-up was {', '.join(stored.labels)} and is now {', '.join(now.labels)}"
     if (stored.game.sources, stored.game.tallies) != (now.game.sources, now.game.tallies):
@@ -65,3 +81,16 @@ def change(stored: Setup, now: Setup, origin: Origin) -> str | None:
     if stored.seed != now.seed:
         return f"the seed was {stored.seed} and is now {now.seed}"
     return None if stored.seatings == now.seatings else "the strategies are now seated differently"
+
+
+def doubts(stored: Setup, now: Setup) -> list[str]:
+    """The game and the strategies that may or may not play as they did."""
+    other_options = stored.rules.keys() != now.rules.keys()
+    return [
+        what
+        for what, old, new in _pairs(stored, now)
+        if old.code_hash != new.code_hash
+        or (not new.built_in and stored.hashed_by != now.hashed_by)
+        or _params(old).keys() != _params(new).keys()
+        or (other_options and new is now.game)
+    ]

@@ -67,6 +67,11 @@ class StoredJob:
             for number, setup in zip(self.batches, self.setups, strict=True)
         ]
 
+    def describe_as(self, setups: tuple[Setup, ...]) -> None:
+        """For setups that are known to play the same, whose hashes a later resume can compare."""
+        self.setups = setups
+        vars(self).pop("batch_entries", None)
+
     def chunk_starts(self) -> range:
         return range(0, self.deals_stored, self.chunk_deals)
 
@@ -152,8 +157,10 @@ def _parsed(data: dict[str, Any]) -> Manifest:
             raise ValueError("impossible counts")
         jobs.append(job)
     study = TypeAdapter(StoredStudy).validate_python(data)
-    if not jobs or not {"game", "seed", "players", "games"} <= study.arguments.keys():
-        raise ValueError("jobs or arguments are missing")
+    if not {"game", "seed", "players", "games"} <= study.arguments.keys():
+        raise ValueError("arguments are missing")
+    if not study.partial and all(job.set_aside for job in jobs):
+        raise ValueError("a finished run has played something")
     return Manifest(study, TypeAdapter(Origin).validate_python(data), jobs)
 
 

@@ -14,11 +14,12 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
+from sim.basics import notices
 from sim.basics.errors import InputError, RunError
 from sim.basics.paths import replacing
 from sim.play.jobs import Job, SetbackError
 from sim.storage import chunks
-from sim.storage.differences import change, code_change
+from sim.storage.differences import change, code_change, unvouched_code
 from sim.storage.manifest import (
     FILE,
     Manifest,
@@ -96,7 +97,7 @@ class Store:
             raise
         self._origin = self.before.manifest.origin if resume else _origin(self.folder)
         self._jobs = self.before.manifest.jobs if resume else []
-        self._jobs_seen = 0
+        self._jobs_seen, self._is_unvouched = 0, False
         self.earlier_seconds = self.before.study.seconds if resume else 0.0
         self.has_advanced = False
         """Whether there is anything that the folder did not have before."""
@@ -141,14 +142,15 @@ class Store:
 
     @property
     def can_resume(self) -> bool:
-        return (self.is_resumed or self.has_advanced) and (self.folder / FILE).exists()
+        has_begun = (self.is_resumed or self.has_advanced) and (self.folder / FILE).exists()
+        return has_begun and not self._is_unvouched
 
     def _is_same(self, stored: StoredJob, job: Job[Any]) -> bool:
         """Refuses a job that has changed, unless it follows from games that an extension added."""
         compare = code_change if stored.set_aside else change
         pairs = list(zip(stored.setups, job.setups, strict=False))
         for pair in pairs:
-            if cause := compare(*pair, self._origin):
+            if cause := unvouched_code(pair[0]) or unvouched_code(pair[1]) or compare(*pair):
                 raise InputError(cause)
         same = len(job.batches) == len(stored.setups) and job.deals >= stored.deals
         same = same and json.loads(as_json(job.purpose.tag)) == stored.tag
@@ -157,10 +159,14 @@ class Store:
                 f"the study now plans other games than meeplesim {self._origin.toolkit_version} "
                 f"stored as job {stored.number}"
             )
-        return same and not any(change(*pair, self._origin) for pair in pairs)
+        return same and not any(change(*pair) for pair in pairs)
 
     def _add(self, job: Job[Any]) -> None:
         setups, tag = job.setups, job.purpose.tag
+        for cause in filter(None, map(unvouched_code, setups)):
+            if not self._is_unvouched:
+                notices.warn(f"this run cannot be resumed or extended: {cause}")
+            self._is_unvouched = True
         first_batch = self._jobs[-1].batches.stop if self._jobs else 1
         identity = hashlib.sha256(repr((first_batch, setups)).encode()).hexdigest()[:32]
         place = (len(self._jobs) + 1, identity, first_batch, setups)
@@ -176,11 +182,16 @@ class Store:
             if is_stale(*chunk):
                 (self.folder / chunks.chunk_path(*chunk)).unlink()
 
-    def admit(self, jobs: Sequence[Job[Any]]) -> list[StoredJob]:
-        """Find each job among the stored ones, or add it. Nothing is written if one is refused."""
+    def admit(
+        self, jobs: Sequence[Job[Any]], rehearse: Callable[[StoredJob, Job[Any]], None]
+    ) -> list[StoredJob]:
+        """Find each job among the stored ones, or add it. Nothing is written if one is refused,
+        here or by `rehearse`."""
         first, has_news = self._jobs_seen, False
         matched = [self._is_same(*pair) for pair in zip(self._jobs[first:], jobs, strict=False)]
         kept = [*matched, False].index(False)
+        for pair in zip(self._jobs[first : first + kept], jobs, strict=False):
+            rehearse(*pair)
         if kept < len(matched):
             self._drop_jobs_from(first + kept)
         is_extended = False
@@ -189,6 +200,7 @@ class Store:
             if job.deals > stored.deals:
                 stored.finished, is_extended = False, True
             stored.deals, stored.set_aside = job.deals, False
+            stored.describe_as(job.setups)
         for job in jobs[kept:]:
             self._add(job)
         self._jobs_seen += len(jobs)

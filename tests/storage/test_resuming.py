@@ -240,21 +240,60 @@ def test_a_new_comment_is_no_change(with_files):
 
 
 @pytest.mark.parametrize(
-    ("game", "head", "cause"),
+    ("edit", "cause"),
     [
-        ({"version": 0}, {}, "cardcassonne was at version 0"),
-        ({"code_hash": "0"}, {}, "the code of the game cardcassonne has changed"),
-        ({"code_hash": "0"}, {"python_version": "3.2"}, "played under Python 3.2"),
-        ({"code_hash": "0"}, {"toolkit_version": "0.9"}, "played by meeplesim 0.9"),
+        (lambda run: run["games"][0].update(version=0), "cardcassonne was at version 0"),
+        (
+            lambda run: run["batches"][0]["strategies"][0].update(versions={"greedy": 0}),
+            "greedy was at version 0",
+        ),
+        (lambda run: run["revisions"].append("unheard-of"), "upgrade meeplesim"),
     ],
 )
-def test_another_game_is_refused_but_still_reported(folder, game, head, cause):
+def test_another_version_is_refused_but_still_reported(folder, edit, cause):
     live = simulate(folder, games=30)
     with edited_manifest(folder) as manifest:
-        manifest["games"][0].update(game)
-        manifest.update(head)
+        edit(manifest)
     assert cause in refusal("resume", folder)
     assert ms.load(folder).to_dict() == live.to_dict()
+
+
+@pytest.mark.parametrize(
+    "upgrade",
+    [
+        lambda run: run["games"][0].update(code_hash="0"),
+        lambda run: run["batches"][0]["rules"].pop("joker_points"),
+        lambda run: run["batches"][0]["strategies"][0]["params"].update(dropped=1),
+    ],
+    ids=["rewritten", "a new option", "a parameter less"],
+)
+def test_built_in_code_that_plays_as_before_is_no_change(folder, upgrade):
+    simulate(folder, games=30)
+    with edited_manifest(folder) as manifest:
+        upgrade(manifest)
+    done = run("resume", folder, "--games", 60, "--json")
+    assert "30 stored games were played again" in done.stderr
+    assert numbers(json.loads(done.stdout)) == numbers(simulate(games=60))
+
+
+@pytest.mark.parametrize("is_in_place", [False, True])
+def test_an_interrupt_as_a_chunk_is_stored_counts_what_the_folder_holds(
+    folder, monkeypatch, small_chunks, is_in_place
+):
+    replace = Path.replace
+
+    def replace_and_interrupt(draft, target):
+        is_due = len(chunk_files(folder)) == 1 and target.suffix == ".parquet"
+        if is_in_place or not is_due:
+            replace(draft, target)
+        if is_due:
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr(Path, "replace", replace_and_interrupt)
+    with pytest.raises(ms.Interrupted) as stop:
+        simulate(folder)
+    assert stop.value.result.games == 399 * (1 + is_in_place)
+    assert numbers(stop.value.result) == numbers(ms.load(folder))
 
 
 def test_a_notebooks_strategy_is_resumed(folder, monkeypatch):

@@ -129,7 +129,7 @@ def from_run(directory: Any, wanted: WantedGame, table: Mapping[str, Any]) -> So
         :, source.replicate, source.deal - rows.first_deal
     ].tolist()
     source.pick = pick
-    if change := code_change(rows.setup, batch.setup, stored.manifest.origin):
+    if change := code_change(rows.setup, batch.setup):
         source.warnings.append(f"Since this run was stored, {change}.")
     if len(stored.setups) > 1 and not wanted.batch:
         source.warnings.append(f"This is batch 1 of {len(stored.setups)}; --batch picks another.")

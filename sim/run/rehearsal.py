@@ -1,0 +1,75 @@
+"""Plays stored deals again, where hashes cannot tell whether the code still plays as it did."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from sim.basics import notices
+from sim.basics.errors import InputError
+from sim.play.engine import Control
+from sim.play.jobs import Job
+from sim.play.rows import Rows
+from sim.storage.chunks import DamagedError
+from sim.storage.differences import doubts
+from sim.storage.manifest import StoredJob
+from sim.storage.reading import read_chunk
+
+_THINNING = 32
+"""Code that has passed on a whole chunk gets this part of one in each further batch."""
+
+
+def _sound_chunk(folder: Path, job: StoredJob) -> list[Rows]:
+    """Without any, no stored row will be kept, so nothing needs to match."""
+    for first_deal in job.chunk_starts():
+        try:
+            return read_chunk(folder, job, first_deal)
+        except DamagedError:
+            continue
+    return []
+
+
+def _joined(names: list[str]) -> str:
+    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
+
+
+class Rehearsal:
+    def __init__(self) -> None:
+        self._passed: dict[str, None] = {}
+        self._games = 0
+
+    def check(
+        self,
+        folder: Path,
+        control: Control,
+        perform: Callable[[Callable[[], Rows]], Rows],
+        stored: StoredJob,
+        job: Job[Any],
+    ) -> None:
+        """Refuse the job unless each batch in doubt gives its stored rows again."""
+        in_doubt = list(map(doubts, stored.setups, job.setups))
+        chunk = _sound_chunk(folder, stored) if any(in_doubt) else []
+        for rows, batch, doubted in zip(chunk, job.batches, in_doubt, strict=False):
+            if not doubted:
+                continue
+            is_new = not self._passed.keys() >= set(doubted)
+            deals = min(rows.deals, -(-stored.chunk_deals // (1 if is_new else _THINNING)))
+            again = perform(partial(job.engine(batch).play, rows.first_deal, deals, control))
+            if not np.array_equal(again.values, rows.values[..., :deals]):
+                suspects = " or ".join(dict.fromkeys(doubted))
+                raise InputError(
+                    f"{suspects} has changed: played again, job {stored.number}'s stored deals "
+                    "give other games"
+                )
+            self._passed |= dict.fromkeys(doubted)
+            self._games += again.games
+
+    def tell(self) -> None:
+        if self._games:
+            notices.say(
+                f"The code of {_joined(list(self._passed))} could not be matched with the run's, "
+                f"as meeplesim or Python has changed. So {self._games:,} stored games were played "
+                "again, and they came out the same."
+            )
