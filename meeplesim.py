@@ -85,4 +85,6 @@ def __dir__() -> list[str]:
 _refuse_shadowing()
 
 if __name__ == "__main__":
-    importlib.import_module("cli").main()
+    from analysis.commands.program import run
+
+    run(importlib.import_module("meeplesim"))

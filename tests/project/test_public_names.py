@@ -8,8 +8,8 @@ import os
 import re
 from dataclasses import is_dataclass
 
-import cli
 import meeplesim as ms
+from analysis.commands.program import commands
 from tests.command_line import ROOT
 from tests.small import GAMES, SMALL_STUDIES, small_study
 
@@ -34,7 +34,7 @@ def python_names(prefix, module):
 
 
 def command_names():
-    for name, command in cli.commands.commands.items():
+    for name, command in commands.commands.items():
         flags = (flag for each in command.params for flag in each.opts if flag.startswith("-"))
         yield from (f"meeplesim {name} {flag}" for flag in flags)
 
@@ -91,6 +91,6 @@ def test_the_reference_names_every_public_name():
 
 def test_a_flag_and_its_argument_have_the_same_name():
     arguments = {re.sub(r"\d+: ", "", name) for name in python_names("ms", ms)}
-    for name, command in cli.commands.commands.items():
+    for name, command in commands.commands.items():
         for each in command.params:
             assert each.name in ("as_json", "toml") or f"ms.{name}({each.name})" in arguments

@@ -1,0 +1,73 @@
+"""The commands that list what there is, and help to write more."""
+
+import sys
+from typing import Any
+
+import click
+
+from analysis.commands.calling import FAILED, call, show
+from analysis.commands.flags import (
+    GAME,
+    JSON,
+    LOAD,
+    PLAIN,
+    PLAYERS,
+    RULES,
+    SEED,
+    flag,
+    games_option,
+    option,
+    strategy_option,
+    together,
+)
+
+section = click.Group(help="See what there is, and add your own")
+
+
+@section.command()
+@together(LOAD, JSON)
+def games(**arguments: Any) -> None:
+    """List the games."""
+    show("games", **arguments)
+
+
+@section.command()
+@together(GAME, flag("--toml", help="Print a commented rules file to start from."))
+@together(PLAYERS, RULES, LOAD, JSON)
+def rules(toml: bool, as_json: bool, **arguments: Any) -> None:
+    """List a game's options, variants and assumed rules."""
+    if toml and not as_json:
+        click.echo(call("rules", arguments).toml, nl=False)
+    else:
+        show("rules", as_json, **arguments)
+
+
+@section.command()
+@together(click.argument("game", required=False), LOAD, JSON)
+def strategies(**arguments: Any) -> None:
+    """List the strategies and their parameters."""
+    show("strategies", **arguments)
+
+
+@section.command()
+@click.argument("name")
+@click.option("--from", "game", required=True, metavar="GAME", help="The built-in game to copy.")
+@together(option("--out", "DIR", "The new folder; by default it is named after the copy."), JSON)
+def new(**arguments: Any) -> None:
+    """Write an editable copy of a game, for a house rule."""
+    show("new", **arguments)
+
+
+@section.command()
+@together(GAME, strategy_option("A strategy to check."), PLAYERS)
+@games_option("Games for each check.")
+@together(SEED, RULES, LOAD, PLAIN, JSON)
+def check(**arguments: Any) -> None:
+    """Try a game or a strategy for faults.
+
+    \b
+    meeplesim check my-game --load my_game.py
+    meeplesim check cardcassonne --load mine.py -s mine
+    """
+    if not show("check", **arguments).passed:
+        sys.exit(FAILED)

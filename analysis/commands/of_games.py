@@ -1,0 +1,117 @@
+"""The commands that study a game and its rules."""
+
+from typing import Any
+
+import click
+
+from analysis.commands.calling import show
+from analysis.commands.flags import (
+    ADAPT,
+    FIXED_SEATS,
+    GAME,
+    LINEUP,
+    METRICS,
+    PLAYERS,
+    REPEATS,
+    STUDY,
+    flag,
+    games_option,
+    option,
+    repeated,
+    second_level_option,
+    strategy_option,
+    together,
+)
+
+section = click.Group(help="Study a game")
+
+
+@section.command()
+@together(GAME, PLAYERS, LINEUP, games_option("Games at each player count; 100k by default."))
+@option("--precision", "SHARE", "Play until each win rate is known to ± this, such as 0.1%.")
+@together(FIXED_SEATS, STUDY)
+def simulate(**arguments: Any) -> None:
+    """Who wins, by how much, and is any seat favoured?
+
+    \b
+    meeplesim simulate cardcassonne --games 1M --report report.html
+    meeplesim simulate lost-cities-board --players all -s expert -s greedy
+    """
+    show("simulate", **arguments)
+
+
+@section.command()
+@together(GAME, PLAYERS, strategy_option("A rung of the ladder; by default the game's own."))
+@flag("--master", help="Add the game's trained player to the top of the ladder.")
+@flag("--search", help="Add `search` to the top of the ladder. It is slow.")
+@option("--replicates", "N", "How often each deal is replayed in each seating.")
+@together(games_option("Games for each line-up."), STUDY)
+def skill(**arguments: Any) -> None:
+    """How much is luck, and how much is skill?"""
+    show("skill", **arguments)
+
+
+@section.command()
+@together(GAME, click.argument("changes", nargs=-1, metavar="CHANGE..."))
+@flag("--nudge", help="Add a step down and a step up in every option, to see which matter.")
+@METRICS
+@together(PLAYERS, LINEUP, games_option("Games for the base, and for each change."))
+@second_level_option(", such as `master`, or `none`. By default, a neighbour on the game's ladder.")
+@together(ADAPT, FIXED_SEATS, STUDY)
+def compare(**arguments: Any) -> None:
+    """What does a rule change do?
+
+    Each CHANGE is played on the same deals as the base. It is a named variant, a rules file,
+    OPTION=VALUE, or a loaded copy of the game. Join several with ';', and put 'LABEL: ' in front
+    to name one. --variant, --rules and --set change the base, and so every CHANGE too. The
+    largest effect comes first. Two folders from `simulate --out` are compared without playing.
+
+    \b
+    meeplesim compare cardcassonne open-cards no-wilds joker_points=20
+    meeplesim compare cardcassonne --nudge --metric seat_gap
+    meeplesim compare RUN_A RUN_B
+    """
+    show("compare", **arguments)
+
+
+@section.command()
+@together(GAME, repeated("--vary", metavar="NAME=VALUES", help="What to vary; one or two."))
+@together(METRICS, PLAYERS, LINEUP, games_option("Games for each value."))
+@together(second_level_option(", such as `master`."), ADAPT, FIXED_SEATS, STUDY)
+def sweep(**arguments: Any) -> None:
+    """Follow the metrics along one or two options or parameters.
+
+    \b
+    --vary hand_size=3..7            a range; 0..30:10 goes in steps of 10
+    --vary direction=ascending,either
+    --vary 'step_points[9]=40,50,60' one entry of a table, counted from 1
+    --vary 'animal_points*=0.5,1,2'  a whole table, scaled
+    --vary STRATEGY.PARAM=1..5       a parameter of a seated strategy
+    """
+    show("sweep", **arguments)
+
+
+@section.command()
+@together(GAME, repeated("--vary", metavar="NAME=VALUES", help="What may change, as in sweep."))
+@repeated("--target", "targets", metavar="TARGET", help="seats, strategies, or METRIC=VALUE.")
+@option("--tolerance", "SHARE", "How near is near enough; 1% by default.")
+@option("--budget", "N", "Games for the search; 1M by default.")
+@option("--save", "FILE.toml", "Where to write the rules file.")
+@flag("--no-retune", help="Confirm with the strategies as they are.")
+@flag("--retrain", help="Search with trained players, and train anew for the rules found.")
+@REPEATS
+@together(PLAYERS, LINEUP, games_option("Games for the confirmation."), FIXED_SEATS, STUDY)
+def balance(**arguments: Any) -> None:
+    """Search for the options that meet a target.
+
+    \b
+    meeplesim balance lost-cities-board --target seats --vary seat_bonus=0..20
+    """
+    show("balance", **arguments)
+
+
+@section.command()
+@together(GAME, PLAYERS, LINEUP, games_option("Games for each set of rules."), FIXED_SEATS, STUDY)
+def assumptions(**arguments: Any) -> None:
+    """Which findings depend on a rule that is only assumed?"""
+    show("assumptions", **arguments)

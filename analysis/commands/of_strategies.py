@@ -1,0 +1,56 @@
+"""The commands that rank and improve strategies."""
+
+from typing import Any
+
+import click
+
+from analysis.commands.calling import show
+from analysis.commands.flags import (
+    GAME,
+    PLAYERS,
+    STUDY,
+    games_option,
+    option,
+    repeated,
+    strategy_option,
+    together,
+)
+
+section = click.Group(help="Study its strategies")
+
+
+@section.command()
+@together(GAME, click.argument("first", metavar="A"), click.argument("second", metavar="B"))
+@option("--margin", "SHARE", "Call them equal within this difference; 1% by default.")
+@option("--alpha", "SHARE", "The accepted chance of a wrong verdict; 5% by default.")
+@together(PLAYERS, games_option("The most games to play."), STUDY)
+def duel(**arguments: Any) -> None:
+    """Play two strategies until it is clear which is stronger.
+
+    \b
+    meeplesim duel cardcassonne expert greedy
+    """
+    show("duel", **arguments)
+
+
+@section.command()
+@together(GAME, PLAYERS, strategy_option("An entrant; by default all the game's heuristics."))
+@together(games_option("Games for each pairing."), STUDY)
+def tournament(**arguments: Any) -> None:
+    """Rank strategies, each against each."""
+    show("tournament", **arguments)
+
+
+@section.command()
+@together(GAME, click.argument("strategy"))
+@strategy_option("An opponent; the last fills the remaining seats.")
+@repeated("--vary", metavar="PARAM[=LOW..HIGH]", help="A parameter to tune; by default all.")
+@option("--budget", "N", "Games for the search; 500k by default.")
+@together(PLAYERS, games_option("Games for the confirmation on fresh deals."), STUDY)
+def tune(**arguments: Any) -> None:
+    """Optimise a strategy's parameters.
+
+    \b
+    meeplesim tune cardcassonne expert -s greedy --set joker_points=30
+    """
+    show("tune", **arguments)

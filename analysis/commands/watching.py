@@ -1,0 +1,54 @@
+"""The commands that go through one game."""
+
+from typing import Any
+
+import click
+
+from analysis.commands.calling import call, show
+from analysis.commands.flags import (
+    FIXED_SEATS,
+    GAME,
+    JSON,
+    LINEUP,
+    LOAD,
+    ONE_COUNT,
+    PLAIN,
+    REPORT,
+    RULES,
+    SEED,
+    games_option,
+    option,
+    strategy_option,
+    together,
+)
+
+section = click.Group(help="Follow one game")
+
+
+@section.command()
+@click.argument("source", metavar="GAME|DIR")
+@option("--number", "N", "The game's number in the rows; 1 by default.")
+@option("--pick", "WHICH", "closest, blowout or comeback: the most extreme such game.")
+@option("--batch", "N", "Which of a stored study's batches the game is in.")
+@option("--deal", "N", "Instead of --number: this deal, with the strategies seated as given.")
+@option("--replicate", "N", "With --deal: which of the deal's games; 1 by default.")
+@option("--seat", "N", "Show only what this seat sees.")
+@together(ONE_COUNT, LINEUP)
+@games_option("With --pick and no stored run: the games to look through.")
+@together(FIXED_SEATS, SEED, RULES, LOAD, PLAIN, REPORT, JSON)
+def replay(**arguments: Any) -> None:
+    """Watch one game, move by move.
+
+    \b
+    meeplesim replay cardcassonne --seed 1 --report game.html
+    meeplesim replay my-run --pick comeback
+    """
+    show("replay", **arguments)
+
+
+@section.command()
+@together(GAME, ONE_COUNT, strategy_option("An opponent; the last fills the remaining seats."))
+@together(option("--seat", "N", "Your seat; 1 by default."), SEED, RULES, LOAD, PLAIN)
+def play(**arguments: Any) -> None:
+    """Take a seat yourself."""
+    call("play", arguments)
