@@ -3,9 +3,9 @@
 import numpy as np
 
 from sim.games import cardcassonne as cc
-from sim.toolkit import View, members
+from sim.toolkit import members
 
-from ._prices import gain
+from ._prices import View, gain
 
 _MOVES_IN_A_HALF = 64
 

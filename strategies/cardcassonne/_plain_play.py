@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 from sim.games import cardcassonne as cc
-from sim.toolkit import View
 
 NEVER, AT_ONCE = -1e9, 1e9
 
@@ -19,7 +18,7 @@ class Taste(NamedTuple):
 EVEN_TASTE = Taste(1.0, 1.0, 1.0)
 
 
-def card_worth(view: View, card: int, row: int, taste: Taste) -> float:
+def card_worth(view: cc.View, card: int, row: int, taste: Taste) -> float:
     """About what a card would add to a row."""
     table, rules, lot = view.table, view.rules, view.table.unclaimed[row]
     if cc.is_off_colour(card, row):
@@ -33,7 +32,7 @@ def card_worth(view: View, card: int, row: int, taste: Taste) -> float:
     return taste.buildings * rules.building_points[cc.COLOURS - 1] / cc.COLOURS
 
 
-def row_worth(view: View, row: int, taste: Taste) -> float:
+def row_worth(view: cc.View, row: int, taste: Taste) -> float:
     table, rules, lot = view.table, view.rules, view.table.unclaimed[row]
     animals = lot.cards[cc.animal(row)] + lot.cards[cc.WILD_ANIMAL]
     herd = cc.herd_points(rules, table.herd[table.seat, row] + animals) if animals else 0
@@ -48,14 +47,14 @@ def row_worth(view: View, row: int, taste: Taste) -> float:
     )
 
 
-def rival_meeples(view: View) -> int:
+def rival_meeples(view: cc.View) -> int:
     rivals = 0
     for seat in range(view.rules.players):
         rivals += seat != view.table.seat and cc.has_meeple(view.table, seat)
     return rivals
 
 
-def plain_worth(view: View, move: int, taste: Taste, claim_at: float) -> float:
+def plain_worth(view: cc.View, move: int, taste: Taste, claim_at: float) -> float:
     """Claim the best row once it is worth `claim_at`, and lay cards that give little away."""
     table, card, row = view.table, cc.card_of(move), cc.row_of(move)
     if table.phase == cc.HERDING:

@@ -1,23 +1,28 @@
 """What `expert` thinks cards and rows are worth, to itself and to its rivals."""
 
 from sim.games import cardcassonne as cc
-from sim.toolkit import Record, View, record
+from sim.toolkit import Count, Group, Real
 
-PRICES = record(
-    first_animal=(float, cc.COLOURS),  # which makes the whole herd score
-    further_animal=(float, cc.COLOURS),
-    card=(float, cc.CARD_KINDS),  # of a building or a wild card; 0 for the others
-    row=(float, cc.ROWS),
-)
+from ._params import Params
 
-MEMORY = record(
-    round_priced=int,
-    unit=float,  # the worth of an ordinary card
-    face_down=float,  # the worth of another's hidden card
-    mine=PRICES,
-    theirs=PRICES,
-    in_hand=(float, cc.ROWS),  # what its own cards could add to each row
-)
+
+class Prices:
+    first_animal = Real().per(cc.COLOUR)  # which makes the whole herd score
+    further_animal = Real().per(cc.COLOUR)
+    card = Real().per(cc.CARD_KIND)  # of a building or a wild card; 0 for the others
+    row = Real().per(cc.COLOUR)
+
+
+class Memory:
+    round_priced = Count()
+    unit = Real()  # the worth of an ordinary card
+    face_down = Real()  # the worth of another's hidden card
+    mine = Group(Prices)
+    theirs = Group(Prices)
+    in_hand = Real().per(cc.COLOUR)  # what its own cards could add to each row
+
+
+View = cc.View[Params, Memory]
 
 _PERSON = 5
 """About what a person adds to a claim. No option changes how they score."""
@@ -94,7 +99,7 @@ def price_cards(view: View) -> None:
     memory.unit = _ordinary_card(view)
 
 
-def gain(view: View, prices: Record, card: int, row: int) -> float:
+def gain(view: View, prices: Prices, card: int, row: int) -> float:
     """What a card would add to a row."""
     lot = view.table.unclaimed[row]
     as_person = lot.person_values + cc.value_of(card) * (lot.persons + 1)
@@ -104,7 +109,7 @@ def gain(view: View, prices: Record, card: int, row: int) -> float:
     return view.rules.off_colour_points if cc.is_off_colour(card, row) else worth
 
 
-def _price_row(view: View, prices: Record, row: int) -> float:
+def _price_row(view: View, prices: Prices, row: int) -> float:
     lot = view.table.unclaimed[row]
     animals, building = lot.cards[cc.animal(row)], cc.building(row)
     return (

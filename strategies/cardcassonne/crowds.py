@@ -1,20 +1,21 @@
 """Going for persons."""
 
-from sim.toolkit import Number, View, best_move, strategy
+from sim.games import cardcassonne as cc
+from sim.toolkit import Number, best_move, strategy
 
 from ._plain_play import Taste, plain_worth
 
-PARAMS = {
-    "focus": Number(2, 1, 5, help="How many times their points persons count for it."),
-    "claim_at": Number(38, 0, 200, help="The worth, so counted, at which it claims a row."),
-}
+
+class Params:
+    focus = Number(2, 1, 5, help="How many times their points persons count for it.")
+    claim_at = Number(38, 0, 200, help="The worth, so counted, at which it claims a row.")
 
 
-def _worth(view: View, move: int) -> float:
+def _worth(view: cc.View[Params], move: int) -> float:
     return plain_worth(view, move, Taste(view.params.focus, 1.0, 1.0), view.params.claim_at)
 
 
-@strategy("cardcassonne", params=PARAMS)
-def crowds(view: View) -> int:
+@strategy("cardcassonne", params=Params)
+def crowds(view: cc.View[Params]) -> int:
     """Goes for rows full of persons, whose points multiply."""
     return best_move(view, _worth)

@@ -1,46 +1,36 @@
 """Cardcassonne's baseline. Its numbers stay the same under every option."""
 
 from sim.games import cardcassonne as cc
-from sim.toolkit import Record, View, only, random_member, strategy
+from sim.toolkit import all_below, random_member, strategy, with_most
 
 WORTH_CLAIMING = 30
 JOKER_OR_OFF_COLOUR = 10
 ANY_OTHER_CARD = 5
+ALL_COLOURS = all_below(cc.COLOURS)
 
 
-def _worth(lot: Record) -> int:
-    tens = lot.cards[cc.JOKER] + lot.off_colour_persons + lot.off_colour_others
-    extra = (JOKER_OR_OFF_COLOUR - ANY_OTHER_CARD) * tens
-    return cc.person_points(lot) + ANY_OTHER_CARD * (lot.size - lot.persons) + extra
+def _worth(view: cc.View, row: int) -> int:
+    lot = view.table.unclaimed[row]
+    special = lot.cards[cc.JOKER] + lot.off_colour_persons + lot.off_colour_others
+    others = lot.size - lot.persons - special
+    return cc.person_points(lot) + JOKER_OR_OFF_COLOUR * special + ANY_OTHER_CARD * others
 
 
-def _take_turn(view: View) -> int:
-    table = view.table
-    if not cc.has_meeple(table, table.seat):
-        return cc.random_play(view)
-    best_worth = 0
-    for row in range(cc.ROWS):
-        best_worth = max(best_worth, _worth(table.unclaimed[row]))
-    if best_worth < WORTH_CLAIMING and view.me.cards:
-        return cc.random_play(view)
-    # The best rows may always be claimed: they have cards, unless no row has.
-    best_rows = 0
-    for row in range(cc.ROWS):
-        best_rows |= only(row) * (_worth(table.unclaimed[row]) == best_worth)
-    return cc.claim(random_member(view.rng, best_rows))
+def _take_turn(view: cc.View) -> int:
+    if cc.has_meeple(view.table, view.table.seat):
+        # The best rows may always be claimed: they have cards, unless no row has.
+        best_rows, worth = with_most(view, ALL_COLOURS, _worth)
+        if worth >= WORTH_CLAIMING or not view.me.cards:
+            return cc.claim(random_member(view.rng, best_rows))
+    return cc.random_play(view)
 
 
-def _largest_herd(view: View) -> int:
-    largest, colours = 0, 0
-    for colour in range(cc.COLOURS):
-        size = view.table.herd[view.table.seat, colour]
-        colours = colours * (size <= largest) | only(colour) * (size >= largest)
-        largest = max(largest, size)
-    return random_member(view.rng, colours)
+def _herd_size(view: cc.View, colour: int) -> int:
+    return view.table.herd[view.table.seat, colour]
 
 
 @strategy("cardcassonne")
-def greedy(view: View) -> int:
+def greedy(view: cc.View) -> int:
     """Claims the best row once it looks worth 30 points, and lays cards at random until then.
 
     It cashes every off-colour card and puts wild animals into its largest herd. A baseline: it
@@ -51,5 +41,6 @@ def greedy(view: View) -> int:
     if view.table.phase == cc.OFF_COLOUR:
         return cc.CASH
     if view.table.phase == cc.HERDING:
-        return cc.join_herd(_largest_herd(view))
+        largest, _ = with_most(view, ALL_COLOURS, _herd_size)
+        return cc.join_herd(random_member(view.rng, largest))
     return cc.random_play(view)

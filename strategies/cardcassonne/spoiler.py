@@ -1,17 +1,17 @@
 """Spoiling the rivals' plans."""
 
 from sim.games import cardcassonne as cc
-from sim.toolkit import Number, View, best_move, strategy
+from sim.toolkit import Number, best_move, strategy
 
 from ._plain_play import EVEN_TASTE, plain_worth
 
-PARAMS = {
-    "spite": Number(1, 0, 5, help="How much the points that it denies a rival count."),
-    "claim_at": Number(30, 0, 200, help="The worth, so counted, at which it claims a row."),
-}
+
+class Params:
+    spite = Number(1, 0, 5, help="How much the points that it denies a rival count.")
+    claim_at = Number(30, 0, 200, help="The worth, so counted, at which it claims a row.")
 
 
-def _largest_rival_herd(view: View, colour: int) -> int:
+def _largest_rival_herd(view: cc.View[Params], colour: int) -> int:
     largest = 0
     for seat in range(view.rules.players):
         if seat != view.table.seat and cc.has_meeple(view.table, seat):
@@ -19,7 +19,7 @@ def _largest_rival_herd(view: View, colour: int) -> int:
     return largest
 
 
-def _worth(view: View, move: int) -> float:
+def _worth(view: cc.View[Params], move: int) -> float:
     table, card, row = view.table, cc.card_of(move), cc.row_of(move)
     if table.phase != cc.TURN:
         return plain_worth(view, move, EVEN_TASTE, 0.0)
@@ -35,7 +35,7 @@ def _worth(view: View, move: int) -> float:
     return plain_worth(view, move, EVEN_TASTE, 0.0) + at_stake * (0.5 * buries - 1.0 * feeds)
 
 
-@strategy("cardcassonne", params=PARAMS)
-def spoiler(view: View) -> int:
+@strategy("cardcassonne", params=Params)
+def spoiler(view: cc.View[Params]) -> int:
     """Keeps animals from rivals' herds: hides them face down in other rows, or claims them."""
     return best_move(view, _worth)

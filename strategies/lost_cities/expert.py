@@ -7,7 +7,7 @@ tested, because the processor cannot predict them.
 from typing import NamedTuple
 
 from sim.games import lost_cities as lc
-from sim.toolkit import Integer, View, lowest, members, only, size_of, strategy
+from sim.toolkit import Integer, all_below, lowest, members, only, size_of, strategy, without
 
 POINT = 100
 _MOVE_BITS = 7
@@ -15,35 +15,36 @@ _NEVER = -(1 << 50)
 # Two players who both take discards to gain time would otherwise never finish.
 _LONGEST_ROUND = 150
 
-PARAMS = {
-    "luck": Integer(
+
+class Params:
+    luck = Integer(
         120, 0, 250, help="How many unseen cards it hopes for, in per cent of its fair share."
-    ),
-    "crowding": Integer(
+    )
+    crowding = Integer(
         64, 0, 150, help="How much of a useful draw each card waiting in hand costs, in per cent."
-    ),
-    "open_margin": Integer(
+    )
+    open_margin = Integer(
         9, -20, 40, help="The points above its cost that a new expedition should promise."
-    ),
-    "late_opening": Integer(
+    )
+    late_opening = Integer(
         4, 0, 20, help="The points that it charges an opening for each card that lacks a turn."
-    ),
-    "haste": Integer(
+    )
+    haste = Integer(
         94, 0, 500, help="What playing gains for each spare turn lacking, in hundredths of a point."
-    ),
-    "spare_turns": Integer(4, 0, 30, help="With fewer turns to spare than this, it hurries."),
-    "bonus_weight": Integer(
+    )
+    spare_turns = Integer(4, 0, 30, help="With fewer turns to spare than this, it hurries.")
+    bonus_weight = Integer(
         70, 0, 300, help="How much of its share of the bonus a card is worth, in per cent."
-    ),
-    "keep": Integer(162, 0, 500, help="How much a discard's use to itself weighs, in per cent."),
-    "keep_margin": Integer(
+    )
+    keep = Integer(162, 0, 500, help="How much a discard's use to itself weighs, in per cent.")
+    keep_margin = Integer(
         5, -20, 40, help="The points above its cost that make an unopened colour worth keeping."
-    ),
-    "deny": Integer(
-        63, 0, 300, help="How much a discard's use to the opponent weighs, in per cent."
-    ),
-    "take": Integer(0, 0, 40, help="The points that a discard must beat to be taken."),
-}
+    )
+    deny = Integer(63, 0, 300, help="How much a discard's use to the opponent weighs, in per cent.")
+    take = Integer(0, 0, 40, help="The points that a discard must beat to be taken.")
+
+
+View = lc.View[Params]
 
 
 class _Outlook(NamedTuple):
@@ -57,7 +58,7 @@ class _Outlook(NamedTuple):
 
 def _outlook(view: View, turns_left: int) -> _Outlook:
     table, rules, params = view.table, view.rules, view.params
-    waiting = size_of(lc.playable_cards(view) & ~table.unopened[table.seat])
+    waiting = size_of(without(lc.playable_cards(view), table.unopened[table.seat]))
     useful_draws = max(0, (turns_left - 1) * 100 - params.crowding * waiting)
     chance = int(params.luck * useful_draws / (100 * (table.deck_left + rules.hand_size)))
     bonus_share = int(params.bonus_weight * rules.bonus_points / (100 * rules.bonus_cards))
@@ -83,7 +84,7 @@ def _cards_with_time(view: View, outlook: _Outlook) -> int:
     may_gain_a_turn = table.deck_left > lc.PLAYERS
     for _ in range(-outlook.spare_turns - may_gain_a_turn):
         cheapest, fewest_points = 0, -_NEVER
-        for card in members(cards & ~table.unopened[table.seat]):
+        for card in members(without(cards, table.unopened[table.seat])):
             points = _points(view, outlook, table.seat, only(card), lc.colour_of(card))
             if points < fewest_points:
                 cheapest, fewest_points = card, points
@@ -91,11 +92,19 @@ def _cards_with_time(view: View, outlook: _Outlook) -> int:
     return cards
 
 
+def _only_lowest(cards: int) -> int:
+    return cards & -cards
+
+
+def _below_lowest(cards: int) -> int:
+    return without(cards - 1, cards)
+
+
 def _cost_of_play(view: View, outlook: _Outlook, held: int, colour: int) -> int:
     """Of the lowest of a colour's `held` cards: what it skips, and what opening would risk."""
     table, params, seat = view.table, view.params, view.table.seat
     skipped = table.fitting[seat] & lc.unseen_numbers(view) & lc.cards_of_colour(colour)
-    skipped &= (held - 1) & ~held
+    skipped &= _below_lowest(held)
     shortfall = max(0, params.open_margin * POINT - _promise(view, outlook, colour))
     lateness = params.late_opening * POINT * max(0, size_of(held) - outlook.spare_turns)
     risk = (table.length[seat, colour] == 0) * (shortfall + lateness)
@@ -105,7 +114,7 @@ def _cost_of_play(view: View, outlook: _Outlook, held: int, colour: int) -> int:
 def _cost_of_discard(view: View, outlook: _Outlook, held: int, wanted: int, colour: int) -> int:
     """Of the lowest of a colour's `held` cards: what it loses, and what the opponent may gain."""
     table, params, seat = view.table, view.params, view.table.seat
-    card, opponent = held & -held, lc.opponent_of(seat)
+    card, opponent = _only_lowest(held), lc.opponent_of(seat)
     has_hope = (table.length[seat, colour] > 0) | (
         _promise(view, outlook, colour) > params.keep_margin * POINT
     )
@@ -117,6 +126,10 @@ def _cost_of_discard(view: View, outlook: _Outlook, held: int, wanted: int, colo
 def _ranked(move: int, worth: int) -> int:
     """One number that is higher for a better move, and has the move in its last bits."""
     return (worth << _MOVE_BITS) + move
+
+
+def _move_of(ranked: int) -> int:
+    return ranked & all_below(_MOVE_BITS)
 
 
 def _use_card(view: View) -> int:
@@ -134,7 +147,7 @@ def _use_card(view: View) -> int:
             held = view.me.cards & lc.cards_of_colour(colour)
             worth = -_cost_of_discard(view, outlook, held, wanted, colour)
             best = max(best, _ranked(lc.discard(lowest(held)), worth + _NEVER * (held == 0)))
-    return best & (only(_MOVE_BITS) - 1)
+    return _move_of(best)
 
 
 def _draw(view: View) -> int:
@@ -156,7 +169,7 @@ def _draw(view: View) -> int:
     return move
 
 
-@strategy("lost-cities", params=PARAMS)
+@strategy("lost-cities", params=Params)
 def expert(view: View) -> int:
     """Counts the cards, and weighs what a play would skip against what a discard gives away.
 

@@ -1,11 +1,11 @@
 """The baseline for Lost Cities."""
 
 from sim.games import lost_cities as lc
-from sim.toolkit import View, strategy
+from sim.toolkit import strategy
 
 
 @strategy("lost-cities")
-def greedy(view: View) -> int:
+def greedy(view: lc.View) -> int:
     """Plays a random playable card, or else discards a random card.
 
     It always draws from the deck. A baseline: it never changes.

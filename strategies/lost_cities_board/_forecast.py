@@ -1,37 +1,38 @@
 """How `expert` forecasts the rest of a round, and what it expects each path to score."""
 
-import numpy as np
-
 from sim.games import lost_cities_board as lc
-from sim.toolkit import View, highest, lowest, members, only, record
+from sim.toolkit import Axis, Count, Real, SetOf, YesNo, highest, lowest, members, without
 
-from ._table import count, held, steps_to_end
+from ._params import Params
+from ._table import count, held, onward, steps_to_end
 
-_ALL_CARDS = only(lc.CARD_KINDS) - 1
 _STEPS = lc.LAST_STEP + 4  # a card played on the last step is still worth a bonus step
 _LONGEST_REACH = 8
 _FEWEST_ARTIFACTS, _MOST_ARTIFACTS = 0.3, 0.9
 """Of its fair share of the artifacts still to be laid out."""
 
-MEMORY = record(
+
+class Memory:
     # These follow from the rules alone.
-    unit=float,  # the points of an average step
-    outlook=(np.float64, _LONGEST_REACH + 2, _STEPS + 2),  # by steps to come, then by step
+    unit = Real()  # the points of an average step
+    outlook = Real().per(Axis("steps to come", _LONGEST_REACH + 2), Axis("step", _STEPS + 2))
     # These hold until an artifact is taken or the round ends.
-    rounds_studied=int,
-    artifact_spaces=int,
-    tile_worth=(np.float64, 4),  # by kind
-    tiles_up_to=(np.float64, lc.COLOURS, _STEPS + 1),
+    rounds_studied = Count()
+    artifact_spaces = Count()
+    tile_worth = Real().per(Axis("tile", lc.POINT_TILE + 1))
+    tiles_up_to = Real().per(lc.COLOUR, Axis("step", _STEPS + 1))
     # These hold for one decision.
-    turns=float,  # its own, until the round ends
-    draw_chance=float,  # of any one unseen card
-    pace=float,  # steps for each card of supply
-    unseen=int,
-    unseen_pairs=int,
-    ahead=(np.int64, lc.COLOURS),  # the bit set of the cards that the path could take
-    rising=(np.int8, lc.COLOURS),
-    supply=(np.float64, lc.COLOURS),  # of those cards
-)
+    turns = Real()  # its own, until the round ends
+    draw_chance = Real()  # of any one unseen card
+    pace = Real()  # steps for each card of supply
+    unseen = SetOf(lc.CARD_KIND)
+    unseen_pairs = SetOf(lc.CARD_KIND)
+    ahead = SetOf(lc.CARD_KIND).per(lc.COLOUR)  # the cards that the path could take
+    rising = YesNo().per(lc.COLOUR)
+    supply = Real().per(lc.COLOUR)  # of those cards
+
+
+View = lc.View[Params, Memory]
 
 
 def _study_steps(view: View) -> None:
@@ -46,8 +47,8 @@ def _study_steps(view: View) -> None:
     for reach in range(1, _LONGEST_REACH + 2):
         for step in range(1, lc.LAST_STEP):
             nearer = outlook[reach - 1]
-            onward = (1 - 2 * doubt) * nearer[step + 1] + doubt * (nearer[step] + nearer[step + 2])
-            outlook[reach, step] = max(onward, nearer[step])
+            further = (1 - 2 * doubt) * nearer[step + 1] + doubt * (nearer[step] + nearer[step + 2])
+            outlook[reach, step] = max(further, nearer[step])
 
 
 def _artifact_worth(view: View) -> float:
@@ -75,11 +76,11 @@ def _study_tiles(view: View) -> None:
 
 
 def _cross_off_artifacts(view: View) -> None:
-    memory, gone = view.memory, view.memory.artifact_spaces & ~view.table.artifact_spaces
-    memory.artifact_spaces ^= gone
+    memory, gone = view.memory, without(view.memory.artifact_spaces, view.table.artifact_spaces)
+    memory.artifact_spaces = view.table.artifact_spaces
     worth = memory.tile_worth[lc.ARTIFACT]
     for space in members(gone):
-        step, colour = space // lc.COLOURS + 1, space % lc.COLOURS
+        step, colour = lc.step_of_space(space), lc.path_of_space(space)
         for later in range(step, _STEPS + 1):
             memory.tiles_up_to[colour, later] -= worth
 
@@ -104,7 +105,7 @@ def _choose_direction(view: View, colour: int) -> None:
         top = lowest(mine) if view.rules.start_with_lowest else highest(mine)
         rising = lowest(mine) + top <= 2 * lc.card(colour, 0) + lc.HIGHEST_VALUE
     elif table.direction[table.seat, colour] == lc.UNDECIDED:
-        above, below = cards & -only(last), cards & (only(last + 1) - 1)
+        above, below = onward(cards, last, rising=True), onward(cards, last, rising=False)
         rising = supply(view, above) >= supply(view, below)
         memory.ahead[colour] = above if rising else below
     memory.rising[colour] = rising
@@ -118,15 +119,12 @@ def supply(view: View, cards: int) -> float:
 
 def look_ahead(view: View) -> None:
     """Fill the memory in for this decision."""
-    table, rules, memory, params, me = view.table, view.rules, view.memory, view.params, view.me
+    table, rules, memory, params = view.table, view.rules, view.memory, view.params
     _study_board(view)
     by_bridge = params.slowness * steps_to_end(table, rules) + params.delay * rules.players
     memory.turns = min(table.deck_left - 1.0, by_bridge) / rules.players
 
-    known, seen = table.known[table.seat], table.seen
-    secret = (me.cards ^ known.cards) | (me.pairs ^ known.pairs)
-    memory.unseen = _ALL_CARDS & ~(seen.pairs | (seen.cards & secret) | (me.pairs & ~known.cards))
-    memory.unseen_pairs = _ALL_CARDS & ~(seen.cards | secret)
+    memory.unseen, memory.unseen_pairs = lc.unseen_cards(view)
     hidden = table.deck_left + rules.removed_cards + (rules.players - 1) * rules.hand_size
     memory.draw_chance = params.hope * memory.turns / hidden
 

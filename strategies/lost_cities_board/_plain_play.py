@@ -4,14 +4,14 @@ A move's worth is counted in card values: playing a card that skips two values i
 """
 
 from sim.games import lost_cities_board as lc
-from sim.toolkit import View, contains
+from sim.toolkit import contains
 
 from ._table import held, takeable_cards
 
 NEVER = -1e9
 
 
-def path_advanced(view: View, move: int) -> int:
+def path_advanced(view: lc.View, move: int) -> int:
     """The colour on which the move takes a figure one step, or `NO_COLOUR`."""
     table = view.table
     if table.phase == lc.DRAW or move == lc.DECLINE or lc.is_discard(move):
@@ -20,12 +20,12 @@ def path_advanced(view: View, move: int) -> int:
     return colour if table.step[table.seat, colour] < lc.LAST_STEP else lc.NO_COLOUR
 
 
-def opens_path(view: View, move: int) -> bool:
+def opens_path(view: lc.View, move: int) -> bool:
     colour = path_advanced(view, move)
     return colour != lc.NO_COLOUR and view.table.step[view.table.seat, colour] == 0
 
 
-def nearness(view: View, move: int, tile: int) -> float:
+def nearness(view: lc.View, move: int, tile: int) -> float:
     """1 if the move lands on such a tile, a half if one lies a step further on, and so on."""
     colour, near, share = path_advanced(view, move), 0.0, 1.0
     if colour != lc.NO_COLOUR:
@@ -35,7 +35,7 @@ def nearness(view: View, move: int, tile: int) -> float:
     return near
 
 
-def _draw_worth(view: View, move: int) -> float:
+def _draw_worth(view: lc.View, move: int) -> float:
     if move == lc.DRAW_DECK:
         return 0.0
     table = view.table
@@ -44,7 +44,7 @@ def _draw_worth(view: View, move: int) -> float:
     return 2.5 - lc.gap(view, card) if is_useful else NEVER
 
 
-def _bonus_worth(view: View, move: int) -> float:
+def _bonus_worth(view: lc.View, move: int) -> float:
     if move == lc.DECLINE:
         return 0.0
     table, rules, colour = view.table, view.rules, lc.path_of(move)
@@ -55,7 +55,7 @@ def _bonus_worth(view: View, move: int) -> float:
     return lc.LAST_STEP * weight * gain / climb
 
 
-def plain_worth(view: View, move: int) -> float:
+def plain_worth(view: lc.View, move: int) -> float:
     """Skip few values, open long colours early, and discard what is dead."""
     table = view.table
     if table.phase != lc.CARD:

@@ -3,10 +3,10 @@
 import numpy as np
 
 from sim.games import lost_cities_board as lc
-from sim.toolkit import View, contains, highest, lowest, members, only
+from sim.toolkit import contains, highest, lowest, members
 
-from ._forecast import prospect, supply
-from ._table import ends_round, held, paths_open, wanted_by_others
+from ._forecast import View, prospect, supply
+from ._table import ends_round, held, onward, paths_open, wanted_by_others
 
 NEVER = -np.inf
 
@@ -21,7 +21,8 @@ def _ending_worth(view: View) -> float:
     table, rules, outlook = view.table, view.rules, view.memory.outlook
     cut_off, mine, best_other = 0.0, 0.0, NEVER
     for seat in range(rules.players):
-        to_gain, points = 0.0, table.total[seat] + lc.artifact_points(rules, table.artifacts[seat])
+        to_gain = 0.0
+        points: float = table.total[seat] + lc.artifact_points(rules, table.artifacts[seat])
         for colour in range(lc.COLOURS):
             step = table.step[seat, colour]
             weight = rules.researcher_multiplier if table.researcher[seat] == colour else 1
@@ -84,8 +85,7 @@ def best_play(view: View) -> tuple[int, float]:
         if not fitting:
             continue
         card = lowest(fitting) if is_rising else highest(fitting)
-        onward = memory.ahead[colour] & (-only(card) if is_rising else only(card + 1) - 1)
-        cards_left = supply(view, onward) - 1
+        cards_left = supply(view, onward(memory.ahead[colour], card, is_rising)) - 1
         if table.step[table.seat, colour]:
             move, worth = lc.play(card), step_worth(view, colour, cards_left)
         else:

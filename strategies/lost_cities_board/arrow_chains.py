@@ -1,18 +1,20 @@
 """Chaining arrows."""
 
 from sim.games import lost_cities_board as lc
-from sim.toolkit import Number, View, best_move, strategy
+from sim.toolkit import Number, best_move, strategy
 
 from ._plain_play import nearness, plain_worth
 
-PARAMS = {"lure": Number(3, 0, 15, help="The extra values that it skips to reach an arrow.")}
+
+class Params:
+    lure = Number(3, 0, 15, help="The extra values that it skips to reach an arrow.")
 
 
-def _worth(view: View, move: int) -> float:
+def _worth(view: lc.View[Params], move: int) -> float:
     return plain_worth(view, move) + view.params.lure * nearness(view, move, lc.ARROW)
 
 
-@strategy("lost-cities-board", params=PARAMS)
-def arrow_chains(view: View) -> int:
+@strategy("lost-cities-board", params=Params)
+def arrow_chains(view: lc.View[Params]) -> int:
     """Steps onto arrows, and spends each bonus step on reaching the next."""
     return best_move(view, _worth)

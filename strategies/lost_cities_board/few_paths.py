@@ -1,20 +1,22 @@
 """Few paths, walked far."""
 
 from sim.games import lost_cities_board as lc
-from sim.toolkit import Integer, View, best_move, strategy
+from sim.toolkit import Integer, best_move, strategy
 
 from ._plain_play import NEVER, opens_path, plain_worth
 from ._table import paths_open
 
-PARAMS = {"most_paths": Integer(3, 1, lc.COLOURS, help="The most paths that it opens in a round.")}
+
+class Params:
+    most_paths = Integer(3, 1, lc.COLOURS, help="The most paths that it opens in a round.")
 
 
-def _worth(view: View, move: int) -> float:
+def _worth(view: lc.View[Params], move: int) -> float:
     is_one_too_many = opens_path(view, move) and paths_open(view.table) >= view.params.most_paths
     return NEVER if is_one_too_many else plain_worth(view, move)
 
 
-@strategy("lost-cities-board", params=PARAMS)
-def few_paths(view: View) -> int:
+@strategy("lost-cities-board", params=Params)
+def few_paths(view: lc.View[Params]) -> int:
     """Opens only a few paths, and discards the other colours."""
     return best_move(view, _worth)

@@ -2,8 +2,10 @@
 
 from .cards import (
     BLUE,
+    CARD_KIND,
     CARD_KINDS,
     CASH,
+    COLOUR,
     COLOURS,
     GREEN,
     JOKER,
@@ -34,7 +36,9 @@ from .cards import (
     row_of,
     value_of,
 )
+from .chests import chest_points
 from .knowledge import (
+    View,
     cards_in_hand,
     copies_in_deck,
     has_meeple,
@@ -44,14 +48,17 @@ from .knowledge import (
     random_play,
     unseen,
 )
-from .rows import claimer_of, counts_as_off_colour
-from .scoring import chest_points, has_herd, herd_points
-from .state import HERDING, NO_ROW, OFF_COLOUR, OPENING, TURN
+from .laying import claimer_of, counts_as_off_colour
+from .options import Rules
+from .scoring import has_herd, herd_points
+from .state import HERDING, NO_ROW, OFF_COLOUR, OPENING, TURN, Lot, Private, Table
 
 __all__ = [
     "BLUE",
+    "CARD_KIND",
     "CARD_KINDS",
     "CASH",
+    "COLOUR",
     "COLOURS",
     "GREEN",
     "HERDING",
@@ -66,6 +73,11 @@ __all__ = [
     "WILD_ANIMAL",
     "WILD_BUILDING",
     "YELLOW",
+    "Lot",
+    "Private",
+    "Rules",
+    "Table",
+    "View",
     "animal",
     "building",
     "card_name",

@@ -1,6 +1,6 @@
 """Cardcassonne's cards and moves, which are all small whole numbers."""
 
-from sim.toolkit import SEAT, Axis, MoveKind, only
+from sim.toolkit import SEAT, Axis, MoveKind, all_below, only
 
 BLUE, YELLOW, RED, GREEN = range(4)
 _COLOUR_BITS = 2
@@ -22,6 +22,7 @@ _ROW_BITS = 5
 ROW_SPAN = 1 << _ROW_BITS
 MOVES = ROWS * ROW_SPAN
 
+ALL_CARDS = all_below(CARD_KINDS)
 _BLUE_CARDS = sum(only(card) for card in range(0, WILD_ANIMAL, COLOURS))
 _WILD_CARDS = only(WILD_ANIMAL) | only(WILD_BUILDING) | only(JOKER)
 
@@ -106,6 +107,11 @@ def join_herd(colour: int) -> int:
     return play(_HERD, colour)
 
 
+def plays_in(row: int) -> int:
+    """The first of the moves that lay a card in a row. The others follow, card by card."""
+    return play(0, row)
+
+
 def row_of(move: int) -> int:
     """The row of a `play` or a `claim`, or the colour of a `join_herd`."""
     return move >> _ROW_BITS
@@ -128,7 +134,7 @@ def is_claim(move: int) -> bool:
 
 def face_of(card: int) -> int:
     """What a card is apart from its colour, as a place on the axis `FACE`."""
-    return card // COLOURS if card < WILD_ANIMAL else card - WILD_ANIMAL + WILD_ANIMAL // COLOURS
+    return WILD_ANIMAL // COLOURS + card - WILD_ANIMAL if is_wild(card) else card // COLOURS
 
 
 def card_name(card: int) -> str:

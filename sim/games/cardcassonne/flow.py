@@ -1,13 +1,13 @@
 """The course of a game of Cardcassonne: the set-up, the turns, and the end of each round."""
 
-from sim.toolkit import Record, allow, allow_each, only, shuffle_deck
+from sim.toolkit import Legal, allow, allow_each, shuffle_deck
 
 from .cards import (
+    ALL_CARDS,
     CARD_KINDS,
     CASH,
     COLOURS,
     KEEP,
-    ROW_SPAN,
     ROWS,
     card_of,
     cards_for_row,
@@ -17,20 +17,29 @@ from .cards import (
     is_wild,
     join_herd,
     play,
+    plays_in,
     row_of,
 )
-from .knowledge import copies_in_deck, give_card, has_meeple, plays_face_down
-from .options import LAST_CLAIMER
-from .rows import clear_claims_away, lay_face_down, lay_face_up, place_meeple, turn_up
-from .scoring import put_wild_animal, score_claim, settle_off_colour_card
-from .state import CLAIM_TURNS, NO_ROW, OFF_COLOUR, OPENING, TURN
+from .knowledge import copies_in_deck, give_card, has_meeple, plays_face_down, show, take_card
+from .laying import (
+    clear_claims_away,
+    has_unclaimed_cards,
+    lay_face_down,
+    lay_face_up,
+    place_meeple,
+    turn_up,
+)
+from .metrics import tally_round
+from .options import LAST_CLAIMER, Rules
+from .scoring import put_wild_animal, score_claim, score_the_end, settle_off_colour_card
+from .state import HERDING, NO_ROW, OFF_COLOUR, OPENING, TURN, Private, State, Table
 
 
-def _left_of(seat: int, rules: Record) -> int:
+def _left_of(seat: int, rules: Rules) -> int:
     return seat + 1 if seat + 1 < rules.players else 0
 
 
-def _deal_round(state: Record, rules: Record) -> None:
+def _deal_round(state: State, rules: Rules) -> None:
     table = state.table
     for seat in range(rules.players):
         table.cards_played[seat], table.claim_row[seat] = 0, NO_ROW
@@ -43,13 +52,13 @@ def _deal_round(state: Record, rules: Record) -> None:
     table.phase, table.seat, table.claims_scored = TURN, table.starter, 0
 
 
-def _turn_up_opening_cards(state: Record, rules: Record) -> None:
+def _turn_up_opening_cards(state: State, rules: Rules) -> None:
     """Go on with the set-up until the dealer must choose a row, or the first round is dealt."""
     table = state.table
     while table.dealt < rules.opening_cards:
         card = state.hidden.deck[table.dealt]
         table.dealt += 1
-        table.seen[card] += 1
+        show(table, card)
         if is_wild(card):
             table.pending = card
             return
@@ -58,7 +67,7 @@ def _turn_up_opening_cards(state: Record, rules: Record) -> None:
     _deal_round(state, rules)
 
 
-def start(state: Record, rules: Record) -> None:
+def start(state: State, rules: Rules) -> None:
     for card in range(CARD_KINDS):
         state.hidden.copies[card] = copies_in_deck(rules, card)
     shuffle_deck(state.hidden.deck, state.hidden.copies, state.key)
@@ -69,58 +78,45 @@ def start(state: Record, rules: Record) -> None:
     _turn_up_opening_cards(state, rules)
 
 
-def _face_up_moves(row: int) -> int:
-    return cards_for_row(row) | only(claim(0))
+def _may_claim(table: Table, me: Private, rules: Rules, row: int) -> bool:
+    if rules.empty_claims or table.unclaimed[row].size > 0:
+        return True
+    return not (me.cards or has_unclaimed_cards(table))  # nothing else is possible
 
 
-def _may_claim(table: Record, me: Record, row: int) -> bool:
-    """Where a claim must take a card."""
-    unclaimed_cards = 0
-    for any_row in range(ROWS):
-        unclaimed_cards += table.unclaimed[any_row].size
-    return table.unclaimed[row].size > 0 or not (unclaimed_cards or me.cards)
-
-
-def _allow_turn(table: Record, me: Record, rules: Record, legal: Record) -> None:
-    # One bit set holds the moves of two rows.
-    face_down = plays_face_down(table, rules, table.seat)
-    choices = me.cards | only(claim(0)) * (has_meeple(table, table.seat) & rules.empty_claims)
-    in_both_rows = choices | choices << ROW_SPAN
-    for row in range(0, ROWS, 2):
-        face_up = _face_up_moves(row) | _face_up_moves(row + 1) << ROW_SPAN
-        allow_each(legal, play(0, row), in_both_rows if face_down else in_both_rows & face_up)
-    if not rules.empty_claims and has_meeple(table, table.seat):
-        for row in range(ROWS):
-            if _may_claim(table, me, row):
-                allow(legal, claim(row))
-
-
-def legal_moves(table: Record, me: Record, rules: Record, legal: Record) -> None:
+def legal_moves(table: Table, me: Private, rules: Rules, legal: Legal) -> None:
     if table.phase == TURN:
-        _allow_turn(table, me, rules, legal)
+        face_down = plays_face_down(table, rules, table.seat)
+        for row in range(ROWS):
+            fitting = ALL_CARDS if face_down else cards_for_row(row)
+            allow_each(legal, plays_in(row), me.cards & fitting)
+        if has_meeple(table, table.seat):
+            for row in range(ROWS):
+                if _may_claim(table, me, rules, row):
+                    allow(legal, claim(row))
     elif table.phase == OFF_COLOUR:
         allow(legal, CASH)
         allow(legal, KEEP)
-    elif table.phase == OPENING:
+    elif table.phase == HERDING:
+        for colour in range(COLOURS):
+            if table.herd[table.seat, colour] > 0:
+                allow(legal, join_herd(colour))
+    else:  # the set-up has turned up a wild card
         for row in range(ROWS):
             allow(legal, play(table.pending, row))
-    else:
-        for colour in range(COLOURS):
-            allow_each(legal, join_herd(colour), table.herd[table.seat, colour] > 0)
 
 
-def _take_turn(state: Record, rules: Record, move: int) -> None:
+def _take_turn(state: State, rules: Rules, move: int) -> None:
     table, seat = state.table, state.table.seat
     me, card, row = state.private[seat], card_of(move), row_of(move)
     if is_claim(move):
         place_meeple(table, seat, row)
     else:
-        me.hand[card] -= 1
-        me.cards ^= only(card) * (me.hand[card] == 0)
+        take_card(me, card)
         if plays_face_down(table, rules, seat):
             lay_face_down(table, me, card, row)
         else:
-            table.seen[card] += 1
+            show(table, card)
             lay_face_up(table, card, row)
         table.cards_played[seat] += 1
     table.turns += 1
@@ -128,36 +124,22 @@ def _take_turn(state: Record, rules: Record, move: int) -> None:
     table.seat = _left_of(seat, rules)
 
 
-def _tally_round(state: Record, rules: Record) -> None:
-    table, starter = state.table, state.tally[state.table.starter]
-    for seat in range(rules.players):
-        gain = table.score[seat] + table.chest_points[seat] - table.scored_before[seat]
-        table.scored_before[seat] += gain
-        claim_turn = min(table.claim_turn[seat], CLAIM_TURNS - 1)
-        state.tally[seat].claims[claim_turn] += 1
-        state.tally[seat].claim_points[claim_turn] += gain
-        starter.starter_lead += gain * (rules.players - 1) if seat == table.starter else -gain
-    starter.starter_rivals += rules.players - 1
-
-
-def _end_round(state: Record, rules: Record) -> None:
+def _end_round(state: State, rules: Rules) -> None:
     table = state.table
-    _tally_round(state, rules)
-    turn_up(state, rules, False)
+    tally_round(state, rules)
+    turn_up(state, rules, only_claimed=False)
     clear_claims_away(table, rules)
     table.round += 1
-    if table.round < rules.rounds:
+    if table.round == rules.rounds:
+        table.over = True
+        score_the_end(state, rules)
+    else:
         by_claimer = rules.next_starter == LAST_CLAIMER
         table.starter = table.last_claimer if by_claimer else _left_of(table.last_claimer, rules)
         _deal_round(state, rules)
-        return
-    table.over = True
-    for seat in range(rules.players):
-        state.points[seat].buildings = table.chest_points[seat]
-        state.points[seat].seat_bonus = rules.seat_bonus[seat]
 
 
-def _score_round(state: Record, rules: Record) -> None:
+def _score_round(state: State, rules: Rules) -> None:
     """Score the claims, from the starter on, until someone must decide or the round is over."""
     table = state.table
     while score_claim(state, rules, table.seat):
@@ -168,19 +150,19 @@ def _score_round(state: Record, rules: Record) -> None:
         table.seat = _left_of(table.seat, rules)
 
 
-def apply(state: Record, rules: Record, move: int) -> None:
+def apply(state: State, rules: Rules, move: int) -> None:
     table = state.table
     if table.phase == TURN:
         _take_turn(state, rules, move)
-        if table.turns_left:
+        if table.turns_left > 0:
             return
-        turn_up(state, rules, True)
+        turn_up(state, rules, only_claimed=True)
     elif table.phase == OPENING:
         lay_face_up(table, table.pending, row_of(move))
         _turn_up_opening_cards(state, rules)
         return
     elif table.phase == OFF_COLOUR:
-        settle_off_colour_card(state, rules, table.seat, move == CASH)
+        settle_off_colour_card(state, rules, table.seat, cash=move == CASH)
     else:
         put_wild_animal(table, table.seat, row_of(move))
     _score_round(state, rules)

@@ -1,58 +1,9 @@
 """Cardcassonne (Wrede and Schmiel, Hans im Glück, 2009)."""
 
-from sim.toolkit import Game, Metric
+from sim.toolkit import Game
 
-from . import flow, knowledge, options, picture, score_sheet, scoring, state, words
+from . import flow, knowledge, metrics, options, picture, score_sheet, scoring, state, words
 from .cards import MOVE_KINDS, MOVES
-from .state import CLAIM_TURN
-
-METRICS = (
-    Metric(
-        "claim_timing",
-        "The share of meeples placed after so many of the player's own cards.",
-        total="claims",
-        per="round",
-        unit="rate",
-        by=CLAIM_TURN.labels,
-        by_title="cards played before the claim",
-    ),
-    Metric(
-        "claim_points",
-        "What a claim made after so many cards adds to the standing, the chest included.",
-        total="claim_points",
-        per="claims",
-        unit="points",
-        by=CLAIM_TURN.labels,
-        by_title="cards played before the claim",
-    ),
-    Metric(
-        "empty_claims",
-        "The share of claims that take no card.",
-        total="empty_claims",
-        per="round",
-        unit="rate",
-    ),
-    Metric(
-        "off_colour_cards",
-        "Off-colour cards in a claim, on average.",
-        total="off_colour_cards",
-        per="round",
-    ),
-    Metric(
-        "off_colour_cashed",
-        "The share of claimed off-colour animals and buildings that are cashed.",
-        total="off_colour_cashed",
-        per="off_colour_choices",
-        unit="rate",
-    ),
-    Metric(
-        "starter_advantage",
-        "How many more points a round's starter gains in it than the average other player.",
-        total="starter_lead",
-        per="starter_rivals",
-        unit="points",
-    ),
-)
 
 GAME = Game(
     name="cardcassonne",
@@ -67,7 +18,7 @@ GAME = Game(
     assumptions=options.ASSUMPTIONS,
     conflict=options.conflict,
     consequences=options.consequences,
-    metrics=METRICS,
+    metrics=metrics.METRICS,
     start=flow.start,
     legal_moves=flow.legal_moves,
     apply=flow.apply,

@@ -1,16 +1,14 @@
 """What a seat can work out from its view, and guesses at the rest."""
 
-from sim.toolkit import (
-    Record,
-    View,
-    nth_member,
-    only,
-    random_below,
-    shuffle,
-    size_of,
-)
+from typing import Any, TypeAlias
+
+from typing_extensions import TypeVar
+
+from sim import toolkit as ms
+from sim.toolkit import nth_member, only, only_if, random_below, shuffle, size_of, without
 
 from .cards import (
+    ALL_CARDS,
     CARD_KINDS,
     JOKER,
     ROW_SPAN,
@@ -21,14 +19,21 @@ from .cards import (
     is_building,
     is_face_down,
     laid_by,
+    plays_in,
     value_of,
 )
-from .state import NO_ROW
+from .options import Rules
+from .state import NO_ROW, Lot, Private, State, Table
 
-_PLAYS_IN_TWO_ROWS = (only(CARD_KINDS) - 1) * (1 + only(ROW_SPAN))
+_Params = TypeVar("_Params", default=Any)
+_Memory = TypeVar("_Memory", default=Any)
+View: TypeAlias = ms.View[Table, Private, Rules, _Params, _Memory]
+"""A strategy's view. `View[Params, Memory]` also has the strategy's own classes checked."""
+
+_PLAYS_IN_TWO_ROWS = ALL_CARDS << plays_in(0) | ALL_CARDS << plays_in(1)
 
 
-def copies_in_deck(rules: Record, card: int) -> int:
+def copies_in_deck(rules: Rules, card: int) -> int:
     """How many of this card the game has."""
     if card == JOKER:
         return rules.jokers
@@ -43,7 +48,7 @@ def copies_in_deck(rules: Record, card: int) -> int:
     return rules.person_counts[value_of(card) - 1]
 
 
-def _copies_unseen(table: Record, me: Record, rules: Record, card: int) -> int:
+def _copies_unseen(table: Table, me: Private, rules: Rules, card: int) -> int:
     copies = copies_in_deck(rules, card) - table.seen[card] - me.hand[card]
     for index in range(me.face_down_count):
         copies -= me.face_down_card[index] == card
@@ -55,22 +60,22 @@ def unseen(view: View, card: int) -> int:
     return _copies_unseen(view.table, view.me, view.rules, card)
 
 
-def has_meeple(table: Record, seat: int) -> bool:
+def has_meeple(table: Table, seat: int) -> bool:
     """Whether the seat has yet to claim in this round."""
     return table.claim_row[seat] == NO_ROW
 
 
-def cards_in_hand(table: Record, rules: Record, seat: int) -> int:
+def cards_in_hand(table: Table, rules: Rules, seat: int) -> int:
     """How many cards the seat holds."""
     return rules.hand_size - table.cards_played[seat]
 
 
-def plays_face_down(table: Record, rules: Record, seat: int) -> bool:
+def plays_face_down(table: Table, rules: Rules, seat: int) -> bool:
     """Whether the seat's next card goes face down."""
     return table.cards_played[seat] < rules.face_down_cards
 
 
-def person_points(lot: Record) -> int:
+def person_points(lot: Lot) -> int:
     """What a lot's face-up persons score together, leaving out those that are off colour."""
     return lot.person_values * lot.persons
 
@@ -89,12 +94,22 @@ def random_play(view: View) -> int:
     return 2 * ROW_SPAN * in_second + nth_member(plays, place - size_of(first) * in_second)
 
 
-def give_card(player: Record, card: int) -> None:
+def give_card(player: Private, card: int) -> None:
     player.hand[card] += 1
     player.cards |= only(card)
 
 
-def sample(state: Record, rules: Record, seat: int) -> None:
+def take_card(player: Private, card: int) -> None:
+    player.hand[card] -= 1
+    player.cards = without(player.cards, only_if(card, player.hand[card] == 0))
+
+
+def show(table: Table, card: int) -> None:
+    """Everyone sees the card, and remembers it."""
+    table.seen[card] += 1
+
+
+def sample(state: State, rules: Rules, seat: int) -> None:
     """Shuffle the unseen cards into the other hands, the face-down places and the deck."""
     table, deck = state.table, state.hidden.deck
     count = 0

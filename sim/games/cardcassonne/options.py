@@ -1,7 +1,5 @@
 """Cardcassonne's options and named variants."""
 
-from typing import Any
-
 from sim.toolkit import Choice, Depends, Flag, Integer, IntegerList, Options, Variant
 
 from .cards import COLOURS
@@ -19,14 +17,15 @@ STAY, MOVE, PLAIN = range(3)
 _MOST_POINTS = 10_000
 
 
-def deck_size(rules: Any) -> int:
-    persons = (*rules.person_counts, *rules.person_counts[-1:] * 2)[:3]
+def deck_size(rules: "Rules") -> int:
+    persons = [*rules.person_counts]
+    persons += persons[-1:] * (3 - len(persons))  # the last entry holds
     coloured = sum(persons) + rules.animals_per_colour + rules.buildings_per_colour
-    return int(COLOURS * coloured + rules.wild_animals + rules.wild_buildings + rules.jokers)
+    return COLOURS * coloured + rules.wild_animals + rules.wild_buildings + rules.jokers
 
 
-def _rounds_in_deck(rules: Any) -> int:
-    return int((deck_size(rules) - rules.opening_cards) // (rules.players * rules.hand_size))
+def _rounds_in_deck(rules: "Rules") -> int:
+    return (deck_size(rules) - rules.opening_cards) // (rules.players * rules.hand_size)
 
 
 def _points(default: int, help: str) -> Integer:
@@ -134,7 +133,7 @@ ASSUMPTIONS = (
 )
 
 
-def conflict(rules: Any) -> str | None:
+def conflict(rules: Rules) -> str | None:
     cards, rounds = deck_size(rules), _rounds_in_deck(rules)
     deal = f"{rules.opening_cards} opening cards and {rules.players} hands of {rules.hand_size}"
     if cards > LARGEST_DECK:
@@ -148,6 +147,6 @@ def conflict(rules: Any) -> str | None:
     return None
 
 
-def consequences(rules: Any) -> dict[str, int]:
+def consequences(rules: Rules) -> dict[str, int]:
     dealt = rules.opening_cards + rules.rounds * rules.players * rules.hand_size
     return {"cards in the deck": deck_size(rules), "unused cards": deck_size(rules) - dealt}

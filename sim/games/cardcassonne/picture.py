@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from sim.toolkit import Piece, Record, Zone
+from sim.toolkit import Piece, Zone
 
 from . import cards
 from .cards import CARD_KINDS, COLOUR_NAMES, COLOURS, ROWS, card_name, card_of, row_of
 from .knowledge import cards_in_hand, copies_in_deck, has_meeple
-from .state import OPENING
+from .options import Rules
+from .state import OPENING, Private, Table
 from .words import known_card
 
 _PERSON = "M12 2a4 4 0 1 0 .01 0zM4 22c0-7 3-11 8-11s8 4 8 11z"
@@ -32,7 +33,7 @@ def _card(card: int) -> Piece:
     return Piece("building", colour, face="", icon=_BUILDING)
 
 
-def _laid_card(table: Record, private: Sequence[Record | None], place: int) -> Piece:
+def _laid_card(table: Table, private: Sequence[Private | None], place: int) -> Piece:
     shown, card = card_of(table.laid[place]), known_card(table, private, place)
     if not cards.is_face_down(shown):
         return _card(shown)
@@ -44,7 +45,7 @@ def _meeple(seat: int) -> Piece:
     return Piece("meeple", shape="big figure", seat=seat)
 
 
-def _row(table: Record, private: Sequence[Record | None], rules: Record, row: int) -> Zone:
+def _row(table: Table, private: Sequence[Private | None], rules: Rules, row: int) -> Zone:
     # A meeple stands before the next card laid, and behind the meeples that were there first.
     placed = [
         ((table.claim_to[seat], 0, table.claim_from[seat]), _meeple(seat))
@@ -69,7 +70,7 @@ def _counted(counts: dict[int, int]) -> list[Piece]:
     ]
 
 
-def _in_front_of(table: Record, me: Record | None, rules: Record, seat: int) -> list[Zone]:
+def _in_front_of(table: Table, me: Private | None, rules: Rules, seat: int) -> list[Zone]:
     if me is None:
         hand = [Piece("")] * cards_in_hand(table, rules, seat)
     else:
@@ -87,7 +88,7 @@ def _in_front_of(table: Record, me: Record | None, rules: Record, seat: int) -> 
     ]
 
 
-def draw(table: Record, private: Sequence[Record | None], rules: Record) -> list[Zone]:
+def draw(table: Table, private: Sequence[Private | None], rules: Rules) -> list[Zone]:
     zones = [_row(table, private, rules, row) for row in range(ROWS)]
     if table.phase == OPENING:
         zones.append(Zone("turned up", [_card(table.pending)], note="the dealer chooses its row"))

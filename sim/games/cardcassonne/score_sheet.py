@@ -4,19 +4,18 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import combinations_with_replacement
 
-from sim.toolkit import Record
-
 from . import cards
 from .cards import COLOUR_NAMES, COLOURS, card_name, card_of, row_of
-from .rows import counts_as_off_colour, place_meeple, turn_up
+from .laying import counts_as_off_colour, place_meeple, turn_up
+from .options import Rules
 from .scoring import has_herd, herd_points, put_wild_animal
-from .state import HERDING, OFF_COLOUR
+from .state import HERDING, OFF_COLOUR, State, Table
 from .words import claimed_places
 
 Items = Iterator[tuple[str, int | None]]
 
 
-def freeze_round(state: Record, rules: Record, move: int) -> None:
+def freeze_round(state: State, rules: Rules, move: int) -> None:
     table, seat = state.table, state.table.seat
     if table.phase == OFF_COLOUR:
         table.claim[seat].cards[table.pending] -= move == cards.CASH
@@ -32,14 +31,14 @@ def freeze_round(state: Record, rules: Record, move: int) -> None:
         table.laid_count += 1
         table.cards_played[seat] += 1
         state.private[seat].hand[card_of(move)] -= 1
-    turn_up(state, rules, True)
+    turn_up(state, rules, only_claimed=True)
 
 
 def _names(some_cards: list[int]) -> str:
     return ", ".join(map(card_name, some_cards))
 
 
-def _claim(table: Record, rules: Record, seat: int) -> Items:
+def _claim(table: Table, rules: Rules, seat: int) -> Items:
     places = claimed_places(table, seat)
     taken = [card_of(table.laid[place]) for place in places]
     yield f"from the {COLOUR_NAMES[table.claim_row[seat]]} row: {_names(taken) or 'nothing'}", None
@@ -68,7 +67,7 @@ def _claim(table: Record, rules: Record, seat: int) -> Items:
         yield f"into the chest: {_names(buildings)}", None
 
 
-def _animals(began: Record, scored: Record, rules: Record, seat: int) -> Items:
+def _animals(began: Table, scored: Table, rules: Rules, seat: int) -> Items:
     if not has_herd(scored, seat):
         for _ in range(scored.waiting_wild_animals[seat] - began.waiting_wild_animals[seat]):
             yield "wild animal, without a herd to join", rules.lone_wild_animal_points
@@ -78,7 +77,7 @@ def _animals(began: Record, scored: Record, rules: Record, seat: int) -> Items:
             yield f"{COLOUR_NAMES[colour]} herd grows from {was} to {now}", herd_points(rules, now)
 
 
-def _sets(table: Record, seat: int, wild_as: tuple[int, ...]) -> list[list[str]]:
+def _sets(table: Table, seat: int, wild_as: tuple[int, ...]) -> list[list[str]]:
     """The chest in sets, with the wild buildings taking the given kinds."""
     piles = [
         [name] * table.chest[seat, colour] + [f"wild as {name}"] * wild_as.count(colour)
@@ -87,9 +86,9 @@ def _sets(table: Record, seat: int, wild_as: tuple[int, ...]) -> list[list[str]]
     return [[pile[n] for pile in piles if n < len(pile)] for n in range(max(map(len, piles)))]
 
 
-def _chest(table: Record, rules: Record, seat: int) -> Items:
+def _chest(table: Table, rules: Rules, seat: int) -> Items:
     def points(kinds: list[str]) -> int:
-        return int(rules.building_points[len(kinds) - 1])
+        return rules.building_points[len(kinds) - 1]
 
     ways = combinations_with_replacement(range(COLOURS), table.wild_buildings[seat])
     best = max((_sets(table, seat, way) for way in ways), key=lambda sets: sum(map(points, sets)))
@@ -98,7 +97,7 @@ def _chest(table: Record, rules: Record, seat: int) -> Items:
 
 
 def itemise_round(
-    began: Record, ended: Record, scored: Record, rules: Record, seat: int
+    began: State, ended: State, scored: State, rules: Rules, seat: int
 ) -> list[tuple[str, int | None]]:
     items = [*_claim(ended.table, rules, seat), *_animals(began.table, scored.table, rules, seat)]
     if scored.table.over:

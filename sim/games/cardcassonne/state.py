@@ -118,3 +118,4 @@ class Tally:
 
 
 State: TypeAlias = ms.State[Table, Private, Hidden, Points, Tally]
+Snapshot: TypeAlias = ms.Snapshot[Table, Private]

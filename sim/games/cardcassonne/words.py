@@ -2,19 +2,18 @@
 
 from collections.abc import Sequence
 
-from sim.toolkit import Record
-
 from . import cards
 from .cards import CARD_KINDS, COLOUR_NAMES, card_name, card_of, row_of
 from .knowledge import plays_face_down
-from .state import HERDING, OFF_COLOUR, OPENING, TURN
+from .options import Rules
+from .state import HERDING, OFF_COLOUR, OPENING, TURN, Private, Snapshot, Table
 
 
-def _goes_face_down(table: Record, rules: Record, move: int) -> bool:
+def _goes_face_down(table: Table, rules: Rules, move: int) -> bool:
     return table.phase == TURN and cards.is_play(move) and plays_face_down(table, rules, table.seat)
 
 
-def describe_move(table: Record, rules: Record, move: int) -> str:
+def describe_move(table: Table, rules: Rules, move: int) -> str:
     colour = COLOUR_NAMES[row_of(move)]
     if table.phase == OFF_COLOUR:
         return f"{'cash' if move == cards.CASH else 'keep'} the {card_name(table.pending)}"
@@ -26,13 +25,13 @@ def describe_move(table: Record, rules: Record, move: int) -> str:
     return f"lay a {card_name(card_of(move))}{manner} in the {colour} row"
 
 
-def describe_secretly(table: Record, rules: Record, move: int) -> str | None:
+def describe_secretly(table: Table, rules: Rules, move: int) -> str | None:
     if _goes_face_down(table, rules, move):
         return f"lay a card face down in the {COLOUR_NAMES[row_of(move)]} row"
     return None
 
 
-def known_card(table: Record, private: Sequence[Record | None], place: int) -> int:
+def known_card(table: Table, private: Sequence[Private | None], place: int) -> int:
     """The card at a place. It stays face down unless its owner's private record is given."""
     shown = card_of(table.laid[place])
     owner = private[cards.laid_by(shown)] if cards.is_face_down(shown) else None
@@ -41,13 +40,13 @@ def known_card(table: Record, private: Sequence[Record | None], place: int) -> i
     return owner.face_down_card[list(owner.face_down_place).index(place)]
 
 
-def claimed_places(table: Record, seat: int) -> list[int]:
+def claimed_places(table: Table, seat: int) -> list[int]:
     """The places of the cards that the seat's meeple takes."""
     places = range(table.claim_from[seat], table.claim_to[seat])
     return [place for place in places if row_of(table.laid[place]) == table.claim_row[seat]]
 
 
-def _laid_card_name(position: Record, place: int) -> str:
+def _laid_card_name(position: Snapshot, place: int) -> str:
     shown = card_of(position.table.laid[place])
     if not cards.is_face_down(shown):
         return card_name(shown)
@@ -55,7 +54,7 @@ def _laid_card_name(position: Record, place: int) -> str:
     return f"seat {cards.laid_by(shown) + 1}'s face-down {name.removeprefix('face-down ')}"
 
 
-def _set_up_goes_on(before: Record, after: Record) -> list[str]:
+def _set_up_goes_on(before: Snapshot, after: Snapshot) -> list[str]:
     table = after.table
     places = range(before.table.laid_count + 1, table.laid_count)
     turned = [card_name(card_of(table.laid[place])) for place in places]
@@ -68,7 +67,7 @@ def _set_up_goes_on(before: Record, after: Record) -> list[str]:
     return effects
 
 
-def _cards_turned_up(before: Record, after: Record) -> list[str]:
+def _cards_turned_up(before: Table, after: Table) -> list[str]:
     return [
         f"seat {cards.laid_by(card_of(was)) + 1}'s card in the {COLOUR_NAMES[row_of(was)]} row "
         f"is turned up: {card_name(card_of(now))}"
@@ -77,7 +76,7 @@ def _cards_turned_up(before: Record, after: Record) -> list[str]:
     ]
 
 
-def describe_effects(before: Record, after: Record, rules: Record, move: int) -> list[str]:
+def describe_effects(before: Snapshot, after: Snapshot, rules: Rules, move: int) -> list[str]:
     phase, seat = before.table.phase, before.table.seat
     if phase == OPENING:
         return _set_up_goes_on(before, after)

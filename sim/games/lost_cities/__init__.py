@@ -1,7 +1,9 @@
 """The names that a strategy for Lost Cities is written with."""
 
 from .cards import (
+    CARD_KIND,
     CARD_KINDS,
+    COLOUR,
     DRAW_DECK,
     HIGHEST_VALUE,
     LOWEST_VALUE,
@@ -26,22 +28,25 @@ from .cards import (
     value_of,
 )
 from .knowledge import (
+    View,
     dead_cards,
-    drawable_cards,
     gap,
     opponent_of,
     playable_cards,
     random_card,
-    top_of_pile,
     unseen,
     unseen_numbers,
 )
+from .options import Rules
+from .piles import drawable_cards, top_of_pile
 from .scoring import expedition_length, expedition_points, wagers_on
-from .state import CARD, DRAW, NO_COLOUR, PLAYERS
+from .state import CARD, DRAW, NO_COLOUR, PLAYERS, Private, Table
 
 __all__ = [
     "CARD",
+    "CARD_KIND",
     "CARD_KINDS",
+    "COLOUR",
     "DRAW",
     "DRAW_DECK",
     "HIGHEST_VALUE",
@@ -51,6 +56,10 @@ __all__ = [
     "PLAYERS",
     "WAGER",
     "WAGER_CARDS",
+    "Private",
+    "Rules",
+    "Table",
+    "View",
     "card",
     "card_name",
     "card_of",

@@ -2,10 +2,20 @@
 
 import numpy as np
 
-from sim.toolkit import Axis, MoveKind, Record, SetOf, contains, members, only, size_of
+from sim.toolkit import (
+    Axis,
+    MoveKind,
+    SetOf,
+    all_below,
+    contains,
+    members,
+    only,
+    size_of,
+    without,
+)
 
 MOST_COLOURS = 6
-# The rules at hand count the colours but do not name them.
+# The sources count the colours but do not name them.
 COLOUR_NAMES = ("red", "green", "white", "blue", "yellow", "purple")
 WAGER = 0
 """The value of a wager card."""
@@ -20,9 +30,9 @@ LARGEST_DECK = MOST_COLOURS * LARGEST_PILE
 WAGER_CARDS = sum(only(colour * KINDS_OF_COLOUR) for colour in range(MOST_COLOURS))
 """The bit set of the wagers of all colours."""
 
-# A move with a card is the first number of its kind plus the card.
-FIRST_PLAY, FIRST_DISCARD, FIRST_PILE = 0, CARD_KINDS, 2 * CARD_KINDS
-DRAW_DECK = FIRST_PILE + MOST_COLOURS
+# A move is the first number of its kind, plus its card or colour.
+PLAYS, DISCARDS, PILE_DRAWS = 0, CARD_KINDS, 2 * CARD_KINDS
+DRAW_DECK = PILE_DRAWS + MOST_COLOURS
 """The move that draws the deck's top card."""
 
 
@@ -72,20 +82,25 @@ class CardSet:
     """Some of the game's cards, such as a hand. Only wagers come more than once."""
 
     cards = SetOf(CARD_KIND)
-    spares = SetOf(SPARE_WAGER)
+    spares = SetOf(SPARE_WAGER)  # each further copy, from the lowest of its colour's bits up
 
 
 def cards_of_colour(colour: int) -> int:
     """The bit set of a colour's cards."""
-    return (only(KINDS_OF_COLOUR) - 1) << card(colour, WAGER)
+    return all_below(KINDS_OF_COLOUR) << card(colour, WAGER)
 
 
 def cards_below(card: int) -> int:
     """The bit set of the lower cards of a card's colour. The wager is the lowest."""
-    return cards_of_colour(colour_of(card)) & (only(card) - 1)
+    return cards_of_colour(colour_of(card)) & all_below(card)
 
 
-_SUMS = np.array([sum(map(value_of, members(cards))) for cards in range(only(KINDS_OF_COLOUR))])
+def shut_out_by(card: int) -> int:
+    """The bit set of the cards that cannot follow it: numbers must rise, and wagers come first."""
+    return cards_below(card) | without(only(card), WAGER_CARDS)
+
+
+_SUMS = np.array([sum(map(value_of, members(cards))) for cards in range(2**KINDS_OF_COLOUR)])
 
 
 def sum_of_numbers(cards: int, colour: int) -> int:
@@ -93,63 +108,63 @@ def sum_of_numbers(cards: int, colour: int) -> int:
     return _SUMS[(cards >> card(colour, WAGER)) & cards_of_colour(0)]
 
 
-def spares_among(card_set: Record, cards: int) -> int:
+def spares_among(card_set: CardSet, cards: int) -> int:
     """A bit for each spare copy that the set has of the wagers in a bit set."""
     return card_set.spares & (cards & WAGER_CARDS) * cards_of_colour(0)
 
 
-def count_among(card_set: Record, cards: int) -> int:
+def count_among(card_set: CardSet, cards: int) -> int:
     """How many cards of a set, such as `view.me`, are in a bit set. Each copy counts."""
     return size_of(card_set.cards & cards) + size_of(spares_among(card_set, cards))
 
 
-def copies(card_set: Record, card: int) -> int:
+def copies(card_set: CardSet, card: int) -> int:
     """How often a set of cards, such as `view.me`, has this card."""
     return count_among(card_set, only(card))
 
 
-def add_card(card_set: Record, card: int) -> None:
+def add_card(card_set: CardSet, card: int) -> None:
     already_there = card_set.cards & only(card)
     # Adding 1 to a run of bits gives the bit above it.
     card_set.spares |= spares_among(card_set, already_there) + already_there
     card_set.cards |= only(card)
 
 
-def remove_card(card_set: Record, card: int) -> None:
+def remove_card(card_set: CardSet, card: int) -> None:
     """Take one copy out, if there is one."""
     spares = spares_among(card_set, only(card))
-    card_set.spares ^= spares & ~(spares >> 1)  # the highest of them
-    card_set.cards &= ~(only(card) & ~spares)
+    card_set.spares ^= without(spares, spares >> 1)  # the highest of them
+    card_set.cards = without(card_set.cards, without(only(card), spares))
 
 
 def play(card: int) -> int:
     """The move that plays a card to the seat's own expedition."""
-    return FIRST_PLAY + card
+    return PLAYS + card
 
 
 def discard(card: int) -> int:
     """The move that discards a card."""
-    return FIRST_DISCARD + card
+    return DISCARDS + card
 
 
 def draw_pile(colour: int) -> int:
     """The move that draws the top card of a colour's discard pile."""
-    return FIRST_PILE + colour
+    return PILE_DRAWS + colour
 
 
 def is_discard(move: int) -> bool:
     """Whether the move is a `discard`."""
-    return FIRST_DISCARD <= move < FIRST_PILE
+    return DISCARDS <= move < PILE_DRAWS
 
 
 def card_of(move: int) -> int:
     """The card of a `play` or a `discard`."""
-    return move - FIRST_DISCARD if move >= FIRST_DISCARD else move - FIRST_PLAY
+    return move - DISCARDS if move >= DISCARDS else move - PLAYS
 
 
 def pile_of(move: int) -> int:
     """The colour of a `draw_pile`."""
-    return move - FIRST_PILE
+    return move - PILE_DRAWS
 
 
 MOVE_KINDS = (

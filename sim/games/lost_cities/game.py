@@ -1,65 +1,20 @@
 """Lost Cities, the card game (Knizia, Kosmos, 1999)."""
 
-from sim.toolkit import Game, Metric
+from sim.toolkit import Game
 
-from . import knowledge, options, picture, rounds, score_sheet, scoring, state, turns, words
-from .cards import MOVE_KINDS
-from .state import EXPEDITIONS_OPENED
-
-METRICS = (
-    Metric(
-        "expeditions_opened",
-        "The share of a player's rounds in which they open so many expeditions.",
-        total="expeditions_opened",
-        per="round",
-        unit="rate",
-        by=EXPEDITIONS_OPENED.labels,
-        by_title="expeditions opened",
-    ),
-    Metric(
-        "expedition_points",
-        "A player's points in a round with so many expeditions.",
-        total="expedition_points",
-        per="expeditions_opened",
-        unit="points",
-        by=EXPEDITIONS_OPENED.labels,
-        by_title="expeditions opened",
-    ),
-    Metric(
-        "expedition_length",
-        "The cards in an opened expedition, wagers included.",
-        total="cards_played",
-        per="expeditions",
-    ),
-    Metric(
-        "wagered_expeditions",
-        "The share of opened expeditions that have a wager.",
-        total="wagered_expeditions",
-        per="expeditions",
-        unit="rate",
-    ),
-    Metric(
-        "long_expeditions",
-        "The share of opened expeditions that are long enough for the bonus.",
-        total="long_expeditions",
-        per="expeditions",
-        unit="rate",
-    ),
-    Metric(
-        "losing_expeditions",
-        "The share of opened expeditions that score below 0.",
-        total="losing_expeditions",
-        per="expeditions",
-        unit="rate",
-    ),
-    Metric(
-        "pile_draws",
-        "The share of a player's draws that take a discard.",
-        total="pile_draws",
-        per="turns_taken",
-        unit="rate",
-    ),
+from . import (
+    knowledge,
+    metrics,
+    options,
+    picture,
+    rounds,
+    score_sheet,
+    scoring,
+    state,
+    turns,
+    words,
 )
+from .cards import MOVE_KINDS
 
 GAME = Game(
     name="lost-cities",
@@ -72,7 +27,7 @@ GAME = Game(
     variants=options.VARIANTS,
     conflict=options.conflict,
     consequences=options.consequences,
-    metrics=METRICS,
+    metrics=metrics.METRICS,
     start=rounds.start_round,
     legal_moves=turns.legal_moves,
     apply=turns.apply,

@@ -1,32 +1,43 @@
 """What a seat can work out from its view, and guesses at the rest."""
 
+from typing import Any, TypeAlias
+
+from typing_extensions import TypeVar
+
+from sim import toolkit as ms
 from sim.toolkit import (
-    Record,
-    View,
+    all_below,
     contains,
     copy_into,
     members,
     nth_member,
-    only,
     random_below,
     shuffle,
     size_of,
+    without,
 )
 
 from .cards import (
     CARD_KINDS,
     WAGER,
     WAGER_CARDS,
+    CardSet,
     add_card,
     card,
     cards_below,
-    cards_of_colour,
     colour_of,
     copies,
     is_wager,
+    remove_card,
     spares_among,
 )
-from .state import NO_COLOUR
+from .options import Rules
+from .state import Private, State, Table
+
+_Params = TypeVar("_Params", default=Any)
+_Memory = TypeVar("_Memory", default=Any)
+View: TypeAlias = ms.View[Table, Private, Rules, _Params, _Memory]
+"""A strategy's view. `View[Params, Memory]` also has the strategy's own classes checked."""
 
 
 def opponent_of(seat: int) -> int:
@@ -34,13 +45,13 @@ def opponent_of(seat: int) -> int:
     return 1 - seat
 
 
-def cards_in_game(rules: Record) -> int:
+def cards_in_game(rules: Rules) -> int:
     """The bit set of the cards that these rules put into the deck."""
-    cards = only(card(rules.colours, WAGER)) - 1
-    return cards if rules.wagers else cards & ~WAGER_CARDS
+    cards = all_below(card(rules.colours, WAGER))
+    return cards if rules.wagers else without(cards, WAGER_CARDS)
 
 
-def copies_in_game(rules: Record, card: int) -> int:
+def copies_in_game(rules: Rules, card: int) -> int:
     """How often these rules put a card into the deck."""
     return contains(cards_in_game(rules), card) * (rules.wagers if is_wager(card) else 1)
 
@@ -50,14 +61,14 @@ def playable_cards(view: View) -> int:
     return view.me.cards & view.table.fitting[view.table.seat]
 
 
-def dead_cards(table: Record, seat: int) -> int:
+def dead_cards(table: Table, seat: int) -> int:
     """The bit set of the cards that the seat's expeditions can no longer take."""
-    return (only(CARD_KINDS) - 1) & ~table.fitting[seat]
+    return without(all_below(CARD_KINDS), table.fitting[seat])
 
 
 def gap(view: View, card: int) -> int:
     """How many numbers playing this card would skip, wherever those cards are."""
-    return size_of(view.table.fitting[view.table.seat] & cards_below(card) & ~WAGER_CARDS)
+    return size_of(view.table.fitting[view.table.seat] & without(cards_below(card), WAGER_CARDS))
 
 
 def random_card(view: View, cards: int) -> int:
@@ -69,25 +80,16 @@ def random_card(view: View, cards: int) -> int:
     return card(colour_of(member), WAGER) if is_spare else member
 
 
-def top_of_pile(table: Record, colour: int) -> int:
-    """The top card of a colour's discard pile, or -1 if it is empty."""
-    size = table.pile_size[colour]
-    return table.pile[colour, size - 1] if size else -1
+def show_from_hand(table: Table, hand: CardSet, card: int) -> None:
+    """The card leaves the hand, face up."""
+    remove_card(hand, card)
+    if contains(table.known[table.seat].cards, card):
+        remove_card(table.known[table.seat], card)
+    else:
+        add_card(table.seen, card)
 
 
-def drawable_piles(table: Record) -> int:
-    """The bit set of the colours whose pile may be drawn from."""
-    barred = 0 if table.discarded_on == NO_COLOUR else only(table.discarded_on)
-    return table.pile_colours & ~barred
-
-
-def drawable_cards(table: Record) -> int:
-    """The bit set of the top cards of the piles that may be drawn from."""
-    barred = 0 if table.discarded_on == NO_COLOUR else cards_of_colour(table.discarded_on)
-    return table.pile_tops & ~barred
-
-
-def _copies_unseen(table: Record, me: Record, rules: Record, seat: int, card: int) -> int:
+def _copies_unseen(table: Table, me: Private, rules: Rules, seat: int, card: int) -> int:
     secretly_held = copies(me, card) - copies(table.known[seat], card)
     return copies_in_game(rules, card) - copies(table.seen, card) - secretly_held
 
@@ -99,10 +101,10 @@ def unseen(view: View, card: int) -> int:
 
 def unseen_numbers(view: View) -> int:
     """The bit set of the number cards that may be in the deck, or secretly in the other hand."""
-    return cards_in_game(view.rules) & ~(WAGER_CARDS | view.table.seen.cards | view.me.cards)
+    return without(cards_in_game(view.rules), WAGER_CARDS | view.table.seen.cards | view.me.cards)
 
 
-def sample(state: Record, rules: Record, seat: int) -> None:
+def sample(state: State, rules: Rules, seat: int) -> None:
     """Shuffle the unseen cards into the other hand and the deck."""
     table, hidden, me = state.table, state.hidden, state.private[seat]
     count = 0

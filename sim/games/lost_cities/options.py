@@ -1,7 +1,5 @@
 """The options and named variants of Lost Cities."""
 
-from typing import Any
-
 from sim.toolkit import Choice, Depends, Integer, IntegerList, Options, Variant
 
 from .cards import LARGEST_DECK, LARGEST_PILE, MOST_COLOURS, MOST_WAGERS, NUMBERS
@@ -30,7 +28,7 @@ class Rules(Options):
         ("other", "same"),
         help="Who starts a round when the totals are equal: the player who did not start the "
         "last one, or the same player again.",
-        assumed="The rules at hand only say that the higher total starts.",
+        assumed="The sources only say that the higher total starts.",
         plausible=("same",),
     )
     turn_limit = Integer(
@@ -56,15 +54,15 @@ VARIANTS = {
 }
 
 
-def _deck_size(rules: Any) -> int:
-    return int(rules.colours * (NUMBERS + rules.wagers))
+def _deck_size(rules: Rules) -> int:
+    return rules.colours * (NUMBERS + rules.wagers)
 
 
-def _cards_to_draw(rules: Any) -> int:
-    return _deck_size(rules) - int(PLAYERS * rules.hand_size)
+def _cards_to_draw(rules: Rules) -> int:
+    return _deck_size(rules) - PLAYERS * rules.hand_size
 
 
-def conflict(rules: Any) -> str | None:
+def conflict(rules: Rules) -> str | None:
     if _cards_to_draw(rules) < 1:
         return (
             f"the deck is too small: {_deck_size(rules)} cards leave none to draw after dealing "
@@ -73,7 +71,7 @@ def conflict(rules: Any) -> str | None:
     return None
 
 
-def consequences(rules: Any) -> dict[str, int]:
+def consequences(rules: Rules) -> dict[str, int]:
     return {
         "cards in the deck": _deck_size(rules),
         "cards to draw in a round": _cards_to_draw(rules),

@@ -1,15 +1,16 @@
 """Setting a round up, and ending it."""
 
-from sim.toolkit import Array, Record, clear, derive, shuffle
+from sim.toolkit import Row, clear, derive, shuffle
 
 from .cards import HIGHEST_VALUE, LOWEST_VALUE, WAGER, add_card, card
 from .knowledge import cards_in_game, opponent_of
-from .options import SAME_PLAYER
+from .metrics import tally_round
+from .options import SAME_PLAYER, Rules
 from .scoring import score_expeditions
-from .state import CARD, NO_COLOUR, PLAYERS
+from .state import CARD, NO_COLOUR, PLAYERS, State, Table
 
 
-def _gather_cards(deck: Array, rules: Record) -> int:
+def _gather_cards(deck: Row[int], rules: Rules) -> int:
     """The wagers go last, so that a variant with more or fewer deals nearly the same hands."""
     count = 0
     for colour in range(rules.colours):
@@ -23,7 +24,7 @@ def _gather_cards(deck: Array, rules: Record) -> int:
     return count
 
 
-def _deal(state: Record, rules: Record) -> None:
+def _deal(state: State, rules: Rules) -> None:
     table, hidden = state.table, state.hidden
     deck_size = _gather_cards(hidden.deck, rules)
     shuffle(hidden.deck, deck_size, derive(state.key, table.round))
@@ -36,7 +37,7 @@ def _deal(state: Record, rules: Record) -> None:
     table.deck_left = deck_size - hidden.next_card
 
 
-def start_round(state: Record, rules: Record) -> None:
+def start_round(state: State, rules: Rules) -> None:
     table = state.table
     clear(table.expeditions)
     clear(table.number_sum)
@@ -52,13 +53,13 @@ def start_round(state: Record, rules: Record) -> None:
     _deal(state, rules)
 
 
-def _next_starter(table: Record, rules: Record) -> int:
+def _next_starter(table: Table, rules: Rules) -> int:
     if table.total[0] != table.total[1]:
         return 0 if table.total[0] > table.total[1] else 1
     return table.starter if rules.starter_on_tie == SAME_PLAYER else opponent_of(table.starter)
 
 
-def end_round(state: Record, rules: Record) -> None:
+def end_round(state: State, rules: Rules) -> None:
     table = state.table
     table.round += 1
     table.over = table.round == rules.rounds
@@ -66,8 +67,7 @@ def end_round(state: Record, rules: Record) -> None:
     for seat in range(PLAYERS):
         score_expeditions(state, rules, seat)
         state.points[seat].seat_bonus = rules.seat_bonus[seat] if table.over else 0
-        # The starter takes the odd turn.
-        state.tally[seat].turns_taken += (table.round_turns + (seat == table.starter)) // PLAYERS
+        tally_round(state, rules, seat)
     if not table.over:
         table.starter = _next_starter(table, rules)
         start_round(state, rules)

@@ -2,24 +2,24 @@
 
 from collections.abc import Iterator
 
-from sim.toolkit import Record
-
 from .cards import COLOUR_NAMES, colour_of, is_wager, value_of
+from .options import Rules
+from .state import State
 from .turns import apply
 from .words import cards_in
 
 Item = tuple[str, int | None]
 
 
-def freeze_round(state: Record, rules: Record, move: int) -> None:
+def freeze_round(state: State, rules: Rules, move: int) -> None:
     """Play the move as if this round were the last, so that no other is set up."""
     table, totals = state.table, list(state.table.total)
     rules.rounds = table.round + 1
     apply(state, rules, move)
-    table.total, table.round, table.over = totals, table.round - 1, False
+    table.total[:], table.round, table.over = totals, table.round - 1, False
 
 
-def _expedition(name: str, played: list[int], rules: Record) -> Iterator[Item]:
+def _expedition(name: str, played: list[int], rules: Rules) -> Iterator[Item]:
     numbers = [value_of(card) for card in played if not is_wager(card)]
     wagers = len(played) - len(numbers)
     text = f"{' + '.join(map(str, numbers)) or 0} − {rules.expedition_cost}"
@@ -30,9 +30,7 @@ def _expedition(name: str, played: list[int], rules: Record) -> Iterator[Item]:
         yield f"{name}: the bonus, with {len(played)} cards", rules.bonus_points
 
 
-def itemise_round(
-    began: Record, ended: Record, scored: Record, rules: Record, seat: int
-) -> list[Item]:
+def itemise_round(began: State, ended: State, scored: State, rules: Rules, seat: int) -> list[Item]:
     played, items = cards_in(ended.table.expeditions[seat]), list[Item]()
     for colour in range(rules.colours):
         if expedition := [card for card in played if colour_of(card) == colour]:

@@ -85,3 +85,4 @@ class Tally:
 
 
 State: TypeAlias = ms.State[Table, Private, Hidden, Points, Tally]
+Snapshot: TypeAlias = ms.Snapshot[Table, Private]

@@ -1,15 +1,14 @@
 """The cards and moves of Lost Cities, in words."""
 
-from sim.toolkit import Record
-
 from . import cards
-from .cards import CARD_KINDS, card_name
-from .knowledge import top_of_pile
+from .cards import CARD_KINDS, CardSet, card_name
+from .options import Rules
+from .piles import top_of_pile
 from .scoring import expedition_length, expedition_points
-from .state import DRAW
+from .state import DRAW, Snapshot, Table
 
 
-def describe_move(table: Record, rules: Record, move: int) -> str:
+def describe_move(table: Table, rules: Rules, move: int) -> str:
     if move == cards.DRAW_DECK:
         return "draw from the deck"
     if table.phase == DRAW:
@@ -22,15 +21,15 @@ def describe_move(table: Record, rules: Record, move: int) -> str:
     return f"open an expedition with the {card_name(card)}"
 
 
-def cards_in(card_set: Record) -> list[int]:
+def cards_in(card_set: CardSet) -> list[int]:
     """The cards of a set, such as a hand, each copy once."""
     return [card for card in range(CARD_KINDS) for _ in range(cards.copies(card_set, card))]
 
 
-def _draw_effects(before: Record, after: Record, rules: Record, move: int) -> list[str]:
+def _draw_effects(before: Snapshot, after: Snapshot, rules: Rules, move: int) -> list[str]:
     held, holds = before.private[before.table.seat], after.private[before.table.seat]
     effects = []
-    if move == cards.DRAW_DECK and held is not None:
+    if move == cards.DRAW_DECK and held is not None and holds is not None:
         drawn = (c for c in cards_in(holds) if cards.copies(holds, c) > cards.copies(held, c))
         effects.append(f"gets the {card_name(next(drawn))}")
     if after.table.deck_left == 0:
@@ -40,7 +39,7 @@ def _draw_effects(before: Record, after: Record, rules: Record, move: int) -> li
     return effects
 
 
-def describe_effects(before: Record, after: Record, rules: Record, move: int) -> list[str]:
+def describe_effects(before: Snapshot, after: Snapshot, rules: Rules, move: int) -> list[str]:
     if before.table.phase == DRAW:
         return _draw_effects(before, after, rules, move)
     if cards.is_discard(move):

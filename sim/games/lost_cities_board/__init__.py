@@ -1,7 +1,9 @@
 """The names that a strategy for Lost Cities: The Board Game is written with."""
 
 from .cards import (
+    CARD_KIND,
     CARD_KINDS,
+    COLOUR,
     COLOURS,
     DECLINE,
     DRAW_DECK,
@@ -22,8 +24,9 @@ from .cards import (
     uses_researcher,
     value_of,
 )
-from .knowledge import dead_cards, gap, movable_figures, playable_cards, top_of_pile, unseen
-from .options import ASCENDING, EITHER
+from .knowledge import View, dead_cards, gap, movable_figures, playable_cards, unseen, unseen_cards
+from .options import ASCENDING, EITHER, Rules
+from .piles import top_of_pile
 from .scoring import artifact_points, figure_points, researcher_step, step_points
 from .state import (
     ARROW,
@@ -38,6 +41,10 @@ from .state import (
     POINT_TILE,
     RISING,
     UNDECIDED,
+    Private,
+    Table,
+    path_of_space,
+    step_of_space,
 )
 
 __all__ = [
@@ -46,7 +53,9 @@ __all__ = [
     "ASCENDING",
     "BONUS_STEP",
     "CARD",
+    "CARD_KIND",
     "CARD_KINDS",
+    "COLOUR",
     "COLOURS",
     "DECLINE",
     "DRAW",
@@ -60,6 +69,10 @@ __all__ = [
     "POINT_TILE",
     "RISING",
     "UNDECIDED",
+    "Private",
+    "Rules",
+    "Table",
+    "View",
     "artifact_points",
     "bonus_step",
     "card",
@@ -77,12 +90,15 @@ __all__ = [
     "movable_figures",
     "open_with_researcher",
     "path_of",
+    "path_of_space",
     "play",
     "playable_cards",
     "researcher_step",
+    "step_of_space",
     "step_points",
     "top_of_pile",
     "unseen",
+    "unseen_cards",
     "uses_researcher",
     "value_of",
 ]

@@ -1,24 +1,24 @@
 """The cards and moves of Lost Cities: The Board Game, which are all small whole numbers."""
 
-from sim.toolkit import Axis, MoveKind, Record, SetOf, contains, only
+from sim.toolkit import Axis, MoveKind, SetOf, all_below, contains, only, without
 
 COLOURS = 5
-# The rules at hand number the paths but do not say which colour each has.
+# The sources number the paths but do not say which colour each has.
 COLOUR_NAMES = ("red", "green", "white", "blue", "yellow")
 VALUES = 11
 HIGHEST_VALUE = VALUES - 1
 CARD_KINDS = COLOURS * VALUES
 COPIES = 2
 DECK_SIZE = CARD_KINDS * COPIES
-ALL_CARDS = only(CARD_KINDS) - 1
+ALL_CARDS = all_below(CARD_KINDS)
 
-# A move with a card is the first number of its kind plus the card; the others fill the gaps.
-FIRST_PLAY, FIRST_RESEARCHER, FIRST_DISCARD = 0, 64, 128
-FIRST_PILE = FIRST_PLAY + CARD_KINDS
-DRAW_DECK = FIRST_PILE + COLOURS
+# A move is the first number of its kind, plus its card or colour.
+PLAYS, RESEARCHER_OPENINGS, DISCARDS = 0, 64, 128
+PILE_DRAWS = PLAYS + CARD_KINDS
+DRAW_DECK = PILE_DRAWS + COLOURS
 """The move that draws the deck's top card."""
-FIRST_BONUS_STEP = FIRST_RESEARCHER + CARD_KINDS
-DECLINE = FIRST_BONUS_STEP + COLOURS
+BONUS_STEPS = RESEARCHER_OPENINGS + CARD_KINDS
+DECLINE = BONUS_STEPS + COLOURS
 """The move that declines a bonus step."""
 
 
@@ -59,68 +59,88 @@ class CardSet:
 
 def cards_of_colour(colour: int) -> int:
     """The bit set of a colour's cards."""
-    return (only(VALUES) - 1) << card(colour, 0)
+    return all_below(VALUES) << card(colour, 0)
 
 
-def copies(card_set: Record, card: int) -> int:
+def lower_than(card: int) -> int:
+    """The bit set of the lower cards of a card's colour."""
+    return cards_of_colour(colour_of(card)) & all_below(card)
+
+
+def higher_than(card: int) -> int:
+    """The bit set of the higher cards of a card's colour."""
+    return without(cards_of_colour(colour_of(card)), all_below(card + 1))
+
+
+_LOWEST_CARDS = sum(only(card(colour, 0)) for colour in range(COLOURS))
+_HIGHEST_CARDS = _LOWEST_CARDS << HIGHEST_VALUE
+
+
+def lowest_of_each_colour(cards: int) -> int:
+    # Subtracting 1 from a colour's bits flips them as far as its lowest card. Setting each
+    # colour's highest bit first keeps that from running on into the next colour.
+    return without(cards, (cards | _HIGHEST_CARDS) - _LOWEST_CARDS)
+
+
+def copies(card_set: CardSet, card: int) -> int:
     """How often a set of cards, such as `view.me`, has this card: 0, 1 or 2."""
     return contains(card_set.cards, card) + contains(card_set.pairs, card)
 
 
-def add_card(card_set: Record, card: int) -> None:
+def add_card(card_set: CardSet, card: int) -> None:
     card_set.pairs |= card_set.cards & only(card)
     card_set.cards |= only(card)
 
 
-def remove_card(card_set: Record, card: int) -> None:
+def remove_card(card_set: CardSet, card: int) -> None:
     """Take one copy out, if there is one."""
-    card_set.cards &= ~only(card) | card_set.pairs
-    card_set.pairs &= ~only(card)
+    card_set.cards = without(card_set.cards, without(only(card), card_set.pairs))
+    card_set.pairs = without(card_set.pairs, only(card))
 
 
 def play(card: int) -> int:
     """The move that advances with a card, or opens its path with an adventurer."""
-    return FIRST_PLAY + card
+    return PLAYS + card
 
 
 def open_with_researcher(card: int) -> int:
     """The move that opens the card's path with the researcher."""
-    return FIRST_RESEARCHER + card
+    return RESEARCHER_OPENINGS + card
 
 
 def discard(card: int) -> int:
     """The move that discards a card."""
-    return FIRST_DISCARD + card
+    return DISCARDS + card
 
 
 def draw_pile(colour: int) -> int:
     """The move that draws the top card of a colour's discard pile."""
-    return FIRST_PILE + colour
+    return PILE_DRAWS + colour
 
 
 def bonus_step(colour: int) -> int:
     """The move that gives a bonus step to the figure on a colour's path."""
-    return FIRST_BONUS_STEP + colour
+    return BONUS_STEPS + colour
 
 
 def card_of(move: int) -> int:
     """The card of a `play`, an `open_with_researcher` or a `discard`."""
-    return move % FIRST_RESEARCHER
+    return move % RESEARCHER_OPENINGS
 
 
 def path_of(move: int) -> int:
     """The colour of a `draw_pile` or a `bonus_step`."""
-    return move % FIRST_RESEARCHER - CARD_KINDS
+    return move % RESEARCHER_OPENINGS - CARD_KINDS
 
 
 def is_discard(move: int) -> bool:
     """Whether the move is a `discard`."""
-    return move >= FIRST_DISCARD
+    return move >= DISCARDS
 
 
 def uses_researcher(move: int) -> bool:
     """Whether it is an `open_with_researcher`."""
-    return FIRST_RESEARCHER <= move < FIRST_BONUS_STEP
+    return RESEARCHER_OPENINGS <= move < BONUS_STEPS
 
 
 MOVE_KINDS = (

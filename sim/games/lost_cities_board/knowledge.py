@@ -1,6 +1,21 @@
 """What a seat can work out from its view, and guesses at the rest."""
 
-from sim.toolkit import Record, View, contains, copy_into, members, only, shuffle, size_of
+from typing import Any, TypeAlias
+
+from typing_extensions import TypeVar
+
+from sim import toolkit as ms
+from sim.toolkit import (
+    all_below,
+    contains,
+    copy_into,
+    members,
+    only,
+    only_if,
+    shuffle,
+    size_of,
+    without,
+)
 
 from .cards import (
     ALL_CARDS,
@@ -8,29 +23,27 @@ from .cards import (
     COLOURS,
     COPIES,
     HIGHEST_VALUE,
+    CardSet,
     add_card,
-    card,
     colour_of,
     copies,
+    lowest_of_each_colour,
+    remove_card,
     value_of,
 )
-from .options import EITHER
-from .state import CARD, LAST_STEP
+from .options import EITHER, Rules
+from .state import CARD, LAST_STEP, Private, State, Table
 
-_LOWEST_CARDS = sum(only(card(colour, 0)) for colour in range(COLOURS))
-_HIGHEST_CARDS = _LOWEST_CARDS << HIGHEST_VALUE
-
-
-def _lowest_of_each_colour(cards: int) -> int:
-    # Subtracting 1 from a colour's bits flips them as far as its lowest card. Setting each
-    # colour's highest bit first keeps that from running on into the next colour.
-    return cards & ~((cards | _HIGHEST_CARDS) - _LOWEST_CARDS)
+_Params = TypeVar("_Params", default=Any)
+_Memory = TypeVar("_Memory", default=Any)
+View: TypeAlias = ms.View[Table, Private, Rules, _Params, _Memory]
+"""A strategy's view. `View[Params, Memory]` also has the strategy's own classes checked."""
 
 
-def opening_cards(table: Record, me: Record, rules: Record) -> int:
+def opening_cards(table: Table, me: Private, rules: Rules) -> int:
     """The bit set of the cards in hand that may open a path."""
     cards = me.cards & table.unopened[table.seat]
-    return _lowest_of_each_colour(cards) if rules.start_with_lowest else cards
+    return lowest_of_each_colour(cards) if rules.start_with_lowest else cards
 
 
 def playable_cards(view: View) -> int:
@@ -39,9 +52,9 @@ def playable_cards(view: View) -> int:
     return advancing | opening_cards(view.table, view.me, view.rules)
 
 
-def dead_cards(table: Record, seat: int) -> int:
+def dead_cards(table: Table, seat: int) -> int:
     """The bit set of the cards that the seat's open paths can no longer take."""
-    return ALL_CARDS & ~(table.advancing[seat] | table.unopened[seat])
+    return without(ALL_CARDS, table.advancing[seat] | table.unopened[seat])
 
 
 def gap(view: View, card: int) -> int:
@@ -52,21 +65,24 @@ def gap(view: View, card: int) -> int:
     return opening if contains(table.unopened[table.seat], card) else on_path
 
 
-def movable_figures(table: Record, seat: int) -> int:
+def movable_figures(table: Table, seat: int) -> int:
     """The bit set of the colours whose figure could take a bonus step."""
     colours = 0
     for colour in range(COLOURS):
-        colours |= only(colour) * (0 < table.step[seat, colour] < LAST_STEP)
+        colours |= only_if(colour, 0 < table.step[seat, colour] < LAST_STEP)
     return colours
 
 
-def top_of_pile(table: Record, colour: int) -> int:
-    """The top card of a colour's discard pile, or -1 if it is empty."""
-    size = table.pile_size[colour]
-    return table.pile[colour, size - 1] if size else -1
+def show_from_hand(table: Table, hand: CardSet, card: int) -> None:
+    """The card leaves the hand, face up."""
+    remove_card(hand, card)
+    if contains(table.known[table.seat].cards, card):
+        remove_card(table.known[table.seat], card)
+    else:
+        add_card(table.seen, card)
 
 
-def _copies_unseen(table: Record, me: Record, seat: int, card: int) -> int:
+def _copies_unseen(table: Table, me: Private, seat: int, card: int) -> int:
     secretly_held = copies(me, card) - copies(table.known[seat], card)
     return COPIES - copies(table.seen, card) - secretly_held
 
@@ -76,7 +92,15 @@ def unseen(view: View, card: int) -> int:
     return _copies_unseen(view.table, view.me, view.table.seat, card)
 
 
-def sample(state: Record, rules: Record, seat: int) -> None:
+def unseen_cards(view: View) -> tuple[int, int]:
+    """The bit sets of the cards of which at least one copy is `unseen`, and of which both are."""
+    me, known, seen = view.me, view.table.known[view.table.seat], view.table.seen
+    secretly_held = without(me.cards, known.cards) | without(me.pairs, known.pairs)
+    both_traced = seen.pairs | (seen.cards & secretly_held) | without(me.pairs, known.cards)
+    return without(ALL_CARDS, both_traced), without(ALL_CARDS, seen.cards | secretly_held)
+
+
+def sample(state: State, rules: Rules, seat: int) -> None:
     """Shuffle the unseen cards into the other hands and the deck; the rest count as removed."""
     table, hidden = state.table, state.hidden
     count = 0
@@ -86,7 +110,7 @@ def sample(state: Record, rules: Record, seat: int) -> None:
             count += 1
     shuffle(hidden.deck, count, state.key)
 
-    for other in members((only(rules.players) - 1) ^ only(seat)):
+    for other in members(without(all_below(rules.players), only(seat))):
         hand = state.private[other]
         copy_into(hand, table.known[other])
         has_yet_to_draw = other == table.seat and table.phase != CARD

@@ -138,7 +138,7 @@ VARIANTS = {
     "two-way": Variant("Any card opens a path, which may rise or fall (published).", _TWO_WAY),
     "keltis": Variant(
         "Both of those, with a fifth of the points and no floor. It only approximates Keltis, "
-        "whose own rulebook was not at hand.",
+        "whose own rulebook is not among the sources.",
         {
             "rounds": 1,
             **_TWO_WAY,
@@ -156,19 +156,19 @@ ASSUMPTIONS = (
 )
 
 
-def _cards_to_draw(rules: Any) -> int:
-    return int(DECK_SIZE - rules.removed_cards - rules.players * rules.hand_size)
+def _cards_to_draw(rules: Rules) -> int:
+    return DECK_SIZE - rules.removed_cards - rules.players * rules.hand_size
 
 
-def _tiles(rules: Any) -> int:
-    return int(rules.artifact_tiles + rules.arrow_tiles + len(rules.point_tiles))
+def _tiles(rules: Rules) -> int:
+    return rules.artifact_tiles + rules.arrow_tiles + len(rules.point_tiles)
 
 
-def _spaces(rules: Any) -> int:
+def _spaces(rules: Rules) -> int:
     return sum(map(len, rules.tile_steps))
 
 
-def conflict(rules: Any) -> str | None:
+def conflict(rules: Rules) -> str | None:
     if _cards_to_draw(rules) < 1:
         return (
             f"the deck is too small: {DECK_SIZE} cards leave none to draw after removing "
@@ -184,7 +184,7 @@ def conflict(rules: Any) -> str | None:
     return None
 
 
-def consequences(rules: Any) -> dict[str, int]:
+def consequences(rules: Rules) -> dict[str, int]:
     return {
         "cards to draw in a round": _cards_to_draw(rules),
         "empty tile spaces": _spaces(rules) - _tiles(rules),

@@ -3,12 +3,23 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from sim.toolkit import Piece, Record, Zone
+from sim.toolkit import Piece, Zone
 
 from .cards import COLOUR_NAMES, COLOURS, colour_of, value_of
-from .options import EITHER
+from .options import EITHER, Rules
 from .scoring import artifact_points, step_points
-from .state import ARROW, ARTIFACT, CARD, FALLING, LAST_STEP, NO_COLOUR, POINT_TILE, RISING
+from .state import (
+    ARROW,
+    ARTIFACT,
+    CARD,
+    FALLING,
+    LAST_STEP,
+    NO_COLOUR,
+    POINT_TILE,
+    RISING,
+    Private,
+    Table,
+)
 from .words import cards_in
 
 _VASE = "M7 2h10l-2 5c6 3 6 10 0 13l2 2H7l2-2C3 17 3 10 9 7z"
@@ -30,7 +41,7 @@ def _figure(seat: int, is_researcher: bool) -> Piece:
     return Piece("adventurer", shape="figure", seat=seat)
 
 
-def _step(table: Record, rules: Record, colour: int, step: int) -> Zone:
+def _step(table: Table, rules: Rules, colour: int, step: int) -> Zone:
     tile = table.tile[colour, step]
     pieces = [_TILES[tile]] if tile in _TILES else []
     if tile == POINT_TILE:
@@ -41,26 +52,26 @@ def _step(table: Record, rules: Record, colour: int, step: int) -> Zone:
     return Zone(f"{step} ({step_points(rules, step):+})", pieces)
 
 
-def _pile(table: Record, colour: int) -> Zone:
+def _pile(table: Table, colour: int) -> Zone:
     from_the_top = [_card(card) for card in table.pile[colour, : table.pile_size[colour]]][::-1]
     covered = " ".join(piece.text for piece in from_the_top[1:])
     return Zone("pile", from_the_top[:1], note=covered and f"over {covered}")
 
 
-def _path(table: Record, rules: Record, colour: int) -> Zone:
+def _path(table: Table, rules: Rules, colour: int) -> Zone:
     spaces = [_step(table, rules, colour, step) for step in range(1, LAST_STEP + 1)]
     spaces.insert(rules.bridge_after, Zone("bridge", [Piece("bridge", shape="bar")]))
     return Zone(COLOUR_NAMES[colour], [_pile(table, colour), *spaces], colour=COLOUR_NAMES[colour])
 
 
-def _hand(table: Record, me: Record | None, rules: Record, seat: int) -> list[Piece]:
+def _hand(table: Table, me: Private | None, rules: Rules, seat: int) -> list[Piece]:
     """Of another's hand, the cards that were taken from the piles are known."""
     known = [_card(card) for card in cards_in(table.known[seat] if me is None else me)]
     size = rules.hand_size - (seat == table.seat and table.phase != CARD)
     return known + [Piece("")] * (size - len(known))
 
 
-def _last_card(table: Record, rules: Record, seat: int, colour: int) -> Piece:
+def _last_card(table: Table, rules: Rules, seat: int, colour: int) -> Piece:
     piece, direction = _card(table.last_card[seat, colour]), table.direction[seat, colour]
     if rules.direction != EITHER or direction not in _DIRECTIONS:
         return piece
@@ -68,7 +79,7 @@ def _last_card(table: Record, rules: Record, seat: int, colour: int) -> Piece:
     return replace(piece, text=f"{piece.text}, {word}", face=piece.text + sign)
 
 
-def _in_front_of(table: Record, me: Record | None, rules: Record, seat: int) -> list[Zone]:
+def _in_front_of(table: Table, me: Private | None, rules: Rules, seat: int) -> list[Zone]:
     opened = [colour for colour in range(COLOURS) if table.step[seat, colour]]
     waiting = [_figure(seat, True)] * (table.researcher[seat] == NO_COLOUR)
     waiting += [_figure(seat, False)] * table.adventurers_left[seat]
@@ -82,7 +93,7 @@ def _in_front_of(table: Record, me: Record | None, rules: Record, seat: int) -> 
     ]
 
 
-def draw(table: Record, private: Sequence[Record | None], rules: Record) -> list[Zone]:
+def draw(table: Table, private: Sequence[Private | None], rules: Rules) -> list[Zone]:
     zones = [_path(table, rules, colour) for colour in range(COLOURS)]
     zones.append(Zone("cards in the deck", note=str(table.deck_left)))
     zones.append(Zone("bridge crossings", note=f"{table.crossings} of {rules.crossings_to_end}"))

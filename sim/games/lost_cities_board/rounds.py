@@ -1,8 +1,10 @@
 """Setting a round up, and ending it."""
 
-from sim.toolkit import Record, clear, derive, only, shuffle
+from sim.toolkit import clear, derive, only, shuffle
 
 from .cards import ALL_CARDS, COLOURS, COPIES, DECK_SIZE, add_card
+from .metrics import tally_game, tally_round
+from .options import Rules
 from .scoring import score_artifacts, score_figures
 from .state import (
     ADVENTURERS,
@@ -12,6 +14,8 @@ from .state import (
     CARD,
     NO_COLOUR,
     POINT_TILE,
+    State,
+    Table,
     path_of_space,
     space,
     step_of_space,
@@ -20,11 +24,11 @@ from .state import (
 _CARDS, _TILES = range(2)
 
 
-def next_seat(table: Record, rules: Record) -> int:
+def next_seat(table: Table, rules: Rules) -> int:
     return table.seat + 1 if table.seat + 1 < rules.players else 0
 
 
-def _lay_tiles(state: Record, rules: Record, key: int) -> None:
+def _lay_tiles(state: State, rules: Rules, key: int) -> None:
     table, spaces = state.table, state.hidden.spaces
     count = 0
     for colour in range(COLOURS):
@@ -39,15 +43,17 @@ def _lay_tiles(state: Record, rules: Record, key: int) -> None:
     first_point_tile = rules.artifact_tiles + rules.arrow_tiles
     for index in range(first_point_tile + rules.point_tiles_count):
         colour, step = path_of_space(spaces[index]), step_of_space(spaces[index])
-        if index < first_point_tile:
-            table.tile[colour, step] = ARTIFACT if index < rules.artifact_tiles else ARROW
-            table.artifact_spaces |= only(space(colour, step)) * (index < rules.artifact_tiles)
+        if index < rules.artifact_tiles:
+            table.tile[colour, step] = ARTIFACT
+            table.artifact_spaces |= only(spaces[index])
+        elif index < first_point_tile:
+            table.tile[colour, step] = ARROW
         else:
             table.tile[colour, step] = POINT_TILE
             table.tile_points[colour, step] = rules.point_tiles[index - first_point_tile]
 
 
-def _deal(state: Record, rules: Record, key: int) -> None:
+def _deal(state: State, rules: Rules, key: int) -> None:
     hidden = state.hidden
     for place in range(DECK_SIZE):
         hidden.deck[place] = place // COPIES
@@ -62,7 +68,7 @@ def _deal(state: Record, rules: Record, key: int) -> None:
     state.table.deck_left = DECK_SIZE - rules.removed_cards - hidden.next_card
 
 
-def start_round(state: Record, rules: Record) -> None:
+def start_round(state: State, rules: Rules) -> None:
     table, key = state.table, derive(state.key, state.table.round)
     clear(table.step)
     clear(table.arrivals)
@@ -81,16 +87,17 @@ def start_round(state: Record, rules: Record) -> None:
     _deal(state, rules, derive(key, _CARDS))
 
 
-def end_round(state: Record, rules: Record, cause: int) -> None:
+def end_round(state: State, rules: Rules, ending: int) -> None:
     table = state.table
     table.round += 1
     table.over = table.round == rules.rounds
-    table.cut_short |= cause == BY_TURN_LIMIT
+    table.cut_short |= ending == BY_TURN_LIMIT
     for seat in range(rules.players):
-        state.tally[seat].round_endings[cause] += 1
+        tally_round(state, rules, seat, ending)
         score_figures(state, rules, seat)
         if table.over:
             score_artifacts(state, rules, seat)
+            tally_game(state, rules, seat)
     if not table.over:
         table.seat = next_seat(table, rules)
         start_round(state, rules)

@@ -1,24 +1,24 @@
 """A round's scoring line by line, for a person to check against the rules."""
 
-from sim.toolkit import Record
-
 from .cards import COLOUR_NAMES, COLOURS
+from .options import Rules
 from .scoring import artifact_points, step_points
+from .state import State, Table
 from .turns import apply
 from .words import figure_name
 
 Item = tuple[str, int | None]
 
 
-def freeze_round(state: Record, rules: Record, move: int) -> None:
+def freeze_round(state: State, rules: Rules, move: int) -> None:
     """Play the move as if this round were the last, so that no other is set up."""
     table, totals = state.table, list(state.table.total)
     rules.rounds = table.round + 1
     apply(state, rules, move)
-    table.total, table.round, table.over = totals, table.round - 1, False
+    table.total[:], table.round, table.over = totals, table.round - 1, False
 
 
-def _figure(table: Record, rules: Record, seat: int, colour: int) -> Item:
+def _figure(table: Table, rules: Rules, seat: int, colour: int) -> Item:
     step, figure = table.step[seat, colour], figure_name(table, seat, colour)
     text, points = (
         f"{figure} on step {step} of the {COLOUR_NAMES[colour]} path",
@@ -29,9 +29,7 @@ def _figure(table: Record, rules: Record, seat: int, colour: int) -> Item:
     return f"{text}: {points} × {rules.researcher_multiplier}", points * rules.researcher_multiplier
 
 
-def itemise_round(
-    began: Record, ended: Record, scored: Record, rules: Record, seat: int
-) -> list[Item]:
+def itemise_round(began: State, ended: State, scored: State, rules: Rules, seat: int) -> list[Item]:
     table, carried = ended.table, began.table.total[seat]
     items = [_figure(table, rules, seat, c) for c in range(COLOURS) if table.step[seat, c]]
     items = items or [("no figure on a path", None)]

@@ -1,28 +1,27 @@
 """Scoring the figures at the end of a round, and the artifacts at the end of the game."""
 
-from sim.toolkit import Record
-
 from .cards import COLOURS
-from .state import LARGEST_ARTIFACT_TABLE, NO_COLOUR
+from .options import Rules
+from .state import LARGEST_ARTIFACT_TABLE, NO_COLOUR, State, Table
 
 
-def step_points(rules: Record, step: int) -> int:
+def step_points(rules: Rules, step: int) -> int:
     """What an adventurer on a step scores. Step 0, no figure, scores nothing."""
     return rules.step_points[step - 1] if step > 0 else 0
 
 
-def artifact_points(rules: Record, artifacts: int) -> int:
+def artifact_points(rules: Rules, artifacts: int) -> int:
     """What so many artifacts score at the end of the game."""
     return rules.artifact_points[min(artifacts, LARGEST_ARTIFACT_TABLE - 1)]
 
 
-def researcher_step(table: Record, seat: int) -> int:
+def researcher_step(table: Table, seat: int) -> int:
     """The step of the seat's researcher, or 0 if it is on no path."""
     path = table.researcher[seat]
     return 0 if path == NO_COLOUR else table.step[seat, path]
 
 
-def figure_points(table: Record, rules: Record, seat: int) -> tuple[int, int]:
+def figure_points(table: Table, rules: Rules, seat: int) -> tuple[int, int]:
     """What the seat's adventurers, and its researcher, would score now."""
     all_figures = 0
     for colour in range(COLOURS):
@@ -31,51 +30,35 @@ def figure_points(table: Record, rules: Record, seat: int) -> tuple[int, int]:
     return all_figures - researcher, researcher * rules.researcher_multiplier
 
 
-def _floored(rules: Record, total: int) -> int:
+def floored(rules: Rules, total: int) -> int:
     return max(total, 0) if rules.score_floor else total
 
 
-def _tally_round(state: Record, rules: Record, seat: int, total: int) -> None:
-    table, tally = state.table, state.tally[seat]
-    paths = 0
-    for colour in range(COLOURS):
-        paths += table.step[seat, colour] > 0
-    tally.paths_opened[paths] += 1
-    tally.path_points[paths] += total - table.total_before[seat]
-    tally.researcher_rounds += table.researcher[seat] != NO_COLOUR
-    tally.researcher_steps += researcher_step(table, seat)
-    tally.researcher_crossings += researcher_step(table, seat) > rules.bridge_after
-    tally.round_floors += total != _floored(rules, total)
-
-
-def score_figures(state: Record, rules: Record, seat: int) -> None:
+def score_figures(state: State, rules: Rules, seat: int) -> None:
     table, points = state.table, state.points[seat]
     adventurers, researcher = figure_points(table, rules, seat)
     total = table.total[seat] + adventurers + researcher
-    _tally_round(state, rules, seat, total)
     points.adventurers += adventurers
     points.researcher += researcher
-    points.floor += _floored(rules, total) - total
-    table.total[seat] = table.total_before[seat] = _floored(rules, total)
+    points.floor += floored(rules, total) - total
+    table.total[seat] = table.total_before[seat] = floored(rules, total)
 
 
-def score_artifacts(state: Record, rules: Record, seat: int) -> None:
+def score_artifacts(state: State, rules: Rules, seat: int) -> None:
     table, points = state.table, state.points[seat]
     points.artifacts = artifact_points(rules, table.artifacts[seat])
     total = table.total[seat] + points.artifacts
-    points.floor += _floored(rules, total) - total
+    points.floor += floored(rules, total) - total
     points.seat_bonus = rules.seat_bonus[seat]
-    state.tally[seat].artifacts = table.artifacts[seat]
-    state.tally[seat].final_floors = total != _floored(rules, total)
 
 
-def standing(state: Record, rules: Record, seat: int) -> int:
+def standing(state: State, rules: Rules, seat: int) -> int:
     table = state.table
     adventurers, researcher = (0, 0) if table.over else figure_points(table, rules, seat)
-    total = _floored(rules, table.total[seat] + adventurers + researcher)
-    total = _floored(rules, total + artifact_points(rules, table.artifacts[seat]))
+    total = floored(rules, table.total[seat] + adventurers + researcher)
+    total = floored(rules, total + artifact_points(rules, table.artifacts[seat]))
     return total + rules.seat_bonus[seat]
 
 
-def artifacts_held(state: Record, rules: Record, seat: int) -> int:
+def artifacts_held(state: State, rules: Rules, seat: int) -> int:
     return state.table.artifacts[seat]

@@ -42,10 +42,12 @@ def space(colour: int, step: int) -> int:
 
 
 def path_of_space(space: int) -> int:
+    """The colour of a member of `table.artifact_spaces`."""
     return space % COLOURS
 
 
 def step_of_space(space: int) -> int:
+    """The step of a member of `table.artifact_spaces`."""
     return space // COLOURS + 1
 
 
@@ -121,3 +123,4 @@ class Tally:
 
 
 State: TypeAlias = ms.State[Table, Private, Hidden, Points, Tally]
+Snapshot: TypeAlias = ms.Snapshot[Table, Private]

@@ -1,14 +1,14 @@
 """The cards and moves of Lost Cities: The Board Game, in words."""
 
-from sim.toolkit import Record
-
 from . import cards
-from .cards import CARD_KINDS, COLOUR_NAMES, card_name
-from .knowledge import movable_figures, top_of_pile
-from .state import ARROW, ARTIFACT, BONUS_STEP, DRAW, POINT_TILE
+from .cards import CARD_KINDS, COLOUR_NAMES, CardSet, card_name
+from .knowledge import movable_figures
+from .options import Rules
+from .piles import top_of_pile
+from .state import ARROW, ARTIFACT, BONUS_STEP, DRAW, POINT_TILE, Snapshot, Table
 
 
-def describe_move(table: Record, rules: Record, move: int) -> str:
+def describe_move(table: Table, rules: Rules, move: int) -> str:
     if move == cards.DRAW_DECK:
         return "draw from the deck"
     if move == cards.DECLINE:
@@ -26,19 +26,19 @@ def describe_move(table: Record, rules: Record, move: int) -> str:
     return f"open a path with the {card_name(card)} and {figure}"
 
 
-def cards_in(card_set: Record) -> list[int]:
+def cards_in(card_set: CardSet) -> list[int]:
     """The cards of a set, such as a hand, each copy once."""
     return [card for card in range(CARD_KINDS) for _ in range(cards.copies(card_set, card))]
 
 
-def figure_name(table: Record, seat: int, colour: int) -> str:
+def figure_name(table: Table, seat: int, colour: int) -> str:
     return "researcher" if table.researcher[seat] == colour else "adventurer"
 
 
-def _draw_effects(before: Record, after: Record, rules: Record, move: int) -> list[str]:
+def _draw_effects(before: Snapshot, after: Snapshot, rules: Rules, move: int) -> list[str]:
     held, holds = before.private[before.table.seat], after.private[before.table.seat]
     effects = []
-    if move == cards.DRAW_DECK and held is not None:
+    if move == cards.DRAW_DECK and held is not None and holds is not None:
         drawn = (c for c in cards_in(holds) if cards.copies(holds, c) > cards.copies(held, c))
         effects.append(f"gets the {card_name(next(drawn))}")
     if after.table.deck_left == 0:
@@ -48,11 +48,11 @@ def _draw_effects(before: Record, after: Record, rules: Record, move: int) -> li
     return effects
 
 
-def _bonus_step(table: Record, seat: int) -> str:
+def _bonus_step(table: Table, seat: int) -> str:
     return "a bonus step" + ("" if movable_figures(table, seat) else " that no figure can take")
 
 
-def _step_effects(before: Record, after: Record, rules: Record, colour: int) -> list[str]:
+def _step_effects(before: Table, after: Table, rules: Rules, colour: int) -> list[str]:
     seat, step = before.seat, after.step[before.seat, colour]
     figure = figure_name(after, seat, colour)
     if step == before.step[seat, colour]:
@@ -71,7 +71,7 @@ def _step_effects(before: Record, after: Record, rules: Record, colour: int) -> 
     return effects
 
 
-def describe_effects(before: Record, after: Record, rules: Record, move: int) -> list[str]:
+def describe_effects(before: Snapshot, after: Snapshot, rules: Rules, move: int) -> list[str]:
     if before.table.phase == DRAW:
         return _draw_effects(before, after, rules, move)
     if move == cards.DECLINE or cards.is_discard(move):

@@ -5,7 +5,7 @@ from collections import Counter
 import numpy as np
 
 from sim.games import cardcassonne as cc
-from sim.games.cardcassonne import rows, state
+from sim.games.cardcassonne import laying, state
 from sim.games.cardcassonne.game import GAME
 from sim.games.cardcassonne.knowledge import give_card
 from sim.games.cardcassonne.options import deck_size
@@ -98,7 +98,7 @@ def lay(match, row, cards):
         table.laid[table.laid_count] = cc.play(card, row)
         table.laid_count += 1
         table.unclaimed[row].size += 1
-        rows.count_in(table.unclaimed[row], card, cc.is_off_colour(card, row))
+        laying.count_in(table.unclaimed[row], card, cc.is_off_colour(card, row))
 
 
 def field_limits():

@@ -1,6 +1,6 @@
 """The four rows: laying cards, claiming them, turning them up, and clearing claims away."""
 
-from sim.toolkit import Record, clear, copy_into
+from sim.toolkit import clear, copy_into
 
 from .cards import (
     FACE_DOWN,
@@ -13,10 +13,12 @@ from .cards import (
     row_of,
     value_of,
 )
-from .options import MOVE, PLAIN, STAY
+from .knowledge import show
+from .options import MOVE, PLAIN, STAY, Rules
+from .state import Lot, Private, State, Table
 
 
-def count_in(lot: Record, card: int, off_colour: bool) -> None:
+def count_in(lot: Lot, card: int, off_colour: bool) -> None:
     """Add a face-up card to a lot's counts, but not to its size."""
     counts_as_person = is_person(card) & (not off_colour)
     lot.cards[card] += 1
@@ -26,24 +28,24 @@ def count_in(lot: Record, card: int, off_colour: bool) -> None:
     lot.off_colour_others += off_colour & (not is_person(card))
 
 
-def counts_as_off_colour(table: Record, rules: Record, place: int) -> bool:
+def counts_as_off_colour(table: Table, rules: Rules, place: int) -> bool:
     """Whether the face-up card at a place is off colour under the rules in force."""
     is_plain = (rules.leftover_off_colour == PLAIN) & (place < table.leftovers)
     return is_off_colour(card_of(table.laid[place]), row_of(table.laid[place])) & (not is_plain)
 
 
-def _lay(table: Record, shown: int, row: int) -> None:
+def _lay(table: Table, shown: int, row: int) -> None:
     table.laid[table.laid_count] = play(shown, row)
     table.laid_count += 1
     table.unclaimed[row].size += 1
 
 
-def lay_face_up(table: Record, card: int, row: int) -> None:
+def lay_face_up(table: Table, card: int, row: int) -> None:
     _lay(table, card, row)
-    count_in(table.unclaimed[row], card, False)
+    count_in(table.unclaimed[row], card, off_colour=False)
 
 
-def lay_face_down(table: Record, me: Record, card: int, row: int) -> None:
+def lay_face_down(table: Table, me: Private, card: int, row: int) -> None:
     me.face_down_card[me.face_down_count] = card
     me.face_down_place[me.face_down_count] = table.laid_count
     me.face_down_count += 1
@@ -51,7 +53,7 @@ def lay_face_down(table: Record, me: Record, card: int, row: int) -> None:
     table.unclaimed[row].face_down += 1
 
 
-def place_meeple(table: Record, seat: int, row: int) -> None:
+def place_meeple(table: Table, seat: int, row: int) -> None:
     """The meeple takes the row's cards back to the previous meeple."""
     copy_into(table.claim[seat], table.unclaimed[row])
     clear(table.unclaimed[row])
@@ -62,20 +64,27 @@ def place_meeple(table: Record, seat: int, row: int) -> None:
     table.last_claimer = seat
 
 
-def is_claimed(table: Record, place: int) -> bool:
+def has_unclaimed_cards(table: Table) -> bool:
+    cards = 0
+    for row in range(ROWS):
+        cards += table.unclaimed[row].size
+    return cards > 0
+
+
+def is_claimed(table: Table, place: int) -> bool:
     return place < table.unclaimed_from[row_of(table.laid[place])]
 
 
-def claimer_of(table: Record, rules: Record, place: int) -> int:
+def claimer_of(table: Table, rules: Rules, place: int) -> int:
     """The seat that has claimed the card at a place, or -1."""
     row, claimer = row_of(table.laid[place]), -1
     for seat in range(rules.players):
         within = (table.claim_from[seat] <= place) & (place < table.claim_to[seat])
-        claimer += (seat + 1) * (within & (table.claim_row[seat] == row))
+        claimer = seat if within & (table.claim_row[seat] == row) else claimer
     return claimer
 
 
-def turn_up(state: Record, rules: Record, only_claimed: bool) -> None:
+def turn_up(state: State, rules: Rules, only_claimed: bool) -> None:
     """Show the face-down cards, or only those that a meeple has claimed."""
     table = state.table
     for seat in range(rules.players):
@@ -93,13 +102,13 @@ def turn_up(state: Record, rules: Record, only_claimed: bool) -> None:
                 else table.unclaimed[row]
             )
             table.laid[place] = play(card, row)
-            table.seen[card] += 1
+            show(table, card)
             lot.face_down -= 1
             count_in(lot, card, is_off_colour(card, row))
         owner.face_down_count = still_down
 
 
-def _move_off_colour_cards_home(table: Record) -> None:
+def _move_off_colour_cards_home(table: Table) -> None:
     for row in range(ROWS):
         place = 0
         while place < table.laid_count:
@@ -112,7 +121,7 @@ def _move_off_colour_cards_home(table: Record) -> None:
                 place += 1
 
 
-def clear_claims_away(table: Record, rules: Record) -> None:
+def clear_claims_away(table: Table, rules: Rules) -> None:
     """Leave only the unclaimed cards in the rows. They must all be face up."""
     kept = 0
     for place in range(table.laid_count):
@@ -130,4 +139,4 @@ def clear_claims_away(table: Record, rules: Record) -> None:
     for place in range(kept):
         lot = table.unclaimed[row_of(table.laid[place])]
         lot.size += 1
-        count_in(lot, card_of(table.laid[place]), False)
+        count_in(lot, card_of(table.laid[place]), off_colour=False)
