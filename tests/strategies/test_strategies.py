@@ -1,15 +1,21 @@
 """The built-in strategies. Each inherits the same tests; benchmarks/strength.py has the figures."""
 
+import re
+
 import pytest
 
 import meeplesim as ms
+from sim.games import cardcassonne as cc
 from sim.play.match import Match
+from sim.toolkit import clear
 from strategies.lineup import make_entrants
-from strategies.lost_cities_board.expert import ADVICE
+from tests.games.cardcassonne import position
 from tests.games.cardcassonne.adapter import GAME as CARDCASSONNE
-from tests.games.refereeing import random_positions, resampled, rules_for
+from tests.games.refereeing import random_positions, resampled, rules_for, seated
 
 CATALOGUE = ms.strategies().strategies.query("name != 'search'")
+PARAMETERS = ms.strategies().parameters
+ADVICE = PARAMETERS["parameter"][PARAMETERS["help"].str.startswith("Advice:")].tolist()
 ODD_RULES = {
     "cardcassonne": [
         {"empty_claims": False, "face_down_cards": 3, "leftover_off_colour": "plain"},
@@ -45,11 +51,12 @@ def test_it_plays_legally_and_to_the_end_under_odd_rules(game, name):
             assert result.games >= 40 and (result.warnings == [] or "random" in lineup)
 
 
-def test_each_is_documented():
-    listing = ms.strategies()
-    assert (listing.strategies["idea"].str.len() > 20).all()
-    assert (listing.parameters["help"].str.len() > 15).all()
-    assert not listing.parameters.duplicated(["game", "strategy", "help"]).any()
+def test_each_idea_and_parameter_has_a_sentence_of_its_own():
+    for texts in (CATALOGUE["idea"], PARAMETERS["help"]):
+        assert [text for text in texts if not re.fullmatch(r"[A-Z]\S* .+ .+\.", text)] == []
+    assert not CATALOGUE.duplicated(["game", "idea"]).any()
+    assert not PARAMETERS.duplicated(["game", "strategy", "help"]).any()
+    assert len(ADVICE) == 8  # so that their test below has cases
 
 
 @pytest.mark.parametrize("game", ODD_RULES)
@@ -100,12 +107,16 @@ def test_expert_reads_the_rules_in_force():
     assert sum(changed) >= 5
 
 
-def test_expert_counts_the_cards_that_it_has_seen():
-    changed = 0
-    for match in random_positions(Match(rules_for(CARDCASSONNE, 4), seed=1), seed=1):
-        if not match.over and match.table.round < 2:
-            changed += expert_moves(match, {}) != expert_moves(match, {"animals_per_colour": 40})
-    assert changed
+@pytest.mark.parametrize(("all_seen", "still_to_come"), [(cc.RED, cc.BLUE), (cc.BLUE, cc.RED)])
+def test_expert_counts_the_cards_that_it_has_seen(all_seen, still_to_come):
+    """Of two like rows, it claims the one whose herd can still grow."""
+    match = seated(rules_for(CARDCASSONNE, 2, opening_cards=0), "expert")
+    clear(match.state.private[0])  # without a card, it must claim
+    for colour in (cc.RED, cc.BLUE):
+        position.lay(match, colour, [cc.animal(colour)])
+    match.table.seen[cc.animal(still_to_come)] = 1
+    match.table.seen[cc.animal(all_seen)] = match.rules.values["animals_per_colour"]
+    assert match.ask() == cc.claim(still_to_come)
 
 
 @pytest.mark.parametrize("game", ODD_RULES)
