@@ -112,6 +112,10 @@ class YesNo(Field[bool]):
     _: KW_ONLY
     stored_as: Any = np.bool_
 
+    def element(self, seats: int) -> Any:
+        # numba cannot lay out an array of booleans inside a record.
+        return np.int8 if self.axes and self.stored_as is np.bool_ else self.stored_as
+
 
 @dataclass(frozen=True)
 class OneOf(Field[int]):
