@@ -52,9 +52,8 @@ class Conductor(Request):
         games, workers = given.get("games"), given.get("workers")
         self.games_given = None if games is None else parse_count(games)
         self.games = self.games_given or usual_games
-        if workers is not None and (type(workers) is not int or not 1 <= workers <= _WORKERS.high):
-            workers = _WORKERS.validated("workers", workers)
-        self.runner = Runner(workers or usable_cores())
+        workers = usable_cores() if workers is None else _WORKERS.validated("workers", workers)
+        self.runner = Runner(workers)
         self.own: object = Nothing()
         """The study's own arguments, checked. It sets them, and its notes, before it plays."""
         self.notes: object = Nothing()

@@ -8,6 +8,7 @@ from typing import Any, NoReturn, TypeAlias, TypedDict, TypeVar, Unpack
 
 from analysis.request.revisions import Revision
 from sim.basics.errors import InputError, unknown
+from sim.basics.paths import located
 from sim.basics.spelling import folded, typed_plainly
 from sim.define.game import Game
 from sim.define.options import Integer
@@ -16,6 +17,7 @@ from sim.define.rules import (
     Rules,
     Settings,
     make_rules,
+    overlaid,
     player_range,
     read_settings,
     variant_settings,
@@ -112,7 +114,7 @@ class Request:
         `extra_seats` are taken by someone other than the `-s`."""
         refuse_unknown(given, TableArguments.__annotations__)
         self.files = [os.fspath(file) for file in listed(given.get("load"))]
-        load_files(self.files)
+        load_files(map(located, self.files))
         self.game = find_game(game)
         self.needs_python = isinstance(game, Game) and not game.built_in
         """Whether it uses a game or a strategy that was passed as an object, not by name."""
@@ -129,11 +131,8 @@ class Request:
         self.counts = player_counts(self.game, players)
 
         seed = given.get("seed")
-        if seed is None:
-            seed = secrets.randbelow(_DRAWN_SEEDS)
-        elif type(seed) is not int or not _SEED.low <= seed <= _SEED.high:
-            seed = _SEED.validated("seed", seed)
-        self.seed = int(seed or 0)
+        drawn = secrets.randbelow(_DRAWN_SEEDS)
+        self.seed: int = drawn if seed is None else _SEED.validated("seed", seed)
 
         self.variants = listed(given.get("variants"))
         self._variant_layers = [variant_settings(self.game, name) for name in self.variants]
@@ -164,7 +163,7 @@ class Request:
     def given_options(self, players: int) -> dict[str, Any]:
         """The options set at a player count: variants, then the file, then `--set`."""
         layers = (*self._variant_layers, self._file.settings(players), self.settings)
-        return {name: value for layer in layers for name, value in layer.items()}
+        return overlaid(self.game, players, *layers)
 
     def rules(self, players: int, *changes: Mapping[str, Any]) -> Rules:
         """The requested rules, with any further validated options on top."""

@@ -2,7 +2,7 @@
 
 no-wilds                       a named variant
 house.toml                     a rules file
-joker_points=20                an option
+joker_points=20                an option, or a part of one, as in --set
 my-game                        a loaded copy of the game
 'Gentle: no-wilds; rounds=4'   several of those at once, under a label
 """
@@ -15,8 +15,10 @@ from typing import Any, TypeAlias
 
 from analysis.request.arguments import Request
 from sim.basics.errors import InputError, unknown
+from sim.basics.paths import located
 from sim.basics.spelling import folded, format_value, typed_plainly
 from sim.define.game import Game
+from sim.define.option_parts import whole_name
 from sim.define.rules import (
     ImpossibleError,
     Rules,
@@ -69,7 +71,7 @@ class Change:
 
 
 def _is_file(text: str) -> bool:
-    return os.path.isfile(text)  # noqa: PTH113 (a Path raises for a text that is too long)
+    return os.path.isfile(located(text))  # noqa: PTH113 (a Path raises for too long a text)
 
 
 def _among(name: str, known: Iterable[str]) -> bool:
@@ -99,7 +101,7 @@ def _layer(game: Game, part: str) -> RulesFile:
         raise InputError(f"load {part} with --load, and give its game's name as the change")
     if _is_file(part) or re.search(r"\.toml$|[/\\]", part, re.IGNORECASE):
         return read_rules_file(game, part)
-    if _among(part, game.options):
+    if _among(whole_name(part), game.options):
         raise InputError(f"{part} is an option; give it a value, as in {part}=VALUE")
     loaded = [name for name in game_names() if name not in built_in_folders()]
     error = unknown("change", part, [*game.variants, *loaded])
@@ -149,7 +151,7 @@ def _holds_options(game: Game, spec: Mapping[str, Any]) -> bool:
     if any(isinstance(value, Mapping | Game | os.PathLike) for value in spec.values()):
         return False
     has_number = any(isinstance(value, int | float) for value in spec.values())
-    return has_number or all(_among(str(key), game.options) for key in spec)
+    return has_number or all(_among(whole_name(str(key)), game.options) for key in spec)
 
 
 def _read(game: Game, spec: ChangeSpec) -> list[Change]:

@@ -17,16 +17,17 @@ import math
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from decimal import ROUND_HALF_UP, Decimal
+from decimal import Decimal
 from functools import partial
 from itertools import product
 from typing import Any, TypeAlias
 
 from analysis.request.arguments import Request
 from sim.basics.errors import InputError
-from sim.basics.spelling import folded, format_value, match_name, typed_plainly
-from sim.define.options import Integer, IntegerGrid, IntegerList, Number, Option
-from sim.define.rules import ImpossibleError, Rules
+from sim.basics.spelling import folded, format_value, typed_plainly
+from sim.define.option_parts import OptionPart, read_part, whole_name
+from sim.define.options import IntegerGrid, IntegerList, Number
+from sim.define.rules import ImpossibleError, Rules, overlaid
 from sim.define.strategy import Entrant
 from sim.play.batch import Batch, balanced_seatings
 from sim.play.players import Assistant
@@ -37,26 +38,18 @@ Vary: TypeAlias = str | Iterable[str] | Mapping[str, Any]
 
 MOST_CELLS = 10_000
 _STEPS_IN_A_SHORT_RANGE = 10
-_FACTOR = Number(1, -1000, 1000, help="")
 _NUMBER = r"\s*([-+]?(?:\d[\d_]{0,17}(?:\.\d{1,12})?|\.\d{1,12})(?:[eE][-+]?\d{1,2})?)\s*"
 _RANGE = re.compile(rf"{_NUMBER}\.\.{_NUMBER}(?::{_NUMBER})?")
-_TARGET = re.compile(r"(?:(.+)\.)?([^.\[\]*]+)((?:\[\s*-?\d{1,6}\s*\]\s*)*)(\*?)")
 
 
 @dataclass(frozen=True)
-class Axis:
+class Axis(OptionPart):
     """One thing to vary, and its values."""
 
-    key: str
-    """The option's or the parameter's proper name."""
-    option: Option
     values: tuple[Any, ...] = ()
     """Checked, in the order given. They are factors if the axis is `scaled`."""
     bounds: tuple[float, float] | None = None
     """The lower and the upper end, if the values were given as one range without a step."""
-    entry: tuple[int, ...] = ()
-    """Which entry of a table, counted from 0."""
-    scaled: bool = False
     strategy: str = ""
     slot: int | None = None
     """For a parameter: the strategy's place among the request's entrants."""
@@ -65,53 +58,12 @@ class Axis:
     @property
     def name(self) -> str:
         """Such as `hand_size`, `step_points[9]`, `animal_points*` or `expert.caution`."""
-        owner = f"{self.strategy}." if self.strategy else ""
-        entry = "".join(f"[{place + 1}]" for place in self.entry)
-        return f"{owner}{self.key}{entry}{'*' * self.scaled}"
+        return f"{self.strategy}.{super().name}" if self.strategy else super().name
 
     @property
     def text(self) -> str:
         """What `read_axes` reads as this axis again."""
         return f"{self.name}={self.typed}"
-
-    @property
-    def kind(self) -> Option:
-        """What each of the values must be."""
-        option = self.option
-        if self.scaled:
-            return _FACTOR
-        if not (self.entry and isinstance(option, IntegerList | IntegerGrid)):
-            return option
-        if isinstance(option, IntegerGrid) and len(self.entry) == 1:
-            return IntegerList((), option.low, option.high, longest=option.longest, help="")
-        return Integer(0, option.low, option.high, help="")
-
-    def applied(self, current: Any, value: Any) -> Any:
-        """The whole option, given what it is now and this axis's value."""
-        if self.scaled:
-            value = _scaled(current, value)
-        elif self.entry:
-            value = _with_entry(current, self.entry, value, getattr(self.option, "last_holds", 1))
-        try:
-            return self.option.validated(self.key, value)
-        except InputError as error:
-            raise ImpossibleError(str(error)) from None
-
-
-def _scaled(current: Any, factor: float) -> Any:
-    if isinstance(current, tuple):
-        return tuple(_scaled(entry, factor) for entry in current)
-    exact = Decimal(str(current)) * Decimal(str(factor))
-    return int(exact.to_integral_value(ROUND_HALF_UP)) if isinstance(current, int) else float(exact)
-
-
-def _with_entry(table: Any, entry: tuple[int, ...], value: Any, last_holds: Any) -> Any:
-    if not entry:
-        return value
-    place, filler = entry[0], table[-1] if table and last_holds else 0
-    entries = [*table, *[filler] * (place + 1 - len(table))]
-    entries[place] = _with_entry(entries[place], entry[1:], value, last_holds)
-    return tuple(entries)
 
 
 def split_outside_brackets(text: str, separator: str) -> list[str]:
@@ -188,33 +140,23 @@ def _slot(entrants: Sequence[Entrant], spelled: str) -> int:
 
 
 def _target(request: Request, name: str) -> Axis:
-    found = _TARGET.fullmatch(name.strip())
-    if not found:
+    game, whole = request.game, folded(whole_name(name))
+    if not whole or re.search(r"[\[\]*]", whole):
         raise InputError(
             f"cannot vary {name!r}; write OPTION, OPTION[N], OPTION* or STRATEGY.PARAM"
         )
-    options, kind, owner = request.game.options, "option", request.game.name
-    slot = None if found[1] is None else _slot(request.entrants, found[1])
-    if slot is not None:
-        strategy = request.entrants[slot].strategy
-        options, kind, owner = strategy.params, "parameter", strategy.name
-    elif folded(found[2]) == "players":
+    if whole == "players":
         raise InputError("vary the number of players with --players, as in --players 2-4")
-    key = match_name(found[2].strip(), options, kind, f"of {owner}")
-    option = options[key]
-    entry = tuple(int(place) - 1 for place in re.findall(r"-?\d+", found[3]))
-    if isinstance(option, Assistant):
-        raise InputError(f"{key} names a strategy, so it cannot be varied")
-    if found[4] and (entry or not isinstance(option, Integer | Number | IntegerList | IntegerGrid)):
-        raise InputError(f"only a whole table or a number can be scaled, not {name.strip()[:-1]}")
-    sizes = [getattr(option, size) for size in ("rows", "longest") if hasattr(option, size)]
-    if len(entry) > len(sizes):
-        raise InputError(f"{key} is {option.accepts()}, so it has no entry {found[3].strip()}")
-    for place, size in zip(entry, sizes, strict=False):
-        if not 0 <= place < size:
-            raise InputError(f"the entries of {key} are counted from 1 to {size}, not {place + 1}")
-    strategy_name = "" if slot is None else owner
-    return Axis(key, option, entry=entry, scaled=bool(found[4]), strategy=strategy_name, slot=slot)
+    owner, _, parameter = name.rpartition(".")
+    # An option's own name may hold a dot, as a card's does.
+    if not owner or any(folded(each).startswith(f"{folded(owner)}.") for each in game.options):
+        return Axis(**vars(read_part(name, game.options, "option", game.name)))
+    slot = _slot(request.entrants, owner)
+    strategy = request.entrants[slot].strategy
+    part = read_part(parameter, strategy.params, "parameter", strategy.name)
+    if isinstance(part.option, Assistant):
+        raise InputError(f"{part.key} names a strategy, so it cannot be varied")
+    return Axis(**vars(part), strategy=strategy.name, slot=slot)
 
 
 def _as_text(values: Any) -> str:
@@ -257,23 +199,18 @@ def grid(axes: Sequence[Axis]) -> list[tuple[Any, ...]]:
     return list(product(*(axis.values for axis in axes)))
 
 
-def _in_order(axes: Sequence[Axis], values: Sequence[Any]) -> list[tuple[Axis, Any]]:
-    """Whole values first, since a table's default may follow them; then scales; then entries."""
-    return sorted(zip(axes, values, strict=True), key=lambda p: (len(p[0].entry), p[0].scaled))
+def _in_turn(axes: Sequence[Axis], values: Sequence[Any]) -> list[tuple[Axis, Any]]:
+    return sorted(zip(axes, values, strict=True), key=lambda pair: pair[0].turn)
 
 
 def options_at(
     request: Request, players: int, axes: Sequence[Axis], values: Sequence[Any]
 ) -> dict[str, Any]:
     """The whole options that these values set, as a rules file would hold them."""
-    given, changed = request.given_options(players), {}
-    for axis, value in _in_order(axes, values):
-        if axis.slot is None:
-            current: dict[str, Any] = {"players": players}
-            for name, option in request.game.options.items() if axis.entry or axis.scaled else ():
-                current[name] = given[name] if name in given else option.default_for(current)
-            given[axis.key] = changed[axis.key] = axis.applied(current.get(axis.key), value)
-    return changed
+    own = [pair for pair in _in_turn(axes, values) if pair[0].slot is None]
+    layer = {axis.name: value for axis, value in own}
+    given = overlaid(request.game, players, request.given_options(players), layer)
+    return {axis.key: given[axis.key] for axis, _ in own}
 
 
 def rules_at(request: Request, players: int, axes: Sequence[Axis], values: Sequence[Any]) -> Rules:
@@ -284,10 +221,13 @@ def rules_at(request: Request, players: int, axes: Sequence[Axis], values: Seque
 def entrants_at(request: Request, axes: Sequence[Axis], values: Sequence[Any]) -> list[Entrant]:
     """The requested strategies, in their order, with the varied parameters set."""
     entrants = list(request.entrants)
-    for axis, value in _in_order(axes, values):
+    for axis, value in _in_turn(axes, values):
         if axis.slot is not None:
             entrant = entrants[axis.slot]
-            whole = axis.applied(entrant.values[axis.key], value)
+            try:
+                whole = axis.applied(entrant.values[axis.key], value)
+            except InputError as error:
+                raise ImpossibleError(str(error)) from None
             entrants[axis.slot] = replace(entrant, given={**entrant.given, axis.key: whole})
     return entrants
 

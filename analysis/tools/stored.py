@@ -4,7 +4,7 @@ import sys
 from collections import deque
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future
-from contextlib import ExitStack, chdir, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -16,7 +16,7 @@ from analysis.request.arguments import PathLike, listed
 from sim import __version__
 from sim.basics import notices
 from sim.basics.errors import InputError, RunError
-from sim.basics.paths import writable_file
+from sim.basics.paths import paths_from, writable_file
 from sim.basics.spelling import parse_count
 from sim.define.game import Game
 from sim.define.strategy import Strategy
@@ -165,7 +165,7 @@ def resume(
         own = {**vars(run.own)}
         arguments |= {name: own.pop(name) for name in arguments.keys() & own.keys()}
         try:
-            with offering(stored, objects), chdir(stored.working_directory()):
+            with offering(stored, objects), paths_from(stored.working_directory()):
                 return study._perform(arguments.pop("game"), own, **arguments)
         except InputError as error:
             raise InputError(
@@ -179,4 +179,6 @@ def _hint(stored: StoredRun, error: InputError) -> str:
             " (the run used code that was defined in Python: define it again and call "
             "meeplesim.resume, or put it in a file for --load)"
         )
+    if "FileNotFoundError" in str(error):
+        return f" (if its path is relative, resume from {stored.working_directory()})"
     return " (if it has moved, say where with --load)" if "cannot load" in str(error) else ""

@@ -19,13 +19,15 @@ def _words(value: Any) -> list[str]:
 
 def command_line(command: str, arguments: Mapping[str, Any], positional: Sequence[str] = ()) -> str:
     """The command for a function's arguments. Those that are None, False or empty are left out."""
-    words = ["meeplesim", command]
-    for name in positional:
-        words += _words(arguments[name])
+    first = [word for name in positional for word in _words(arguments[name])]
+    # A word that starts with a dash would be taken for a flag, unless it follows `--`.
+    last = ["--", *first] if any(word.startswith("-") for word in first) else []
+    words = ["meeplesim", command, *([] if last else first)]
     for name, value in arguments.items():
         flag = _FLAGS.get(name, f"--{name.replace('_', '-')}")
         if value is True:
             words.append(flag)
         elif name not in positional and value is not None and value is not False:
             words += [word for item in _words(value) for word in (flag, item)]
+    words += last
     return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)

@@ -1,18 +1,37 @@
-"""Output files: refused before a run if they cannot be written, and never left half written."""
+"""Where paths start from; and output files, which are checked early and never left half written."""
 
 import os
 import secrets
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 
 from sim.basics.errors import InputError, RunError
 
+_START: ContextVar[Path | None] = ContextVar("start", default=None)
+
+
+@contextmanager
+def paths_from(folder: Path) -> Iterator[None]:
+    """Have a stored run's paths start where it began. Other threads see no change."""
+    before = _START.set(folder)
+    try:
+        yield
+    finally:
+        _START.reset(before)
+
+
+def located(path: str | os.PathLike[str]) -> str:
+    """Where a path among a request's arguments leads. Whoever opens such a path asks here."""
+    start, expanded = _START.get(), os.path.expanduser(path)  # noqa: PTH111 (it never raises)
+    return expanded if start is None else str(start / expanded)
+
 
 def writable_file(path: str | os.PathLike[str], what: str) -> Path:
     """The path, once it is known that a file can be put there."""
-    target = Path(path).expanduser()
+    target = Path(located(path))
     try:
         if target.is_dir():
             raise InputError(f"cannot write {what} to {target}: it is a folder")

@@ -6,9 +6,11 @@ One declaration gives the validation, the help, the docs and the field of the co
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, replace
+from decimal import Decimal
+from numbers import Real
 from types import SimpleNamespace
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
@@ -18,6 +20,9 @@ from sim.parts.fields import Grid, Row
 from sim.parts.records import Layout, Record, record
 
 _THOUSAND = re.compile(r"\b[1-9]\d{0,2}\.000\b")
+_TRUTHS = dict.fromkeys([0, "0", "false", "f", "no", "n", "off"], False) | dict.fromkeys(
+    [1, "1", "true", "t", "yes", "y", "on"], True
+)
 
 
 @dataclass(frozen=True)
@@ -48,9 +53,9 @@ class Option(ABC):
     def accepts(self) -> str:
         """The values that it takes, in words."""
 
-    @abstractmethod
-    def _annotation(self) -> Any:
-        """The same, as a type for pydantic."""
+    def _converted(self, value: Any) -> Any:
+        """The value in its proper type, or a `ValueError`. Every check of a value comes here."""
+        return value
 
     @abstractmethod
     def fields(self, name: str) -> dict[str, Any]:
@@ -60,21 +65,11 @@ class Option(ABC):
         into[name] = value
 
     def may_default_to(self, value: Any) -> bool:
-        """A quick look, since importing pydantic for `validated` would slow every start."""
-        if hasattr(self, "choices"):
-            return value in self.choices
-        if not hasattr(self, "low") or not hasattr(self, "high"):
-            return True
-        lists = (
-            value if hasattr(self, "rows") else [value] if hasattr(self, "longest") else [[value]]
-        )
-        kinds = int | np.integer if self._is_whole else int | float | np.number
+        """A default is used as it stands, so it must need no converting."""
         try:
-            fits = all(len(each) <= getattr(self, "longest", 1) for each in lists)
-            numbers = [number for each in lists for number in each]
-        except TypeError:
+            return bool(self._converted(value) == _frozen(value))
+        except ValueError:
             return False
-        return fits and all(isinstance(n, kinds) and self.low <= n <= self.high for n in numbers)
 
     def default_for(self, earlier: Mapping[str, Any]) -> Any:
         return _frozen(_worked_out(self.default, earlier))
@@ -87,20 +82,15 @@ class Option(ABC):
             self.default.text if isinstance(self.default, Depends) else format_value(self.default)
         )
 
-    def _prepared(self, value: Any) -> Any:
-        return parse_value(value) if isinstance(value, str) else value
-
     def validated(self, name: str, value: Any) -> Any:
         """The value in its proper type. Text is read as a person would type it."""
-        from pydantic import TypeAdapter, ValidationError
-
         given = value.tolist() if isinstance(value, np.ndarray | np.generic) else value
         if isinstance(given, str) and self._is_whole and (unclear := _THOUSAND.search(given)):
             plain = unclear[0].replace(".", "")
             raise InputError(f"{name}: {unclear[0]} is ambiguous; write {plain} or {plain[:-3]}")
         try:
-            return TypeAdapter(self._annotation()).validate_python(self._prepared(given))
-        except ValidationError:
+            return self._converted(given)
+        except ValueError:
             shown = " ".join(format_value(given).split())
             shown = shown if len(shown) <= 60 else f"{shown[:57]}..."
             raise InputError(f"{name} must be {self.accepts()}, not {shown!r}") from None
@@ -113,32 +103,35 @@ def _worked_out(declared: Any, values: Mapping[str, Any]) -> Any:
 
 
 def _frozen(value: Any) -> Any:
-    return tuple(map(_frozen, value)) if isinstance(value, list | tuple) else value
+    value = value.tolist() if isinstance(value, np.ndarray | np.generic) else value
+    return tuple(map(_frozen, value)) if isinstance(value, list | tuple | range) else value
 
 
-def _as_number(value: Any) -> Any:
-    value = parse_value(value) if isinstance(value, str) else value
-    if isinstance(value, bool):
-        raise ValueError("true and false are no numbers")
-    return value
+def _read(value: Any) -> Any:
+    return _frozen(parse_value(value) if isinstance(value, str) else value)
 
 
-def _as_list(value: Any) -> Any:
-    value = parse_value(value) if isinstance(value, str) else value
-    return value if isinstance(value, list | tuple | range) else [value]
+def _number(value: Any, low: float, high: float) -> Any:
+    number = _read(value)
+    if isinstance(number, str | Decimal):  # TOML has no 007 and no .5
+        number = int(number) if str(number).isdecimal() else float(number)
+    if isinstance(number, bool) or not isinstance(number, Real) or not low <= number <= high:
+        raise ValueError
+    return number
 
 
-def _number(kind: type, low: float, high: float) -> Any:
-    from pydantic import BeforeValidator, Field
+def _whole_number(value: Any, low: int, high: int) -> int:
+    if (number := _number(value, low, high)) != int(number):
+        raise ValueError
+    return int(number)
 
-    return Annotated[kind, Field(ge=low, le=high), BeforeValidator(_as_number)]
 
-
-def _list(entry: Any, shortest: int, longest: int) -> Any:
-    from pydantic import BeforeValidator, Field
-
-    limits = Field(min_length=shortest, max_length=longest)
-    return Annotated[tuple[entry, ...], limits, BeforeValidator(_as_list)]
+def _entries(value: Any, fewest: int, most: int) -> tuple[Any, ...]:
+    entries = _read(value)
+    entries = entries if isinstance(entries, tuple) else (entries,)
+    if not fewest <= len(entries) <= most:
+        raise ValueError
+    return entries
 
 
 @dataclass(frozen=True)
@@ -151,8 +144,8 @@ class Integer(Option):
     def accepts(self) -> str:
         return f"a whole number from {self.low} to {self.high}"
 
-    def _annotation(self) -> Any:
-        return _number(int, self.low, self.high)
+    def _converted(self, value: Any) -> Any:
+        return _whole_number(value, self.low, self.high)
 
     def fields(self, name: str) -> dict[str, Any]:
         return {name: np.int64}
@@ -173,8 +166,8 @@ class Number(Option):
     def accepts(self) -> str:
         return f"a number from {self.low:g} to {self.high:g}"
 
-    def _annotation(self) -> Any:
-        return _number(float, self.low, self.high)
+    def _converted(self, value: Any) -> Any:
+        return float(_number(value, self.low, self.high))
 
     def fields(self, name: str) -> dict[str, Any]:
         return {name: np.float64}
@@ -191,8 +184,15 @@ class Flag(Option):
     def accepts(self) -> str:
         return "true or false"
 
-    def _annotation(self) -> Any:
-        return bool
+    def _converted(self, value: Any) -> Any:
+        word = _read(value)
+        word = word.lower() if isinstance(word, str) else word
+        if not isinstance(word, str | Real) or word not in _TRUTHS:
+            raise ValueError
+        return _TRUTHS[word]
+
+    def may_default_to(self, value: Any) -> bool:
+        return value is None or super().may_default_to(value)
 
     def fields(self, name: str) -> dict[str, Any]:
         return {name: np.bool_}
@@ -211,12 +211,10 @@ class Choice(Option):
     def accepts(self) -> str:
         return f"{', '.join(self.choices[:-1])} or {self.choices[-1]}"
 
-    def _prepared(self, value: Any) -> Any:
-        spelled = folded(str(super()._prepared(value)))
-        return next((choice for choice in self.choices if folded(choice) == spelled), value)
-
-    def _annotation(self) -> Any:
-        return Literal[tuple(self.choices)]
+    def _converted(self, value: Any) -> Any:
+        if isinstance(value, str) and value in self.choices:
+            return value
+        return self.choices[[*map(folded, self.choices)].index(folded(str(_read(value))))]
 
     def fields(self, name: str) -> dict[str, Any]:
         return {name: np.int64}
@@ -249,8 +247,13 @@ class IntegerList(Option):
         length = str(self.longest) if fixed else f"{self.shortest} to {self.longest}"
         return f"a list of {length} whole numbers from {self.low} to {self.high}"
 
-    def _annotation(self) -> Any:
-        return _list(_number(int, self.low, self.high), self.shortest, self.longest)
+    def _converted(self, value: Any) -> Any:
+        entries = _entries(value, self.shortest, self.longest)
+        return tuple(_whole_number(each, self.low, self.high) for each in entries)
+
+    def may_default_to(self, value: Any) -> bool:
+        """It may be shorter than what users may set."""
+        return Option.may_default_to(replace(self, shortest=0), value)
 
     def fields(self, name: str) -> dict[str, Any]:
         return {name: (np.int32, self.longest), f"{name}_count": np.int32}
@@ -279,9 +282,14 @@ class IntegerGrid(Option):
         entries = f"up to {self.longest} whole numbers from {self.low} to {self.high}"
         return f"{self.rows} lists, each of {entries}"
 
-    def _annotation(self) -> Any:
-        row = _list(_number(int, self.low, self.high), 0, self.longest)
-        return _list(row, self.rows, self.rows)
+    def _converted(self, value: Any) -> Any:
+        row = IntegerList((), self.low, self.high, longest=self.longest, shortest=0, help="")
+        return tuple(map(row._converted, _entries(value, self.rows, self.rows)))
+
+    def may_default_to(self, value: Any) -> bool:
+        """It may leave out its last rows."""
+        rows = min(self.rows, len(value) if hasattr(value, "__len__") else 0)
+        return Option.may_default_to(replace(self, rows=rows), value)
 
     def fields(self, name: str) -> dict[str, Any]:
         return {name: (np.int32, self.rows, self.longest), f"{name}_count": (np.int32, self.rows)}

@@ -8,6 +8,7 @@ from typing import Any
 from sim.basics.errors import InputError
 from sim.basics.spelling import match_name, split_setting
 from sim.define.game import Game
+from sim.define.option_parts import OptionPart, read_part
 from sim.define.options import pack
 from sim.parts.records import Record, allocate
 
@@ -50,18 +51,22 @@ class Rules:
         return packed
 
 
+def _part(game: Game, spelled: str) -> OptionPart:
+    return read_part(spelled, game.options, "option", game.name)
+
+
 def read_settings(game: Game, settings: Settings) -> dict[str, Any]:
-    """Validated options under their proper names. One that is set twice is refused."""
+    """Validated options, or parts of them, under their proper names. None may be set twice."""
     if isinstance(settings, Mapping):
         pairs = list(settings.items())
     else:
         pairs = list(map(split_setting, [settings] if isinstance(settings, str) else settings))
     values: dict[str, Any] = {}
     for spelled, value in pairs:
-        name = match_name(spelled, game.options, "option", f"of {game.name}")
-        if name in values:
-            raise InputError(f"{name} is set twice")
-        values[name] = game.options[name].validated(name, value)
+        part = _part(game, spelled)
+        if part.name in values:
+            raise InputError(f"{part.name} is set twice")
+        values[part.name] = part.kind.validated(part.name, value)
     return values
 
 
@@ -75,6 +80,28 @@ def player_range(game: Game) -> str:
     return str(most) if fewest == most else f"{fewest} to {most}"
 
 
+def _with_defaults(game: Game, players: int, given: Mapping[str, Any]) -> dict[str, Any]:
+    values: dict[str, Any] = {}
+    for name, option in game.options.items():
+        values[name] = (
+            given[name] if name in given else option.default_for({"players": players} | values)
+        )
+    return values
+
+
+def overlaid(game: Game, players: int, *layers: Mapping[str, Any]) -> dict[str, Any]:
+    """The whole options that layers of validated settings give, each on top of those before."""
+    given: dict[str, Any] = {}
+    for layer in layers:
+        for part in sorted((_part(game, name) for name in layer), key=lambda part: part.turn):
+            current = _with_defaults(game, players, given)[part.key] if any(part.turn) else None
+            try:
+                given[part.key] = part.applied(current, layer[part.name])
+            except InputError as error:
+                raise ImpossibleError(str(error)) from None
+    return given
+
+
 def make_rules(game: Game, players: int, *layers: Mapping[str, Any], plain: bool = False) -> Rules:
     """The defaults, overlaid with each layer of validated options in turn.
 
@@ -82,12 +109,8 @@ def make_rules(game: Game, players: int, *layers: Mapping[str, Any], plain: bool
     """
     if players not in game.players:
         raise InputError(f"{game.name} is for {player_range(game)} players, not {players}")
-    given = {name: value for layer in layers for name, value in layer.items()}
-    values: dict[str, Any] = {}
-    for name, option in game.options.items():
-        values[name] = (
-            given[name] if name in given else option.default_for({"players": players} | values)
-        )
+    given = overlaid(game, players, *layers)
+    values = _with_defaults(game, players, given)
     rules = Rules(game, players, given, values, plain and not game.built_in)
     if conflict := game.conflict(rules.namespace()):
         raise ImpossibleError(conflict)

@@ -13,8 +13,10 @@ from pathlib import Path
 from typing import Any
 
 from sim.basics.errors import InputError
+from sim.basics.paths import located
 from sim.basics.spelling import folded, parse_value, typed_plainly
 from sim.define.game import Game
+from sim.define.option_parts import whole_name
 from sim.define.options import Depends
 from sim.define.rules import player_range, read_settings
 
@@ -36,12 +38,13 @@ class RulesFile:
     by_players: dict[int, dict[str, Any]] = field(default_factory=dict)
 
     def settings(self, players: int) -> dict[str, Any]:
-        return self.general | self.by_players.get(players, {})
+        own = self.by_players.get(players, {})
+        return {n: v for n, v in self.general.items() if whole_name(n) not in own} | own
 
 
 def _text_of(path: Path) -> str:
     try:
-        with path.open("rb") as file:
+        with Path(located(path)).open("rb") as file:
             contents = file.read(LARGEST_FILE + 1)
     except OSError as error:
         raise InputError(f"cannot read the rules file {path}: {error.strerror}") from None

@@ -41,11 +41,14 @@ class Assistant(Option):
     def default_text(self) -> str:
         return self.default or "the game's default strategy"
 
-    def _annotation(self) -> Any:
-        return Entrant
+    def _converted(self, value: Any) -> Any:
+        if not isinstance(value, Entrant):
+            raise ValueError
+        return value
 
-    def validated(self, name: str, value: Any) -> Any:
-        return value if isinstance(value, Entrant) else super().validated(name, None)
+    def may_default_to(self, value: Any) -> bool:
+        """It names a strategy, which is looked up when a game is known."""
+        return True
 
     def fields(self, name: str) -> dict[str, Any]:
         return {name: (PLAYER, MOST_SEATS)}

@@ -7,6 +7,7 @@ import shutil
 import signal
 import sys
 from pathlib import Path
+from unittest import mock
 
 import pytest
 
@@ -210,6 +211,10 @@ def with_files(folder):
 def test_resume_works_from_anywhere_and_after_a_move(with_files, tmp_path_factory, monkeypatch):
     elsewhere = tmp_path_factory.mktemp("elsewhere")
     monkeypatch.chdir(elsewhere)
+    Path("house.toml").write_text("not the run's own", encoding="utf-8")
+    with mock.patch("os.chdir", side_effect=AssertionError("other threads would see this")):
+        assert ms.resume(with_files, games=48).games == 48
+        assert not ms.replay(with_files).warnings
     assert run_json("resume", with_files, "--games", 60, "--report", "here.html")["games"] == 60
     assert Path.cwd() == elsewhere and Path("here.html").exists()
     moved = Path(shutil.move(with_files.parent, "project"))

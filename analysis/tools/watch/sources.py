@@ -1,7 +1,6 @@
 """Finds the game that `replay` is asked for: in a stored run, or by a seed and a line-up."""
 
 from collections.abc import Mapping
-from contextlib import chdir
 from dataclasses import dataclass, field
 from functools import reduce
 from operator import add
@@ -12,6 +11,7 @@ from analysis.request.arguments import Request, listed
 from analysis.tools.stored import offering
 from analysis.tools.watch.picks import MERITS, Pick, Picking
 from sim.basics.errors import InputError
+from sim.basics.paths import located, paths_from
 from sim.basics.spelling import match_name, parse_count
 from sim.play.batch import Batch
 from sim.play.jobs import Job
@@ -93,13 +93,14 @@ def _stored_batch(
 ) -> tuple[Request, Batch]:
     setup = stored.setups[number]
     files = [Path(file).expanduser().absolute() for file in listed(table.get("load"))]
-    with offering(stored, []), chdir(stored.working_directory()):
-        files = files or [Path(file).absolute() for file in stored.study.arguments["load"]]
+    with offering(stored, []), paths_from(stored.working_directory()):
+        files = files or [Path(located(file)) for file in stored.study.arguments["load"]]
         request = Request(setup.game.name, load=files, plain=bool(table.get("plain")))
         entrants = tuple(request.make_entrants(label)[0] for label in setup.labels)
     request.needs_python = stored.study.needs_python
     # Every option as it was, since a default may have changed.
-    rules = request.rules(setup.players, setup.rules)
+    known = {name: value for name, value in setup.rules.items() if name in request.game.options}
+    rules = request.rules(setup.players, known)
     return request, Batch(rules, entrants, setup.seatings, setup.seed)
 
 
