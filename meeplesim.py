@@ -22,6 +22,7 @@ _HOMES = {
     "tournament": "analysis.studies.tournament.study",
     "duel": "analysis.studies.duel.study",
     "tune": "analysis.studies.tune.study",
+    "train": "analysis.studies.train.study",
     "load": "analysis.tools.stored",
     "report": "analysis.tools.stored",
     "resume": "analysis.tools.stored",

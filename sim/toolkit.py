@@ -3,6 +3,7 @@
 The built-in games and strategies import from here alone, so that a copy of one works outside.
 """
 
+from sim.define.attachments import NumberArray
 from sim.define.game import Game, Metric, Variant
 from sim.define.options import (
     Choice,
@@ -52,6 +53,7 @@ from sim.parts.moves import (
 )
 from sim.parts.picture import Piece, Zone
 from sim.parts.records import Array, Record, clear, copy_into, record
+from sim.parts.references import array_in
 from sim.parts.state import Snapshot, State, Table
 
 __all__ = [
@@ -72,6 +74,7 @@ __all__ = [
     "Metric",
     "MoveKind",
     "Number",
+    "NumberArray",
     "OneOf",
     "Options",
     "Piece",
@@ -89,6 +92,7 @@ __all__ = [
     "all_below",
     "allow",
     "allow_each",
+    "array_in",
     "best_move",
     "clear",
     "contains",

@@ -10,13 +10,16 @@ from sim.define.strategy import Strategy
 from sim.games.catalogue import built_in_folders
 
 _ANY_GAME = "any_game"
+LEARNED = ("learned", "master")
+"""These play only when they are named. They give way to a user's strategy of the same name, since
+release 1.0.0 left the names free."""
 _users_strategies: dict[tuple[str | None, str], Strategy] = {}
 
 
 def register_strategy(strategy: Strategy) -> None:
     games = built_in_folders()
     rivals = [name for name in games if folded(name) == folded(strategy.game or name)]
-    if folded(strategy.name) in map(folded, _built_in_modules(*rivals)):
+    if folded(strategy.name) in map(folded, _built_in_modules(*rivals).keys() - LEARNED):
         raise InputError(f"{strategy.name} is a built-in strategy's name; give yours another")
     _users_strategies[strategy.game and folded(strategy.game), strategy.name] = strategy
 
@@ -40,6 +43,12 @@ def _built_in_modules(*games: str) -> dict[str, str]:
     }
 
 
+def master_file(game: Game) -> Path | None:
+    folder = built_in_folders().get(game.name) if game.built_in else None
+    path = Path(__file__).parent / str(folder) / "master.npz"
+    return path if path.is_file() else None
+
+
 def _users(game: Game) -> dict[str, Strategy]:
     return {each.name: each for each in _users_strategies.values() if plays(each, game)}
 
@@ -49,16 +58,22 @@ def users_strategies(game: Game) -> list[str]:
 
 
 def strategy_names(game: Game) -> list[str]:
-    """The ladder first, then the rest."""
-    names = [*_built_in_modules(game.name), *_users(game)]
+    """Those that a name alone can seat: the ladder first, then the rest."""
+    names = [name for name in _built_in_modules(game.name) if name not in LEARNED]
+    names += [*_users(game), *["master"] * bool(master_file(game))]
     return list(dict.fromkeys([name for name in game.ladder if name in names] + names))
 
 
 def find_strategy(game: Game, name: str) -> Strategy:
-    names = strategy_names(game)
+    names = [*strategy_names(game), "learned"]
     for other in () if folded(name) in map(folded, names) else _users_strategies.values():
         if folded(other.name) == folded(name):
             raise InputError(f"{other.name} is declared for {other.game!r}, not for {game.name}")
+    if folded(name) == "master" and "master" not in map(folded, names):
+        raise InputError(
+            f"no master ships with {game.name}; make a player with `train`, and seat it with "
+            "-s learned:file=NAME.npz"
+        )
     name = match_name(name, names, "strategy", f"for {game.name}")
     if name in _users(game):
         return _users(game)[name]

@@ -7,6 +7,7 @@ from typing import Any, TypeAlias
 
 from sim.basics.errors import InputError
 from sim.basics.spelling import match_name, split_setting
+from sim.define.attachments import Attached
 from sim.define.game import Game
 from sim.define.rules import ImpossibleError
 from sim.define.strategy import DefaultAssistant, Entrant, Strategy
@@ -43,11 +44,31 @@ def _with_params(
                 value = value[1:-1]
             value = make_entrant(game, value, plain=plain)
         values[name] = value
+    entrant = entrant.changed(values)
     for name, option in declared.items():
-        if isinstance(option, Assistant) and name not in values | dict(entrant.given):
-            default = make_entrant(game, option.default or game.default_strategy, plain=plain)
-            values[name] = DefaultAssistant(**vars(default))
-    return entrant.changed(values)
+        if isinstance(option, Attached) and name not in entrant.given:
+            if usual := option.usual(game, entrant.values):
+                entrant = replace(entrant, defaults={**entrant.defaults, name: usual})
+        elif isinstance(option, Assistant):
+            entrant = _with_usual_assistant(game, entrant, name, option, plain)
+    return entrant
+
+
+def _with_usual_assistant(
+    game: Game, entrant: Entrant, name: str, option: Assistant, plain: bool
+) -> Entrant:
+    label, present = option.usual(game, entrant.values), entrant.given.get(name)
+    if present and (not isinstance(present, DefaultAssistant) or present.label == label):
+        return entrant
+    try:
+        usual = make_entrant(game, label, plain=plain)
+    except RecursionError:
+        raise InputError(f"{entrant.label} ends up as its own {name}") from None
+    except InputError as error:
+        if str(error).endswith(f"its own {name}") or not entrant.attachments:
+            raise
+        raise InputError(f"{entrant.label} needs its {name}, {label}: {error}") from None
+    return entrant.changed({name: DefaultAssistant(**vars(usual))})
 
 
 def make_entrant(game: Game, spec: StrategySpec, *, plain: bool = False) -> Entrant:

@@ -54,3 +54,20 @@ def tune(**arguments: Any) -> None:
     meeplesim tune cardcassonne expert -s greedy --set joker_points=30
     """
     show("tune", **arguments)
+
+
+@section.command()
+@together(GAME, click.option("--save", metavar="NAME.npz", required=True, help="Where it goes."))
+@option("--teacher", "STRATEGY", "Start from this, or none; by default the game's default.")
+@option("--against", "STRATEGY", "Learn to exploit this strategy, instead of by self-play.")
+@option("--budget", "N", "Games of training; by default about three minutes on two cores.")
+@together(PLAYERS, games_option("Games for the confirmation on fresh deals."), STUDY)
+def train(**arguments: Any) -> None:
+    """Let a player teach itself the game.
+
+    Seat it with -s learned:file=NAME.npz, and go on training with --teacher learned:file=NAME.npz.
+
+    \b
+    meeplesim train cardcassonne --players 3 --save bot.npz
+    """
+    show("train", **arguments)

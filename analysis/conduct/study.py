@@ -13,6 +13,7 @@ from typing import Any, ClassVar, Self, Unpack, get_type_hints
 from analysis.conduct.conductor import Conductor, StudyArguments
 from analysis.conduct.run import Nothing, Run, purpose_of
 from analysis.findings import provenance
+from analysis.findings.unsuited import unsuited_warnings
 from analysis.output.document import Document, Section
 from analysis.output.result import Result
 from analysis.request.arguments import IN_PYTHON, refuse_unknown
@@ -198,6 +199,8 @@ class Study(Result):
     def _all_warnings(self) -> list[str]:
         warnings = ["Partial results: the run did not finish."] if self._run.partial else []
         warnings += provenance.skipped_warnings(self._run.skipped)
+        played = [setup for outcome in self._outcomes for setup in outcome.setups]
+        warnings += unsuited_warnings(played)
         if cut := sum(outcome.summary.cut_short for outcome in self._outcomes):
             warnings.append(
                 f"In {cut:,} of {self._games:,} games a round hit the turn limit, and was scored "

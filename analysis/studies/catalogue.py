@@ -9,6 +9,7 @@ from analysis.studies.simulate.study import Simulation
 from analysis.studies.skill.study import Skill
 from analysis.studies.sweep.study import Sweep
 from analysis.studies.tournament.study import Tournament
+from analysis.studies.train.study import Training
 from analysis.studies.tune.study import Tuning
 
 _ALL: list[type[Study]] = [
@@ -21,5 +22,6 @@ _ALL: list[type[Study]] = [
     Tournament,
     Duel,
     Tuning,
+    Training,
 ]
 STUDIES = {study._command: study for study in _ALL}

@@ -8,6 +8,7 @@ from analysis.output.result import Result
 from analysis.output.tables import Table
 from analysis.request.arguments import PathLike, Request, TableArguments, listed
 from sim.basics.spelling import format_value
+from sim.define.attachments import Attached
 from sim.define.game import Game
 from sim.define.options import Option
 from sim.define.rules import player_range
@@ -129,6 +130,10 @@ def rules(game: str | Game, **common: Unpack[TableArguments]) -> Listing:
     return Listing(document, game=found.name, toml=rules_file_text(found, _rules_file(request)))
 
 
+def _shown_default(option: Option, value: Any) -> Any:
+    return option.default_text() if isinstance(option, Attached) else getattr(value, "label", value)
+
+
 def _strategy_rows(game: Game, name: str) -> tuple[dict[str, Any], list[dict[str, Any]]]:
     strategy = find_strategy(game, name)
     entry = {
@@ -144,7 +149,7 @@ def _strategy_rows(game: Game, name: str) -> tuple[dict[str, Any], list[dict[str
             "game": game.name,
             "strategy": strategy.name,
             "parameter": parameter,
-            "default": getattr(values[parameter], "label", values[parameter]),
+            "default": _shown_default(option, values[parameter]),
             "accepts": option.accepts(),
             "help": option.help,
         }
@@ -174,5 +179,6 @@ def strategies(
     ]
     title = "Strategies" + (f" for {chosen[0].title}" if game is not None else "")
     footer = ["Seat one with -s NAME, or -s NAME:parameter=value,parameter=value"]
+    footer += ["Seat a player that `train` saved with -s learned:file=NAME.npz"]
     footer += ["See the parameters with: meeplesim strategies GAME"] * (game is None)
     return Listing(Document(title, sections=[Section(title, parts)], footer=footer))

@@ -18,12 +18,14 @@ from sim.basics import notices
 from sim.basics.errors import InputError, RunError
 from sim.basics.paths import paths_from, writable_file
 from sim.basics.spelling import parse_count
+from sim.define.attachments import supplying
 from sim.define.game import Game
 from sim.define.strategy import Strategy
 from sim.games.catalogue import forget_game, register_game
 from sim.play.jobs import Outcome
 from sim.run.chunk import Chunk, reread_chunk
 from sim.run.threads import Threads, usable_cores
+from sim.storage.attachments import kept
 from sim.storage.chunks import DamagedError
 from sim.storage.reading import StoredRun, damage_message
 from sim.storage.writing import Store
@@ -110,7 +112,7 @@ def offering(stored: StoredRun, given: Sequence[Any]) -> Iterator[None]:
     at_hand = vars(sys.modules["__main__"]).values() if stored.study.needs_python else ()
     found = [each for each in at_hand if isinstance(each, Game | Strategy) and each.name in names]
     # Only for now: a notebook may redefine them, and a name must not find the old code.
-    with ExitStack() as registered:
+    with supplying(kept(stored)), ExitStack() as registered:
         for each in (*found, *given):
             if not isinstance(each, Game | Strategy):
                 raise InputError(f"game and strategies must be the declared objects, not {each!r}")

@@ -10,38 +10,38 @@ from sim.parts.primitive import primitive
 from sim.parts.records import Array, Record
 
 
-def _only_compiled() -> NoReturn:
+def only_compiled() -> NoReturn:
     raise TypeError("this function exists only in compiled code")
 
 
 @primitive
 def call_compiled(address: int, arguments: tuple[Any, ...]) -> int:
     """Call the machine code at `address`, and pass on any exception that it raises."""
-    _only_compiled()
+    only_compiled()
 
 
 @primitive
 def call_python(address: int) -> int:
     """Call a `ctypes` callback that takes no arguments."""
-    _only_compiled()
+    only_compiled()
 
 
 @primitive
 def copy_bytes(target: int, source: int, size: int) -> int:
     """Copy memory from one address to another."""
-    _only_compiled()
+    only_compiled()
 
 
 @primitive
 def as_move(answer: Any) -> int:
     """What a strategy returned. Anything but a whole number is refused, and never rounded."""
-    _only_compiled()
+    only_compiled()
 
 
 @primitive
 def as_numbers(counters: Record) -> Array:
     """A record of 32-bit integers, seen as one array."""
-    _only_compiled()
+    only_compiled()
 
 
 @primitive
@@ -49,3 +49,9 @@ def array_at(address: int, length: int, kind: Any) -> Array:
     """Memory that Python keeps alive, as an array of a constant numpy type or record."""
     memory = (ctypes.c_byte * (length * np.dtype(kind).itemsize)).from_address(address)
     return plain(np.frombuffer(memory, kind))
+
+
+@primitive
+def word_in(block: Record, offset: int) -> int:
+    """The eight bytes that lie so far from the start of a record, however long it is."""
+    only_compiled()

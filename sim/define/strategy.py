@@ -9,6 +9,7 @@ from typing import Any
 from sim.basics.errors import InputError
 from sim.basics.spelling import format_value, match_name
 from sim.compiler.reach import is_built_in
+from sim.define.attachments import Attachment
 from sim.define.faults import strategy_faults
 from sim.define.game import Game
 from sim.define.options import Option
@@ -120,6 +121,12 @@ class Entrant:
     def assistants(self) -> dict[str, "Entrant"]:
         """The strategies that this one calls on, by the parameter that names each."""
         return {name: value for name, value in self.given.items() if isinstance(value, Entrant)}
+
+    @property
+    def attachments(self) -> list[Attachment]:
+        """The data that it reads, and that its assistants do."""
+        own = [value for value in self.values.values() if isinstance(value, Attachment)]
+        return own + [each for helper in self.assistants.values() for each in helper.attachments]
 
     @property
     def label(self) -> str:

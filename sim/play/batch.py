@@ -102,7 +102,8 @@ class Batch:
     @cached_property
     def setup(self) -> Setup:
         rules = self.rules
-        game, strategies = describe_game(rules.game), tuple(map(describe_strategy, self.entrants))
+        game = describe_game(rules.game)
+        strategies = tuple(describe_strategy(each, rules) for each in self.entrants)
         is_ours = game.built_in and all(each.built_in for each in strategies)
         return Setup(
             game=game,

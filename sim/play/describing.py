@@ -6,7 +6,9 @@ from functools import cache
 from pathlib import Path
 
 from sim.compiler.reach import fingerprint
+from sim.define.attachments import Attached
 from sim.define.game import Game
+from sim.define.rules import Rules
 from sim.define.strategy import Entrant
 from sim.play.setup import GameDescription, OptionDescription, StrategyDescription
 
@@ -33,18 +35,28 @@ def describe_game(game: Game) -> GameDescription:
     )
 
 
-def describe_strategy(entrant: Entrant) -> StrategyDescription:
+def describe_strategy(entrant: Entrant, rules: Rules) -> StrategyDescription:
     strategy = entrant.strategy
-    assistants = {name: describe_strategy(each) for name, each in entrant.assistants.items()}
-    helping = assistants.values()
+    assistants = {name: describe_strategy(each, rules) for name, each in entrant.assistants.items()}
+    helping, values = assistants.values(), entrant.values
+    attached = {
+        name: option
+        for name, option in strategy.params.items()
+        if isinstance(option, Attached) and values[name]
+    }
+    named = {name: str(values[name]) for name in attached}
+    digests = [values[name].digest for name in attached]
+    unsuited = [what for n, o in attached.items() for what in o.unsuited_to(values[n], rules)]
     return StrategyDescription(
         label=entrant.label,
         name=strategy.name,
-        params=entrant.values | {name: each.label for name, each in assistants.items()},
-        code_hash=_hashed(fingerprint(strategy.choose, {}), *helping),
+        params=values | named | {name: each.label for name, each in assistants.items()},
+        code_hash=_hashed(fingerprint(strategy.choose, {}), *helping, *digests),
         versions={strategy.name: strategy.version}
         | {name: version for each in helping for name, version in each.versions.items()},
         built_in=strategy.built_in and all(each.built_in for each in helping),
+        attachments={str(each): each.digest for each in entrant.attachments},
+        unsuited=(*unsuited, *(what for each in helping for what in each.unsuited)),
     )
 
 

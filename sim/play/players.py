@@ -5,7 +5,7 @@ share a table, and editing one recompiles only that one.
 """
 
 import ctypes
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -15,6 +15,7 @@ from sim.compiler.diagnosis import explained, refuse_unseeded_chance
 from sim.compiler.machine_code import MachineCode, compiled
 from sim.compiler.pointers import as_move, call_compiled, call_python, copy_bytes
 from sim.define import protocol
+from sim.define.attachments import Attached
 from sim.define.faults import MOST_SEATS
 from sim.define.game import Game
 from sim.define.options import Option, layout_of, pack
@@ -40,6 +41,10 @@ class Assistant(Option):
 
     def default_text(self) -> str:
         return self.default or "the game's default strategy"
+
+    def usual(self, game: Game, values: Mapping[str, Any]) -> str:
+        """Its default, given the strategy's other parameters."""
+        return self.default or game.default_strategy
 
     def _converted(self, value: Any) -> Any:
         if not isinstance(value, Entrant):
@@ -166,6 +171,11 @@ class Player:
         self.kit, self._fresh_kit = allocate(layout), allocate(layout)
         fresh = self._fresh_kit
         pack(fresh["params"], entrant.strategy.params, entrant.values)
+        self._attached = [
+            option.attach(fresh["params"], name, entrant.values[name], rules)
+            for name, option in entrant.strategy.params.items()
+            if isinstance(option, Attached)
+        ]
         if "rules" in fresh.dtype.fields:
             fresh["rules"] = rules.packed()
         if entrant.plain:

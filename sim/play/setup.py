@@ -39,6 +39,10 @@ class StrategyDescription:
     """Its own and its assistants', by name. One that is absent is 1."""
     built_in: bool = False
     """With all its assistants."""
+    attachments: dict[str, str] = field(default_factory=dict)
+    """The digest of the data that it reads, by name."""
+    unsuited: tuple[str, ...] = field(default=(), repr=False)
+    """In what the rules differ from those that it, or an assistant, was trained for."""
     unvouched: tuple[str, ...] = ()
 
 

@@ -37,7 +37,7 @@ class Runner:
     """Plays the jobs of one study. `outcomes` holds what has been merged, even after Ctrl-C."""
 
     def __init__(self, workers: int) -> None:
-        self._workers = workers
+        self.workers = workers
         self.store: Store | None = None
         """If set, the chunks that it has are read instead of played, and the rest are added."""
         self.cluster: Cluster | None = None
@@ -72,7 +72,7 @@ class Runner:
             self.cluster.connect()
         # Plain Python gains nothing from threads, and a debugger needs the main one.
         in_python = any(batch.uses_python for job in jobs for batch in job.batches)
-        self._threads, self._control = Threads(0 if in_python else self._workers), Control()
+        self._threads, self._control = Threads(0 if in_python else self.workers), Control()
         self._ahead: deque[tuple[Outcome[Any], Future[Chunk]]] = deque()
         try:
             return self._run(jobs)

@@ -18,7 +18,7 @@ from sim.basics import notices
 from sim.basics.errors import InputError, RunError
 from sim.basics.paths import replacing
 from sim.play.jobs import Job, SetbackError
-from sim.storage import chunks
+from sim.storage import attachments, chunks
 from sim.storage.differences import change, code_change, unvouched_code
 from sim.storage.manifest import (
     FILE,
@@ -63,7 +63,7 @@ def _refuse_unless_vacant(name: Path) -> None:
         jobs = StoredRun(name).manifest.jobs
     except InputError:
         raise InputError(f"{name} is not empty; give --out a new or empty folder") from None
-    if others - {FILE, chunks.FOLDER} or any(job.deals_stored for job in jobs):
+    if others - {FILE, chunks.FOLDER, attachments.FOLDER} or any(job.deals_stored for job in jobs):
         raise InputError(
             f"{name} already holds a run; give --out a new folder, or finish or extend that run "
             f"with: {resume_command(name)}"
@@ -167,6 +167,8 @@ class Store:
             if not self._is_unvouched:
                 notices.warn(f"this run cannot be resumed or extended: {cause}")
             self._is_unvouched = True
+        entrants = (entrant for batch in job.batches for entrant in batch.entrants)
+        attachments.keep(self.folder, (each for one in entrants for each in one.attachments))
         first_batch = self._jobs[-1].batches.stop if self._jobs else 1
         identity = hashlib.sha256(repr((first_batch, setups)).encode()).hexdigest()[:32]
         place = (len(self._jobs) + 1, identity, first_batch, setups)

@@ -20,7 +20,7 @@ from sim.basics.errors import InputError
 from sim.define.game import Game
 from sim.define.strategy import Entrant
 from sim.play.jobs import Job, Outcome
-from strategies.catalogue import strategy_names
+from strategies.catalogue import LEARNED, strategy_names
 
 _MOST_EFFORT_UNASKED = 50
 _MOST_ENTRANTS = 40
@@ -32,6 +32,7 @@ def _field(conductor: Conductor) -> list[Entrant]:
         entrant
         for entrant in conductor.make_entrants(strategy_names(conductor.game))
         if entrant.strategy.effort(entrant.values) <= _MOST_EFFORT_UNASKED
+        and not (entrant.strategy.built_in and entrant.strategy.name in LEARNED)
     ]
     labels = [entrant.label for entrant in entrants]
     for label in labels:

@@ -1,0 +1,23 @@
+"""Warns of learned players who play under rules that they were not trained for."""
+
+from collections.abc import Iterable
+
+from analysis.findings.sentences import joined
+from sim.play.setup import Setup
+
+_MOST_NAMED = 6
+
+
+def unsuited_warnings(setups: Iterable[Setup]) -> list[str]:
+    differences: dict[str, dict[str, None]] = {}
+    for strategy in (each for setup in setups for each in setup.strategies if each.unsuited):
+        differences.setdefault(strategy.label, {}).update(dict.fromkeys(strategy.unsuited))
+    warnings = []
+    for label, (*names,) in differences.items():
+        more = [f"{len(names) - _MOST_NAMED} more"] * (len(names) > _MOST_NAMED)
+        warnings.append(
+            f"{label} was trained for other rules, which differ in "
+            f"{joined([*names[:_MOST_NAMED], *more])}. It has not adapted, and may play badly; "
+            "`train` and --retrain adapt a player."
+        )
+    return warnings

@@ -1,0 +1,1 @@
+"""`train`: a player that teaches itself."""

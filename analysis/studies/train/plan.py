@@ -1,0 +1,155 @@
+"""Trains at each player count, saves the player, and plays the games that confirm it."""
+
+from contextlib import closing
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from analysis.adapt.optimiser import challenge
+from analysis.adapt.training import Course, player_file_of, seated
+from analysis.conduct.conductor import Conductor
+from analysis.request.arguments import PathLike
+from analysis.stats.estimates import percent
+from analysis.stats.summary import Measuring
+from analysis.studies.train.notes import Checkpoint, Progress, TrainArguments, TrainNotes
+from sim.basics import notices
+from sim.basics.errors import InputError
+from sim.basics.paths import located, replacing, writable_file
+from sim.basics.spelling import folded, parse_count
+from sim.define.attachments import Attachment
+from sim.define.rules import Rules
+from sim.define.strategy import Entrant
+from sim.learn.player_file import read_player
+from sim.learn.recipe import usual_budget
+from sim.learn.shards import TrainingError
+from sim.play.jobs import Job
+from sim.run.runner import Runner
+from strategies.lineup import StrategySpec
+
+_CHECKPOINTS = 10
+_FEWEST_AT_A_CHECKPOINT, _MOST_AT_A_CHECKPOINT = 200, 4000
+_MOST_EFFORT_UNASKED = 50
+
+
+def _start(conductor: Conductor, teacher: StrategySpec | None, rival: Entrant) -> Entrant | None:
+    if isinstance(teacher, str) and folded(teacher) == "none":
+        return None
+    if teacher is not None:
+        return conductor.make_entrants([teacher])[0]
+    return rival if rival.strategy.effort(rival.values) <= _MOST_EFFORT_UNASKED else None
+
+
+def _target(save: PathLike, start: Entrant | None) -> Path:
+    if Path(save).suffix.lower() != ".npz":
+        raise InputError(f"a player is saved as NAME.npz, so not as {save}")
+    target = writable_file(save, "the player")
+    for file in start.attachments if start and not player_file_of(start) else ():
+        if Path(located(str(file))).resolve() == target.resolve():
+            raise InputError(f"its teacher plays from {save}, so save it under another name")
+    return target
+
+
+class Plan:
+    def __init__(
+        self,
+        conductor: Conductor,
+        save: PathLike,
+        teacher: StrategySpec | None,
+        against: StrategySpec | None,
+        budget: int | float | str | None,
+    ) -> None:
+        if conductor.named_entrants or conductor.fixed_seats:
+            raise InputError(
+                "train seats the players itself; name them with --teacher or --against"
+            )
+        self._conductor, usual = conductor, conductor.entrants[0]
+        self._against = None if against is None else conductor.make_entrants([against])[0]
+        self._start = _start(conductor, teacher, self._against or usual)
+        self._rival = self._against or self._start or usual
+        self._budget = None if budget is None else parse_count(budget, "budget")
+        self._name, self._target = str(save), _target(save, self._start)
+        earlier = self._start and player_file_of(self._start)
+        self._player = read_player(earlier, conductor.game) if earlier else None
+        self._progress: list[Progress] = []
+        conductor.notes = TrainNotes(self._progress)
+        conductor.own = TrainArguments(
+            self._name,
+            self._start.label if self._start else "none",
+            self._against.label if self._against else None,
+            self._budget,
+        )
+
+    def _measure(self, course: Course, progress: Progress, budget: int) -> None:
+        games = min(max(budget // 100, _FEWEST_AT_A_CHECKPOINT), _MOST_AT_A_CHECKPOINT)
+        sums = course.trainer.measure(games)
+        progress.curve.append(
+            Checkpoint(course.trainer.games, games, sums["wins"], sums["wins_squared"])
+        )
+        notices.say(
+            f"{progress.players} players, {course.trainer.games:,} of {budget:,} games: it wins "
+            f"about {percent(sums['wins'] / games)} among {self._rival.label}"
+        )
+
+    def _learn(self, course: Course) -> None:
+        trainer, progress = course.trainer, Progress(course.rules.players)
+        asked = [course.teacher, self._against]
+        effort = sum(each.strategy.effort(each.values) for each in asked if each)
+        budget = self._budget or usual_budget(trainer.model(), trainer.decisions_a_game, effort)
+        with notices.progress(budget, "Training") as show:
+            self._measure(course, progress, budget)
+            try:
+                for _ in trainer.learn(budget):
+                    show(trainer.games)
+                    if trainer.games * _CHECKPOINTS >= budget * len(progress.curve):
+                        self._measure(course, progress, budget)
+            finally:  # Ctrl-C loses nothing
+                if trainer.games:
+                    progress.trained, progress.stalled = trainer.games, trainer.stalled
+                    self._player = course.player(self._player)
+                    with replacing(self._target) as draft:
+                        draft.write_bytes(self._player.as_bytes())
+                    self._progress.append(progress)
+
+    def _saved(self) -> Entrant:
+        assert self._player is not None
+        file = Attachment(self._player.as_bytes(), self._name)
+        return seated(self._conductor.game, file, self._start)
+
+    def _train(self, rules: Rules) -> None:
+        conductor = self._conductor
+        seed, workers = conductor.fresh_seed(0), conductor.runner.workers
+        begin = partial(Course, against=self._against, rival=self._rival)
+        try:
+            with closing(begin(rules, self._start, seed, workers)) as course:
+                self._learn(course)
+        except TrainingError:
+            self._fail_in_the_open(rules)
+            raise
+
+    def _fail_in_the_open(self, rules: Rules) -> None:
+        """Play like games in the ordinary loop, which names the line and the deal of a failure."""
+        conductor = self._conductor
+        suspects = [*conductor.make_entrants("random"), self._start or self._rival, self._rival]
+        suspects += [self._saved().changed({"noise": 1})] if self._progress else []
+        for entrant in suspects:
+            batch = conductor.batch(rules, [entrant])
+            Runner(conductor.runner.workers).run([Job(Measuring(), (batch,), batch.chunk_deals)])
+
+    def carry_out(self) -> None:
+        for rules in self._conductor.at_each_count(self._conductor.rules):
+            self._train(rules)
+        player, rival = self._saved(), self._rival
+        if player_file_of(rival) and str(rival.values["file"]) == self._name:  # now replaced
+            rival = rival.changed({"file": replace(rival.values["file"], name="")})
+        confirm(self._conductor, player, rival)
+
+
+def confirm(conductor: Conductor, player: Entrant, rival: Entrant) -> None:
+    """On the request's own deals, which training never sees."""
+    assert isinstance(conductor.notes, TrainNotes)
+    jobs = []
+    for rules in (conductor.rules(each.players) for each in conductor.notes.progress):
+        rivals = [rival] * (rules.players - 1)
+        pair = tuple(challenge(rules, each, rivals, conductor.seed) for each in (rival, player))
+        jobs.append(Job(Measuring(), pair, pair[1].deals_for(conductor.games)))
+    conductor.run(jobs)

@@ -1,0 +1,234 @@
+"""`train`: what a player learned, confirmed on fresh deals."""
+
+import shlex
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Unpack
+
+from analysis.conduct.conductor import Conductor, StudyArguments
+from analysis.conduct.study import Interrupted, Study
+from analysis.findings import sentences
+from analysis.output.charts import Curves
+from analysis.output.document import Section
+from analysis.output.tables import Table
+from analysis.request.arguments import PathLike
+from analysis.stats.estimates import NEGLIGIBLE_RATE, Estimate, interval, percent
+from analysis.stats.summary import Measuring, Summary
+from analysis.studies.train.notes import Checkpoint, TrainArguments, TrainNotes
+from analysis.studies.train.plan import Plan, confirm
+from sim.basics.command_line import command_line
+from sim.define.game import Game
+from sim.play.setup import Setup
+from strategies.lineup import StrategySpec
+
+_STALLING = 0.01
+
+
+def _win_rate(point: Checkpoint) -> Estimate:
+    mean = point.wins / point.games
+    variance = (point.wins_squared / point.games - mean * mean) / (point.games - 1)
+    return interval(mean, variance, point.games, "rate")
+
+
+@dataclass(frozen=True)
+class _Confirmation:
+    """One seat held by the opponents' own strategy, and then by the player, on the same deals."""
+
+    before: Summary
+    after: Summary
+    comparisons: int
+
+    @property
+    def players(self) -> int:
+        return self.after.setup.players
+
+    @property
+    def rival(self) -> str:
+        return self.before.setup.labels[0]
+
+    @property
+    def win_rate(self) -> Estimate:
+        return self.after.estimate("strategy_win_rate", 0)
+
+    @property
+    def gain(self) -> Estimate:
+        return self.after.difference(
+            self.before, "strategy_win_rate", 0, comparisons=self.comparisons
+        )
+
+    def _rates(self) -> str:
+        own = percent(self.before.estimate("strategy_win_rate", 0).value)
+        return (
+            f"on fresh deals it wins {self.win_rate} among {self.rival}, which wins {own} in its "
+            f"place; a change of {self.gain}"
+        )
+
+    def on_strength(self) -> str:
+        if self.gain.low > 0:
+            trifle = f" That is negligible: under {sentences.NEGLIGIBLE}."
+            is_slight = self.gain.high < NEGLIGIBLE_RATE
+            return f"It got stronger: {self._rates()}.{trifle * is_slight}"
+        verdict = "It is weaker" if self.gain.high < 0 else "No gain was detected"
+        return (
+            f"It did not get stronger than {self.rival}. {verdict}: {self._rates()}. Keep to "
+            f"{self.rival}, or try a larger --budget."
+        )
+
+    def on_exploiting(self) -> str:
+        if self.gain.low > 0:
+            return f"{self.rival} can be exploited by a player who knows it: {self._rates()}."
+        return f"No way to exploit {self.rival} was found: {self._rates()}."
+
+
+class Training(Study):
+    """The result of `train`."""
+
+    _command = "train"
+    _purposes = (Measuring,)
+    _usual_games = 20_000
+    _own: TrainArguments
+    _notes: TrainNotes
+
+    @classmethod
+    def _conduct(cls, conductor: Conductor, **own: Any) -> None:
+        store = conductor.runner.store
+        if store is None or not store.is_resumed:
+            Plan(conductor, **own).carry_out()
+            return
+        run = cls._unread_run(store.before)  # it has its player, so only confirming is left
+        conductor.own, conductor.notes = run.own, run.notes
+        rival, player = (setup.labels[0] for setup in run.outcomes[0].setups)
+        confirm(conductor, *conductor.make_entrants([player, rival]))
+
+    @classmethod
+    def _explained(
+        cls, stop: BaseException, conductor: Conductor, report: Path | None
+    ) -> BaseException:
+        explained, own, notes = (
+            super()._explained(stop, conductor, report),
+            conductor.own,
+            conductor.notes,
+        )
+        if not isinstance(explained, Interrupted) or not isinstance(own, TrainArguments):
+            return explained
+        if not (isinstance(notes, TrainNotes) and notes.progress):
+            return Interrupted(None, "Interrupted before it had learned anything.")
+        again = conductor.arguments() | vars(own) | {"seed": None}
+        command = command_line("train", again | {"teacher": _spec(own.save)}, ["game"])
+        saved = (
+            f"{own.save} has what it learned in {sum(p.trained for p in notes.progress):,} games"
+        )
+        return Interrupted(explained.result, f"Interrupted; {saved}. To go on: {command}")
+
+    @cached_property
+    def _confirmations(self) -> list[_Confirmation]:
+        played = [outcome.summary for outcome in self._outcomes]
+        return [_Confirmation(before, after, len(played)) for before, after in played]
+
+    def _base_setups(self) -> list[Setup]:
+        return [each.after.setup for each in self._confirmations]
+
+    def _json_values(self) -> dict[str, Any]:
+        return super()._json_values() | {"file": self._own.save, "strategy": _spec(self._own.save)}
+
+    def _heading(self) -> str:
+        return (
+            f"a best response to {self._own.against}" if self._own.against else "a learned player"
+        )
+
+    def _subtitle(self) -> str:
+        counts = sentences.joined([str(each.players) for each in self._notes.progress])
+        start = "no teacher" if self._own.teacher == "none" else f"from {self._own.teacher}"
+        return (
+            f"{counts} players; {start}; {sum(p.trained for p in self._notes.progress):,} games to "
+            f"learn and {self._games:,} to confirm; seed {self._common.seed}."
+        )
+
+    def _prefix(self, players: int) -> str:
+        return f"{players} players: " if len(self._notes.progress) > 1 else ""
+
+    def _findings(self) -> list[str]:
+        tell = _Confirmation.on_exploiting if self._own.against else _Confirmation.on_strength
+        findings = [self._prefix(each.players) + tell(each) for each in self._confirmations]
+        if self._own.against:
+            findings.append(
+                "This is the least by which it can be exploited: a larger --budget may find more."
+            )
+        return findings
+
+    def _warnings(self) -> list[str]:
+        return [
+            f"{self._prefix(each.players)}{percent(each.stalled / each.trained)} of the games in "
+            "training stalled, or hit the turn limit. The rules may reward never ending the game."
+            for each in self._notes.progress
+            if each.stalled > _STALLING * each.trained
+        ]
+
+    def _closing_lines(self) -> list[str]:
+        return [f"Saved. Seat it with: -s {shlex.quote(_spec(self._own.save))}"]
+
+    def _sections(self) -> list[Section]:
+        progress = {each.players: each for each in self._notes.progress}
+        results = [
+            {
+                "players": each.players,
+                "opponents": each.rival,
+                "win_rate": each.win_rate,
+                "gain": each.gain,
+                "improved": each.gain.low > 0,
+                "training_games": progress[each.players].trained,
+                "stalled": progress[each.players].stalled,
+            }
+            for each in self._confirmations
+        ]
+        series = {
+            players: [(point.trained, _win_rate(point)) for point in each.curve]
+            for players, each in progress.items()
+        }
+        rows = [
+            {"players": players, "training_games": trained, "win_rate": rate}
+            for players, points in series.items()
+            for trained, rate in points
+        ]
+        title = f"One seat among {self._confirmations[0].rival}"
+        curves = {f"{players} players": points for players, points in series.items()}
+        note = "The gain is over the opponents' own strategy in that seat, on the same deals."
+        return [
+            Section("Confirmation", [Table("confirmation", results, "On fresh deals", note)]),
+            Section(
+                "The learning curve",
+                [
+                    Curves("learning_curve", title, curves, "games of training", "win rate"),
+                    Table("learning_curve", rows, in_terminal=False, in_report=False),
+                ],
+                "Steps get smaller towards the end, which lifts and flattens the curve. Whether "
+                "more would help shows only with a larger budget.",
+            ),
+        ]
+
+
+def _spec(file: str) -> str:
+    return f"learned:file={file}"
+
+
+def train(
+    game: str | Game,
+    *,
+    save: PathLike,
+    teacher: StrategySpec | None = None,
+    against: StrategySpec | None = None,
+    budget: int | float | str | None = None,
+    **common: Unpack[StudyArguments],
+) -> Training:
+    """Let a player teach itself the game, and write it to `save`, a `.npz` file.
+
+    `train(game, players=4, save="bot.npz")`, and then `strategies="learned:file=bot.npz"`.
+
+    It starts from `teacher`: by default the game's default strategy; `"none"`; or `"master"` or
+    `"learned:file=FILE"`, to go on from that player. With `against`, it holds one seat among that
+    strategy, and learns to exploit it. `budget` is the games of training at each player count, by
+    default about three minutes' worth on two cores, and `games` those for the confirmation.
+    """
+    own = {"save": save, "teacher": teacher, "against": against, "budget": budget}
+    return Training._perform(game, own, **common)

@@ -1,0 +1,218 @@
+"""A learned player as a file: a `.npz` of plain arrays and a JSON header, with no pickle.
+
+Compiled code trusts every index in a model, so all of them are checked here.
+"""
+
+import hashlib
+import io
+import json
+import zipfile
+import zlib
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from sim.basics.errors import InputError
+from sim.basics.spelling import format_value
+from sim.compiler.vectors import LANES
+from sim.define.attachments import LARGEST, Attachment, as_npy, from_npy
+from sim.define.game import Game
+from sim.define.rules import Rules
+from sim.learn import network as net
+from sim.learn.adam import LINEAGE
+from sim.learn.features import A_SEAT, AS_IT_IS, FROM_THE_TOP, LESS_OWN, view_leaves
+from sim.learn.model import READING, Model, form_of
+from sim.parts.axes import SEAT
+from sim.parts.bits import WORD_BITS
+from sim.parts.fields import ListOf
+from sim.parts.records import Array
+from sim.parts.state import Leaf
+from sim.play.describing import describe_game, hashing_toolkit
+
+FORMAT, VERSION = "meeplesim learned player", 1
+_ARRAYS = {
+    "readings": READING,
+    "lookup": np.dtype(np.int32),
+    "moves": net.MOVE,
+    "lineage": LINEAGE,
+    "weights": np.dtype(np.float16),
+}
+
+
+@dataclass(frozen=True)
+class History:
+    """What a model was trained under."""
+
+    games: int
+    rules: dict[str, str]
+    game_version: int
+    game_code: tuple[str, str]
+    """Of a user's game: what hashed its code, and the hash."""
+
+    @classmethod
+    def of(cls, rules: Rules, games: int = 0) -> "History":
+        game = rules.game
+        code = ("", "") if game.built_in else (hashing_toolkit(), describe_game(game).code_hash)
+        values = {name: format_value(value) for name, value in rules.values.items()}
+        return cls(games, values, game.version, code)
+
+
+@dataclass(frozen=True)
+class _Entry:
+    history: History
+    fields: dict[str, tuple[int, ...]]
+    colours: int
+    trust: float
+
+
+@dataclass(frozen=True)
+class _Header:
+    format: str
+    version: int
+    game: str
+    moves: str
+    teacher: str | None
+    players: dict[int, _Entry]
+
+
+def _moves_hash(game: Game) -> str:
+    named = [(n, m.kind.name, *m.arguments.values()) for n, m in sorted(game.named_moves.items())]
+    return hashlib.sha256(json.dumps([game.moves, named], default=int).encode()).hexdigest()[:16]
+
+
+@dataclass(frozen=True)
+class LearnedPlayer:
+    """A model for each number of players."""
+
+    game: Game
+    teacher: str | None
+    """The label of the strategy whose move it is told."""
+    models: Mapping[int, tuple[Model, History]] = field(default_factory=dict)
+
+    def nearest_count(self, players: int) -> int:
+        return min(self.models, key=lambda count: (abs(count - players), -count))
+
+    def unsuited_to(self, rules: Rules) -> list[str]:
+        count = self.nearest_count(rules.players)
+        then, now = self.models[count][1], History.of(rules)
+        other = [name for name in now.rules if then.rules.get(name) != now.rules[name]]
+        is_edited = then.game_code[0] == now.game_code[0] and then.game_code != now.game_code
+        is_edited |= then.game_version != now.game_version
+        return ["players"] * (count != rules.players) + other + ["the game's code"] * is_edited
+
+    def as_bytes(self) -> bytes:
+        entries, arrays = {}, dict[str, Array]()
+        for count, (model, history) in sorted(self.models.items()):
+            entries[count] = _Entry(history, model.fields, model.colours, model.trust)
+            arrays |= {f"{count}/{name}": getattr(model, name) for name in _ARRAYS}
+        about = (self.game.name, _moves_hash(self.game), self.teacher)
+        header = json.dumps(_Header(FORMAT, VERSION, *about, entries), default=vars).encode()
+        written = io.BytesIO()
+        with zipfile.ZipFile(written, "w") as archive:
+            for name, array in {"header": np.frombuffer(header, np.uint8), **arrays}.items():
+                member = zipfile.ZipInfo(f"{name}.npy")  # undated, so the bytes are reproducible
+                member.create_system = 3
+                archive.writestr(member, as_npy(array))
+        return written.getvalue()
+
+
+def _within(numbers: Array, end: int, start: int = 0) -> bool:
+    return bool(((numbers >= start) & (numbers < end)).all())
+
+
+def _can_be_read(reading: Any, leaf: Leaf) -> bool:
+    is_list = isinstance(leaf.field, ListOf) and bool(leaf.field.length)
+    ways = {AS_IT_IS: True, A_SEAT: True, LESS_OWN: leaf.axes == (SEAT,), FROM_THE_TOP: is_list}
+    return bool(ways.get(reading["how"]) and 0 <= reading["entry"] < np.prod(leaf.shape))
+
+
+def _soundness(model: Model, game: Game, leaves: list[Leaf]) -> Iterator[bool]:
+    """Each check relies on those before it."""
+    arrays = {name: getattr(model, name) for name in _ARRAYS}
+    yield all(a.dtype == _ARRAYS[n] and a.ndim == 1 + (n == "weights") for n, a in arrays.items())
+    rows, readings, moves = len(model.lineage), model.readings, model.moves
+    yield model.weights.shape == (rows, LANES) and rows >= net.FIXED_ROWS
+    yield bool(np.isfinite(model.weights).all()) and 0 <= model.trust < 1000
+    yield len(moves) == game.moves <= net.MOST_MOVES and len(readings) <= net.MOST_PROBES
+    yield 0 <= model.colours < 1 << net.SLOTS and model.colours % 2 == 0
+    named_rows = (model.lookup, moves["row"], moves["second_row"], moves["hint_row"])
+    yield all(_within(each, rows) for each in named_rows)
+    yield all(
+        _within(s, net.SLOTS) for s in (moves["slot"], moves["second_slot"], readings["slot"])
+    )
+    yield bool((np.diff(readings["slot"]) >= 0).all()) and _within(model.lineage["pace"], 1000)
+    for parents in (model.lineage["parent"], model.lineage["second_parent"]):
+        yield bool(((parents >= 0) & (parents < np.arange(rows).clip(1))).all())
+    yield all(_within(readings[name], 1 << 28, -(1 << 28)) for name in READING.names or ())
+    yield all(_within(readings[name], WORD_BITS) for name in ("first_bit", "depth"))
+    yield _within(readings["bits"] - 1, WORD_BITS) and _within(readings["field"], len(leaves))
+    yield _within(readings["first_bit"] + readings["bits"], WORD_BITS + 1)
+    spans = readings["high"] - readings["low"]
+    yield _within(spans, 1 << 12) and _within(readings["lookup"], len(model.lookup))
+    yield _within(readings["lookup"] + spans, len(model.lookup))
+    yield all(_can_be_read(each, leaves[each["field"]]) for each in readings)
+    derived = readings[np.isin(readings["how"], (LESS_OWN, FROM_THE_TOP))]
+    yield len(set(derived[["field", "entry", "depth"]].tolist())) <= net.MOST_DERIVED
+
+
+def _arrays_in(file: Attachment) -> dict[str, Array]:
+    with zipfile.ZipFile(io.BytesIO(file.content)) as archive:
+        if "header.npy" not in archive.namelist():
+            raise InputError(f"{file} is not a player that `train` saved")
+        if sum(member.file_size for member in archive.infolist()) > LARGEST:
+            raise InputError(f"{file} is too large: it unpacks to over {LARGEST >> 20} MB")
+        return {n.removesuffix(".npy"): from_npy(archive.read(n)) for n in archive.namelist()}
+
+
+def _header_in(file: Attachment, text: bytes, game: Game) -> _Header:
+    from pydantic import TypeAdapter
+
+    found = json.loads(text)
+    if found["format"] != FORMAT:
+        raise InputError(f"{file} is not a player that `train` saved")
+    if found["version"] != VERSION:
+        raise InputError(
+            f"{file} has format {found['version']}, and this release reads format {VERSION}; "
+            "upgrade meeplesim"
+        )
+    header = TypeAdapter(_Header).validate_python(found)
+    if header.game != game.name:
+        raise InputError(f"{file} was trained for {header.game}, not for {game.name}")
+    leaves = {leaf.name: form_of(leaf) for leaf in view_leaves(game)}
+    changed = ["the moves"] * (header.moves != _moves_hash(game))
+    for entry in header.players.values():
+        changed += [name for name, form in entry.fields.items() if leaves.get(name) != form]
+    if changed:
+        raise InputError(
+            f"{file} was trained before {game.name} changed {changed[0]}; train it again"
+        )
+    return header
+
+
+@lru_cache(16)
+def read_player(file: Attachment, game: Game) -> LearnedPlayer:
+    if not file.content.startswith(b"PK"):
+        raise InputError(f"{file} is not a player that `train` saved")
+    leaves, models = {leaf.name: leaf for leaf in view_leaves(game)}, {}
+    try:
+        arrays = _arrays_in(file)
+        header = _header_in(file, arrays["header"].tobytes(), game)
+        for count, entry in header.players.items():
+            own = {name: arrays[f"{count}/{name}"] for name in _ARRAYS}
+            model = Model(entry.fields, entry.colours, entry.trust, **own)
+            if not all(_soundness(model, game, [leaves[name] for name in model.fields])):
+                raise ValueError("an index or a weight is impossible")
+            models[count] = (model, entry.history)
+        if not models:
+            raise ValueError("it has no model")
+    except InputError:
+        raise
+    except (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, *_MISREAD) as error:
+        raise InputError(f"{file} is damaged; train it again, or restore a copy") from error
+    return LearnedPlayer(game, header.teacher, models)
+
+
+_MISREAD = (ValueError, KeyError, TypeError, OverflowError)

@@ -1,0 +1,52 @@
+"""A stored run's own copies of the data that its strategies read, each named by its digest."""
+
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from functools import cache, partial
+from pathlib import Path
+
+from sim.basics import notices
+from sim.basics.errors import InputError, RunError
+from sim.basics.paths import replacing
+from sim.define.attachments import LARGEST, Attachment
+from sim.play.jobs import SetbackError
+from sim.storage.reading import StoredRun
+
+FOLDER = "data"
+
+
+def keep(folder: Path, attachments: Iterable[Attachment]) -> None:
+    for each in attachments:
+        if not (path := folder / FOLDER / each.digest).exists():
+            try:
+                with replacing(path) as draft:
+                    path.parent.mkdir(exist_ok=True)
+                    draft.write_bytes(each.content)
+            except RunError as error:
+                raise SetbackError(str(error)) from error
+
+
+def _read(path: Path) -> Attachment | None:
+    with suppress(OSError, ValueError):
+        if path.is_file() and path.stat().st_size <= LARGEST:
+            return Attachment(path.read_bytes())
+    return None
+
+
+def _copy(stored: StoredRun, name: str, digest: str) -> bytes:
+    original = _read(stored.working_directory() / Path(name).expanduser())
+    if original and original.digest == digest:
+        return original.content
+    copy = _read(stored.folder / FOLDER / digest)
+    if copy is None or copy.digest != digest:
+        raise InputError(f"its copy of {name}, {FOLDER}/{digest}, is damaged or missing")
+    if original:
+        notices.warn(f"{name} has changed since the run began, so the run's own copy plays")
+    return copy.content
+
+
+def kept(stored: StoredRun) -> dict[str, Callable[[], bytes]]:
+    """For `supplying`."""
+    strategies = (each for setup in stored.setups.values() for each in setup.strategies)
+    digests = {name: digest for each in strategies for name, digest in each.attachments.items()}
+    return {name: cache(partial(_copy, stored, name, digest)) for name, digest in digests.items()}

@@ -1,0 +1,101 @@
+"""What `learned` and `master` share: their parameters, and how they choose."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+from sim.basics.errors import InputError
+from sim.compiler.pointers import call_compiled
+from sim.define.attachments import Attached, Attachment, read_attachment
+from sim.define.game import Game
+from sim.define.options import Number, Option
+from sim.define.rules import Rules
+from sim.learn.model import Network
+from sim.learn.network import NETWORK, show, sight_layout
+from sim.learn.player_file import read_player
+from sim.parts.chance import next_key
+from sim.parts.moves import View, is_legal
+from sim.parts.records import Layout, Record, record
+from sim.play.players import Assistant, ask, reset
+
+_OWN_EFFORT = 12
+
+
+@lru_cache(16)
+def _network(file: Attachment, game: Game, players: int) -> Network:
+    """One for all seats and threads, so that its weights stay in the processor's cache."""
+    player = read_player(file, game)
+    return Network(player.models[player.nearest_count(players)][0], game, players)
+
+
+@dataclass(frozen=True)
+class PlayerFile(Attached):
+    def accepts(self) -> str:
+        return "the path of a file that `train` saved"
+
+    def default_text(self) -> str:
+        return "none"
+
+    def fields(self, name: str) -> dict[str, Any]:
+        return {name: NETWORK}
+
+    def validated(self, name: str, value: Any) -> Attachment:
+        if isinstance(value, Attachment):
+            return value
+        if not isinstance(value, str | os.PathLike):
+            raise InputError(f"{name} must be {self.accepts()}, not {value!r}")
+        return read_attachment(value)
+
+    def attach(self, into: Record, name: str, value: Attachment | None, rules: Rules) -> object:
+        if value is None:
+            raise InputError("learned needs the file that `train` saved: -s learned:file=NAME.npz")
+        network = _network(value, rules.game, rules.players)
+        into[name] = network.record
+        return network
+
+    def unsuited_to(self, value: Attachment, rules: Rules) -> list[str]:
+        return read_player(value, rules.game).unsuited_to(rules)
+
+
+@dataclass(frozen=True)
+class _Teacher(Assistant):
+    def default_text(self) -> str:
+        return "the one that it was trained with"
+
+    def usual(self, game: Game, values: Mapping[str, Any]) -> str:
+        """Without a teacher, any strategy will do, as it is never asked."""
+        return (values["file"] and read_player(values["file"], game).teacher) or "random"
+
+
+def parameters(file: PlayerFile) -> dict[str, Option]:
+    return {
+        "file": file,
+        "teacher": _Teacher(None, help="The strategy whose move it is told before it chooses."),
+        "noise": Number(
+            0, 0, 10, help="At 0 it makes its best move; at 1 it varies them as in training."
+        ),
+    }
+
+
+def memory(game: Game) -> Layout:
+    return record(sight=sight_layout(game.state_layout), has_moved=bool)
+
+
+def effort(params: Mapping[str, Any]) -> float:
+    teacher = params["teacher"]
+    return _OWN_EFFORT + float(teacher.strategy.effort(teacher.values) if teacher else 1)
+
+
+def learned_move(view: View) -> int:
+    network, sight = view.params.file, view.memory.sight
+    show(sight, view.table, view.me)
+    if network.trust > 0:
+        teacher = view.params.teacher[view.table.seat]
+        if not view.memory.has_moved:
+            reset(teacher, next_key(view.rng))
+            view.memory.has_moved = True
+        hint = ask(teacher, view.table, view.me, view.rules, view.legal)
+        sight.hint = hint if is_legal(view, hint) else -1
+    return call_compiled(network.choose, (network, sight, view.legal, view.rng, view.params.noise))

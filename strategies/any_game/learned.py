@@ -1,0 +1,14 @@
+"""A player that `train` saved."""
+
+from sim.define.strategy import strategy
+from sim.parts.moves import View
+
+from ._learned_play import PlayerFile, effort, learned_move, memory, parameters
+
+PARAMS = parameters(PlayerFile(None, help="The player."))
+
+
+@strategy(params=PARAMS, memory=memory, effort=effort)
+def learned(view: View) -> int:
+    """Plays as the network in its file has learned to. `train` makes the file."""
+    return learned_move(view)
