@@ -5,8 +5,9 @@ from typing import Any
 
 import click
 
-from sim.basics.errors import RunError
+from sim.basics.errors import InputError, RunError
 from sim.basics.notices import say, warn
+from sim.basics.spelling import match_name
 
 BAD_INPUT, FAILED, INTERRUPTED = 2, 1, 130
 
@@ -27,7 +28,21 @@ def _print(result: Any, as_json: bool) -> None:
         warn(warning)
 
 
+def _figure_format(folder: str | None, asked: str | None) -> str:
+    """Both are checked before anything is played."""
+    from analysis.output.result import FIGURE_FORMATS, writable_folder
+
+    if folder is None:
+        raise InputError("--figure-format needs --figures DIR")
+    kind = match_name(asked or FIGURE_FORMATS[0], FIGURE_FORMATS, "figure format")
+    writable_folder(folder, "the figures")
+    return kind
+
+
 def show(function: str, as_json: bool = False, **arguments: Any) -> Any:
+    folder, kind = arguments.pop("figures", None), arguments.pop("figure_format", None)
+    if folder is not None or kind is not None:
+        kind = _figure_format(folder, kind)
     try:
         result = call(function, arguments)
     except (KeyboardInterrupt, RunError) as stop:
@@ -37,4 +52,6 @@ def show(function: str, as_json: bool = False, **arguments: Any) -> Any:
     _print(result, as_json)
     if arguments.get("report"):
         say(f"Wrote {arguments['report']}")
+    if folder is not None:
+        say(f"Wrote {len(result.save_figures(folder, kind))} figures to {folder}")
     return result

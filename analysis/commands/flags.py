@@ -47,7 +47,12 @@ FIXED_SEATS = flag("--fixed-seats", help="Do not rotate the strategies through t
 LOAD = repeated("--load", metavar="FILE.py", help="Load your own strategies or game.")
 PLAIN = flag("--plain", help="Run your own strategies as plain Python: slow, but debuggable.")
 JSON = flag("--json", "as_json", help="Print one JSON object instead of tables.")
-REPORT = option("--report", "FILE.html", "Also write a self-contained HTML report.")
+PAGE = option("--report", "FILE.html", "Also write a self-contained HTML report.")
+REPORT = together(
+    PAGE,
+    option("--figures", "DIR", "Also save each figure there."),
+    option("--figure-format", "svg|png", "Of the saved figures; svg by default."),
+)
 METRICS = repeated("--metric", "metrics", metavar="NAME", help="Judge only this metric.")
 REPEATS = option("--repeats", "N", "Independent tunings or trainings; 8 by default.")
 ADAPT = together(

@@ -12,8 +12,8 @@ from analysis.commands.flags import (
     LINEUP,
     LOAD,
     ONE_COUNT,
+    PAGE,
     PLAIN,
-    REPORT,
     RULES,
     SEED,
     games_option,
@@ -35,7 +35,7 @@ section = click.Group(help="Follow one game")
 @option("--seat", "N", "Show only what this seat sees.")
 @together(ONE_COUNT, LINEUP)
 @games_option("With --pick and no stored run: the games to look through.")
-@together(FIXED_SEATS, SEED, RULES, LOAD, PLAIN, REPORT, JSON)
+@together(FIXED_SEATS, SEED, RULES, LOAD, PLAIN, PAGE, JSON)
 def replay(**arguments: Any) -> None:
     """Watch one game, move by move.
 

@@ -1,7 +1,7 @@
 """The balance metrics that users see: their names, their definitions, and where each is kept."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 from analysis.stats.estimates import Estimate
 from analysis.stats.summary import Summary
@@ -24,6 +24,13 @@ GENERAL = {
     "comeback_rate": "How often a player who is last alone after half the rounds goes on to win.",
     "cut_short": "The share of games in which a guard, not a rule, ended a round.",
 }
+_PLAIN = {
+    "seat_advantage": "first seat minus last",
+    "seat_gap": "best seat minus worst",
+    "leader_wins": "halfway leader wins",
+    "cut_short": "games cut short",
+    "winners_edge": "winner's extra points",
+}
 
 
 @dataclass(frozen=True)
@@ -36,6 +43,8 @@ class MetricEntry:
     definition: str
     measure: str
     index: tuple[int, ...] = ()
+    of_what: str = field(default="", compare=False)
+    """What `of` counts, where it does not speak for itself."""
 
     @property
     def name(self) -> str:
@@ -43,8 +52,15 @@ class MetricEntry:
         return f"{self.metric}[{self.of}]" if self.of else self.metric
 
     @property
+    def words(self) -> str:
+        """The metric, for people."""
+        return _PLAIN.get(self.metric, self.metric.replace("_", " "))
+
+    @property
     def label(self) -> str:
-        return self.metric.replace("_", " ") + (f" ({self.of})" if self.of else "")
+        of = self.of.replace("_", " ") if self.metric == "winners_edge" else self.of
+        of = f"{self.of_what}: {of}" if self.of_what else of
+        return self.words + f" ({of})" * bool(self.of)
 
     @property
     def is_seat(self) -> bool:
@@ -93,7 +109,8 @@ def own_metrics(setup: Setup) -> list[MetricEntry]:
     for metric in setup.game.metrics:
         measure = f"own_{metric.name}"
         whole = [MetricEntry(metric.name, "", metric.definition, measure)]
-        entries += _entries(metric.name, metric.by, metric.definition, measure) or whole
+        parts = _entries(metric.name, metric.by, metric.definition, measure)
+        entries += [replace(part, of_what=metric.by_title) for part in parts] or whole
     return entries
 
 

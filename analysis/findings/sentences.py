@@ -173,7 +173,10 @@ def on_leads(summary: Summary) -> list[str]:
     rounds = summary.estimate("rounds")
     fixed = rounds.low == rounds.high
     when = f"round {int(rounds.value) // 2} of {int(rounds.value)}" if fixed else "half the rounds"
-    return [f"Whoever leads after {when} wins {leader} of games; whoever is last then wins {last}."]
+    return [
+        f"Whoever leads after {when} wins {leader} of games; whoever is last then wins {last}. "
+        f"Chance would give each {percent(1 / summary.setup.players)}."
+    ]
 
 
 def on_sources(summary: Summary) -> list[str]:

@@ -1,7 +1,7 @@
-"""The kinds of chart, as data. `analysis.output.drawing` turns them into figures."""
+"""The kinds of chart, as data. `analysis.output.figures` turns them into figures."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 
 from analysis.stats.estimates import Estimate
 from analysis.stats.histogram import Histogram
@@ -12,6 +12,16 @@ class Chart:
     name: str
     """What `result.plot` calls it."""
     title: str
+
+    @property
+    def is_flat(self) -> bool:
+        """Whether it has nothing to show. A report then leaves it out."""
+        return False
+
+
+def _never_varies(estimates: Iterable[Estimate]) -> bool:
+    known = [each for each in estimates if each.defined]
+    return len({each.value for each in known}) <= 1 and not any(each.error > 0 for each in known)
 
 
 @dataclass(frozen=True)
@@ -37,12 +47,36 @@ class Intervals(Chart):
     """Half the width of a shaded band around 0."""
     band_label: str = ""
 
+    @property
+    def is_flat(self) -> bool:
+        return all(not m.estimate.defined or m.estimate.is_always_zero for m in self.marks)
+
 
 @dataclass(frozen=True)
 class Panels(Chart):
-    """Forest plots, one below the other, each with its own scale."""
+    """Several charts of one kind, such as one for each player count."""
 
-    panels: Sequence[Intervals]
+    panels: Sequence[Chart]
+    same_scale: bool = False
+
+    @property
+    def is_flat(self) -> bool:
+        return all(panel.is_flat for panel in self.panels)
+
+
+def panels_of(chart: Chart) -> Sequence[Chart]:
+    return chart.panels if isinstance(chart, Panels) else [chart]
+
+
+def by_count(name: str, title: str, charts: Mapping[int, Chart]) -> Chart:
+    """A panel for each player count, in order; or the one chart, if there is one count."""
+    panels = [
+        replace(charts[count], name=f"{name}_{count}", title=f"{count} player{'s' * (count > 1)}")
+        for count in sorted(charts)
+    ]
+    if len(panels) == 1:
+        return replace(panels[0], name=name, title=title)
+    return Panels(name, title, panels, same_scale=True)
 
 
 @dataclass(frozen=True)
@@ -54,6 +88,10 @@ class Curves(Chart):
     y_axis: str
     reference: float | None = None
     reference_label: str = ""
+
+    @property
+    def is_flat(self) -> bool:
+        return all(_never_varies(each for _, each in line) for line in self.series.values())
 
 
 @dataclass(frozen=True)
@@ -74,3 +112,7 @@ class HeatMap(Chart):
     column_axis: str
     value_axis: str
     centre: float | None = None
+
+    @property
+    def is_flat(self) -> bool:
+        return _never_varies(cell for row in self.cells for cell in row)

@@ -2,19 +2,51 @@
 
 import json
 import os
+import re
 from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import chain, count
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from analysis.output.charts import Chart, panels_of
 from analysis.output.document import Document
 from analysis.output.tables import for_json
 from sim.basics.errors import InputError
-from sim.basics.paths import writable_file, write_text
+from sim.basics.paths import replacing, writable_file, write_text
 from sim.basics.spelling import match_name
 
 if TYPE_CHECKING:
     import pandas as pd
+    from matplotlib.axes import Axes
     from matplotlib.figure import Figure
+
+FIGURE_FORMATS = ("svg", "png")
+
+
+def writable_folder(path: str | os.PathLike[str], what: str) -> Path:
+    """The folder, made if need be, once it is known that a file can be put there."""
+    folder = Path(path).expanduser()
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        reason = "it is a file" if folder.is_file() else error.strerror
+        raise InputError(f"cannot write {what} to {folder}: {reason}") from None
+    writable_file(folder.absolute() / "probe", what)
+    return folder
+
+
+def _file_names(document: Document) -> Iterator[tuple[str, Chart]]:
+    """Names hold users' text, so they are made safe, and then made to differ."""
+    taken = set()
+    for prefix, each in (("", document), *document.chapters.items()):
+        for chart in each.charts:
+            safe = re.sub(r"[^\w-]+", "_", f"{prefix}-" * bool(prefix) + chart.name).strip("_")[:60]
+            names = chain([safe], (f"{safe}_{number}" for number in count(2)))
+            name = next(name for name in names if name.casefold() not in taken)
+            taken.add(name.casefold())
+            yield name, chart
 
 
 class Result(ABC):
@@ -50,14 +82,33 @@ class Result(ABC):
         """The names that `plot` takes."""
         return [chart.name for chart in self._document.charts]
 
-    def plot(self, name: str | None = None) -> "Figure":
-        """One of the report's figures, by default the first, as a matplotlib figure."""
-        from analysis.output.drawing import draw
+    def plot(self, name: str | None = None, ax: "Axes | Sequence[Axes] | None" = None) -> "Figure":
+        """One of the report's figures, by default the first, in your matplotlib style.
 
-        if not self.figures:
+        With `ax` it is drawn on your own axes. A figure with several panels takes one for each,
+        or divides the one that it is given; a panel can also be asked for by its own name.
+        """
+        from analysis.output.figures import draw, draw_into
+
+        whole = self._document.charts
+        if not whole:
             raise InputError("this result has no figures")
-        chosen = self.figures[0] if name is None else match_name(name, self.figures, "figure")
-        return draw(self._document.charts[self.figures.index(chosen)])
+        charts = {panel.name: panel for chart in whole for panel in panels_of(chart)}
+        charts |= {chart.name: chart for chart in whole}
+        chart = whole[0] if name is None else charts[match_name(name, charts, "figure")]
+        return draw(chart) if ax is None else draw_into(chart, ax)
+
+    def save_figures(self, directory: str | os.PathLike[str], format: str = "svg") -> list[Path]:
+        """Write every figure into a folder, as "svg" or "png". Returns the files."""
+        from analysis.output.figures import draw
+
+        kind, files = match_name(format, FIGURE_FORMATS, "figure format"), []
+        folder = writable_folder(directory, "the figures")
+        for name, chart in _file_names(self._document):
+            files.append(folder / f"{name}.{kind}")
+            with replacing(files[-1]) as draft:
+                draft.write_bytes(draw(chart).rendered(kind, dpi=200))
+        return files
 
     def to_dict(self) -> dict[str, Any]:
         """What `--json` prints."""

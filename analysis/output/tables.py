@@ -2,16 +2,19 @@
 
 import math
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from analysis.output.columns import Column
 from analysis.stats.estimates import Estimate
 from sim.basics.spelling import format_value
 
 if TYPE_CHECKING:
     import pandas as pd
+
+_MOST_ROWS_UNFOLDED = 16
 
 
 def for_json(value: Any) -> Any:
@@ -63,9 +66,18 @@ class Table:
     in_report: bool = True
 
     @property
+    def length(self) -> int:
+        """The rows that people would see."""
+        return len((self.shown_as or self).rows)
+
+    @property
     def is_empty(self) -> bool:
-        """Whether people would see no row."""
-        return not (self.shown_as or self).rows
+        return not self.length
+
+    @property
+    def is_long(self) -> bool:
+        """Whether a report folds it away."""
+        return self.length > _MOST_ROWS_UNFOLDED
 
     def columns(self) -> list[str]:
         keys = dict.fromkeys(key for row in self.rows for key in row if key not in self.hidden)
@@ -73,20 +85,17 @@ class Table:
             keys.pop("players", None)
         return list(keys)
 
-    def grid(self) -> tuple[list[str], list[bool], list[list[str]]]:
-        """For people: the headings, whether each column is numeric, and the cells."""
+    def for_people(self) -> list[Column]:
         if self.shown_as is not None:
-            return self.shown_as.grid()
-        columns = self.columns()
-        headings = [self.headings.get(key, key.replace("_", " ")) for key in columns]
-        numeric = [
-            any(isinstance(row.get(key), Estimate | int | float) for row in self.rows)
-            for key in columns
+            return self.shown_as.for_people()
+        return [
+            Column(
+                self.headings.get(key, key.replace("_", " ")),
+                [_cell(row.get(key, ""), key in self.signed) for row in self.rows],
+                any(isinstance(row.get(key), Estimate | int | float) for row in self.rows),
+            )
+            for key in self.columns()
         ]
-        cells = [
-            [_cell(row.get(key, ""), key in self.signed) for key in columns] for row in self.rows
-        ]
-        return headings, numeric, cells
 
     def to_frame(self) -> "pd.DataFrame":
         """An estimate under `key` becomes the columns `key`, `key_low` and `key_high`."""
@@ -113,3 +122,23 @@ def side_by_side(rows: list[dict[str, Any]], by: str, value: str, heading: str =
         line = merged.setdefault(repr(rest), rest | dict.fromkeys(headings, ""))
         line[f" {row[by]}"] = row[value]
     return Table("", list(merged.values()), headings=headings)
+
+
+def without_zeros(table: Table, label: str) -> Table:
+    """The table as people see it, without the rows in which every estimate is always 0.
+
+    Its note names them, by the column `label`.
+    """
+
+    def is_zero(row: dict[str, Any]) -> bool:
+        found = [cell for cell in row.values() if isinstance(cell, Estimate) and cell.defined]
+        return all(cell.is_always_zero for cell in found)
+
+    shown = table.shown_as or table
+    kept = [row for row in shown.rows if not is_zero(row)]
+    names = dict.fromkeys(str(row[label]) for row in shown.rows if is_zero(row))
+    gone = [name for name in names if all(str(row[label]) != name for row in kept)]
+    note = (
+        f"{table.note} Always 0 or n/a in these games: {'; '.join(gone)}." if gone else table.note
+    )
+    return replace(table, note=note.strip(), shown_as=replace(shown, rows=kept))

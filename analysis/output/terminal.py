@@ -2,72 +2,23 @@
 
 import io
 import shutil
-from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
 from typing import IO, Any
 
 from rich import box
-from rich.cells import cell_len
 from rich.console import Console
 from rich.table import Table as RichTable
 from rich.text import Text
 
-from analysis.output.document import Document
+from analysis.output import columns
+from analysis.output.document import Card, Document
 from analysis.output.tables import Table
 from sim.basics.notices import printable
 
 _WIDTH_OF_A_FILE = 110
 _READABLE_WIDTH = 100
-_WIDEST_UNWRAPPED = 28
-_GAP = 3
+_MOST_ROWS = 20
+"""Of a study's table. A listing is shown whole."""
 _IN_ASCII = str.maketrans({"−": "-", "±": "+/-", "×": "x", "–": "-", "’": "'", "•": "*"})
-
-
-@dataclass(frozen=True)
-class _Column:
-    heading: Text
-    cells: list[Text]
-    is_numeric: bool
-
-    @cached_property
-    def widest(self) -> int:
-        return max(1, *(text.cell_len for text in (self.heading, *self.cells)))
-
-    @cached_property
-    def narrowest(self) -> int:
-        """An estimate is never wrapped, nor is a short text; a long one breaks between words."""
-        words = [cell_len(word) for word in self.heading.plain.split()]
-        return max(
-            1, *(min(n, _WIDEST_UNWRAPPED) for n in (*words, *(c.cell_len for c in self.cells)))
-        )
-
-
-def _needed(widths: Sequence[int]) -> int:
-    return sum(widths) + _GAP * (len(widths) - 1)
-
-
-def _widths(columns: Sequence[_Column], room: int) -> list[int]:
-    """The widest column gives way first."""
-    widths = [column.widest for column in columns]
-    while _needed(widths) > room and max(widths) > 1:
-        can_wrap = [i for i, column in enumerate(columns) if widths[i] > column.narrowest]
-        widths[max(can_wrap or range(len(widths)), key=widths.__getitem__)] -= 1
-    return widths
-
-
-def _parts(columns: Sequence[_Column], room: int) -> list[list[_Column]]:
-    """A table that is too wide goes on below, with the columns that name its rows repeated."""
-    rows = list(zip(*([cell.plain for cell in column.cells] for column in columns), strict=True))
-    keys = next(
-        n for n in range(1, len(columns) + 1) if len({r[:n] for r in rows}) == len(set(rows))
-    )
-    parts = [list(columns[:keys])]
-    for column in columns[keys:]:
-        if parts[-1][keys:] and _needed([each.narrowest for each in (*parts[-1], column)]) > room:
-            parts.append(list(columns[:keys]))
-        parts[-1].append(column)
-    return parts
 
 
 class Page:
@@ -98,23 +49,41 @@ class Page:
             lead = self.text(" " * len(bullet) if number else bullet)
             self.console.print(lead + Text(plain.rstrip(), style))
 
-    def table(self, table: Table) -> None:
-        headings, numeric, cells = table.grid()
-        columns = [
-            _Column(self.text(heading), [self.text(row[place]) for row in cells], is_numeric)
-            for place, (heading, is_numeric) in enumerate(zip(headings, numeric, strict=True))
+    def table(self, table: Table, most_rows: int | None = None) -> None:
+        left_out = table.length - most_rows if most_rows and table.length > most_rows + 2 else 0
+        every = [
+            columns.Column(
+                self.text(column.heading).plain,
+                [self.text(cell).plain for cell in column.cells[: table.length - left_out]],
+                column.is_numeric,
+            )
+            for column in table.for_people()
         ]
-        for number, part in enumerate(_parts(columns, self.console.width)):
+        for number, part in enumerate(columns.parts(every, self.console.width)):
             self.console.print()
             if table.title and not number:
                 self.paragraph(table.title, "bold")
             grid = RichTable(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
-            for column, width in zip(part, _widths(part, self.console.width), strict=True):
+            for column, width in zip(part, columns.widths(part, self.console.width), strict=True):
                 justify: Any = "right" if column.is_numeric else "left"
-                grid.add_column(column.heading, justify=justify, overflow="fold", width=width)
+                grid.add_column(Text(column.heading), justify=justify, overflow="fold", width=width)
             for row in zip(*(column.cells for column in part), strict=True):
-                grid.add_row(*row)
+                grid.add_row(*map(Text, row))
             self.rendered(grid)
+        if left_out:
+            self.paragraph(f"and {left_out:,} more rows, in --report and --json", "dim")
+
+    def unwrapped(self, line: str) -> None:
+        """So that a command can be pasted."""
+        self.console.print(self.text(line, "dim"), soft_wrap=True)
+
+    def card(self, card: Card) -> None:
+        self.console.print()
+        tone = {True: "bold yellow", False: "bold green", None: "bold"}[card.needs_a_look]
+        self.paragraph(f"{card.question} {card.answer}.", tone)
+        self.paragraph(card.detail, bullet="  ")
+        if card.next_command:
+            self.unwrapped(f"  Next: {card.next_command}")
 
     def rendered(self, grid: RichTable) -> None:
         """Without the spaces that pad each line."""
@@ -129,19 +98,20 @@ def show(document: Document, file: IO[str]) -> None:
     page.paragraph(document.title, "bold")
     if document.subtitle:
         page.paragraph(document.subtitle)
-    if document.findings:
+    for card in document.cards:
+        page.card(card)
+    if document.findings and not document.cards:
         page.console.print()
-    for finding in document.findings:
-        page.paragraph(finding, bullet="• ")
+        for finding in document.findings:
+            page.paragraph(finding, bullet="• ")
     for table in document.tables:
         if table.in_terminal and not table.is_empty:
-            page.table(table)
+            page.table(table, None if document.seed is None else _MOST_ROWS)
     if document.footer:
         page.console.print()
     for line in document.footer:
-        # A line that holds a command is not wrapped, so that it can be pasted.
         if "meeplesim " in line or " -s " in line:
-            page.console.print(page.text(line, "dim"), soft_wrap=True)
+            page.unwrapped(line)
         else:
             page.paragraph(line, "dim")
 

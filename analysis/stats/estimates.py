@@ -27,6 +27,11 @@ class Estimate:
         return not math.isnan(self.value)
 
     @property
+    def is_always_zero(self) -> bool:
+        """Whether every deal gave 0."""
+        return self.value == 0 and not self.error > 0
+
+    @property
     def is_share(self) -> bool:
         return self.unit in ("rate", "rate_difference")
 

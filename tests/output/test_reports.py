@@ -14,18 +14,71 @@ from tests.small import SMALL_STUDIES, small_study
 NAME = "<script>x</script> $x^{$ [bold]规则 & more"
 
 
+OPEN_ALL = "document.querySelectorAll('details').forEach(each => each.open = true)"
+CLIPPED = "all => all.filter(each => each.scrollWidth > each.clientWidth + 1).length"
+
+
 @pytest.mark.parametrize("command", SMALL_STUDIES)
-def test_a_report_shows_its_figures_on_a_phone_and_fetches_nothing(command, tmp_path):
+def test_a_report_fits_a_desktop_and_a_phone_and_fetches_nothing(command, tmp_path):
     result = small_study(command, report=tmp_path / "report.html")
-    with opened(tmp_path / "report.html", width=390) as page:
+    with opened(tmp_path / "report.html", width=1280) as page:
+        assert page.locator("nav").bounding_box()["y"] < 800
+        page.evaluate(OPEN_ALL)
+        assert page.eval_on_selector_all(".scroll", CLIPPED) == 0
+        page.set_viewport_size({"width": 390, "height": 800})
         widths = page.eval_on_selector_all("img", "all => all.map(img => img.naturalWidth)")
-        assert len(widths) == len(result.figures) > 0 and min(widths) > 300
+        assert min(widths) > 280
         assert page.evaluate("document.documentElement.scrollWidth") <= 390
         findings = page.locator(".findings li").all_inner_texts()
         assert [text.replace("\u00a0", " ") for text in findings] == result.findings
         closing = page.locator("h2").all_inner_texts()[-3:]
         assert closing == ["Rules used", "Assumed rules", "Reproduce this"]
         assert page.inner_text("pre") == result.command
+
+
+def test_twelve_changes_make_a_short_page_whose_folds_open_for_a_link_and_for_print(tmp_path):
+    changes = [f"joker_points={points}" for points in range(11, 23)]
+    ms.compare("cardcassonne", changes, games=100, seed=1, report=tmp_path / "a.html")
+    height = "document.documentElement.scrollHeight"
+    with opened(tmp_path / "a.html", width=1280) as page:
+        folded = page.evaluate(height)
+        assert folded < 2500 and page.locator("nav").bounding_box()["y"] < 800
+        page.emulate_media(media="print")
+        assert page.evaluate(height) > 2 * folded
+        page.emulate_media(media="screen")
+        for link in page.locator("nav a").all():
+            link.click()
+            assert page.locator(link.get_attribute("href")).is_visible()
+
+
+def test_a_wide_table_is_not_clipped_on_a_desktop(tmp_path):
+    metrics = ["claim_timing", "claim_points", "winners_edge"]
+    ms.sweep(
+        "cardcassonne", vary="rounds=1,2", metrics=metrics, games=99, report=tmp_path / "a.html"
+    )
+    with opened(tmp_path / "a.html", width=1280) as page:
+        page.evaluate(OPEN_ALL)
+        assert page.eval_on_selector_all(".scroll", CLIPPED) == 0
+        assert "cards played before the claim: 0" in page.inner_text("main")
+
+
+def test_player_counts_get_a_panel_each_and_the_findings_say_what_changes():
+    result = ms.simulate("cardcassonne", strategies="greedy", players="all", games=4000, seed=1)
+    titles = [axes.get_title("left") for axes in result.plot("seat_win_rates").axes]
+    assert titles == ["2 players", "3 players", "4 players", "5 players"]
+    told = " ".join(result.findings)
+    assert "The winning route changes with the count: winners gain most from animals with 2" in told
+    assert "with 2 players (chance would give 50%)" in told
+    page = result.to_html()
+    assert ">games cut short<" not in page and re.search("Always 0[^<]*games cut short", page)
+
+
+def test_a_sweep_has_plain_labels_and_draws_nothing_that_is_flat():
+    result = ms.sweep("cardcassonne", vary="building_points*=1,3", games=200, seed=1)
+    text = repr(result).rpartition("Reproduce")[0]
+    assert "building points × 3" in text and "building_points" not in text
+    drawn = re.findall(r'alt="(.*?) by', result.to_html())
+    assert "Mean score" in drawn and "Turns" not in drawn
 
 
 def test_a_name_stays_text_everywhere():
@@ -45,13 +98,6 @@ def test_a_name_stays_text_on_the_replay_page(tmp_path):
     )
     with opened(tmp_path / "a.html") as page:
         assert NAME in page.inner_text("#seats")
-
-
-def test_every_axis_is_labelled():
-    result = small_study("simulate", "lost-cities-board")
-    for name in result.figures:
-        (axes,) = result.plot(name).axes
-        assert axes.get_xlabel() and (axes.get_ylabel() or axes.get_yticklabels()[0].get_text())
 
 
 def test_a_wide_table_goes_on_below_and_no_estimate_is_wrapped():

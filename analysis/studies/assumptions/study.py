@@ -24,7 +24,7 @@ from analysis.output.document import Section
 from analysis.output.tables import Table
 from analysis.studies.assumptions.claims import Claim, claims_of
 from analysis.studies.assumptions.notes import Guessing
-from analysis.studies.compare.sections import effects_table, forest, reading_note
+from analysis.studies.compare.sections import UNMOVED, effects_table, forests, reading_note
 from sim.basics.spelling import format_value
 from sim.define.game import Game
 from sim.define.rules import ImpossibleError
@@ -162,15 +162,14 @@ class Assumptions(Study):
         rows = [claim.row() for claim in self._claims]
         readable = [row | {"depends_on": ", ".join(row["depends_on"])} for row in rows]
         claims = Table("claims", rows, "Findings under every guess", shown_as=Table("", readable))
-        several = len(self._outcomes) > 1
-        chart = forest(
-            "Each guess minus the base", self._effects, lambda e: f"{e.players} players" * several
-        )
+        charts = forests("Each guess minus the base", self._effects)
         note = reading_note(len(self._effects))
-        effects = effects_table("effects", self._effects, note=note, in_terminal=False)
+        effects = effects_table(
+            "effects", self._effects, title="Every difference", note=note, in_terminal=False
+        )
         return [
             Section("What holds", [claims]),
-            Section("How far the figures move", [chart, effects] if self._effects else [effects]),
+            Section("How far the figures move", [*charts, effects], UNMOVED),
             Section("The guesses tried", [self._guesses()], "One option is changed at a time."),
         ]
 

@@ -4,9 +4,15 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from analysis.adapt.results import retuned_table, tuned_rows
-from analysis.findings.effects import NEGLIGIBLE_PART, Effect, agreement, grouped
+from analysis.findings.effects import (
+    NEGLIGIBLE_PART,
+    Effect,
+    agreement,
+    capitalised,
+    grouped,
+)
 from analysis.findings.sentences import NEGLIGIBLE
-from analysis.output.charts import Intervals, Mark, Panels
+from analysis.output.charts import Chart, Intervals, Mark, Panels, by_count
 from analysis.output.document import Section
 from analysis.output.tables import Table
 from analysis.stats.estimates import percent, undefined
@@ -14,6 +20,7 @@ from analysis.studies.compare.evidence import FEW_CHANGES, Evidence, side_effect
 from sim.basics.spelling import format_value
 
 BASE = "(base)"
+UNMOVED = "Metrics that nothing is found to move are not drawn."
 _METRICS_ACROSS = 4
 _MOST_CHANGES_DRAWN = 12
 
@@ -33,35 +40,45 @@ def _worth_showing(effects: Sequence[Effect]) -> list[Effect]:
     return [effect for effect in effects if effect.entry in moved or not effect.entry.is_seat]
 
 
-def forest(title: str, effects: Sequence[Effect], series: Callable[[Effect], str]) -> Panels:
-    """A forest plot for each metric that any deal shows to move, with a line for each change."""
-    effects = _worth_showing(effects)
-    panels = [
-        Intervals(
-            entry.name,
-            entry.label[0].upper() + entry.label[1:],
-            [Mark(each.change, each.difference, series(each), 0) for each in alike],
-            "difference" + " (points)" * (alike[0].base.unit == "points"),
-            band=min((each.threshold for each in alike if each.base.defined), default=0),
-            band_label="negligible",
+def _panel(effects: Sequence[Effect], series: Callable[[Effect], str]) -> Intervals:
+    return Intervals(
+        effects[0].entry.name,
+        capitalised(effects[0].entry.label),
+        [Mark(each.change, each.difference, series(each), 0) for each in effects],
+        "difference" + " (points)" * (effects[0].base.unit == "points"),
+        band=min((each.threshold for each in effects if each.base.defined), default=0),
+        band_label="negligible",
+    )
+
+
+def forests(
+    title: str, effects: Sequence[Effect], series: Callable[[Effect], str] = lambda effect: ""
+) -> list[Chart]:
+    """A plot for each metric that something moves, or else the first, and for each count."""
+    every = list(grouped(_worth_showing(effects), lambda effect: effect.entry).values())
+    moved = [alike for alike in every if any(each.matters for each in alike)] or every[:1]
+    moved.sort(key=lambda alike: max(each.weight for each in alike), reverse=True)
+    if len({effect.players for effect in effects}) == 1:
+        return [Panels("effects", title, [_panel(alike, series) for alike in moved])]
+    return [
+        by_count(
+            f"effects_{alike[0].entry.name}" if place else "effects",
+            f"{title}: {alike[0].entry.label}",
+            {n: _panel(each, series) for n, each in grouped(alike, lambda e: e.players).items()},
         )
-        for entry, alike in grouped(effects, lambda effect: effect.entry).items()
-        if entry == effects[0].entry or {each.verdict for each in alike} - {"unchanged", "n/a"}
+        for place, alike in enumerate(moved)
     ]
-    return Panels("effects", title, panels)
 
 
-def _forest(evidence: Evidence) -> Panels:
+def _forests(evidence: Evidence) -> list[Chart]:
     title, drawn = "Each change minus the base", evidence.changes[:_MOST_CHANGES_DRAWN]
     if len(drawn) < len(evidence.changes):
-        title = f"The first {len(drawn)} changes in the ranking, each minus the base"
+        title = f"The top {len(drawn)} changes, each minus the base"
     headlines = [effect for change in drawn for effect in evidence.by_change[change]]
-    if len(evidence.outcomes) > 1:
-        return forest(title, headlines, lambda effect: f"{effect.players} players")
     again = [second for _, second in evidence.at_both_levels if second.change in drawn]
     first = " and ".join(evidence.outcomes[0].purpose.strategies) if again else ""
     second = set(map(id, again))
-    return forest(
+    return forests(
         title,
         [*headlines, *again],
         lambda effect: f"{evidence.second_level} alone" if id(effect) in second else first,
@@ -84,9 +101,9 @@ def _ranking(evidence: Evidence) -> Table:
             line = {"rank": rank, "change": change, "largest effect on": label}
             shown.append(line | {"base": effect.base, "difference": effect.difference})
     note = (
-        "Effects are compared in multiples of what is negligible. A change's rank is one more than "
-        "the number of changes that are shown to have a larger effect, so equals share a rank. "
-        "Changes with no detected effect are left out."
+        "Effects are compared in multiples of what is negligible. A change has rank N if at least "
+        "N − 1 are shown to have a larger effect, so equals share a rank. Changes with no detected "
+        "effect are left out."
     )
     are_many = len(evidence.changes) > FEW_CHANGES
     return Table(
@@ -136,7 +153,11 @@ def effects_table(name: str, effects: Sequence[Effect], **more: Any) -> Table:
         {key: cell for key, cell in effect.row().items() if key != "of"}
         | {"metric": effect.entry.label}
         for effect in effects
+        if effect.verdict not in ("unchanged", "n/a")
     ]
+    if len(readable) < len(effects) and "shown_as" not in more:
+        left_out = "Metrics in which no deal showed a difference are left out."
+        more["note"] = f"{more.get('note', '')} {left_out}".strip()
     more.setdefault("shown_as", Table("", readable, signed=["difference"]))
     rows = [effect.row() | {"pairing_gain": effect.pairing_gain} for effect in effects]
     return Table(name, rows, **more)
@@ -207,15 +228,18 @@ def _retuned(evidence: Evidence, is_retuned: bool) -> Table:
 
 def _every_metric(evidence: Evidence) -> list[Table]:
     definitions = {
-        (e.entry.metric, e.entry.definition): None for e in evidence.effects if e.entry.definition
+        (e.entry.metric, e.entry.words, e.entry.definition): None
+        for e in evidence.effects
+        if e.entry.definition
     }
     ordered = sorted(evidence.effects, key=lambda effect: evidence.changes.index(effect.change))
     return [
-        effects_table("effects", ordered, in_terminal=False),
+        effects_table("effects", ordered, title="Every difference", in_terminal=False),
         Table(
             "definitions",
-            [{"metric": metric, "definition": text} for metric, text in definitions],
+            [{"metric": metric, "definition": text} for metric, _, text in definitions],
             "What the metrics mean",
+            shown_as=Table("", [{"metric": w, "definition": text} for _, w, text in definitions]),
             in_terminal=False,
         ),
     ]
@@ -230,9 +254,9 @@ def sections(evidence: Evidence, is_retuned: bool) -> list[Section]:
         shown_as=_overview(evidence),
         in_terminal=len(evidence.changes) <= FEW_CHANGES,
     )
-    charts = [_forest(evidence)] if evidence.headlines else []
     return [
-        Section("Headline effects", [_ranking(evidence), headlines, *charts]),
+        Section("Headline effects", [_ranking(evidence), headlines]),
+        Section("Metric by metric", _forests(evidence), UNMOVED),
         Section("What was changed", [_changes(evidence), _retuned(evidence, is_retuned)]),
         _second_level(evidence),
         Section("Every metric", _every_metric(evidence)),

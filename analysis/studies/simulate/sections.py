@@ -1,13 +1,14 @@
 """The tables and charts of `simulate`, for one player count or for several side by side."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from analysis.findings import metrics
+from analysis.findings.effects import grouped
 from analysis.findings.metrics import MetricEntry
-from analysis.output.charts import Chart, Curves, Distributions, Intervals, Mark
+from analysis.output.charts import Chart, Curves, Distributions, Intervals, Mark, by_count
 from analysis.output.document import Section
-from analysis.output.tables import Table, side_by_side
+from analysis.output.tables import Table, side_by_side, without_zeros
 from analysis.stats.estimates import percent
 from analysis.stats.summary import Summary
 from sim.basics.spelling import format_value
@@ -17,6 +18,7 @@ Counts = Sequence[Summary]
 """One summary for each player count."""
 
 _QUANTILES = {"score_p5": 0.05, "score_median": 0.5, "score_p95": 0.95}
+_BY_CHANCE = "(chance would give those two)"
 _HEADINGS = {"score_sd": "score s.d.", "name": "strategy", "score_median": "median"}
 
 
@@ -70,30 +72,33 @@ def _standings(counts: Counts, group: str, name: str, is_shown: bool) -> list[Ta
     )
     if not is_shown:
         return [table]
-    marks = []
+    marks: dict[int, list[Mark]] = {}
     for row in rows:
-        label = row.get("name") or f"seat {row['seat']}"
-        label = f"{row['players']} players, {label}" if len(counts) > 1 else label
-        marks.append(Mark(label, row["win_rate"], reference=row["fair_share"]))
-    axis = "win rate"
-    if len(counts) > 1:
-        marks = [Mark(m.label, m.estimate.minus(m.reference or 0), reference=0) for m in marks]
-        axis = "win rate minus the fair share"
-    chart = Intervals(f"{group}_win_rates", f"Win rate by {group}", marks, axis, "fair share")
-    return [chart, table]
+        label, rate, fair = (
+            row.get("name") or f"seat {row['seat']}",
+            row["win_rate"],
+            row["fair_share"],
+        )
+        # Measured from the fair share, the counts can share a scale.
+        mark = Mark(label, rate.minus(fair), "", 0) if counts[1:] else Mark(label, rate, "", fair)
+        marks.setdefault(row["players"], []).append(mark)
+    axis, line = ("from the fair share", "") if counts[1:] else ("win rate", "fair share")
+    panels = {players: Intervals("", "", each, axis, line) for players, each in marks.items()}
+    return [by_count(f"{group}_win_rates", f"Win rate by {group}", panels), table]
 
 
 def _distributions(counts: Counts) -> list[Chart]:
     charts: list[Chart] = []
-    for summary in counts:
-        groups = ["strategy"] * (len(summary.setup.strategies) > 1) + ["seat"] * (len(counts) == 1)
-        count = f"_{summary.setup.players}" if len(counts) > 1 else ""
-        for group in groups:
+    for group in ["strategy"] * (len(counts[-1].setup.strategies) > 1) + ["seat"] * (
+        not counts[1:]
+    ):
+        panels = {}
+        for summary in counts:
             labels = _members(summary.setup, group)
             series = {label: summary.histograms[group, i] for i, label in enumerate(labels)}
-            title = ", ".join(filter(None, [f"Scores by {group}", _series(summary, counts)]))
-            charts.append(Distributions(f"{group}_scores{count}", title, series, "score", "scores"))
-    if len(counts) > 1 and not charts:
+            panels[summary.setup.players] = Distributions("", "", series, "score", "scores")
+        charts.append(by_count(f"{group}_scores", f"Scores by {group}", panels))
+    if not charts:
         series = {_series(summary, counts): summary.histograms["strategy", 0] for summary in counts}
         charts.append(Distributions("scores", "Scores by player count", series, "score", "scores"))
     for name, title, axis in (
@@ -104,6 +109,17 @@ def _distributions(counts: Counts) -> list[Chart]:
         if any(len(histogram.values) > 1 for histogram in series.values()):
             charts.append(Distributions(name, title, series, axis))
     return charts
+
+
+def _bars(
+    name: str, title: str, marks: Iterable[tuple[int, Mark]], axis: str, **more: Any
+) -> Chart:
+    """From each mark with its player count."""
+    panels = {
+        players: Intervals("", "", [mark for _, mark in each], axis, bars=True, **more)
+        for players, each in grouped(marks, lambda pair: pair[0]).items()
+    }
+    return by_count(name, title, panels)
 
 
 def _points(counts: Counts) -> list[Table | Chart]:
@@ -127,29 +143,28 @@ def _points(counts: Counts) -> list[Table | Chart]:
         count = f"{row['players']} players" if len(counts) > 1 else ""
         return ", ".join(filter(None, [count, row["of"] * (several or not count)]))
 
-    marks = [
-        Mark(row["source"].replace("_", " "), row["points"], column(row), 0)
+    told = [
+        row | {"source": row["source"].replace("_", " ")}
         for row in rows
         if row["by"] == "strategy" and row["source"] in used
     ]
-    readable = [{"source": m.label, "by": m.series, "points": m.estimate} for m in marks]
-    edges = [
-        Mark(entry.of.replace("_", " "), entry.estimate(summary), _series(summary, counts), 0)
+    readable = [{"source": r["source"], "by": column(r), "points": r["points"]} for r in told]
+    shown = side_by_side(readable, "by", "points")
+    note = "They add up to the mean score."
+    table = Table("points", rows, "Points by source", note, shown_as=shown, in_terminal=False)
+    if not told:
+        return [table]
+    marks = ((r["players"], Mark(r["source"], r["points"], r["of"] * several, 0)) for r in told)
+    edges = (
+        (summary.setup.players, Mark(entry.of.replace("_", " "), entry.estimate(summary), "", 0))
         for summary in counts
         for entry in metrics.source_metrics(summary.setup)
         if entry.of in used
-    ]
-    shown = side_by_side(readable, "by", "points")
-    table = Table(
-        "points", rows, "Points by source", "They add up to the mean score.", shown_as=shown
     )
-    if not marks:
-        return [table]
-    edge_title = "What separates winners from losers"
     return [
-        Intervals("points", "Where the points come from", marks, "mean points", bars=True),
+        _bars("points", "Where the points come from", marks, "mean points"),
+        _bars("winners_edge", "What separates winners from losers", edges, "winner's extra points"),
         table,
-        Intervals("winners_edge", edge_title, edges, "winner's points minus a loser's", bars=True),
     ]
 
 
@@ -158,7 +173,6 @@ def _metric_table(
     name: str,
     title: str,
     entries: Callable[[Setup], list[MetricEntry]],
-    **more: Any,
 ) -> Table:
     found = [(summary, entry) for summary in counts for entry in entries(summary.setup)]
     rows = [
@@ -171,22 +185,22 @@ def _metric_table(
         }
         for summary, entry in found
     ]
-    readable = [
-        {"metric": entry.label, "players": summary.setup.players, "value": entry.estimate(summary)}
-        for summary, entry in found
-    ]
-    shown = side_by_side(readable, "players", "value", "{} players" if len(counts) > 1 else "value")
-    if len(counts) <= 2 or any(entry.of for _, entry in found):
-        definitions = {
-            entry.label: "" if any(entry.index) else entry.definition for _, entry in found
-        }
-        for line in shown.rows:
-            line["definition"] = definitions[line["metric"]]
-    else:
-        more["note"] = " ".join(
-            dict.fromkeys(f"{e.label.capitalize()}: {e.definition}" for _, e in found)
+    readable: list[dict[str, Any]] = []
+    for summary, entry in found:
+        players = summary.setup.players
+        readable.append(
+            {"metric": entry.label, "players": players, "value": entry.estimate(summary)}
         )
-    return Table(name, rows, title, shown_as=shown, **more)
+        if entry.measure == "comeback_rate" and entry.estimate(summary).defined:
+            readable.append(
+                {"metric": _BY_CHANCE, "players": players, "value": percent(1 / players)}
+            )
+    shown = side_by_side(readable, "players", "value", "{} players" if len(counts) > 1 else "value")
+    definitions = {entry.label: "" if any(entry.index) else entry.definition for _, entry in found}
+    for line in shown.rows:
+        line["definition"] = definitions.get(line["metric"], "")
+    table = Table(name, rows, title, shown_as=shown, in_terminal=False)
+    return without_zeros(table, "metric")
 
 
 def _leads(counts: Counts) -> list[Table | Chart]:
@@ -200,40 +214,36 @@ def _leads(counts: Counts) -> list[Table | Chart]:
         for summary in counts
         for index in range(summary.setup.rounds - 1)
     ]
-    series: dict[str, list[Any]] = {}
-    for row in rows:
-        for key, label in (("leader_wins", "leader"), ("comeback_rate", "last place")):
-            label += f", {row['players']} players" * (len(counts) > 1)
-            if key == "leader_wins" or len(counts) == 1:
-                series.setdefault(label, []).append((row["after_round"], row[key]))
+    panels = {}
+    for players, rounds in grouped(rows, lambda row: row["players"]).items():
+        series = {
+            label: [(row["after_round"], row[key]) for row in rounds]
+            for key, label in (("leader_wins", "leader"), ("comeback_rate", "last place"))
+        }
+        panels[players] = Curves("", "", series, "after round", "win rate", 1 / players, "chance")
     note = (
         "A standing is the score if the game ended there. Games level at that place are left out."
     )
-    table = Table("leads", rows, "Leads, round by round", note, in_terminal=False)
-    fair = 1 / counts[0].setup.players if len(counts) == 1 else None
+    shown = Table("", [row | {"by_chance": percent(1 / row["players"])} for row in rows])
+    table = Table("leads", rows, "Leads, round by round", note, shown_as=shown, in_terminal=False)
     title = "How often a standing turns into a win"
-    chart = Curves("leads", title, series, "after round", "win rate", fair, "fair share")
-    return [chart, table] if rows else [table]
+    return [by_count("leads", title, panels), table] if rows else [table]
 
 
-def _own_charts(counts: Counts) -> list[Chart]:
-    return [
-        Intervals(
-            metric.name,
-            metric.name.replace("_", " ").capitalize(),
-            [
-                Mark(entry.of, entry.estimate(summary), _series(summary, counts))
-                for summary in counts
-                for entry in metrics.own_metrics(summary.setup)
-                if entry.metric == metric.name
-            ],
-            {"rate": "share", "points": "mean points"}.get(metric.unit, "mean"),
-            label_axis=metric.by_title,
-            bars=True,
-        )
-        for metric in counts[0].setup.game.metrics
-        if metric.by
-    ]
+def _own_charts(counts: Counts) -> Iterator[Chart]:
+    for metric in (metric for metric in counts[0].setup.game.metrics if metric.by):
+        marks = [
+            (summary.setup.players, Mark(entry.of, found))
+            for summary in counts
+            for entry in metrics.own_metrics(summary.setup)
+            if entry.metric == metric.name and (found := entry.estimate(summary)).defined
+        ]
+        used = {mark.label for _, mark in marks if not mark.estimate.is_always_zero}
+        marks = [pair for pair in marks if pair[1].label in used] or marks
+        axis = {"rate": "share", "points": "mean points"}.get(metric.unit, "mean")
+        title = metric.name.replace("_", " ").capitalize()
+        if marks:
+            yield _bars(metric.name, title, marks, axis, label_axis=metric.by_title)
 
 
 def sections(counts: Counts) -> list[Section]:
@@ -241,7 +251,7 @@ def sections(counts: Counts) -> list[Section]:
     general = _metric_table(
         counts, "metrics", "Balance metrics", lambda _: metrics.general_metrics()
     )
-    edges = _metric_table(counts, "winners_edge", "", metrics.source_metrics, in_terminal=False)
+    edges = _metric_table(counts, "winners_edge", "Winners against losers", metrics.source_metrics)
     own = _metric_table(counts, "game_metrics", "The game's own metrics", metrics.own_metrics)
     return [
         Section(
@@ -253,6 +263,6 @@ def sections(counts: Counts) -> list[Section]:
         ),
         Section("Scores and margins", _distributions(counts)),
         Section("Points", [*_points(counts), edges]),
-        Section("How games unfold", [general, *_leads(counts)]),
+        Section("How games unfold", [*_leads(counts), general]),
         Section(f"Particular to {counts[0].setup.game.title}", [*_own_charts(counts), own]),
     ]

@@ -10,6 +10,7 @@ from analysis.output.document import Section
 from analysis.request.arguments import parse_share
 from analysis.stats.estimates import percent
 from analysis.stats.summary import Measuring, Summaries, Summary
+from analysis.studies.simulate import across_counts
 from analysis.studies.simulate import sections as simulate_sections
 from analysis.studies.simulate.notes import SimulateArguments
 from sim.basics.errors import InputError
@@ -123,9 +124,13 @@ class Simulation(Study):
         on_strategies = ((s, sentences.on_strategies(s, counts)) for s in self._summaries)
         on_seats = ((s, sentences.on_seats(s, counts)) for s in most_unfair_first)
         return [
-            f"{summary.setup.players} players: {sentence}"
-            for summary, told in (*on_strategies, *on_seats)
-            for sentence in told
+            *(
+                f"{summary.setup.players} players: {sentence}"
+                for summary, told in (*on_strategies, *on_seats)
+                for sentence in told
+            ),
+            *across_counts.on_routes(self._summaries),
+            *across_counts.on_games(self._summaries),
         ]
 
     def _sections(self) -> list[Section]:

@@ -8,7 +8,8 @@ from typing import Any, Unpack
 from analysis.conduct.conductor import Conductor, StudyArguments
 from analysis.conduct.study import Study
 from analysis.conduct.wording import players_heading, subtitle
-from analysis.output.charts import Intervals, Mark
+from analysis.findings.effects import grouped
+from analysis.output.charts import Intervals, Mark, by_count
 from analysis.output.document import Section
 from analysis.output.tables import Table
 from analysis.request.arguments import USUAL_PLAYERS
@@ -134,8 +135,8 @@ class Skill(Study):
     def _steps(self) -> list[_Step]:
         return [_Step(outcome, len(self._outcomes)) for outcome in self._outcomes]
 
-    def _lead(self, step: _Step, form: str = "{} players: ") -> str:
-        return form.format(step.players) if len(self._base_setups()) > 1 else ""
+    def _lead(self, step: _Step) -> str:
+        return f"{step.players} players: " if len(self._base_setups()) > 1 else ""
 
     def _heading(self) -> str:
         return f"luck and skill, {players_heading(self._base_setups())}"
@@ -167,28 +168,35 @@ class Skill(Study):
             }
             for step in climbs
         ]
-        marks = [
-            Mark(
-                self._lead(step, "{} players, ") + step.lineup, step.win_rate, "", 1 / step.players
+        panels = {
+            players: Intervals(
+                "",
+                "",
+                [Mark(step.lineup, step.win_rate, "", 1 / players) for step in steps],
+                "win rate",
+                "fair share",
             )
-            for step in climbs
-        ]
-        chart = Intervals(
-            "ladder", "Each rung against the one below", marks, "win rate", "fair share"
-        )
+            for players, steps in grouped(climbs, lambda step: step.players).items()
+        }
+        chart = by_count("ladder", "Each rung against the one below", panels)
         note = "The upper rung holds one seat, in turn. These intervals hold all at once."
-        table = Table(
-            "ladder", rows, "The ladder", note, hidden=["fair_share"], headings={"name": "strategy"}
-        )
+        readable = [row | {"fair_share": percent(row["fair_share"])} for row in rows]
+        shown = Table("", readable, headings={"name": "strategy"})
+        table = Table("ladder", rows, "The ladder", note, shown_as=shown)
         return Section("Skill", [chart, table] if climbs else [table])
 
     def _variance(self) -> Section:
         rows = [{"players": s.players, "lineup": s.lineup, **s.shares} for s in self._steps]
-        marks = [
-            Mark(self._lead(step, "{} players, ") + step.lineup, step.shares[cause], cause)
-            for step in self._steps
-            for cause in CAUSES
-        ]
+        panels = {
+            players: Intervals(
+                "",
+                "",
+                [Mark(c, s.shares[c], s.lineup) for s in steps for c in CAUSES],
+                "share of the variance",
+                bars=True,
+            )
+            for players, steps in grouped(self._steps, lambda step: step.players).items()
+        }
         title = "What the variance of a seat's relative score comes from"
         note = (
             "Cards: what the deal gives a seat, whoever sits there. Rest: the strategies' random "
@@ -198,7 +206,7 @@ class Skill(Study):
         return Section(
             "Luck",
             [
-                Intervals("variance", title, marks, "share of the variance", bars=True),
+                by_count("variance", title, panels),
                 Table("variance", rows, title, note, headings={"lineup": "line-up"}),
             ],
         )

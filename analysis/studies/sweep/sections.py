@@ -1,10 +1,11 @@
 """The tables and charts of `sweep`."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from analysis.findings.effects import Effect, agreement, fair_value, grouped
-from analysis.output.charts import Chart, Curves, HeatMap
+from analysis.findings.effects import Effect, agreement, capitalised, fair_value, grouped
+from analysis.output.charts import Chart, Curves, HeatMap, by_count
 from analysis.output.document import Section
 from analysis.output.tables import Table, side_by_side
 from analysis.stats.estimates import undefined
@@ -16,23 +17,46 @@ _MOST_CELLS_IN_REPORT = 500
 _MOST_HEAT_MAPS = 24
 
 
-def _curves(readings: Sequence[Reading], axis: str, prefix: str = "") -> Iterator[Chart]:
-    """Seats get a chart for each player count; any other metric has one for all."""
-    several = len({reading.players for reading in readings}) > 1
-    charts = grouped(
-        readings, lambda r: (r.entry.measure, r.players * (several and r.entry.is_seat))
+def in_plain_words(axis: str) -> str:
+    """`building_points*` is "building points (multiplier)", and so on."""
+    strategy, _, name = axis.rpartition(".")
+    name = re.sub(r"\[(.+)\]", r" (entry \1)", name.replace("][", ", "))
+    name = name.replace("_", " ").replace("*", " (multiplier)")
+    return f"{name} of {strategy}" if strategy else name
+
+
+def _moves(readings: Sequence[Reading]) -> bool:
+    """Whether any of its lines is shown to rise or fall. Its intervals hold all at once."""
+    lines = grouped((r for r in readings if r.value.defined), lambda r: (r.entry, r.players))
+    return any(
+        max(r.value.low for r in line) > min(r.value.high for r in line) for line in lines.values()
     )
-    for (measure, players), alike in charts.items():
-        series: dict[str, list[Any]] = {}
-        for each in alike:
-            parts = [f"{each.players} players" * (several and not players), each.entry.of]
-            series.setdefault(", ".join(filter(None, parts)), []).append((each.at[0], each.value))
-        fair = {fair_value(each.entry, each.players) for each in alike}
-        words = alike[0].entry.metric.replace("_", " ")
-        reference = fair.pop() if len(fair) == 1 else None
-        name = prefix + measure.removeprefix("own_") + f"_{players}" * bool(players)
-        title = f"{words.capitalize()} by {axis}" + f", {players} players" * bool(players)
-        yield Curves(name, title, series, axis, words, reference, "fair")
+
+
+def _by_movement(readings: Sequence[Reading]) -> tuple[list[Reading], list[Reading]]:
+    """Those of the measures that move, and the rest."""
+    by_measure = grouped(readings, lambda reading: reading.entry.measure)
+    moving = {measure for measure, alike in by_measure.items() if _moves(alike)}
+    parted = grouped(readings, lambda reading: reading.entry.measure in moving)
+    return parted.get(True, []), parted.get(False, [])
+
+
+def _lines(readings: Sequence[Reading], axis: str) -> Curves:
+    series: dict[str, list[Any]] = {}
+    for each in readings:
+        series.setdefault(each.entry.of, []).append((each.at[0], each.value))
+    entry = readings[0].entry
+    return Curves("", "", series, axis, entry.words, fair_value(entry, readings[0].players), "fair")
+
+
+def _curves(readings: Sequence[Reading], axis: str, prefix: str = "") -> Iterator[Chart]:
+    for measure, alike in grouped(readings, lambda reading: reading.entry.measure).items():
+        counts = grouped(alike, lambda reading: reading.players)
+        yield by_count(
+            prefix + measure.removeprefix("own_"),
+            f"{capitalised(alike[0].entry.words)} by {axis}",
+            {players: _lines(each, axis) for players, each in counts.items()},
+        )
 
 
 def _heat_maps(readings: Sequence[Reading], axes: Sequence[str]) -> Iterator[Chart]:
@@ -46,13 +70,13 @@ def _heat_maps(readings: Sequence[Reading], axes: Sequence[str]) -> Iterator[Cha
         several = len(counts) > 1
         yield HeatMap(
             entry.name + f"_{players}" * several,
-            entry.label.capitalize() + f", {players} players" * several,
+            capitalised(entry.label) + f", {players} players" * several,
             [[cells.get((x, y), blank) for x in columns] for y in reversed(rows)],
             [format_value(y) for y in reversed(rows)],
             [format_value(x) for x in columns],
             axes[1],
             axes[0],
-            entry.metric.replace("_", " "),
+            entry.words,
             fair_value(entry, players),
         )
 
@@ -66,7 +90,11 @@ def _rows(readings: Sequence[Reading]) -> list[dict[str, Any]]:
     ]
 
 
-def cells_section(readings: Sequence[Reading], axes: Sequence[str]) -> Section:
+def _charts(readings: Sequence[Reading], axes: Sequence[str]) -> list[Chart]:
+    return list(_curves(readings, axes[0]) if len(axes) == 1 else _heat_maps(readings, axes))
+
+
+def cells_sections(readings: Sequence[Reading], axes: Sequence[str]) -> list[Section]:
     readable = [
         {"players": each.players}
         | {f"  {axis}": format_value(value) for axis, value in zip(axes, each.at, strict=True)}
@@ -83,8 +111,12 @@ def cells_section(readings: Sequence[Reading], axes: Sequence[str]) -> Section:
         in_terminal=len(shown.rows) <= _MOST_CELLS_IN_TERMINAL,
         in_report=len(shown.rows) <= _MOST_CELLS_IN_REPORT,
     )
-    charts = _curves(readings, axes[0]) if len(axes) == 1 else _heat_maps(readings, axes)
-    return Section("The metrics, cell by cell", [*charts, table])
+    moving, still = _by_movement(readings)
+    return [
+        Section("What moves", _charts(moving, axes) if moving else []),
+        Section("The metrics, cell by cell", [table]),
+        Section("What is not shown to move", _charts(still, axes) if still else []),
+    ]
 
 
 def second_level_section(

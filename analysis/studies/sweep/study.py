@@ -163,8 +163,12 @@ class Sweep(Study):
     def _json_values(self) -> dict[str, Any]:
         return super()._json_values() | {"axes": self._notes.axes}
 
+    @property
+    def _plain_axes(self) -> list[str]:
+        return list(map(sections.in_plain_words, self._notes.axes))
+
     def _heading(self) -> str:
-        return f"a sweep of {joined(self._notes.axes)}, {players_heading(self._base_setups())}"
+        return f"a sweep of {joined(self._plain_axes)}, {players_heading(self._base_setups())}"
 
     def _subtitle(self) -> str:
         each = f"{counted(len(self._first), 'cell')}, on the same deals"
@@ -188,11 +192,17 @@ class Sweep(Study):
         varying = dict.fromkeys(name for each in self._varying.values() for name in each)
         if names := [name for name in varying if name not in given]:
             findings.append(f"These change along with it: {joined(names)}.")
+        for axis in (axis for axis in self._notes.axes if axis.endswith("*")):
+            words = axis[:-1].replace("_", " ")
+            findings = [
+                finding.replace(f"{axis}=", f"{words} × ").replace(axis, words)
+                for finding in findings
+            ]
         return findings
 
     def _sections(self) -> list[Section]:
-        axes, level = self._notes.axes, self._own.second_level
-        found = [sections.cells_section(self._readings, axes)]
+        axes, level = self._plain_axes, self._own.second_level
+        found = sections.cells_sections(self._readings, axes)
         if level:
             pairs = self._at_both_levels
             found.append(sections.second_level_section(level, self._second_readings, pairs, axes))
