@@ -9,10 +9,16 @@ from analysis.commands.flags import (
     ADAPT,
     FIXED_SEATS,
     GAME,
+    JSON,
     LINEUP,
+    LOAD,
     METRICS,
+    ONE_COUNT,
+    PLAIN,
     PLAYERS,
     REPEATS,
+    RULES,
+    SEED,
     STUDY,
     flag,
     games_option,
@@ -115,3 +121,42 @@ def balance(**arguments: Any) -> None:
 def assumptions(**arguments: Any) -> None:
     """Which findings depend on a rule that is only assumed?"""
     show("assumptions", **arguments)
+
+
+@section.command()
+@together(GAME, repeated("--kind", "kinds", metavar="NAME", help="Weigh only this kind of move."))
+@together(PLAYERS, strategy_option("One seat's strategy. The first is the one that is barred."))
+@games_option("Games to play again for each kind and seat; by default about a minute's worth.")
+@second_level_option(", or `none`. By default, a neighbour on the game's ladder.")
+@option("--stand-in", "STRATEGY", "Moves for a barred strategy that has no second choice.")
+@together(FIXED_SEATS, STUDY)
+def moves(**arguments: Any) -> None:
+    """What is each kind of move, and each card, worth?
+
+    A kind's worth is what one seat loses when it alone is barred from it, on the same deals.
+
+    \b
+    --kind claim                            a whole kind
+    --kind 'claim(row=red, round>=2)'       narrowed by its arguments, or by fields of the view
+    --kind 'claim by cards_played'          split into one kind for each value
+    --kind my_function --load mine.py       where my_function(view, move) is true
+    """
+    show("moves", **arguments)
+
+
+@section.command()
+@click.argument("source", metavar="GAME|DIR")
+@repeated("--field", "fields", metavar="NAME", help="Add a field of the view, or your function.")
+@option("--save", "FILE.parquet", "Write the log there. Without this, it shows the first rows.")
+@together(ONE_COUNT, LINEUP, games_option("Games to log; 10k, or all of a stored run's."))
+@option("--batch", "N", "Which of a stored study's batches to log; 1 by default.")
+@click.option("--workers", type=int, metavar="N", help="Threads. By default, one a core.")
+@together(FIXED_SEATS, SEED, RULES, LOAD, PLAIN, JSON)
+def decisions(**arguments: Any) -> None:
+    """Log every move of every game, for your own analysis.
+
+    \b
+    meeplesim decisions cardcassonne --field cards_played --field me.hand --save log.parquet
+    meeplesim decisions my-run --save log.parquet
+    """
+    show("decisions", **arguments)

@@ -36,6 +36,10 @@ def seed_for(seed: int, purpose: int) -> int:
     return derive(seed, purpose + 1) & (2**63 - 1)
 
 
+def worker_count(asked: int | None) -> int:
+    return usable_cores() if asked is None else int(_WORKERS.validated("workers", asked))
+
+
 class Conductor(Request):
     """A request that can be played."""
 
@@ -49,11 +53,10 @@ class Conductor(Request):
     ) -> None:
         table = {name: given[name] for name in given if name in TableArguments.__annotations__}
         super().__init__(game, usual_players, extra_seats, **table)
-        games, workers = given.get("games"), given.get("workers")
+        games = given.get("games")
         self.games_given = None if games is None else parse_count(games)
         self.games = self.games_given or usual_games
-        workers = usable_cores() if workers is None else _WORKERS.validated("workers", workers)
-        self.runner = Runner(workers)
+        self.runner = Runner(worker_count(given.get("workers")))
         self.own: object = Nothing()
         """The study's own arguments, checked. It sets them, and its notes, before it plays."""
         self.notes: object = Nothing()

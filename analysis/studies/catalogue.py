@@ -5,6 +5,7 @@ from analysis.studies.assumptions.study import Assumptions
 from analysis.studies.balance.study import Balance
 from analysis.studies.compare.study import Comparison
 from analysis.studies.duel.study import Duel
+from analysis.studies.moves.study import Moves
 from analysis.studies.simulate.study import Simulation
 from analysis.studies.skill.study import Skill
 from analysis.studies.sweep.study import Sweep
@@ -19,6 +20,7 @@ _ALL: list[type[Study]] = [
     Skill,
     Assumptions,
     Balance,
+    Moves,
     Tournament,
     Duel,
     Tuning,

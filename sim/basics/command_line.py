@@ -9,6 +9,7 @@ from typing import Any
 from sim.basics.spelling import format_value
 
 _FLAGS = {"strategies": "-s", "variants": "--variant", "metrics": "--metric", "targets": "--target"}
+_FLAGS |= {"kinds": "--kind", "fields": "--field"}
 
 
 def _words(value: Any) -> list[str]:

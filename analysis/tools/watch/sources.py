@@ -88,9 +88,13 @@ def from_seed(game: Any, wanted: WantedGame, table: Mapping[str, Any]) -> Source
     return source
 
 
-def _stored_batch(
-    stored: StoredRun, number: int, table: Mapping[str, Any]
-) -> tuple[Request, Batch]:
+def refuse_unless_stored(given: Mapping[str, Any]) -> None:
+    for name, value in given.items():
+        if value not in (None, False) and name not in _FOR_STORED_RUNS:
+            raise InputError(f"a stored run says what was played, so it takes no {name}")
+
+
+def stored_batch(stored: StoredRun, number: int, table: Mapping[str, Any]) -> tuple[Request, Batch]:
     setup = stored.setups[number]
     files = [Path(file).expanduser().absolute() for file in listed(table.get("load"))]
     with offering(stored, []), paths_from(stored.working_directory()):
@@ -105,10 +109,7 @@ def _stored_batch(
 
 
 def from_run(directory: Any, wanted: WantedGame, table: Mapping[str, Any]) -> Source:
-    unwanted = {**table, "deal": wanted.deal, "games": wanted.games}
-    for name, value in unwanted.items():
-        if value not in (None, False) and name not in _FOR_STORED_RUNS:
-            raise InputError(f"a stored run says what was played, so it takes no {name}")
+    refuse_unless_stored({**table, "deal": wanted.deal, "games": wanted.games})
     stored, batch_number = StoredRun(directory), wanted.batch or 1
     stored.job_of(batch_number)
     games, pick = stored.games(batch_number), None
@@ -117,7 +118,7 @@ def from_run(directory: Any, wanted: WantedGame, table: Mapping[str, Any]) -> So
             f"{stored.name} has {games:,} games there, and no game {wanted.number or 1}"
         )
     try:
-        request, batch = _stored_batch(stored, batch_number, table)
+        request, batch = stored_batch(stored, batch_number, table)
     except InputError as error:
         raise InputError(f"cannot replay {stored.name}: {error}") from None
     if wanted.pick:

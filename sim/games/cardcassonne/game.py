@@ -11,6 +11,7 @@ GAME = Game(
     version=1,
     players=range(2, state.MOST_PLAYERS + 1),
     kinds=MOVE_KINDS,
+    splits=("claim by cards_played", "claim by round", "claim by row", "play by face"),
     moves=MOVES,
     state=state.State,
     rules=options.Rules,

@@ -22,6 +22,7 @@ GAME = Game(
     version=1,
     players=(state.PLAYERS,),
     kinds=MOVE_KINDS,
+    splits=("play by value", "discard by value", "play by length", "draw_pile by colour"),
     state=state.State,
     rules=options.Rules,
     variants=options.VARIANTS,

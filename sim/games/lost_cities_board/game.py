@@ -22,6 +22,13 @@ GAME = Game(
     version=1,
     players=range(2, state.MOST_PLAYERS + 1),
     kinds=MOVE_KINDS,
+    splits=(
+        "play by value",
+        "discard by value",
+        "open_with_researcher by value",
+        "play by step",
+        "play by colour",
+    ),
     state=state.State,
     rules=options.Rules,
     variants=options.VARIANTS,

@@ -1,0 +1,41 @@
+"""Finds users' functions of a view and a move, which name kinds of move and columns of a log."""
+
+import sys
+from typing import Any
+
+from analysis.request.arguments import Request, listed
+from sim.basics.errors import InputError
+from sim.compiler.reach import LOADED
+from sim.play.probes.gauges import OfFunction, is_move_function, names_taken, of_function
+
+
+def _found_in(*modules: str) -> dict[str, Any]:
+    values = (item for module in modules for item in vars(sys.modules[module]).items())
+    return {name: getattr(f, "py_func", f) for name, f in values if is_move_function(f)}
+
+
+def names_and_functions(
+    request: Request, given: Any, what: str
+) -> tuple[list[str], dict[str, OfFunction]]:
+    """What was given as texts, and the functions that those may name.
+
+    They come from the notebook or script, from loaded files and from `given`; the later wins. None
+    may take a name from the game.
+    """
+    taken, passed, texts = names_taken(request.game), dict[str, Any](), []
+    for each in [given] if callable(given) else listed(given):
+        function = getattr(each, "py_func", each)
+        name = each if isinstance(each, str) else getattr(function, "__name__", "")
+        texts.append(name)
+        if isinstance(each, str):
+            continue
+        if not (callable(function) and name.isidentifier()):
+            raise InputError(f"a {what} is a text, or a function made with def, not {each!r}")
+        if name in taken or passed.setdefault(name, function) is not function:
+            raise InputError(f"the name {name} is taken; give the function another")
+    loaded = _found_in(*(name for name in list(sys.modules) if name.startswith(LOADED)))
+    functions = _found_in("__main__") | loaded | passed
+    from_python = (functions.keys() - loaded.keys() - taken) | passed.keys()
+    request.needs_python |= any(name in text for name in from_python for text in texts)
+    free = {name: each for name, each in functions.items() if name not in taken}
+    return texts, {name: of_function(name, each, request.plain) for name, each in free.items()}

@@ -1,0 +1,192 @@
+"""Reads the sums as estimates, and gives each kind of move its verdict."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal, TypeAlias
+
+from analysis.stats.estimates import NEGLIGIBLE_RATE, Estimate, exactly, undefined
+from analysis.studies.moves.notes import LEVELS, Dealing, Weighing
+from sim.play.jobs import Outcome
+
+Verdict: TypeAlias = Literal[
+    "never offered",
+    "forced",
+    "harmful",
+    "dominant",
+    "underused",
+    "dead",
+    "valuable",
+    "negligible",
+    "not detected",
+]
+
+SELDOM = 0.01
+"""A kind is dead only if it is picked less often than this."""
+_SMALL_PART = 0.1
+"""A kind is dominant if always taking it costs less than this part of its worth."""
+_ROUGH = 0.1
+FEWEST_HANDS = 30
+
+
+@dataclass(frozen=True)
+class Weighed:
+    """One kind of move, for one line-up."""
+
+    outcome: Outcome[Weighing]
+    place: int
+
+    @property
+    def players(self) -> int:
+        return self.outcome.setups[0].players
+
+    @property
+    def name(self) -> str:
+        return self.outcome.purpose.kinds[self.place]
+
+    @property
+    def split(self) -> str:
+        return self.outcome.purpose.splits[self.place]
+
+    @property
+    def value(self) -> str:
+        return self.outcome.purpose.values[self.place]
+
+    def count(self, name: str) -> int:
+        return self.outcome.summary.total(name, self.place)
+
+    def estimate(self, name: str, comparisons: int = 1) -> Estimate:
+        return self.outcome.summary[name].estimate((self.place,), comparisons)
+
+    @property
+    def choices(self) -> int:
+        return self.count("offered") - self.count("no_choice")
+
+    def worth(self, comparisons: int = 1, of: str = "win") -> Estimate:
+        found = self.estimate(f"barred_{of}", comparisons)
+        if not self.count("offered"):
+            return exactly(0, found.unit)
+        return Estimate(0.0 - found.value, -found.high, -found.low, found.unit, found.error)
+
+    def always(self, comparisons: int = 1) -> Estimate:
+        found = self.estimate("always_win", comparisons)
+        return found if self.choices else undefined(found.unit)
+
+    def stand_ins_share(self, rule: str = "barred") -> float:
+        """Of the moves that had to be replaced, those for which the strategy had no other."""
+        return self.count(f"{rule}_by_stand_in") / max(self.count(f"{rule}_replaced"), 1)
+
+    @property
+    def is_rough(self) -> bool:
+        return self.stand_ins_share() > _ROUGH
+
+    def verdict(self, comparisons: int) -> Verdict:
+        if not self.choices:
+            return "forced" if self.count("offered") else "never offered"
+        worth, always = self.worth(comparisons), self.always(comparisons)
+        if worth.high < 0 and worth.low < -NEGLIGIBLE_RATE:
+            return "harmful"
+        # Never taking it against always taking it: what the strategy does lies between.
+        gains = always.low > 0 and always.high > NEGLIGIBLE_RATE
+        costs_little = always.low > -max(NEGLIGIBLE_RATE, _SMALL_PART * worth.low)
+        if worth.low > NEGLIGIBLE_RATE and costs_little:
+            return "dominant"
+        if gains:
+            return "underused"
+        is_seldom = self.estimate("pick_rate", comparisons).high < SELDOM
+        if is_seldom and worth.low <= 0 and worth.high < NEGLIGIBLE_RATE and always.high < 0:
+            return "dead"
+        if max(-worth.low, worth.high) < NEGLIGIBLE_RATE:
+            return "negligible"
+        return "valuable" if worth.low > 0 else "not detected"
+
+
+@dataclass(frozen=True)
+class Held:
+    """A card, or so many of a sort, in the hand that a seat is dealt."""
+
+    outcome: Outcome[Dealing]
+    place: int
+    level: int
+
+    @property
+    def players(self) -> int:
+        return self.outcome.setups[0].players
+
+    @property
+    def name(self) -> str:
+        return self.outcome.purpose.holdings[self.place]
+
+    @property
+    def is_card(self) -> bool:
+        return self.place < self.outcome.purpose.cards
+
+    @property
+    def amount(self) -> str:
+        ends = {0: "below 0", len(LEVELS) - 1: f"{LEVELS[-1]} or more"}
+        return ends.get(self.level, str(LEVELS[self.level]))
+
+    @property
+    def label(self) -> str:
+        return self.name if self.is_card else f"{self.name}: {self.amount}"
+
+    def estimate(self, name: str, comparisons: int = 1) -> Estimate:
+        return self.outcome.summary[f"{name} {self.place}"].estimate((self.level,), comparisons)
+
+    @property
+    def is_measurable(self) -> bool:
+        """Enough hands have it, and enough lack it, at the same seats."""
+        spread = self.outcome.summary[f"win {self.place}"].sums[self.level, 1]
+        return bool(spread >= FEWEST_HANDS)
+
+
+def _held(outcome: Outcome[Dealing]) -> Iterator[Held]:
+    for place in range(len(outcome.purpose.holdings)):
+        for level in range(1 if place < outcome.purpose.cards else len(LEVELS)):
+            yield Held(outcome, place, level)
+
+
+@dataclass(frozen=True)
+class Evidence:
+    weighings: list[Outcome[Weighing]]
+    dealings: list[Outcome[Dealing]]
+    second_level: str
+    stand_in: str | None
+
+    def _all(self, level: str) -> list[Weighed]:
+        outcomes = [each for each in self.weighings if each.purpose.level == level]
+        return [Weighed(o, place) for o in outcomes for place in range(len(o.purpose.kinds))]
+
+    @cached_property
+    def kinds(self) -> list[Weighed]:
+        """Without those parts of a split that never came up."""
+        return [each for each in self._all("first") if not each.split or each.count("offered")]
+
+    @cached_property
+    def _repeats(self) -> dict[tuple[int, str], Weighed]:
+        return {(each.players, each.name): each for each in self._all("second")}
+
+    def repeat(self, kind: Weighed) -> Weighed | None:
+        """The same kind at the second level."""
+        return self._repeats.get((kind.players, kind.name))
+
+    @cached_property
+    def comparisons(self) -> int:
+        """Each kind that is a choice is tested twice: barred, and always taken."""
+        return 2 * sum(each.choices > 0 for each in self.kinds)
+
+    @cached_property
+    def _verdicts(self) -> dict[int, Verdict]:
+        kinds = (*self.kinds, *self._repeats.values())
+        return {id(each): each.verdict(self.comparisons) for each in kinds}
+
+    def verdict(self, kind: Weighed) -> Verdict:
+        return self._verdicts[id(kind)]
+
+    @cached_property
+    def holdings(self) -> list[Held]:
+        return [each for outcome in self.dealings for each in _held(outcome) if each.is_measurable]
+
+    @property
+    def counts(self) -> list[int]:
+        return list(dict.fromkeys(each.players for each in self.kinds))

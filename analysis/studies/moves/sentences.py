@@ -1,0 +1,184 @@
+"""What `moves` found, in sentences. Each claim is tested with all the others in view."""
+
+from collections.abc import Iterator, Sequence
+
+from analysis.findings.sentences import NEGLIGIBLE, joined
+from analysis.stats.estimates import Estimate, percent
+from analysis.studies.moves.evidence import SELDOM, Evidence, Held, Verdict, Weighed
+
+_MOST_NAMED = 5
+_MOST_SPLITS = 4
+NOTABLE: tuple[Verdict, ...] = ("dominant", "dead", "harmful", "underused")
+
+
+def _some(items: Sequence[str], most: int = _MOST_NAMED) -> str:
+    more = len(items) - most
+    return joined([*items[:most], f"{more} more"] if more > 1 else items)
+
+
+def _with_worth(kinds: Sequence[Weighed]) -> str:
+    ordered = sorted(kinds, key=lambda kind: -abs(kind.worth().value))
+    return _some([f"{kind.name} {kind.worth()}" for kind in ordered])
+
+
+def _on_verdicts(evidence: Evidence, kinds: Sequence[Weighed], player: str) -> Iterator[str]:
+    def having(verdict: Verdict) -> list[Weighed]:
+        return [kind for kind in kinds if evidence.verdict(kind) == verdict]
+
+    def with_gain(kinds: Sequence[Weighed]) -> str:
+        return _some([f"{kind.name} {kind.always()}" for kind in kinds])
+
+    if found := having("dominant"):
+        yield (
+            "Dominant, since a seat loses by going without it and next to nothing by always taking "
+            f"it. Worth: {_with_worth(found)}."
+        )
+    if found := having("dead"):
+        yield (
+            f"Dead, since {player} picks it under {percent(SELDOM)} of the time, loses nothing "
+            f"without it, and loses by always taking it: {with_gain(found)}."
+        )
+    if not (having("dominant") or having("dead")):
+        yield "No kind of move is shown to be dominant or dead."
+    if found := having("harmful"):
+        yield f"Harmful, since {player} does better without it. Worth: {_with_worth(found)}."
+    if found := having("underused"):
+        yield f"Underused, since {player} would gain by always taking it: {with_gain(found)}."
+    if found := having("never offered"):
+        yield f"Never offered: {_some([kind.name for kind in found])}."
+
+
+def _extremes(names: Sequence[str], shown: Sequence[Estimate], tested: Sequence[Estimate]) -> str:
+    """Which is highest and lowest, as far as their intervals part. Empty if none do."""
+    order = sorted(range(len(names)), key=lambda place: -shown[place].value)
+    if not any(a.low > b.high for a in tested for b in tested):
+        return ""
+    best, worst = order[0], order[-1]
+    texts = [f"{name} ({each.text(signed=True)})" for name, each in zip(names, shown, strict=True)]
+    rivals = [place for place in order if not any(a.low > tested[place].high for a in tested)]
+    if rivals == [best]:
+        return f"{texts[best]} is worth most, and they go down to {texts[worst]}"
+    return (
+        f"they run from {texts[best]} to {texts[worst]}; the top is "
+        f"{_some([names[place] for place in rivals], 3)}, which cannot be told apart"
+    )
+
+
+def _on_splits(evidence: Evidence, kinds: Sequence[Weighed]) -> Iterator[str]:
+    level, uneven = [], []
+    for split in dict.fromkeys(kind.split for kind in kinds if kind.split):
+        parts = [kind for kind in kinds if kind.split == split and kind.choices]
+        shown = [part.worth() for part in parts]
+        tested = [part.worth(evidence.comparisons) for part in parts]
+        if said := _extremes([part.value for part in parts], shown, tested):
+            uneven.append(f"Of {split}, {said}.")
+        elif len(parts) > 1:
+            level.append(split)
+    yield from uneven[:_MOST_SPLITS]
+    if level:
+        yield f"No difference in worth is detected within {_some(level)}."
+
+
+def _on_false_leads(evidence: Evidence, kinds: Sequence[Weighed]) -> Iterator[str]:
+    for kind in kinds:
+        rate = kind.estimate("win_when_taken", evidence.comparisons)
+        is_alike = len(kind.outcome.setups[0].strategies) == 1
+        if is_alike and rate.low > 1 / kind.players and evidence.verdict(kind) == "harmful":
+            yield (
+                f"Seats that take {kind.name} win {kind.estimate('win_when_taken')}, but not "
+                "because of it: they would win more without."
+            )
+            return
+
+
+def _on_second_level(evidence: Evidence, kinds: Sequence[Weighed]) -> Iterator[str]:
+    pairs = [(kind, again) for kind in kinds if (again := evidence.repeat(kind))]
+    if not pairs:
+        return
+    headline = [pair for pair in pairs if evidence.verdict(pair[0]) in NOTABLE]
+    headline += [p for p in pairs if not p[0].split and evidence.verdict(p[0]) == "valuable"]
+    same = [a.name for a, b in headline if evidence.verdict(a) == evidence.verdict(b)]
+    other = [
+        f"{a.name} is {evidence.verdict(b)}".replace("not detected", "not shown to matter")
+        for a, b in headline
+        if a.name not in same
+    ]
+    flipped = [
+        f"{a.name} ({a.worth()}, then {b.worth()})"
+        for a, b in pairs
+        if all(each.worth(evidence.comparisons).excludes(0) for each in (a, b))
+        and a.worth().value * b.worth().value < 0
+    ]
+    clauses = [
+        f"the verdict is the same for {_some(same)}" * bool(same),
+        _some(other),
+        f"the worth changes sign for {_some(flipped, 3)}" * bool(flipped),
+    ]
+    said = "; ".join(filter(None, clauses)) or "no worth is shown to change its sign"
+    yield f"With {evidence.second_level} in every seat, {said}."
+
+
+def _on_hands(holdings: Sequence[Held], comparisons: int) -> Iterator[str]:
+    for is_card, what in ((True, "card"), (False, "kind of hand")):
+        found = [each for each in holdings if each.is_card == is_card]
+        tested = [each.estimate("win", comparisons) for each in found]
+        # Those that are surest to matter come first, since a rare hand is measured roughly.
+        ordered = sorted(zip(found, tested, strict=True), key=lambda p: min(-p[1].low, p[1].high))
+        texts = [(f"{each.label} ({each.estimate('win')})", test) for each, test in ordered]
+        sides = {
+            "helps": [text for text, test in texts if test.low > 0],
+            "hurts": [text for text, test in texts if test.high < 0],
+        }
+        clauses = [f"it {verb} to hold {_some(each, 3)}" for verb, each in sides.items() if each]
+        if clauses:
+            yield f"By {what} at the deal, {'; '.join(clauses)}."
+        elif found:
+            yield f"No {what} at the deal is shown to change the chance of winning."
+
+
+def _at_one_count(evidence: Evidence, players: int) -> Iterator[str]:
+    kinds = [kind for kind in evidence.kinds if kind.players == players]
+    yield from _on_verdicts(evidence, kinds, kinds[0].outcome.setups[0].labels[0])
+    wholes = [kind for kind in kinds if not kind.split and kind.choices]
+    if valued := [kind for kind in wholes if evidence.verdict(kind) not in NOTABLE]:
+        yield f"What a seat loses when it alone is barred from a kind: {_with_worth(valued)}."
+    yield from _on_false_leads(evidence, kinds)
+    yield from _on_splits(evidence, kinds)
+    yield from _on_second_level(evidence, kinds)
+    held = [each for each in evidence.holdings if each.players == players]
+    yield from _on_hands(held, len(evidence.holdings))
+
+
+def findings(evidence: Evidence) -> list[str]:
+    several = len(evidence.counts) > 1
+    return [
+        f"{players} players: " * several + sentence
+        for players in evidence.counts
+        for sentence in _at_one_count(evidence, players)
+    ]
+
+
+def warnings(evidence: Evidence) -> Iterator[str]:
+    def named(kinds: Sequence[Weighed]) -> str:
+        return _some(list(dict.fromkeys(kind.name for kind in kinds)), 3)
+
+    if rough := [kind for kind in evidence.kinds if kind.is_rough]:
+        instead = f"{evidence.stand_in}, or else chance," if evidence.stand_in else "chance"
+        advice = "; --stand-in names a strategy to choose instead" * (not evidence.stand_in)
+        yield (
+            f"{rough[0].outcome.setups[0].labels[0]} often has no second choice when barred from "
+            f"{named(rough)}, so {instead} chose for it. Those worths are marked rough{advice}."
+        )
+    if stalled := [kind for kind in evidence.kinds if kind.count("barred_cut_short")]:
+        yield f"With a seat barred from {named(stalled)}, some rounds hit the turn limit."
+    if endless := [kind for kind in evidence.kinds if kind.count("barred_lifted")]:
+        yield f"With a seat barred from {named(endless)}, the bar was lifted to let games end."
+
+
+READING = (
+    "Worth is a seat's win rate with the kind allowed, less its win rate when it alone is barred "
+    "from it, on the same deals; it grows with how often the kind comes up. Always is what the "
+    "seat gains by taking it whenever it can. The win rate when taken is no cause: leaders are "
+    "offered other moves than laggards. Intervals are for each row alone; verdicts hold for all "
+    f"rows at once, and call less than {NEGLIGIBLE} negligible."
+)

@@ -1,0 +1,142 @@
+"""`moves`: what is each kind of move, and each card at the deal, worth?"""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any, TypeAlias, Unpack
+
+from analysis.adapt.levels import second_level_of
+from analysis.conduct.conductor import Conductor, StudyArguments
+from analysis.conduct.study import Study
+from analysis.conduct.wording import players_heading, subtitle
+from analysis.output.document import Section
+from analysis.request.functions import names_and_functions
+from analysis.studies.moves import plan, sentences
+from analysis.studies.moves.evidence import Evidence
+from analysis.studies.moves.notes import Dealing, MovesArguments, Weighing
+from analysis.studies.moves.sections import sections
+from sim.define.game import Game
+from sim.play.batch import Batch
+from sim.play.jobs import Job
+from sim.play.probes.gauges import MoveFunction
+from sim.play.probes.kinds import KindReader
+from strategies.lineup import StrategySpec
+
+Frame: TypeAlias = Any
+KindSpec: TypeAlias = str | MoveFunction
+
+_USUAL_REPLAYS = 1_500_000
+_FEWEST_GAMES, _MOST_GAMES = 200, 100_000
+_HANDS_FOR_EACH_GAME = 10
+"""A deal's effect cannot be paired, so it needs more games; they are not played again."""
+
+
+def _usual_games(batch: Batch, kinds: int) -> int:
+    games = _USUAL_REPLAYS / (kinds * batch.seatings[0][0].count(0) * max(batch.effort, 1))
+    return int(float(f"{min(max(games, _FEWEST_GAMES), _MOST_GAMES):.2g}"))
+
+
+class Moves(Study):
+    """The result of `moves`."""
+
+    strategy: str
+    """The one that was barred."""
+    moves: Frame
+    """A row for each kind of move: how often it is offered and taken, its worth and its verdict."""
+    highlights: Frame
+    """The rows of `moves` that are whole kinds, or that stand out."""
+    picks: Frame
+    """Each card's pick rate and worth, for the kinds of move that take a card."""
+    cards: Frame
+    """What holding each card at the deal is worth."""
+    hands: Frame
+    """What each kind of hand at the deal is worth."""
+    counts: Frame
+    """The decisions behind each row of `moves`."""
+    second_level: Frame
+    """Each kind's worth and verdict at both levels of skill."""
+
+    _command = "moves"
+    _purposes = (Weighing, Dealing)
+    _own: MovesArguments
+
+    @classmethod
+    def _conduct(
+        cls,
+        conductor: Conductor,
+        kinds: KindSpec | Sequence[KindSpec] | None = None,
+        second_level: StrategySpec | bool | None = None,
+        stand_in: StrategySpec | None = None,
+    ) -> None:
+        texts, functions = names_and_functions(conductor, kinds, "kind")
+        reader = KindReader(conductor.game, functions)
+        asked = list(map(reader.read, texts))
+        second = second_level_of(conductor, True if second_level is None else second_level)
+        helper = None if stand_in is None else conductor.make_entrants(stand_in)[0]
+        conductor.own = MovesArguments(
+            texts, second.label if second else "none", helper.label if helper else None
+        )
+        batches = conductor.at_each_count(lambda count: conductor.batch(conductor.rules(count)))
+        parts = [plan.parts_of(b, asked or reader.usual(b.rules.rounds > 1)) for b in batches]
+        games = conductor.games_given or _usual_games(batches[-1], len(parts[-1]))
+        conductor.games = games
+        jobs: list[Job[Any] | None] = []
+        for batch, each in zip(batches, parts, strict=True):
+            jobs.append(plan.weighing(batch, each, games, helper, is_second=False))
+        if not asked:
+            jobs += [plan.dealing(batch, games * _HANDS_FOR_EACH_GAME) for batch in batches]
+        for batch, each in zip(batches, parts, strict=True) if second else ():
+            again = conductor.batch(batch.rules, [second] if second else None)
+            jobs.append(plan.weighing(again, each, -(-games // 2), helper, is_second=True))
+        conductor.run(list(filter(None, jobs)))
+
+    @cached_property
+    def _evidence(self) -> Evidence:
+        weighings, dealings = self._outcomes_of(Weighing), self._outcomes_of(Dealing)
+        return Evidence(weighings, dealings, self._own.second_level, self._own.stand_in)
+
+    def _json_values(self) -> dict[str, Any]:
+        return super()._json_values() | {"strategy": self._base_setups()[0].labels[0]}
+
+    def _heading(self) -> str:
+        setups = self._base_setups()
+        return f"what moves are worth to {setups[0].labels[0]}, {players_heading(setups)}"
+
+    def _subtitle(self) -> str:
+        each = f"{self._outcomes[0].games:,} of them played again for each kind and seat"
+        return subtitle(self._run, self._base_setups(), each)
+
+    def _findings(self) -> list[str]:
+        return sentences.findings(self._evidence)
+
+    def _warnings(self) -> list[str]:
+        return list(sentences.warnings(self._evidence))
+
+    def _closing_lines(self) -> list[str]:
+        return [sentences.READING]
+
+    def _sections(self) -> list[Section]:
+        return sections(self._evidence)
+
+
+def moves(
+    game: str | Game,
+    kinds: KindSpec | Sequence[KindSpec] | None = None,
+    *,
+    second_level: StrategySpec | bool | None = None,
+    stand_in: StrategySpec | None = None,
+    **common: Unpack[StudyArguments],
+) -> Moves:
+    """Find what each kind of move is worth, by barring one seat from it on the same deals.
+
+    `moves(game).moves`, or `moves(game, ["claim by round", "claim(row=red)", my_function])`
+
+    `kinds` are names, narrowed as `NAME(FIELD=VALUE, ...)` or split as `NAME by FIELD`, or
+    functions of a view and a move. By default they are the game's own with their usual splits, and
+    the cards at the deal are weighed too. The first of `strategies` is the one that is barred.
+    Where it has no second choice, `stand_in` moves for it, or else chance. All is repeated with
+    `second_level` in every seat, by default a neighbour on the game's ladder; "none" turns that
+    off. Each of `games` is played freely, and again for each kind and seat; by default they are as
+    many as make about 1.5M of those replays.
+    """
+    own = {"kinds": kinds, "second_level": second_level, "stand_in": stand_in}
+    return Moves._perform(game, own, **common)

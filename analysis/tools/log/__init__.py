@@ -1,0 +1,1 @@
+"""`decisions`: a table with a row for every move of every game."""

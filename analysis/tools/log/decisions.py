@@ -1,0 +1,254 @@
+"""`decisions`: plays a line-up, or a stored run's games again, and logs every move."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future
+from contextlib import ExitStack, closing
+from dataclasses import dataclass
+from functools import cached_property, partial
+from itertools import chain
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Unpack
+
+import numpy as np
+
+from analysis.conduct.conductor import worker_count
+from analysis.findings import sentences
+from analysis.output.document import Document, Section
+from analysis.output.result import Result
+from analysis.output.tables import Table
+from analysis.request.arguments import IN_PYTHON, PathLike, Request, TableArguments, refuse_unknown
+from analysis.request.functions import names_and_functions
+from analysis.tools.watch.replay import _is_stored_run
+from analysis.tools.watch.sources import refuse_unless_stored, stored_batch
+from sim.basics import notices
+from sim.basics.command_line import command_line
+from sim.basics.errors import InputError, RunError
+from sim.basics.paths import replacing, writable_file
+from sim.basics.spelling import parse_count
+from sim.define.game import Game
+from sim.parts.records import Array
+from sim.play.batch import Batch
+from sim.play.engine import Control
+from sim.play.jobs import chunks
+from sim.play.probes.gauges import MoveFunction, OfFunction
+from sim.play.probes.logger import LoggingEngine
+from sim.run.threads import Threads
+from sim.storage.reading import StoredRun
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from analysis.tools.log.columns import Columns
+
+_USUAL_GAMES = 10_000
+_TRIAL_DEALS = 8
+_CELLS_IN_A_CHUNK = 3_000_000
+_USUAL_COLUMNS = 15
+_MOST_BYTES_IN_MEMORY = 2**30
+_ROWS_SHOWN = 10
+
+
+@dataclass(frozen=True)
+class _Games:
+    request: Request
+    batch: Batch
+    deals: int
+    arguments: dict[str, Any]
+    stored: Iterator[tuple[range, Array]] | None = None
+    """Each stored chunk's deals and scores."""
+    warnings: Sequence[str] = ()
+
+
+def _from_seed(game: str | Game, games: Any, table: TableArguments) -> _Games:
+    request = Request(game, **table)
+    if len(request.counts) > 1:
+        raise InputError("a log has one number of players; give --players a single number")
+    batch, count = request.batch(request.rules(request.counts[0])), parse_count(games)
+    return _Games(request, batch, batch.deals_for(count), request.arguments() | {"games": count})
+
+
+def _from_run(directory: Any, number: int | None, games: Any, table: TableArguments) -> _Games:
+    refuse_unless_stored(table)
+    run, chosen = StoredRun(directory), parse_count(1 if number is None else number, "batch")
+    run.job_of(chosen)
+    if not (count := min(run.games(chosen), parse_count(games or run.games(chosen) or 1))):
+        raise InputError(f"{run.name} has no games there yet. To carry on: {run.resume_command}")
+    request, batch = stored_batch(run, chosen, table)
+    stored = ((range(r.first_deal, r.first_deal + r.deals), r["score"]) for r in run.chunks(chosen))
+    arguments = {"game": str(run.name), "batch": number, "games": games, "load": table.get("load")}
+    several = f"This is batch 1 of {len(run.setups)}; --batch picks another."
+    warnings = [several] * (len(run.setups) > 1 and number is None)
+    return _Games(request, batch, batch.deals_for(count), arguments, stored, warnings)
+
+
+def _tables(games: _Games, columns: "Columns", workers: int) -> Iterator[Any]:
+    """In order, with only a few chunks under way at a time."""
+    batch, gauges, control = games.batch, list(columns.read.values()), Control()
+    engine = LoggingEngine(batch, gauges)
+    trial = range(min(_TRIAL_DEALS, games.deals, batch.chunk_deals))
+    length = max(engine.log(trial, 0, control).basics.shape[1] / len(trial), 1)
+    size = int(_CELLS_IN_A_CHUNK / (_USUAL_COLUMNS + 2 * len(gauges)) / length)
+    size = max(1, min(size, batch.chunk_deals))
+
+    def logged(deals: range, scores: Array | None) -> Any:
+        log = engine.log(deals, length, control)
+        if scores is not None and not np.array_equal(scores, log.rows["score"]):
+            raise RunError(
+                f"deals {deals.start + 1} to {deals.stop} no longer end as they were stored: the "
+                "game or a strategy has changed since"
+            )
+        return columns.table(log)
+
+    def work() -> Iterator[tuple[Callable[[], Any], int]]:
+        for whole, scores in games.stored or [(range(games.deals), None)]:
+            if whole.start >= games.deals:
+                return
+            for part in chunks(min(whole.stop, games.deals) - whole.start, size):
+                expected = None if scores is None else scores[..., part.start : part.stop]
+                deals = whole[part.start : part.stop]
+                yield partial(logged, deals, expected), deals.stop * batch.games_per_deal
+
+    functions = [gauge.entrant for gauge in gauges if isinstance(gauge, OfFunction)]
+    in_python = batch.uses_python or any(each.uses_python for each in functions)
+    ahead: deque[tuple[Future[Any], int]] = deque()
+    with ExitStack() as held:
+        threads = held.enter_context(closing(Threads(0 if in_python else workers)))
+        held.callback(control.stop)
+        show = held.enter_context(notices.progress(games.deals * batch.games_per_deal, "Logging"))
+        for task in chain(work(), [None]):
+            if task:
+                ahead.append((threads.submit(task[0]), task[1]))
+            while len(ahead) > (threads.count if task else 0):
+                future, done = ahead.popleft()
+                yield future.result()
+                show(done)
+
+
+def _write(tables: Iterator[Any], first: Any, target: Path) -> int:
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    # Looking numbers up in a dictionary, and finding their range, would take longer than the games.
+    texts = [field.name for field in first.schema if pa.types.is_dictionary(field.type)]
+    settings = {"use_dictionary": texts, "write_statistics": False, "compression": "lz4"}
+    rows = 0
+    with replacing(target) as draft, pq.ParquetWriter(draft, first.schema, **settings) as writer:
+        for table in chain([first], tables):
+            writer.write_table(table)
+            rows += len(table)
+    return rows
+
+
+def _gather(tables: Iterator[Any], first: Any, games: int) -> Any:
+    import pyarrow as pa
+
+    size = first.nbytes * games / first["game"][-1].as_py() if len(first) else 0
+    if size > _MOST_BYTES_IN_MEMORY:
+        raise InputError(
+            f"the log of {games:,} games would take about {size / 2**30:.1f} GB of memory; "
+            "write it to a file with --save FILE.parquet"
+        )
+    return pa.concat_tables([first, *tables])
+
+
+class Decisions(Result):
+    """What `decisions` logged."""
+
+    game: str
+    """The game's name."""
+    games: int
+    """How many were logged."""
+    decisions: int
+    """The number of rows."""
+    columns: list[str]
+    """Their names."""
+    file: str | None
+    """Where the log was saved."""
+    seed: int
+    """That of the deals."""
+    command: str
+    """Makes the same log again."""
+    first_rows: "pd.DataFrame"
+    """The log's beginning."""
+
+    def __init__(self, games: _Games, first: Any, count: int, log: Any, command: str) -> None:
+        self._games, self._count, self._log, self._command = games, count, log, command
+        self._first: list[dict[str, Any]] = first.slice(0, _ROWS_SHOWN).to_pylist()
+        self._columns: list[str] = first.column_names
+
+    @cached_property
+    def rows(self) -> "pd.DataFrame":
+        """The whole log, with a row for each decision. A saved one is read into memory."""
+        import pyarrow.parquet as pq
+
+        return (pq.read_table(self._log) if isinstance(self._log, Path) else self._log).to_pandas()
+
+    def _json_values(self) -> dict[str, Any]:
+        batch = self._games.batch
+        return {
+            "game": batch.rules.game.name,
+            "games": self._games.deals * batch.games_per_deal,
+            "decisions": self._count,
+            "columns": self._columns,
+            "file": str(self._log) if isinstance(self._log, Path) else None,
+            "seed": batch.seed,
+            "command": self._command,
+        }
+
+    def _compose(self) -> Document:
+        setup, count = self._games.batch.setup, sentences.counted(self._count, "decision")
+        readable = [{k: "" if v is None else v for k, v in row.items()} for row in self._first]
+        table = Table("first_rows", self._first, "The first rows", shown_as=Table("", readable))
+        unsaved = "In Python the whole log is result.rows; --save FILE.parquet writes it to a file."
+        return Document(
+            title=f"{setup.game.title}: {count} in {sentences.counted(self.games, 'game')}",
+            subtitle=f"{sentences.lineup(setup)}; seed {setup.seed}.",
+            warnings=self._games.warnings,
+            sections=[Section("The log", [table])],
+            footer=[f"Wrote {self.file}" if self.file else unsaved, f"Reproduce: {self._command}"],
+        )
+
+
+def decisions(
+    source: str | Game | PathLike,
+    fields: str | MoveFunction | Sequence[str | MoveFunction] | None = None,
+    *,
+    save: PathLike | None = None,
+    games: int | float | str | None = None,
+    batch: int | None = None,
+    workers: int | None = None,
+    **table: Unpack[TableArguments],
+) -> Decisions:
+    """Log every decision of some games: who moved, how, among how many choices, and who won.
+
+    `decisions(game, ["cards_played", "me.hand"], games="10k", seed=1).rows`
+
+    `source` is a game, or a stored run, whose games are played again; `batch` says which of its
+    batches. `fields` are further columns: fields of the mover's view, parts of the move's
+    arguments, or functions of a view and a move. `save` writes the log to a Parquet file as it
+    goes, so that memory does not grow. `games` is 10k by default, or all of a stored run's.
+    `workers` is the number of threads.
+    """
+    from analysis.tools.log.columns import Columns
+
+    refuse_unknown(table, [*TableArguments.__annotations__, "fields", "save", "games", "workers"])
+    target = None if save is None else writable_file(save, "the log")
+    if target and target.suffix.lower() not in (".parquet", ".pq"):
+        raise InputError(f"the log is Parquet, so name the file {target.with_suffix('.parquet')}")
+    if _is_stored_run(source):
+        chosen = _from_run(source, batch, games, table)
+    elif batch is not None or isinstance(source, os.PathLike):
+        raise InputError("--batch is for a stored run")
+    else:
+        chosen = _from_seed(source, _USUAL_GAMES if games is None else games, table)
+    texts, functions = names_and_functions(chosen.request, fields, "field")
+    columns = Columns(chosen.batch.rules.game, texts, functions)
+    with closing(_tables(chosen, columns, worker_count(workers))) as tables:
+        first, total = next(tables), chosen.deals * chosen.batch.games_per_deal
+        log = target.absolute() if target else _gather(tables, first, total)
+        count = _write(tables, first, target) if target else len(log)
+    arguments = chosen.arguments | {"fields": texts, "save": target and str(target)}
+    command = command_line("decisions", arguments, ["game"])
+    return Decisions(chosen, first, count, log, command + IN_PYTHON * chosen.request.needs_python)

@@ -1,0 +1,196 @@
+"""Reads kinds of move as people type them: `claim(row=red, cards_played>=2)`, `play by card`."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from sim.basics.errors import InputError
+from sim.basics.spelling import folded, match_name, typed_plainly
+from sim.define.game import Game
+from sim.parts.move_kinds import NamedMove
+from sim.play.probes.gauges import Gauge, Gauges, OfFunction, OfMove, OfView, move_gauges
+
+LEAST, MOST = -(2**62), 2**62
+MOST_CONDITIONS = 8
+_ANY = "any"
+_MOST_LABELS = 500
+
+_CALL = re.compile(r"([^(]*)(?:\((.*)\))?\s*", re.DOTALL)
+_COMPARISON = re.compile(r"([^<>=]+)(<=|>=|==|=|<|>)(.+)", re.DOTALL)
+_RANGE = re.compile(r"\s*(-?\d{1,15})\s*(?:\.\.\s*(-?\d{1,15})\s*)?")
+_OUTSIDE_BRACKETS = r"(?![^\[]*\])"
+
+
+@dataclass(frozen=True)
+class Condition:
+    gauge: OfView | OfFunction
+    low: int
+    high: int
+
+
+@dataclass(frozen=True)
+class Kind:
+    """Some moves, in the situations that meet all the conditions."""
+
+    head: str
+    moves: frozenset[int]
+    terms: tuple[str, ...] = ()
+    """What narrows it, in words."""
+    conditions: tuple[Condition, ...] = ()
+
+    @property
+    def name(self) -> str:
+        return self.head + (f"({', '.join(self.terms)})" if self.terms else "")
+
+    def narrowed(self, gauge: Gauge, low: int, high: int, term: str = "") -> "Kind":
+        if not term:
+            sign = "" if low == LEAST or high == MOST else "="
+            term = gauge.name + sign + range_label(gauge, low, high)
+        kind = replace(self, terms=(*self.terms, term))
+        if isinstance(gauge, OfMove):
+            fitting = {move for move, value in gauge.values.items() if low <= value <= high}
+            return replace(kind, moves=self.moves & fitting)
+        if len(self.conditions) == MOST_CONDITIONS:
+            raise InputError(f"a kind takes at most {MOST_CONDITIONS} conditions")
+        if isinstance(gauge, OfView):
+            if gauge.dtype.kind == "f":
+                raise InputError(f"{gauge.name} is no whole number; compare it in a function")
+            kind = replace(kind, moves=self.moves.intersection(gauge.places))
+        return replace(kind, conditions=(*self.conditions, Condition(gauge, low, high)))
+
+
+@dataclass(frozen=True)
+class Split:
+    """A kind, taken whole or apart by a gauge."""
+
+    kind: Kind
+    by: Gauge | None = None
+
+    @property
+    def name(self) -> str:
+        return self.kind.name + (f" by {self.by.name}" if self.by else "")
+
+
+def range_label(gauge: Gauge, low: int, high: int) -> str:
+    def shown(value: int) -> str:
+        if gauge.labels:
+            return gauge.labels[value] if value >= 0 else "none"
+        return str(value + (0 if isinstance(gauge, OfMove) else gauge.shift))
+
+    if low == LEAST or high == MOST:
+        return f"<={shown(high)}" if low == LEAST else f">={shown(low)}"
+    return shown(low) if low == high else f"{shown(low)}..{shown(high)}"
+
+
+def _values(gauge: Gauge, text: str) -> tuple[int, int]:
+    """The two ends of `VALUE` or `LOW..HIGH`, as they are stored."""
+    if gauge.labels:
+        labels = {"none": -1} if isinstance(gauge, OfView) and gauge.bits > 1 else {}
+        labels |= {label: place for place, label in enumerate(gauge.labels)}
+        low, _, high = (text, "", "") if text in labels else text.partition("..")
+        ends = (match_name(end.strip(), labels, gauge.name) for end in (low, high or low))
+        first, last = (labels[end] for end in ends)
+    elif found := _RANGE.fullmatch(text):
+        shift = 0 if isinstance(gauge, OfMove) else gauge.shift
+        first, last = int(found[1]) - shift, int(found[2] or found[1]) - shift
+    else:
+        raise InputError(f"{gauge.name} takes a whole number, or a range such as 2..4")
+    if first > last:
+        raise InputError(f"the range {text} runs backwards")
+    return first, last
+
+
+def _narrowed(kind: Kind, gauges: Gauges, term: str, place: int) -> Kind:
+    """By `NAME=VALUE` or a comparison, by an argument's label alone, or by a true `NAME`."""
+    if compared := _COMPARISON.fullmatch(term):
+        gauge = gauges.one(compared[1].strip())
+        low, high = _values(gauge, compared[3].strip())
+        ends = {
+            "<": (LEAST, low - 1),
+            "<=": (LEAST, high),
+            ">": (high + 1, MOST),
+            ">=": (low, MOST),
+        }
+        low, high = ends.get(compared[2], (low, high))
+        if gauge.labels:
+            low, high = max(low, 0 if low == LEAST else -1), min(high, len(gauge.labels) - 1)
+            if low > high:
+                raise InputError(f"no {gauge.name} fits {term}")
+        return kind.narrowed(gauge, low, high)
+    arguments = list(gauges.of_moves.values())
+    for argument in arguments[place:] + arguments[:place]:
+        if folded(term) in map(folded, argument.labels):
+            return kind.narrowed(argument, *_values(argument, term))
+    name = term.removeprefix("not ").strip()
+    gauge = gauges.one(name)
+    if isinstance(gauge, OfMove):
+        raise InputError(f"say which {gauge.name}, or split the kind with 'by {gauge.name}'")
+    if name == term:
+        return kind.narrowed(gauge, 1, MOST, gauge.name)
+    return kind.narrowed(gauge, LEAST, 0, f"not {gauge.name}")
+
+
+class KindReader:
+    """Reads the kinds of one game, with some functions of users' at hand."""
+
+    def __init__(self, game: Game, functions: Mapping[str, OfFunction]) -> None:
+        self._game, self._functions = game, functions
+        self._moves: dict[str, list[NamedMove]] = {}
+        for move in game.named_moves.values():
+            self._moves.setdefault(move.kind.name, []).append(move)
+        order = [kind.name for kind in game.kinds if kind.name in self._moves] or self._moves
+        self._moves = {name: self._moves[name] for name in order}
+
+    def read(self, text: str) -> Split:
+        try:
+            return self._read(typed_plainly(text).strip())
+        except InputError as error:
+            raise InputError(f"kind {text!r}: {error}") from None
+
+    def _read(self, text: str) -> Split:
+        if text in self._moves:  # whatever characters its name has
+            return Split(self._whole(text)[0])
+        call, *by = re.split(r"\s+by\s+(?![^(]*\))", text, maxsplit=1)
+        if not (spelled := _CALL.fullmatch(call)):
+            raise InputError("write it as NAME, NAME(FIELD=VALUE, ...) or NAME by FIELD")
+        kind, gauges = self._whole(spelled[1].strip())
+        terms = re.split(f",{_OUTSIDE_BRACKETS}", spelled[2]) if spelled[2] else []
+        for place, term in enumerate(terms):
+            kind = _narrowed(kind, gauges, term.strip(), place)
+        if not kind.moves:
+            raise InputError("no move fits it")
+        return Split(kind, gauges.one(by[0]) if by else None)
+
+    def _whole(self, head: str) -> tuple[Kind, Gauges]:
+        """A kind's name, several joined by `|`, `any`, or a function's name."""
+        known = list(dict.fromkeys([*self._moves, *self._functions, _ANY]))
+        spelled = [head] if head in known else head.split("|")
+        names = [match_name(each.strip(), known, "kind of move") for each in spelled]
+        is_named = set(names) <= self._moves.keys()
+        if len(names) > 1 and not is_named:
+            raise InputError("only the game's own kinds can be joined with |")
+        moves = [m for name in (names if is_named else self._moves) for m in self._moves[name]]
+        kind = Kind("|".join(names), frozenset(move.number for move in moves))
+        if not is_named and names[0] in self._functions:
+            kind = replace(kind, conditions=(Condition(self._functions[names[0]], 1, MOST),))
+        return kind, Gauges(self._game, moves, self._functions)
+
+    def usual(self, has_rounds: bool) -> list[Split]:
+        """Each whole kind, and then the game's own splits, or else the obvious ones."""
+        wholes = [Split(self._whole(name)[0]) for name in self._moves]
+        if self._game.splits or not self._game.kinds:
+            return wholes + list(map(self.read, self._game.splits))
+        return wholes + [each for whole in wholes for each in self._obvious(whole.kind, has_rounds)]
+
+    def _obvious(self, kind: Kind, has_rounds: bool) -> Iterator[Split]:
+        for gauge in move_gauges(self._moves[kind.head]).values():
+            if len(gauge.labels) <= _MOST_LABELS:
+                yield Split(kind, gauge)
+        if has_rounds:
+            yield Split(kind, self._whole(kind.head)[1].one("round"))
+
+
+def gauges_of(kinds: Sequence[Kind]) -> list[OfView | OfFunction]:
+    """Those that their conditions read, each once."""
+    gauges = (condition.gauge for kind in kinds for condition in kind.conditions)
+    return list({id(gauge): gauge for gauge in gauges}.values())

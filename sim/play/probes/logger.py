@@ -1,0 +1,84 @@
+"""The probe that writes every decision down."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from sim.compiler.pointers import array_at
+from sim.define.strategy import strategy
+from sim.parts.moves import View, allowed, count_allowed
+from sim.parts.records import Array, record
+from sim.play.batch import Batch
+from sim.play.engine import Control, Engine, Worker
+from sim.play.probes.desk import (
+    PARAMS,
+    Desk,
+    compile_probe,
+    desk_of,
+    naming_lines,
+    post_of,
+    put_to,
+    read,
+)
+from sim.play.probes.gauges import OfFunction, OfView
+from sim.play.rows import Rows
+
+BASICS = MOVE, CHOICES, ROUND, SEAT = range(4)
+TASK = record(basics=int, readings=int, room=int, count=int)
+"""The first two are addresses: of `[basic, decision]` and of `[gauge, decision]`."""
+_SPARE_ROOM = 1.2
+
+
+@strategy(params=PARAMS, memory=record(has_begun=bool))
+def logger(view: View) -> int:
+    """Makes the move of the strategy behind it, and notes it while there is room."""
+    post = post_of(view)
+    desk, task = desk_of(post), array_at(post.task, 1, TASK)[0]
+    move, place, room = put_to(post.player, view), task.count, task.room
+    task.count += 1
+    if (place < room) & allowed(view.legal, move):
+        basics = array_at(task.basics, (SEAT + 1) * room, np.int32)
+        basics[MOVE * room + place] = move
+        basics[CHOICES * room + place] = count_allowed(view.legal)
+        basics[ROUND * room + place] = view.table.round + 1
+        basics[SEAT * room + place] = view.table.seat + 1
+        readings = array_at(task.readings, desk.gauge_count * room, np.int64)
+        for gauge in range(desk.gauge_count):
+            readings[gauge * room + place] = read(view, desk, gauge, move)
+    return move
+
+
+@dataclass(frozen=True)
+class Log:
+    """The decisions of some deals, game after game. Rounds and seats count from 1."""
+
+    rows: Rows
+    basics: Array
+    readings: Array
+
+
+class LoggingEngine(Engine):
+    def __init__(self, batch: Batch, gauges: Sequence[OfView | OfFunction]) -> None:
+        super().__init__(batch)
+        self._gauges = gauges
+        compile_probe(self, logger, gauges)
+
+    def log(self, deals: range, usual_length: float, control: Control) -> Log:
+        """`usual_length` is a guess at a deal's decisions. If it is too low, they are replayed."""
+        room = int(_SPARE_ROOM * usual_length * len(deals)) + 1
+        return naming_lines(lambda gauges: self._log(gauges, deals, room, control), self._gauges)
+
+    def _log(
+        self, gauges: Sequence[OfView | OfFunction], deals: range, room: int, control: Control
+    ) -> Log:
+        desk = Desk(Worker(self, deals.start, len(deals)), gauges, TASK)
+        basics = np.empty((len(BASICS), room), np.int32)
+        readings = np.empty((len(gauges), room), np.int64)
+        desk.task["basics"], desk.task["readings"] = basics.ctypes.data, readings.ctypes.data
+        desk.task["room"] = room
+        roster = np.array([desk.seats(logger, entrant) for entrant in self.batch.entrants])
+        rows = Rows(self.setup, deals.start, desk.play(roster, self.seatings, control))
+        if (count := int(desk.task["count"])) > room:
+            return self._log(gauges, deals, count, control)
+        return Log(rows, basics[:, :count], readings[:, :count])

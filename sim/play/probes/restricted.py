@@ -1,0 +1,228 @@
+"""Restricted play: each deal freely, then again with one seat barred from a kind, or held to it.
+
+What it finds is added to the free game's rows as tallies, so it is stored like any other run. A
+game that a restriction would not change is not played again.
+"""
+
+import math
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, fields, replace
+from functools import cached_property, partial
+
+import numpy as np
+
+from sim.basics.errors import RunError
+from sim.define.faults import MOST_SEATS
+from sim.define.strategy import Entrant
+from sim.parts.bits import WORD_BITS
+from sim.parts.records import Array
+from sim.play.batch import Batch
+from sim.play.engine import Control, Engine, StoppedError, Worker
+from sim.play.failures import GameError
+from sim.play.loop import LARGEST_SCORE, SKIPPED
+from sim.play.probes.desk import Desk, compile_probe, naming_lines
+from sim.play.probes.gauges import OfFunction, OfView, kind_gauge
+from sim.play.probes.holdings import count_holdings, holdings_of
+from sim.play.probes.kinds import Kind, gauges_of
+from sim.play.probes.restrictor import (
+    ALWAYS,
+    BARRED,
+    CENSUS,
+    FREE,
+    INTERVENTIONS,
+    KIND,
+    NO_CHOICE,
+    OFFERED,
+    STOOD,
+    SURVEY,
+    TAKEN,
+    TASK,
+    restrictor,
+)
+from sim.play.rows import FIXED_COLUMNS, Rows, column_names, tally_columns
+from sim.play.setup import Setup
+
+PARTS_OF_A_WIN = math.lcm(*range(1, MOST_SEATS + 1))
+"""However many share a win, each gets a whole number of these."""
+RULES = {BARRED: "barred", ALWAYS: "always"}
+ALWAYS_ONE_IN = 4
+"""Holding a seat to a kind changes nearly every game, and is mostly far worse, so fewer will do."""
+_GAINS = ("win", "lead", "cut_short")
+_REPLAYS_IN_A_CHUNK = 2
+"""Against the games in an ordinary chunk. Many are skipped."""
+_MOST_CHUNK_DEALS = 4000
+_FEWEST_HANDS = 50
+"""Hands are compared with the others in their chunk."""
+
+
+def tally_name(rule: int, count: str) -> str:
+    return f"{RULES.get(rule, 'kind')}_{count}"
+
+
+def is_tried_always(first_deal: int, deals: int, cycle: int) -> Array:
+    """By deal. It takes whole cycles of seatings, so that no seat is favoured."""
+    return np.arange(first_deal, first_deal + deals) // cycle % ALWAYS_ONE_IN == 0
+
+
+def lead(score: Array) -> Array:
+    """From `[seat, ...]`: how far each is ahead of the others' mean, times their number."""
+    score = score.astype(np.int64)
+    return len(score) * score - score.sum(0) if len(score) > 1 else score
+
+
+@dataclass(frozen=True)
+class ProbedBatch(Batch):
+    """Its kinds are counted. Those seats are restricted that the first entrant holds."""
+
+    kinds: tuple[Kind, ...] = ()
+    restricts: bool = False
+    stand_in: Entrant | None = None
+    notes_deal: bool = False
+
+    @classmethod
+    def on(cls, batch: Batch, **probing: object) -> "ProbedBatch":
+        """Each game is a deal of its own, since only some are played again."""
+        seatings = tuple((seating,) for cycle in batch.seatings for seating in cycle)
+        return cls(**{**_arguments(batch), "seatings": seatings, **probing})  # type: ignore[arg-type]
+
+    @cached_property
+    def free(self) -> Batch:
+        return Batch(**_arguments(self))  # type: ignore[arg-type]
+
+    @cached_property
+    def added_tallies(self) -> dict[str, int]:
+        names = [tally_name(FREE, count) for count in CENSUS]
+        for rule in RULES if self.restricts else ():
+            names += [tally_name(rule, count) for count in (*INTERVENTIONS, *_GAINS)]
+        held = len(holdings_of(self.rules.game)) * self.notes_deal
+        lengths = dict.fromkeys(names, len(self.kinds)) | {"held_at_the_deal": held}
+        return {name: length for name, length in lengths.items() if length}
+
+    @cached_property
+    def setup(self) -> Setup:
+        setup = self.free.setup
+        tallies = setup.game.tallies | self.added_tallies
+        return replace(setup, game=replace(setup.game, tallies=tallies))
+
+    @property
+    def uses_python(self) -> bool:
+        helpers = [self.stand_in, *(getattr(g, "entrant", None) for g in gauges_of(self.kinds))]
+        return super().uses_python or any(each and each.uses_python for each in helpers)
+
+    @property
+    def effort(self) -> float:
+        helper = self.stand_in
+        return max(super().effort, helper.strategy.effort(helper.values) if helper else 1)
+
+    @property
+    def chunk_deals(self) -> int:
+        replays = len(self.kinds) * self.seatings[0][0].count(0) * self.restricts
+        deals = super().chunk_deals * _REPLAYS_IN_A_CHUNK // max(replays, _REPLAYS_IN_A_CHUNK)
+        return max(_FEWEST_HANDS if self.notes_deal else 1, min(deals, _MOST_CHUNK_DEALS))
+
+
+def _arguments(batch: Batch) -> dict[str, object]:
+    return {each.name: getattr(batch, each.name) for each in fields(Batch)}
+
+
+class ProbingEngine(Engine):
+    def __init__(self, batch: ProbedBatch, surveyed: Sequence[OfView | OfFunction] = ()) -> None:
+        """`surveyed` has a gauge for each kind. Only one thread may then play."""
+        super().__init__(batch.free)
+        self.setup, self._probed = batch.setup, batch
+        self._gauges = [*surveyed, *gauges_of(batch.kinds)]
+        self.surveys = np.zeros(len(surveyed), SURVEY)
+        self.surveys["gauge"] = range(len(surveyed))
+        compile_probe(self, restrictor, self._gauges, batch.stand_in)
+        words = batch.rules.game.legal_layout["words"].shape[0]
+        is_of_kind = np.zeros((len(batch.kinds), words * WORD_BITS), bool)
+        self._kinds = np.zeros(len(batch.kinds), KIND)
+        places = {id(gauge): place for place, gauge in enumerate(self._gauges)}
+        for kind, entry, moves in zip(batch.kinds, self._kinds, is_of_kind, strict=True):
+            moves[list(kind.moves)], entry["condition_count"] = True, len(kind.conditions)
+            for index, each in enumerate(kind.conditions):
+                entry["conditions"][index] = (places[id(each.gauge)], each.low, each.high)
+        self._families = kind_gauge(batch.rules.game).by_move(batch.rules.game)
+        self._moves = np.packbits(is_of_kind, axis=1, bitorder="little")
+        self._kinds["moves"] = [moves.ctypes.data for moves in self._moves]
+
+    def _play(self, first_deal: int, deals: int, control: Control) -> Rows:
+        return naming_lines(partial(self._probe, first_deal, deals, control), self._gauges)
+
+    def _probe(
+        self, first_deal: int, deals: int, control: Control, gauges: Sequence[OfView | OfFunction]
+    ) -> Rows:
+        batch, game = self._probed, self.batch.rules.game
+        desk = Desk(Worker(self, first_deal, deals), gauges, TASK)
+        task, by_kind = desk.task, (len(batch.kinds), batch.rules.players, deals)
+        census = np.zeros((len(CENSUS), *by_kind), np.int32)
+        dealt = np.zeros((deals, batch.rules.players), game.private)
+        task["kinds"], task["kind_count"] = desk.address(self._kinds), len(batch.kinds)
+        task["families"] = desk.address(self._families)
+        task["counts"], task["games"] = desk.address(census), deals
+        task["private"], task["private_size"] = desk.part_of_state("private"), dealt.itemsize
+        task["dealt"] = desk.address(dealt) * batch.notes_deal
+        task["surveys"] = self.surveys.ctypes.data * bool(len(self.surveys))
+        roster = np.array([desk.seats(restrictor, entrant) for entrant in batch.entrants])
+        free = Rows(self.batch.setup, first_deal, desk.play(roster, self.seatings, control))
+
+        added = [census]
+        for rule in RULES if batch.restricts else ():
+            added += self._replay(desk, free, census, rule, control)
+        if "held_at_the_deal" in batch.added_tallies:
+            added.append(count_holdings(game, dealt.T.reshape(-1)))
+        tallies = [each.reshape(-1, *free.values.shape[1:]) for each in added if each.size]
+        first = tally_columns(*next(iter(batch.added_tallies.items())))[0]
+        before, after = np.split(free.values, [column_names(self.setup).index(first)])
+        return Rows(self.setup, first_deal, np.concatenate([before, *tallies, after]))
+
+    def _replay(
+        self, desk: Desk, free: Rows, census: Array, rule: int, control: Control
+    ) -> list[Array]:
+        """The interventions, and the gains over the free game, each as `[kind, seat, deal]`."""
+        batch, seated = self._probed, free["strategy"][:, 0]
+        is_tried = seated == 0
+        if rule == ALWAYS:
+            is_tried &= is_tried_always(free.first_deal, free.deals, len(batch.seatings))
+        would_bite = census[TAKEN] != census[OFFERED if rule == ALWAYS else NO_CHOICE]
+        is_replayed = is_tried & would_bite
+        counts = np.zeros((len(INTERVENTIONS), *is_replayed.shape), np.int32)
+        counts[STOOD] = census[NO_CHOICE] * (is_tried & ~is_replayed)
+        desk.task["rule"], desk.task["counts"] = rule, desk.address(counts)
+        free_seats = [desk.worker.seats(entrant) for entrant in batch.entrants]
+        roster = np.array([*free_seats, desk.seats(restrictor, batch.entrants[0], batch.stand_in)])
+
+        wins, leads, cuts = (np.zeros(is_replayed.shape, np.int32) for _ in _GAINS)
+        for seat in range(batch.rules.players):
+            seatings = np.where(np.arange(len(seated)) == seat, len(free_seats), seated.T)
+            seatings = np.where(is_replayed[:, seat, :, None], seatings, SKIPPED).astype(np.int32)
+            seatings = np.ascontiguousarray(np.roll(seatings, free.first_deal, 1)[:, :, None])
+            # A kind takes the place of a replicate.
+            values = np.repeat(free.values[: len(FIXED_COLUMNS)], len(batch.kinds), axis=2)
+            for kind in np.flatnonzero(is_replayed[:, seat].any(1)):
+                desk.task["kind"] = kind
+                out = self._restricted_rows(desk, roster, seatings[kind], control)
+                played = is_replayed[kind, seat]
+                np.copyto(values[:, :, kind], out[: len(values), :, 0], where=played)
+            rows = Rows(free.setup, free.first_deal, values)
+            wins[:, seat] = np.rint((rows.win - free.win)[seat] * PARTS_OF_A_WIN)
+            gained = (lead(rows["score"]) - lead(free["score"]))[seat]
+            leads[:, seat] = gained.clip(-LARGEST_SCORE, LARGEST_SCORE)
+            cuts[:, seat] = rows["cut_short"][seat] > free["cut_short"][seat]
+        for player in desk.worker.players:
+            with suppress(Exception):  # those under a restriction are forgiven, but not Ctrl-C
+                player.raise_any_error()
+        return [counts, wins, leads, cuts]
+
+    def _restricted_rows(
+        self, desk: Desk, roster: Array, seatings: Array, control: Control
+    ) -> Array:
+        if control.stopped:
+            raise StoppedError
+        try:
+            return desk.play(roster, seatings, Control())  # these games are no part of the progress
+        except GameError as error:
+            how = "barred from" if desk.task["rule"] == BARRED else "held to"
+            kind = self._probed.kinds[desk.task["kind"]]
+            raise RunError(f"with one seat {how} {kind.name}, {error}") from error.__cause__
