@@ -9,7 +9,7 @@ from sim.define.options import Integer
 USUAL_REPEATS = 8
 """With fewer, the spread between them is known too poorly to detect much."""
 _REPEATS = Integer(USUAL_REPEATS, 1, 100, help="")
-_USUAL_BUDGET = 200_000
+_USUAL_TUNING, _USUAL_TRAINING = 100_000, 20_000
 
 Count = int | float | str | None
 
@@ -74,9 +74,10 @@ def read_adapting(retune: bool, retrain: bool, budget: Count, repeats: Count) ->
         if repeats is not None:
             raise InputError("--repeats counts the retunings, so it needs --retune or --retrain")
         return AdaptingArguments()
+    usual = _USUAL_TRAINING if retrain else _USUAL_TUNING
     return AdaptingArguments(
         retune=bool(retune),
         retrain=bool(retrain),
-        budget=_USUAL_BUDGET if budget is None else parse_count(budget, "budget"),
+        budget=usual if budget is None else parse_count(budget, "budget"),
         repeats=read_repeats(repeats),
     )

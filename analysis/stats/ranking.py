@@ -56,8 +56,11 @@ class Ranking:
     @property
     def contenders(self) -> list[int]:
         """Those that nothing is shown to be above. The highest is among them."""
-        return [entry for entry in sorted(self.order) if self.rank(entry) == 1]
+        return [entry for entry in sorted(self.order) if not self._number_above(entry)]
+
+    def _number_above(self, entry: int) -> int:
+        return sum((other, entry) in self.above for other in self.order)
 
     def rank(self, entry: int) -> int:
-        """One more than the number shown to be above it, so that equals share a rank."""
-        return 1 + sum((other, entry) in self.above for other in self.order)
+        """Its true place is no better. Equals share a rank, and ranks never fall along `order`."""
+        return 1 + min(map(self._number_above, self.order[self.order.index(entry) :]))

@@ -1,21 +1,18 @@
 """The balance studies and the ways to rank strategies."""
 
+import json
+import re
+
 import pytest
 
 import meeplesim as ms
 from tests.command_line import run
 from tests.small import EXAMPLES, SMALL_STUDIES, small_study
 from tests.storage.runs import numbers
+from tests.studies.reading import row
 
 CARDS, BOARD = "cardcassonne", "lost-cities-board"
 QUICK = {"strategies": "greedy", "seed": 1}
-
-
-def row(table, **wanted):
-    for column, value in wanted.items():
-        table = table[table[column] == value]
-    assert len(table) == 1
-    return table.iloc[0]
 
 
 def test_a_variant_equal_to_the_base_differs_by_exactly_0():
@@ -151,7 +148,10 @@ def test_a_tournament_does_not_depend_on_the_order_of_entry():
         ms.tournament(CARDS, strategies=s, games=400, seed=1) for s in (names, names[::-1])
     )
     assert one.ratings["name"].tolist() == other.ratings["name"].tolist() == sorted(names)
-    assert one.matrix["win_share"].sum() == pytest.approx(3)
+    columns = ["rating", "rating_low", "rating_high"]
+    assert one.ratings[columns].to_numpy() == pytest.approx(other.ratings[columns].to_numpy())
+    assert one.ratings["rating"].is_monotonic_decreasing and one.ratings["rating"][0] > 100
+    assert one.matrix["win_share"].tolist() == pytest.approx(other.matrix["win_share"].tolist())
 
 
 def test_a_tournament_names_rock_paper_scissors():
@@ -194,10 +194,16 @@ def test_every_study_is_stored_reported_and_extended(command, tmp_path):
 
 @pytest.mark.parametrize("command", SMALL_STUDIES)
 def test_every_study_puts_player_counts_side_by_side(command):
-    assert small_study(command, players="2-3").players == [2, 3]
+    result = small_study(command, players="2-3")
+    tables = [table for name, table in result.tables.items() if name != "rules"]
+    assert result.players == [2, 3]
+    assert any(set(table.get("players", [])) == {2, 3} for table in tables)
 
 
 @pytest.mark.parametrize("command", SMALL_STUDIES)
 def test_every_study_copes_with_a_single_deal(command):
     result = small_study(command, games=1)
-    assert result.to_json() and "nan" not in repr(result).split()
+    assert json.loads(result.to_json())["findings"] == result.findings != []
+    assert not re.search(r"\b(nan|inf)\b", repr(result))
+    claims = r"\b(raises|lowers|rises|falls|beats|does best|does worst|is stronger|Tuning gains)\b"
+    assert not re.search(claims, " ".join(result.findings))

@@ -8,8 +8,8 @@ from analysis.stats.repeats import Repeated
 from analysis.stats.summary import Measuring
 from sim.play.jobs import Tag
 
-_ADAPTING_SHARE = 0.1
-"""Of the search's budget, and on top of it, for each repeat. A single one gets twice that."""
+_TUNING_SHARE, _TRAINING_SHARE = 0.1, 0.02
+"""Of the search's budget, and on top of it, for each repeat. A lone tuning gets twice that."""
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class BalanceArguments:
     def adapting(self) -> Adapting | None:
         if self.repeats is None:
             return None
-        share = _ADAPTING_SHARE * (2 if self.repeats == 1 else 1)
+        share = _TRAINING_SHARE if self.retrain else _TUNING_SHARE * (1 + (self.repeats == 1))
         return Adapting(self.retrain, max(1, int(self.budget * share)), self.repeats)
 
 

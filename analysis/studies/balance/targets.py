@@ -11,8 +11,7 @@ from analysis.findings import metrics
 from analysis.findings.metrics import MetricEntry
 from analysis.request.arguments import listed
 from analysis.stats.estimates import Estimate, percent
-from analysis.stats.measures import measures
-from analysis.stats.summary import Summary
+from analysis.stats.summary import Summary, summarise
 from sim.basics.errors import InputError
 from sim.basics.spelling import folded, format_value, match_name, typed_plainly
 from sim.play.rows import Rows, column_names
@@ -70,7 +69,8 @@ def target_texts(targets: Targets | None) -> list[str]:
 def _unit(setup: Setup, entry: MetricEntry) -> str:
     """From a made-up game, so that a target can be refused before anything is compiled."""
     shape = (len(column_names(setup)), setup.players, setup.games_per_deal, 1)
-    return dict(measures(Rows(setup, 0, np.ones(shape, np.int32))))[entry.measure].unit
+    (summary,) = summarise([Rows(setup, 0, np.ones(shape, np.int32))], with_histograms=False)
+    return entry.estimate(summary).unit
 
 
 def _value(text: str, name: str, unit: str) -> float:

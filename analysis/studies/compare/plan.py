@@ -87,5 +87,6 @@ def play_changes(
     again = [job for base in alone if (job := _job(conductor, "second", base, every))]
     if nudge:
         games = sum(job.deals * job.games_per_deal for job in (*jobs, *again))
-        notices.say(f"Comparing {counted(len(every), 'change')}: {games:,} games in all.")
+        possible = {label for job in jobs for label in job.purpose.changes}
+        notices.say(f"Comparing {counted(len(possible), 'change')}: {games:,} games in all.")
     conductor.run([*with_adapted_players(conductor, adapt.adapting, jobs), *again])

@@ -39,7 +39,8 @@ def _moves(evidence: Evidence, effects: Sequence[Effect]) -> Iterator[str]:
         where = evidence.where(sorted(effect.players for effect in alike))
         if len(alike) == 1:
             before, after = bare(first.base, first.value)
-            yield f"{verb} {in_words(first.entry)} from {before} to {after}{where} ({first.size})"
+            size = "in every deal played" if first.difference.error == 0 else f"({first.size})"
+            yield f"{verb} {in_words(first.entry)} from {before} to {after}{where} {size}"
         else:
             yield f"{verb} {in_words(first.entry)}{where} ({first.size} with {first.players})"
 

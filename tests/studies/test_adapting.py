@@ -1,0 +1,94 @@
+"""Studies whose players are fitted to each set of rules, several times over."""
+
+import shlex
+
+import pytest
+
+import meeplesim as ms
+from analysis.adapt import players
+from tests.command_line import refusal, run_json
+from tests.storage.runs import numbers
+from tests.studies.reading import of_dice, row, told
+
+HASTY = {"retune": True, "budget": 300, "players": 2}
+"""So few games that each tuning ends somewhere else."""
+ONE_PARAMETER = "picker:spread=1,name=0"
+
+
+def runs_with_a_false_verdict(seeds, **arguments):
+    runs = (of_dice("compare", "salt=1", seed=seed, **HASTY | arguments) for seed in seeds)
+    return sum(result.effects["verdict"].isin(["higher", "lower"]).any() for result in runs)
+
+
+def test_a_change_that_does_nothing_gets_a_false_verdict_in_at_most_one_run_in_twenty():
+    assert runs_with_a_false_verdict(range(40), repeats=4) <= 2
+
+
+def test_one_tuning_alone_gives_false_verdicts_and_a_warning():
+    assert runs_with_a_false_verdict(range(10), repeats=1) >= 3
+    assert "may be its luck" in of_dice("compare", "salt=1", repeats=1, **HASTY).warnings[0]
+
+
+def test_tuning_is_flagged_until_it_settles():
+    assert "The tuning has not settled" in of_dice("compare", "salt=1", **HASTY).warnings[0]
+    ample = HASTY | {"budget": 20_000, "repeats": 3, "strategies": ONE_PARAMETER}
+    settled = of_dice("compare", "salt=1", **ample)
+    assert settled.warnings == [] and settled.retuned["tuned"].str.contains("least=10").all()
+
+
+def test_retuned_players_answer_a_change_that_untuned_ones_ignore():
+    """With a toll of 3 in two of three seats, high picks stop paying."""
+    table = {"metrics": "mean_pick", "players": 3, "strategies": ONE_PARAMETER}
+    adapt = {"retune": True, "budget": 10_000, "repeats": 3}
+    assert of_dice("compare", "toll=3", **table).effects["verdict"].tolist() == ["unchanged"]
+    cells = of_dice("sweep", vary="toll=0,3", **table | adapt).cells
+    effect = row(of_dice("compare", "toll=3", **table | adapt).effects, metric="mean_pick")
+    assert cells["value"].tolist() == [effect.base, effect.value]
+    assert effect.base == 10 and effect.difference < 0
+
+
+def test_balance_says_when_only_retuned_players_meet_the_target():
+    """Two dice of 11 faces give 10 points, and tuned players pick 10 more."""
+    aim = {"targets": "mean_score=20", "vary": "faces=9..11", "budget": 200_000, "repeats": 3}
+    result = of_dice("balance", strategies=ONE_PARAMETER, players=2, games=20_000, **aim)
+    assert result.verdict == "missed"
+    assert result.findings[0] == (
+        "With faces=11, the strategies as they are miss the target. Only retuned players meet it."
+    )
+
+
+def test_balance_says_when_retuned_players_miss_the_target():
+    aim = {"targets": "mean_score=10", "vary": "faces=9..11", "budget": 30_000, "repeats": 4}
+    result = of_dice("balance", strategies=ONE_PARAMETER, players=2, games=40_000, **aim)
+    assert result.verdict == "missed"
+    assert "is faces=11, but retuned players miss the target" in told(result)
+
+
+@pytest.mark.parametrize(
+    ("command", "own"), [("compare", {"changes": "toll=1"}), ("sweep", {"vary": "toll=0,1"})]
+)
+def test_a_stored_run_keeps_its_players_and_tunes_none_again(command, own, monkeypatch):
+    whole = of_dice(command, repeats=2, **HASTY | own)
+    assert numbers(run_json(*shlex.split(whole.command)[1:])) == numbers(whole)
+    live = of_dice(command, repeats=2, games=2000, out="run", **HASTY | own)
+    monkeypatch.delattr(players, "retuned")
+    assert ms.load("run").to_dict() == live.to_dict()
+    assert numbers(ms.resume("run", games=4000)) == numbers(whole)
+
+
+def test_strategies_without_parameters_are_said_not_to_be_retuned():
+    result = of_dice("compare", "salt=1", strategies="random", **HASTY)
+    assert result.warnings[0].startswith("Nothing was retuned")
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        ("--retune --retrain", "not both"),
+        ("--repeats 3", "needs --retune or --retrain"),
+        ("--budget 5k", "needs --retune or --retrain"),
+        ("--retune --repeats 0", "repeats must be a whole number from 1"),
+    ],
+)
+def test_flags_that_do_not_fit_together(flags, message):
+    assert message in refusal("compare", "cardcassonne", "no-wilds", *flags.split())
