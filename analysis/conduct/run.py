@@ -49,7 +49,8 @@ class Run:
 
     @property
     def arguments(self) -> dict[str, Any]:
-        return {**vars(self.common), **vars(self.own)}
+        own = {each.name: getattr(self.own, each.name) for each in fields(self.own)}
+        return vars(self.common) | own
 
     def as_stored(self, command: str) -> StoredStudy:
         return StoredStudy(

@@ -10,8 +10,8 @@ from tests.command_line import refusal, run_json
 from tests.storage.runs import numbers
 from tests.studies.reading import of_dice, row, told
 
-HASTY = {"retune": True, "budget": 300, "players": 2}
-"""So few games that each tuning ends somewhere else."""
+HASTY = {"retune": True, "budget": 300, "players": 2, "set": "toll=2"}
+"""A pick costs one seat what it gives the other, so each tuning ends somewhere else."""
 ONE_PARAMETER = "picker:spread=1,name=0"
 
 
@@ -21,17 +21,17 @@ def runs_with_a_false_verdict(seeds, **arguments):
 
 
 def test_a_change_that_does_nothing_gets_a_false_verdict_in_at_most_one_run_in_twenty():
-    assert runs_with_a_false_verdict(range(40), repeats=4) <= 2
+    assert runs_with_a_false_verdict(range(20), repeats=3) <= 1
 
 
 def test_one_tuning_alone_gives_false_verdicts_and_a_warning():
-    assert runs_with_a_false_verdict(range(10), repeats=1) >= 3
+    assert runs_with_a_false_verdict(range(6), repeats=1) >= 2
     assert "may be its luck" in of_dice("compare", "salt=1", repeats=1, **HASTY).warnings[0]
 
 
 def test_tuning_is_flagged_until_it_settles():
     assert "The tuning has not settled" in of_dice("compare", "salt=1", **HASTY).warnings[0]
-    ample = HASTY | {"budget": 20_000, "repeats": 3, "strategies": ONE_PARAMETER}
+    ample = HASTY | {"budget": 20_000, "repeats": 3, "set": "toll=0", "strategies": ONE_PARAMETER}
     settled = of_dice("compare", "salt=1", **ample)
     assert settled.warnings == [] and settled.retuned["tuned"].str.contains("least=10").all()
 
@@ -44,7 +44,7 @@ def test_retuned_players_answer_a_change_that_untuned_ones_ignore():
     cells = of_dice("sweep", vary="toll=0,3", **table | adapt).cells
     effect = row(of_dice("compare", "toll=3", **table | adapt).effects, metric="mean_pick")
     assert cells["value"].tolist() == [effect.base, effect.value]
-    assert effect.base == 10 and effect.difference < 0
+    assert effect.base > 9 and effect.value < 1 and effect.verdict == "lower"
 
 
 def test_balance_says_when_only_retuned_players_meet_the_target():

@@ -220,8 +220,8 @@ def _retuned(evidence: Evidence, is_retuned: bool) -> Table:
         {"players": summary.setup.players, "change": change, **row}
         for outcome in evidence.outcomes
         for change, summary in zip([BASE, *outcome.purpose.changes], outcome.summary, strict=True)
-        for row in tuned_rows(summary, outcome.purpose.strategies)
         if is_retuned
+        for row in tuned_rows(summary, outcome.purpose.strategies)
     ]
     return retuned_table(rows)
 

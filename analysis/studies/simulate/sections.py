@@ -173,6 +173,7 @@ def _metric_table(
     name: str,
     title: str,
     entries: Callable[[Setup], list[MetricEntry]],
+    in_terminal: bool = False,
 ) -> Table:
     found = [(summary, entry) for summary in counts for entry in entries(summary.setup)]
     rows = [
@@ -197,9 +198,11 @@ def _metric_table(
             )
     shown = side_by_side(readable, "players", "value", "{} players" if len(counts) > 1 else "value")
     definitions = {entry.label: "" if any(entry.index) else entry.definition for _, entry in found}
-    for line in shown.rows:
+    for line in () if in_terminal else shown.rows:
         line["definition"] = definitions.get(line["metric"], "")
-    table = Table(name, rows, title, shown_as=shown, in_terminal=False)
+    # The terminal has no room for the definitions, and leaves a note out.
+    told = dict.fromkeys(f"{e.words.capitalize()}: {e.definition}" for _, e in found if in_terminal)
+    table = Table(name, rows, title, " ".join(told), shown_as=shown, in_terminal=in_terminal)
     return without_zeros(table, "metric")
 
 
@@ -252,7 +255,7 @@ def sections(counts: Counts) -> list[Section]:
         counts, "metrics", "Balance metrics", lambda _: metrics.general_metrics()
     )
     edges = _metric_table(counts, "winners_edge", "Winners against losers", metrics.source_metrics)
-    own = _metric_table(counts, "game_metrics", "The game's own metrics", metrics.own_metrics)
+    own = _metric_table(counts, "game_metrics", "The game's own metrics", metrics.own_metrics, True)
     return [
         Section(
             "Who wins",
