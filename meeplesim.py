@@ -37,6 +37,7 @@ _HOMES = {
     "replay": "analysis.tools.watch.replay",
     "play": "analysis.tools.watch.play",
     "env": "analysis.tools.env.command",
+    "metric": "sim.play.row_metrics",
     "Result": "analysis.output.result",
     "Interrupted": "analysis.conduct.study",
     "InputError": "sim.basics.errors",

@@ -35,6 +35,7 @@ class Candidate(Purpose[Challenge]):
     """A study that tunes lists this among its purposes."""
 
     mark: ClassVar[Tag] = {"summary": "challenge"}
+    is_incidental: ClassVar[bool] = True
     generation: int
     """0 is the play-off."""
 

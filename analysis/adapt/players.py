@@ -6,19 +6,23 @@ players. A stored run keeps the players found, not the games that found them.
 
 import hashlib
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import replace
 
 from analysis.adapt.arguments import Adapting
 from analysis.adapt.optimiser import free_parameters, retuned
+from analysis.adapt.training import seated, trained
 from analysis.conduct.conductor import Conductor, seed_for
 from analysis.request.revisions import Revision
 from analysis.stats.repeats import Repeating
 from sim.basics import notices
 from sim.basics.errors import InputError, RunError
 from sim.basics.paths import replacing
+from sim.define.attachments import Attachment
+from sim.define.rules import Rules
 from sim.define.strategy import Entrant
+from sim.learn.player_file import read_player
 from sim.play.batch import Batch
 from sim.play.jobs import Job, SetbackError
 from sim.run.runner import Runner
@@ -37,7 +41,7 @@ def can_adapt(adapting: Adapting, entrants: Sequence[Entrant]) -> bool:
     return adapting.retrain or any(map(free_parameters, entrants))
 
 
-def _file_name(batch: Batch, budget: int, seed: int, suffix: str) -> str:
+def _file_name(batch: Batch, budget: int, seed: object, suffix: str) -> str:
     """It stands for all that the players depend on, so that none is reused after a change."""
     setup = batch.setup
     causes = (setup.game.code_hash, setup.rules, setup.strategies, setup.seatings[0], budget, seed)
@@ -83,6 +87,28 @@ def _tuned(conductor: Conductor, batch: Batch, budget: int, seed: int) -> Batch:
         ]
         _keep(store, name, json.dumps(found).encode())
     return replace(batch, entrants=entrants)
+
+
+def trained_player(
+    conductor: Conductor,
+    rules: Rules,
+    start: Entrant,
+    budget: int,
+    seed: int,
+    lean: Mapping[str, float] | None = None,
+) -> Entrant:
+    """A stored run keeps its file, so that it is not trained again when the run is resumed."""
+    conductor.begin()
+    store, batch = conductor.runner.store, Batch.of(rules, [start] * rules.players, seed)
+    name = _file_name(batch, budget, (seed, lean), "npz")
+    if store is not None:
+        with suppress(OSError, InputError):  # then it is trained again
+            read_player(file := Attachment((store.folder / name).read_bytes()), rules.game)
+            return seated(rules.game, file, start)
+    file = trained(rules, start, budget, seed, conductor.runner.workers, lean)
+    if store is not None:
+        _keep(store, name, file.content)
+    return seated(rules.game, file, start)
 
 
 def adapted(

@@ -1,7 +1,8 @@
 """What a study is handed to play its jobs with."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
+from contextvars import ContextVar
 from typing import Any
 
 from analysis.conduct.run import CommonArguments, Nothing, Run
@@ -19,6 +20,24 @@ from sim.run.threads import usable_cores
 from sim.storage.writing import Store
 
 _WORKERS = Integer(1, 1, 1024, help="")
+_ONLY_CHECKING = ContextVar("only_checking", default=False)
+
+
+class _CheckedError(Exception):
+    """Ends a study at the point where it would begin to play."""
+
+
+def planned(perform: Callable[[], object]) -> Run:
+    """Have a study check its arguments, and play nothing. Returns its run, without outcomes."""
+    before = _ONLY_CHECKING.set(True)
+    try:
+        perform()
+    except _CheckedError as stop:
+        run: Run = stop.args[0]
+        return run
+    finally:
+        _ONLY_CHECKING.reset(before)
+    raise AssertionError("the study never began")
 
 
 class StudyArguments(TableArguments, total=False):
@@ -104,7 +123,13 @@ class Conductor(Request):
         if self.runner.store is not None:
             self.runner.store.save()
 
+    def begin(self) -> None:
+        """All is checked. A study says so before it plays or trains by other means than `run`."""
+        if _ONLY_CHECKING.get():
+            raise _CheckedError(self.so_far())
+
     def run(self, jobs: Sequence[Job[Why]]) -> list[Outcome[Why]]:
+        self.begin()
         return self.runner.run(jobs)
 
     def fresh_seed(self, purpose: int) -> int:

@@ -8,9 +8,10 @@ interrupted one and a stored one all give their results by the same path.
 from abc import abstractmethod
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, ClassVar, Self, Unpack, get_type_hints
+from typing import TYPE_CHECKING, Any, ClassVar, Self, Unpack, get_type_hints
 
-from analysis.conduct.conductor import Conductor, StudyArguments
+from analysis.conduct.conductor import Conductor, StudyArguments, worker_count
+from analysis.conduct.estimating import By, estimate
 from analysis.conduct.run import Nothing, Run, purpose_of
 from analysis.findings import provenance
 from analysis.findings.unsuited import unsuited_warnings
@@ -24,9 +25,13 @@ from sim.basics.paths import writable_file
 from sim.define.game import Game
 from sim.play.failures import GameError
 from sim.play.jobs import Outcome, Purpose, SetbackError, Why
+from sim.play.row_metrics import Expression
 from sim.play.setup import Setup
 from sim.storage.manifest import FILE
 from sim.storage.reading import StoredChunks, StoredRun, resume_command
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 class Interrupted(KeyboardInterrupt):
@@ -51,10 +56,28 @@ class Study(Result):
     """Annotated by each study with the dataclass of its own arguments, if it has any."""
     _notes: object
     """Likewise, for whatever else it keeps. In either, a field added later needs a default."""
+    _workers: int | None = None
 
     def __init__(self, run: Run) -> None:
         self._run, self._common, self._own, self._notes = run, run.common, run.own, run.notes
         self._outcomes = [outcome for outcome in run.outcomes if outcome.deals]
+
+    def estimate(
+        self, expression: Expression, by: By = None, where: Expression | None = None
+    ) -> "pd.DataFrame":
+        """The mean of anything in the rows, with a 95% interval that takes the deal as the unit.
+
+        `estimate("win", by="seat", where="points_animals > 60")`
+
+        Each argument is a column, an expression of columns, or a function of a pandas table of
+        rows. `by` may be a list, or a mapping from names. The answer has a row for each group in
+        each line-up and set of rules, with `estimate`, `estimate_low`, `estimate_high` and `rows`.
+        A stored run is read a chunk at a time; a live one that kept no rows is played again.
+        """
+        return estimate(self._played(), expression, by, where, worker_count(self._workers))
+
+    def _played(self) -> list[Outcome[Any]]:
+        return self._outcomes
 
     def _outcomes_of(self, kind: type[Why]) -> list[Outcome[Why]]:
         return [outcome for outcome in self._outcomes if type(outcome.purpose) is kind]
@@ -141,6 +164,7 @@ class Study(Result):
                 raise cls._explained(stop, conductor, report) from stop.__cause__
         conductor.runner.rehearsal.tell()
         result = cls(conductor.so_far())
+        result._workers = given.get("workers")
         if report is not None:
             result.save_report(report)
         return result

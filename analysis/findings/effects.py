@@ -188,6 +188,9 @@ class Comparing(Repeated):
     strategies: list[str]
     """The base's, before any retuning; none if each batch's own names hold."""
 
+    def labels(self, place: int) -> dict[str, Any]:
+        return {"change": ["(base)", *self.changes][place]} | super().labels(place)
+
 
 def effects_of(
     outcomes: Iterable[Outcome[Comparing]], chosen: Callable[[Setup], list[MetricEntry]]

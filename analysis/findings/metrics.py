@@ -104,14 +104,15 @@ def source_metrics(setup: Setup) -> list[MetricEntry]:
 
 
 def own_metrics(setup: Setup) -> list[MetricEntry]:
-    """Those that the game declares."""
+    """Those that the game declares, and then the user's."""
     entries = []
     for metric in setup.game.metrics:
         measure = f"own_{metric.name}"
         whole = [MetricEntry(metric.name, "", metric.definition, measure)]
         parts = _entries(metric.name, metric.by, metric.definition, measure)
         entries += [replace(part, of_what=metric.by_title) for part in parts] or whole
-    return entries
+    users = setup.game.row_metrics
+    return entries + [MetricEntry(m.name, "", m.definition, f"own_{m.name}") for m in users]
 
 
 def all_metrics(setup: Setup) -> list[MetricEntry]:

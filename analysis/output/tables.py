@@ -131,8 +131,8 @@ def without_zeros(table: Table, label: str) -> Table:
     """
 
     def is_zero(row: dict[str, Any]) -> bool:
-        found = [cell for cell in row.values() if isinstance(cell, Estimate) and cell.defined]
-        return all(cell.is_always_zero for cell in found)
+        found = [cell for cell in row.values() if isinstance(cell, Estimate)]
+        return bool(found) and all(cell.is_always_zero or not cell.defined for cell in found)
 
     shown = table.shown_as or table
     kept = [row for row in shown.rows if not is_zero(row)]

@@ -4,6 +4,7 @@ import os
 import re
 import secrets
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any, NoReturn, TypeAlias, TypedDict, TypeVar, Unpack
 
 from analysis.request.revisions import Revision
@@ -26,6 +27,7 @@ from sim.define.rules_file import RulesFile, read_rules_file
 from sim.define.strategy import Entrant, Strategy
 from sim.games.catalogue import find_game
 from sim.play.batch import Batch
+from sim.play.row_metrics import RowMetric
 from strategies.lineup import StrategySpec, fill_seats, make_entrants
 from strategies.loading import load_files
 
@@ -142,6 +144,8 @@ class Request:
         self.rules_path = None if path is None else os.fspath(path)
         self._file = read_rules_file(self.game, self.rules_path) if self.rules_path else RulesFile()
         self.settings = read_settings(self.game, given.get("set") or {})
+        self.metrics: tuple[RowMetric, ...] = ()
+        """The user's own, which every batch works out."""
         self.skipped: list[dict[str, Any]] = []
         """What could not be played, as `players`, `what` and `reason`."""
         self.revisions = frozenset(Revision)
@@ -176,9 +180,10 @@ class Request:
         """By default the requested line-up and seed."""
         lineup = fill_seats(self.entrants if entrants is None else entrants, rules.players)
         seed = self.seed if seed is None else seed
-        return Batch.of(
+        batch = Batch.of(
             rules, lineup, seed, fixed_seats=self.fixed_seats, every_order=self.every_order
         )
+        return replace(batch, metrics=self.metrics)
 
     def skip(self, players: int, what: str, error: ImpossibleError) -> None:
         self.skipped.append({"players": players, "what": what, "reason": str(error)})

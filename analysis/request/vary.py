@@ -256,4 +256,4 @@ def batch_at(request: Request, players: int, axes: Sequence[Axis], values: Seque
     rotated = partial(balanced_seatings, every_order=request.every_order)
     seatings = ((seating,),) if request.fixed_seats else rotated(seating)
     rules = rules_at(request, players, axes, values)
-    return Batch(rules, tuple(distinct.values()), seatings, request.seed)
+    return Batch(rules, tuple(distinct.values()), seatings, request.seed, request.metrics)

@@ -121,7 +121,13 @@ def _games_own(rows: Rows) -> Measures:
         yield f"own_{metric.name}", PerDeal(top, bottom, metric.unit)
 
 
+def _users_own(rows: Rows) -> Measures:
+    for metric, values in zip(rows.setup.game.row_metrics, rows.metrics.values(), strict=True):
+        parts = (np.nansum(values, (SEAT, REPLICATE)), (~np.isnan(values)).sum((SEAT, REPLICATE)))
+        yield f"own_{metric.name}", PerDeal(*parts, metric.unit)
+
+
 def measures(rows: Rows) -> Measures:
     """One at a time, so that each can use the memory that the last has left in the cache."""
-    for family in (_by_seat_and_strategy, _endings, _leads, _games_own):
+    for family in (_by_seat_and_strategy, _endings, _leads, _games_own, _users_own):
         yield from family(rows)

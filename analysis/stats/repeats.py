@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from analysis.stats.summary import Measuring, Summaries
 from sim.play.jobs import Outcome
@@ -14,6 +14,9 @@ class Repeated(Measuring):
 
     repeat: int = 0
     repeats: int = 1
+
+    def labels(self, place: int) -> dict[str, Any]:
+        return {"repeat": self.repeat + 1}
 
 
 Repeating = TypeVar("Repeating", bound=Repeated)

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import permutations
 from math import factorial, prod
@@ -10,6 +10,7 @@ from math import factorial, prod
 from sim.define.rules import Rules
 from sim.define.strategy import Entrant
 from sim.play.describing import describe_game, describe_strategy, hashing_toolkit
+from sim.play.row_metrics import RowMetric
 from sim.play.setup import Setup
 from sim.play.table_orders import even_orders
 
@@ -53,6 +54,7 @@ class Batch:
     entrants: tuple[Entrant, ...]
     seatings: Seatings
     seed: int
+    metrics: tuple[RowMetric, ...] = ()
 
     @classmethod
     def of(
@@ -105,7 +107,7 @@ class Batch:
         game = describe_game(rules.game)
         strategies = tuple(describe_strategy(each, rules) for each in self.entrants)
         is_ours = game.built_in and all(each.built_in for each in strategies)
-        return Setup(
+        setup = Setup(
             game=game,
             players=rules.players,
             rounds=rules.rounds,
@@ -117,3 +119,5 @@ class Batch:
             seed=self.seed,
             hashed_by="" if is_ours else hashing_toolkit(),
         )
+        described = tuple(metric.described(setup) for metric in self.metrics)
+        return replace(setup, game=replace(game, row_metrics=described))

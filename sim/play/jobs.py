@@ -35,6 +35,12 @@ class Purpose(ABC, Generic[Summarised]):
 
     mark: ClassVar[Tag] = {}
     """Tells it from its study's other purposes in a stored run."""
+    is_incidental: ClassVar[bool] = False
+    """Whether `estimate` passes over its games, such as those of a search."""
+
+    def labels(self, place: int) -> dict[str, Any]:
+        """What tells the job's batch in this place from the study's others, for `estimate`."""
+        return {}
 
     @abstractmethod
     def summarise(self, chunk: Sequence[Rows]) -> Summarised:
@@ -79,7 +85,7 @@ class Job(Generic[Why]):
 
 @dataclass
 class Outcome(Generic[Why]):
-    """What a job has given so far. It refers to no game's or strategy's code."""
+    """What a job has given so far. Only `job` refers to code, and no pickle keeps that."""
 
     purpose: Why
     setups: tuple[Setup, ...]
@@ -87,7 +93,12 @@ class Outcome(Generic[Why]):
     finished: bool = False
     rows: Sequence[Sequence[Rows]] = field(default_factory=list)
     """Every chunk, if the run keeps or stores them."""
+    job: Job[Why] | None = None
+    """In a live run, so that its deals can be played again."""
     _merged: Any = None
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"job": None}
 
     @property
     def summary(self: "Outcome[Purpose[Summarised]]") -> Summarised:

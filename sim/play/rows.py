@@ -1,6 +1,7 @@
 """The results of a chunk of games, column by column."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -20,6 +21,10 @@ def tally_columns(name: str, length: int) -> list[str]:
     return [f"tally_{name}"] if length == 1 else [f"tally_{name}_{i}" for i in range(length)]
 
 
+def metric_columns(setup: Setup) -> list[str]:
+    return [f"metric_{metric.name}" for metric in setup.game.row_metrics]
+
+
 def column_names(setup: Setup) -> list[str]:
     return [
         *FIXED_COLUMNS,
@@ -36,6 +41,17 @@ class Rows:
     setup: Setup
     first_deal: int
     values: Array
+    metrics: Mapping[str, Array] = field(default_factory=dict)
+    """The values of users' metrics, as `[seat, replicate, deal]`, by column."""
+
+    @classmethod
+    def made_up(cls, setup: Setup) -> "Rows":
+        """One deal of ones, which shows a measure's unit before anything is compiled."""
+        shape = (setup.players, setup.games_per_deal, 1)
+        metrics = dict.fromkeys(metric_columns(setup), np.ones(shape))
+        values = np.ones((len(column_names(setup)), *shape), np.int32)
+        values[STRATEGY] = 0
+        return cls(setup, 0, values, metrics)
 
     @cached_property
     def _places(self) -> dict[str, int]:
@@ -91,7 +107,7 @@ class Rows:
                 columns["win"] = self.win.transpose().reshape(-1)
             else:
                 columns[name] = column.astype(bool) if name == "cut_short" else column
-        return columns
+        return columns | {name: values.T.reshape(-1) for name, values in self.metrics.items()}
 
     def to_frame(self) -> "pd.DataFrame":
         import pandas as pd

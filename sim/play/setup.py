@@ -1,7 +1,7 @@
 """What was played, as plain data. Analysis needs nothing else, so stored runs need no code."""
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal
 
 from sim.define.game import Metric
 
@@ -11,6 +11,15 @@ class OptionDescription:
     help: str
     assumed: str
     derived: str
+
+
+@dataclass(frozen=True)
+class MetricDescription:
+    """A user's function of the rows."""
+
+    name: str
+    definition: str
+    unit: Literal["rate", "points", "count"]
 
 
 @dataclass(frozen=True)
@@ -27,6 +36,7 @@ class GameDescription:
     metrics: tuple[Metric, ...]
     unvouched: tuple[str, ...] = ()
     """What its code reads that the hash cannot cover."""
+    row_metrics: tuple[MetricDescription, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from typing import Any
 
 from sim.play.engine import Control, Engine
 from sim.play.jobs import Job, Purpose
+from sim.play.row_metrics import with_metrics
 from sim.play.rows import Rows
 from sim.storage.chunks import encode
 from sim.storage.manifest import StoredJob
@@ -31,7 +32,10 @@ def play_chunk(
     control: Control,
     deals: range,
 ) -> Chunk:
-    rows = [engine.play(deals.start, len(deals), control) for engine in engines]
+    rows = [
+        with_metrics(engine.play(deals.start, len(deals), control), batch.metrics)
+        for engine, batch in zip(engines, job.batches, strict=True)
+    ]
     summary = job.purpose.summarise(rows)
     if stored:
         return Chunk(deals, summary, file=encode(stored, rows))

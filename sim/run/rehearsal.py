@@ -1,6 +1,6 @@
 """Plays stored deals again, where hashes cannot tell whether the code still plays as it did."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -11,6 +11,7 @@ from sim.basics import notices
 from sim.basics.errors import InputError
 from sim.play.engine import Control
 from sim.play.jobs import Job
+from sim.play.row_metrics import with_metrics
 from sim.play.rows import Rows
 from sim.storage.chunks import DamagedError
 from sim.storage.differences import doubts
@@ -21,14 +22,22 @@ _THINNING = 32
 """Code that has passed on a whole chunk gets this part of one in each further batch."""
 
 
-def _sound_chunk(folder: Path, job: StoredJob) -> list[Rows]:
-    """Without any, no stored row will be kept, so nothing needs to match."""
+def _sound_chunks(folder: Path, job: StoredJob) -> Iterator[list[Rows]]:
+    """The others will not be kept, so nothing needs to match them."""
     for first_deal in job.chunk_starts():
         try:
-            return read_chunk(folder, job, first_deal)
+            yield read_chunk(folder, job, first_deal)
         except DamagedError:
             continue
-    return []
+
+
+def _refuse_changed_metrics(folder: Path, stored: StoredJob, job: Job[Any]) -> None:
+    """Each is worked out again from all the stored rows, which needs no hash and no play."""
+    for chunk in _sound_chunks(folder, stored) if job.batches[0].metrics else ():
+        for rows, batch in zip(chunk, job.batches, strict=True):
+            for name, now in with_metrics(rows, batch.metrics).metrics.items():
+                if not np.allclose(now, rows.metrics[name], 1e-9, 0, equal_nan=True):
+                    raise InputError(f"the {name.replace('_', ' ', 1)} has changed")
 
 
 def _joined(names: list[str]) -> str:
@@ -49,8 +58,9 @@ class Rehearsal:
         job: Job[Any],
     ) -> None:
         """Refuse the job unless each batch in doubt gives its stored rows again."""
+        _refuse_changed_metrics(folder, stored, job)
         in_doubt = list(map(doubts, stored.setups, job.setups))
-        chunk = _sound_chunk(folder, stored) if any(in_doubt) else []
+        chunk = next(_sound_chunks(folder, stored), []) if any(in_doubt) else []
         for rows, batch, doubted in zip(chunk, job.batches, in_doubt, strict=False):
             if not doubted:
                 continue

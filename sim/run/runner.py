@@ -99,7 +99,7 @@ class Runner:
     def _run(self, jobs: Sequence[Job[Why]]) -> list[Outcome[Why]]:
         stored = self._admitted(jobs)
         submits = list(map(self._prepared, jobs, stored))
-        outcomes = [Outcome(job.purpose, job.setups) for job in jobs]
+        outcomes = [Outcome(job.purpose, job.setups, job=job) for job in jobs]
         for outcome, each in zip(outcomes, stored, strict=True):
             if self.store and each:
                 outcome.rows = StoredChunks(self.store.folder, each)

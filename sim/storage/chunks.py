@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from sim.parts.records import Array
-from sim.play.rows import Rows, column_names
+from sim.play.rows import Rows, column_names, metric_columns
 from sim.play.setup import Setup
 from sim.storage.manifest import StoredJob
 
@@ -30,9 +30,14 @@ def chunk_path(job_number: int, first_deal: int) -> str:
     return f"{FOLDER}/job-{job_number:05}-deal-{first_deal + 1:012}.parquet"
 
 
+def _columns(setups: Iterable[Setup]) -> list[str]:
+    each = ((*column_names(setup), *metric_columns(setup)) for setup in setups)
+    return list(dict.fromkeys(name for names in each for name in names))
+
+
 def column_order(setups: Iterable[Setup]) -> list[str]:
     """The columns that the rows of these setups have between them."""
-    names = ("win" if name == "won" else name for setup in setups for name in column_names(setup))
+    names = ("win" if name == "won" else name for name in _columns(setups))
     return list(dict.fromkeys(["batch", "players", "game", "deal", "seat", *names]))
 
 
@@ -161,8 +166,7 @@ def deals_in(job: StoredJob, first_deal: int, contents: bytes) -> int:
 
 def decode(job: StoredJob, first_deal: int, contents: bytes) -> list[Rows]:
     file, deals = _opened(job, first_deal, contents)
-    names = dict.fromkeys(name for setup in job.setups for name in column_names(setup))
-    stored = [name for name in names if name not in ("strategy", "won")]
+    stored = [name for name in _columns(job.setups) if name not in ("strategy", "won")]
     expected_rows = sum(deals * setup.games_per_deal * setup.players for setup in job.setups)
     if file.metadata.num_rows != expected_rows or not set(stored) <= set(file.schema.names):
         raise DamagedError("does not fit the manifest")
@@ -181,6 +185,7 @@ def decode(job: StoredJob, first_deal: int, contents: bytes) -> list[Rows]:
                 into.T[:] = seatings[np.arange(first_deal, first_deal + deals) % len(seatings)]
             else:
                 into.T[:] = columns[name][start:end].reshape(shape)
-        chunk.append(Rows(setup, first_deal, values))
+        metrics = {n: columns[n][start:end].reshape(shape).T for n in metric_columns(setup)}
+        chunk.append(Rows(setup, first_deal, values, metrics))
         start = end
     return chunk

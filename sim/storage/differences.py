@@ -78,6 +78,9 @@ def change(stored: Setup, now: Setup) -> str | None:
         return f"the line-up was {', '.join(stored.labels)} and is now {', '.join(now.labels)}"
     if (stored.game.sources, stored.game.tallies) != (now.game.sources, now.game.tallies):
         return f"{now.game.name} now counts other sources of points or other tallies"
+    measured = [[(m.name, m.unit) for m in each.game.row_metrics] for each in (stored, now)]
+    if measured[0] != measured[1]:
+        return "the metrics, or their units, have changed"
     if stored.seed != now.seed:
         return f"the seed was {stored.seed} and is now {now.seed}"
     return None if stored.seatings == now.seatings else "the strategies are now seated differently"

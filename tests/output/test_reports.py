@@ -63,19 +63,20 @@ def test_a_wide_table_is_not_clipped_on_a_desktop(tmp_path):
 
 
 def test_player_counts_get_a_panel_each_and_the_findings_say_what_changes():
-    result = ms.simulate("cardcassonne", strategies="greedy", players="all", games=4000, seed=1)
+    result = ms.simulate("cardcassonne", strategies="expert", players="all", games=4000, seed=1)
     titles = [axes.get_title("left") for axes in result.plot("seat_win_rates").axes]
     assert titles == ["2 players", "3 players", "4 players", "5 players"]
     told = " ".join(result.findings)
-    assert "The winning route changes with the count: winners gain most from animals with 2" in told
+    assert "The winning route changes with the count: winners gain most from persons with 2" in told
     assert "with 2 players (chance would give 50%)" in told
     page = result.to_html()
+    assert ">(chance would give those two)<" in page
     assert ">games cut short<" not in page and re.search("Always 0[^<]*games cut short", page)
 
 
 def test_a_sweep_has_plain_labels_and_draws_nothing_that_is_flat():
     result = ms.sweep("cardcassonne", vary="building_points*=1,3", games=200, seed=1)
-    text = repr(result).rpartition("Reproduce")[0]
+    text = repr(result).rpartition("Assumed rules")[0]
     assert "building points × 3" in text and "building_points" not in text
     drawn = re.findall(r'alt="(.*?) by', result.to_html())
     assert "Mean score" in drawn and "Turns" not in drawn

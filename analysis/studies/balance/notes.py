@@ -47,6 +47,7 @@ class BalanceNotes:
 @dataclass(frozen=True)
 class Searching(Measuring):
     mark: ClassVar[Tag] = {"stage": "search"}
+    is_incidental: ClassVar[bool] = True
 
 
 @dataclass(frozen=True)
@@ -54,3 +55,6 @@ class Confirming(Repeated):
     mark: ClassVar[Tag] = {"stage": "confirmation"}
     at_their_limits: list[str]
     """The options that the search took to an end of their range."""
+
+    def labels(self, place: int) -> Tag:
+        return {"rules": "after" if place else "before"} | super().labels(place)

@@ -12,6 +12,7 @@ from analysis.adapt.challenge import Candidate
 from analysis.adapt.optimiser import free_parameters
 from analysis.adapt.results import adapting_warnings, retuned_table, tuned_rows
 from analysis.conduct.conductor import Conductor, StudyArguments
+from analysis.conduct.own_metrics import metric_names
 from analysis.conduct.study import Study
 from analysis.findings import sentences
 from analysis.output.charts import Chart, Intervals, Mark
@@ -72,6 +73,7 @@ class Balance(Study):
             flag = "--retrain" if retrain else "--repeats"
             raise InputError(f"--no-retune leaves the players as they are, so leave out {flag}")
         targets, vary = target_texts(targets), vary_texts(conductor, vary)
+        metric_names(conductor, [target.partition("=")[0] for target in targets])
         near, games = parse_share(tolerance, "tolerance"), parse_count(budget, "budget")
         path = None if save is None else os.fspath(save)
         adapt = (bool(no_retune), bool(retrain), None if no_retune else read_repeats(repeats))

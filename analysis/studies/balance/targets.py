@@ -3,9 +3,8 @@
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from types import FunctionType
 from typing import Any, Literal, TypeAlias
-
-import numpy as np
 
 from analysis.findings import metrics
 from analysis.findings.metrics import MetricEntry
@@ -14,10 +13,11 @@ from analysis.stats.estimates import Estimate, percent
 from analysis.stats.summary import Summary, summarise
 from sim.basics.errors import InputError
 from sim.basics.spelling import folded, format_value, match_name, typed_plainly
-from sim.play.rows import Rows, column_names
+from sim.play.row_metrics import metric
+from sim.play.rows import Rows
 from sim.play.setup import Setup
 
-Targets: TypeAlias = str | Iterable[str] | Mapping[str, Any]
+Targets: TypeAlias = str | Iterable[str] | Mapping[Any, Any]
 Verdict: TypeAlias = Literal["met", "unclear", "missed"]
 
 
@@ -58,7 +58,9 @@ def worst(verdicts: Iterable[Verdict]) -> Verdict:
 def target_texts(targets: Targets | None) -> list[str]:
     """In the command line's form."""
     if isinstance(targets, Mapping):
-        texts = [f"{name}={format_value(value)}" for name, value in targets.items()]
+        names = (metric(key) if isinstance(key, FunctionType) else key for key in targets)
+        values = map(format_value, targets.values())
+        texts = [f"{name}={value}" for name, value in zip(names, values, strict=True)]
     else:
         texts = [typed_plainly(str(target)).strip() for target in listed(targets)]
     if not texts:
@@ -67,9 +69,7 @@ def target_texts(targets: Targets | None) -> list[str]:
 
 
 def _unit(setup: Setup, entry: MetricEntry) -> str:
-    """From a made-up game, so that a target can be refused before anything is compiled."""
-    shape = (len(column_names(setup)), setup.players, setup.games_per_deal, 1)
-    (summary,) = summarise([Rows(setup, 0, np.ones(shape, np.int32))], with_histograms=False)
+    (summary,) = summarise([Rows.made_up(setup)], with_histograms=False)
     return entry.estimate(summary).unit
 
 

@@ -1,7 +1,7 @@
 """The result of `compare`, however its games came about."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import cached_property
 from statistics import median
 from typing import Any
@@ -10,13 +10,13 @@ from analysis.adapt.arguments import Count, read_adapting
 from analysis.adapt.challenge import Candidate
 from analysis.adapt.results import NOTHING_TO_TUNE, adapting_warnings
 from analysis.conduct.conductor import Conductor
+from analysis.conduct.own_metrics import Metrics, metric_names
 from analysis.conduct.study import Study
 from analysis.conduct.wording import confounding_warnings, players_heading, subtitle
 from analysis.findings.effects import Effect, effects_of, headline_metrics, relabelled
 from analysis.findings.metrics import MetricEntry, all_metrics, selection
 from analysis.findings.sentences import counted
 from analysis.output.document import Section
-from analysis.request.arguments import listed
 from analysis.request.changes import ChangeSpec
 from analysis.stats.repeats import pooled
 from analysis.studies.compare import sections, sentences
@@ -43,7 +43,7 @@ class Comparison(Study):
         conductor: Conductor,
         changes: ChangeSpec = (),
         second_level: StrategySpec | bool | None = None,
-        metrics: str | Sequence[str] | None = None,
+        metrics: Metrics = None,
         nudge: bool = False,
         retune: bool = False,
         retrain: bool = False,
@@ -51,7 +51,8 @@ class Comparison(Study):
         repeats: Count = None,
     ) -> None:
         adapt = read_adapting(retune, retrain, budget, repeats)
-        play_changes(conductor, changes, second_level, listed(metrics), nudge, adapt)
+        names = metric_names(conductor, metrics)
+        play_changes(conductor, changes, second_level, names, nudge, adapt)
 
     def _level(self, level: str) -> list[Outcome[Level]]:
         return pooled(each for each in self._outcomes_of(Level) if each.purpose.level == level)

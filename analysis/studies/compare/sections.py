@@ -87,8 +87,9 @@ def _forests(evidence: Evidence) -> list[Chart]:
 
 def _ranking(evidence: Evidence) -> Table:
     rows, shown = [], []
-    for change in evidence.changes:
-        effect, rank = evidence.largest(change), evidence.ranking.rank(evidence.asked.index(change))
+    ranks = {change: evidence.ranking.rank(place) for place, change in enumerate(evidence.asked)}
+    for change in sorted(evidence.changes, key=ranks.__getitem__):
+        effect, rank = evidence.largest(change), ranks[change]
         found = {"players": None, "metric": "", "of": ""} | dict.fromkeys(
             ("base", "value", "difference"), undefined()
         )

@@ -1,11 +1,11 @@
 """`compare`: what does a rule change do?"""
 
 import os
-from collections.abc import Sequence
 from typing import Any, Unpack
 
 from analysis.adapt.arguments import Count
 from analysis.conduct.conductor import StudyArguments
+from analysis.conduct.own_metrics import Metrics
 from analysis.request.changes import ChangeSpec
 from analysis.studies.compare.result import Comparison
 from analysis.studies.compare.two_runs import compare_runs, names_a_run
@@ -19,7 +19,7 @@ def compare(
     game: str | Game | os.PathLike[str],
     changes: ChangeSpec = (),
     *more_changes: ChangeSpec,
-    metrics: str | Sequence[str] | None = None,
+    metrics: Metrics = None,
     nudge: bool = False,
     second_level: StrategySpec | bool | None = None,
     retune: bool = False,

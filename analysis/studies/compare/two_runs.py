@@ -13,7 +13,7 @@ from analysis.conduct.run import Run
 from analysis.findings.metrics import selection
 from analysis.findings.sentences import joined, lineup
 from analysis.request.arguments import PathLike, listed
-from analysis.stats.summary import Summaries, summarise
+from analysis.stats.summary import Measuring, Summaries, summarise
 from analysis.studies.compare.notes import CompareArguments, CompareNotes, Level
 from analysis.studies.compare.result import Comparison
 from analysis.studies.simulate.study import Simulation
@@ -86,10 +86,22 @@ class _Notes(CompareNotes):
     remarks: tuple[str, ...] = ()
 
 
+@dataclass(frozen=True)
+class _OfRun(Measuring):
+    run: str
+
+    def labels(self, place: int) -> dict[str, Any]:
+        return {"run": self.run}
+
+
 class RunComparison(Comparison):
     """The result of `compare` for two stored runs."""
 
     _notes: _Notes
+    _stored: list[Outcome[Any]]
+
+    def _played(self) -> list[Outcome[Any]]:
+        return self._stored
 
     @property
     def _games(self) -> int:
@@ -178,6 +190,11 @@ def compare_runs(base: PathLike, changes: Any, given: Mapping[str, Any]) -> RunC
         outcomes=outcomes,
     )
     result = RunComparison(run)
+    result._stored = [
+        replace(outcome, purpose=_OfRun(name), deals=job.deals_stored)
+        for name, source, each in zip(names, sources, runs, strict=True)
+        for job, outcome in zip(source.run.jobs, each.outcomes, strict=True)
+    ]
     if report:
         result.save_report(report)
     return result

@@ -97,6 +97,7 @@ class Dealing(Purpose[Sums]):
     """
 
     mark: ClassVar[Tag] = {"summary": "hands"}
+    is_incidental: ClassVar[bool] = True
     holdings: list[str]
     cards: int
     """So many of them, at the start, are cards."""

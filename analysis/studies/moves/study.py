@@ -76,6 +76,7 @@ class Moves(Study):
             texts, second.label if second else "none", helper.label if helper else None
         )
         batches = conductor.at_each_count(lambda count: conductor.batch(conductor.rules(count)))
+        conductor.begin()
         parts = [plan.parts_of(b, asked or reader.usual(b.rules.rounds > 1)) for b in batches]
         games = conductor.games_given or _usual_games(batches[-1], len(parts[-1]))
         conductor.games = games

@@ -34,5 +34,8 @@ class Cell(Repeated):
     """Its place on each axis."""
     is_second_level: bool = False
 
+    def labels(self, place: int) -> Tag:
+        return {"setting": self.setting} | super().labels(place)
+
     def summarise(self, chunk: Sequence[Rows]) -> Summaries:
         return summarise(chunk, with_histograms=False)

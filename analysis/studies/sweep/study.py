@@ -10,13 +10,13 @@ from analysis.adapt.levels import second_level_of
 from analysis.adapt.players import can_adapt, with_adapted_players
 from analysis.adapt.results import NOTHING_TO_TUNE, adapting_warnings, retuned_table, tuned_rows
 from analysis.conduct.conductor import Conductor, StudyArguments
+from analysis.conduct.own_metrics import Metrics, metric_names
 from analysis.conduct.study import Study
 from analysis.conduct.wording import confounding_warnings, players_heading, subtitle
 from analysis.findings.effects import Effect, grouped, relabelled, telling_win_rates
 from analysis.findings.metrics import MetricEntry, seat_metrics, selection
 from analysis.findings.sentences import counted, joined
 from analysis.output.document import Section
-from analysis.request.arguments import listed
 from analysis.request.vary import Axis, Vary, batch_at, grid, lasting_labels, read_axes
 from analysis.stats.repeats import pooled
 from analysis.studies.sweep import sections, sentences
@@ -76,7 +76,7 @@ class Sweep(Study):
         cls,
         conductor: Conductor,
         vary: Vary | None = None,
-        metrics: str | Sequence[str] | None = None,
+        metrics: Metrics = None,
         second_level: StrategySpec | bool | None = None,
         retune: bool = False,
         retrain: bool = False,
@@ -90,10 +90,11 @@ class Sweep(Study):
         for axis in (axis for axis in axes if axis.slot is not None and (second or retrain)):
             other = "the second level" if second else "a trained player"
             raise InputError(f"{axis.name} is a strategy's, so it means nothing to {other}")
+        names = metric_names(conductor, metrics)
         jobs, labels = _cells(conductor, axes), lasting_labels(conductor, axes)
-        selection(relabelled(jobs[-1].batches[0].setup, labels), listed(metrics))
+        selection(relabelled(jobs[-1].batches[0].setup, labels), names)
         texts, level = [axis.text for axis in axes], second.label if second else None
-        conductor.own = SweepArguments(texts, listed(metrics), level, **vars(adapt))
+        conductor.own = SweepArguments(texts, names, level, **vars(adapt))
         adapting, entrants = adapt.adapting, jobs[0].batches[0].entrants
         is_adaptable = adapting is not None and can_adapt(adapting, entrants)
         conductor.notes = SweepNotes([axis.name for axis in axes], labels, is_adaptable)
@@ -220,7 +221,7 @@ def sweep(
     game: str | Game,
     *,
     vary: Vary | None = None,
-    metrics: str | Sequence[str] | None = None,
+    metrics: Metrics = None,
     second_level: StrategySpec | bool | None = None,
     retune: bool = False,
     retrain: bool = False,

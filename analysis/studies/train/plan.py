@@ -136,7 +136,9 @@ class Plan:
             Runner(conductor.runner.workers).run([Job(Measuring(), (batch,), batch.chunk_deals)])
 
     def carry_out(self) -> None:
-        for rules in self._conductor.at_each_count(self._conductor.rules):
+        each_count = self._conductor.at_each_count(self._conductor.rules)
+        self._conductor.begin()
+        for rules in each_count:
             self._train(rules)
         player, rival = self._saved(), self._rival
         if player_file_of(rival) and str(rival.values["file"]) == self._name:  # now replaced

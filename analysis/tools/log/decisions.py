@@ -199,15 +199,16 @@ class Decisions(Result):
 
     def _compose(self) -> Document:
         setup, count = self._games.batch.setup, sentences.counted(self._count, "decision")
+        games, file = (self._json_values()[key] for key in ("games", "file"))
         readable = [{k: "" if v is None else v for k, v in row.items()} for row in self._first]
         table = Table("first_rows", self._first, "The first rows", shown_as=Table("", readable))
         unsaved = "In Python the whole log is result.rows; --save FILE.parquet writes it to a file."
         return Document(
-            title=f"{setup.game.title}: {count} in {sentences.counted(self.games, 'game')}",
+            title=f"{setup.game.title}: {count} in {sentences.counted(games, 'game')}",
             subtitle=f"{sentences.lineup(setup)}; seed {setup.seed}.",
             warnings=self._games.warnings,
             sections=[Section("The log", [table])],
-            footer=[f"Wrote {self.file}" if self.file else unsaved, f"Reproduce: {self._command}"],
+            footer=[f"Wrote {file}" if file else unsaved, f"Reproduce: {self._command}"],
         )
 
 
