@@ -1,25 +1,28 @@
 """Loads users' files, and registers the games and strategies that they declare."""
 
-import hashlib
 import linecache
 import os
+import re
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from importlib import invalidate_caches
 from pathlib import Path
-from types import ModuleType
+from types import FunctionType, ModuleType
+from typing import Any
 
 from sim.basics.errors import InputError
 from sim.basics.spelling import folded
 from sim.compiler.diagnosis import place, what_was_raised
+from sim.compiler.identity import begin_request, fingerprint
 from sim.compiler.reach import LOADED, is_users_module
 from sim.define.game import Game
 from sim.define.strategy import Strategy
 from sim.games.catalogue import forget_game, register_game
+from sim.play.probes.gauges import is_move_function
 from strategies.catalogue import forget_strategy, register_strategy
+from strategies.neighbours import forget_files, import_file
 
-_imported_by_loads: set[str] = set()
+_IN_PACKAGE = re.compile(rf"{LOADED}\w+\.")
 _declared_by_loads: list[Game | Strategy] = []
 
 
@@ -28,73 +31,85 @@ def _forget_earlier_loads() -> None:
     while _declared_by_loads:
         declared = _declared_by_loads.pop()
         forget_game(declared) if isinstance(declared, Game) else forget_strategy(declared)
-    while _imported_by_loads:
-        sys.modules.pop(_imported_by_loads.pop(), None)
+    forget_files()
 
 
 @contextmanager
-def _importing_from(folder: Path) -> Iterator[None]:
+def _on_the_path(folder: Path) -> Iterator[None]:
+    """For a file that imports by other means: with `importlib`, or after adding to `sys.path`."""
     before, path_before, skipped_bytecode = set(sys.modules), [*sys.path], sys.dont_write_bytecode
-    # Last on the path, so that a user's strategies.py cannot hide our package. No bytecode is
-    # kept, because Python misses an edit that keeps the size and falls in the same second.
     sys.path.append(str(folder))
     sys.dont_write_bytecode = True
     try:
         yield
     finally:
+        added = [Path(each).resolve() for each in sys.path if each not in path_before]
         sys.path[:] = path_before
         sys.dont_write_bytecode = skipped_bytecode
         for name in filter(is_users_module, sys.modules.keys() - before):
-            file = str(vars(sys.modules[name]).get("__file__"))
-            if Path(file).is_relative_to(folder) and "site-packages" not in file:
-                _imported_by_loads.add(name)
+            file = Path(str(vars(sys.modules[name]).get("__file__"))).resolve()
+            is_near = any(map(file.is_relative_to, [folder, *added]))
+            if is_near and "site-packages" not in file.parts and not name.startswith(LOADED):
+                del sys.modules[name]
 
 
 def _executed(path: str | os.PathLike[str]) -> ModuleType:
-    invalidate_caches()
     linecache.checkcache()
     given = Path(path).expanduser().resolve()
     file = given / "__init__.py" if given.is_dir() else given
     try:
-        source = file.read_bytes()
+        file.open("rb").close()
     except OSError as error:
         reason = "the folder has no __init__.py" if given.is_dir() else error.strerror
         raise InputError(f"cannot load {path}: {reason}") from None
-    module = ModuleType(LOADED + hashlib.sha256(bytes(file)).hexdigest()[:12])
-    module.__file__ = str(file)
-    if file.name == "__init__.py":
-        module.__path__, module.__package__ = [str(file.parent)], module.__name__
-    with _importing_from(file.parent):
-        sys.modules[module.__name__] = module
+    with _on_the_path(file.parent):
         try:
-            exec(compile(source, file, "exec", dont_inherit=True), vars(module))
+            return import_file(file)
         except SyntaxError as error:
             where = f" ({place(error.filename, error.lineno or 1)})" if error.filename else ""
             raise InputError(f"cannot load {path}: {error.msg}{where}") from None
         except (Exception, SystemExit) as error:
-            reason = what_was_raised(error).removeprefix("InputError: ")
+            reason = _IN_PACKAGE.sub("", what_was_raised(error).removeprefix("InputError: "))
             raise InputError(f"cannot load {path}: {reason}") from error
-    return module
+
+
+def _function(declared: Game | Strategy) -> Any:
+    return declared.bindings["apply"] if isinstance(declared, Game) else declared.choose
+
+
+def _home(function: FunctionType) -> str:
+    return f"{function.__code__.co_filename}, line {function.__code__.co_firstlineno}"
+
+
+def _clash(one: Game | Strategy, other: Game | Strategy) -> bool:
+    """Whether one name would stand for both."""
+    if one is other or type(one) is not type(other) or folded(one.name) != folded(other.name):
+        return False
+    games = {folded(game) for each in (one, other) if (game := getattr(each, "game", None))}
+    first, second = _function(one), _function(other)
+    # A file that is loaded, and also imported from another folder, runs twice.
+    is_rerun = _home(first) == _home(second) and first.__globals__ is not second.__globals__
+    return len(games) < 2 and not (is_rerun and fingerprint(first, {}) == fingerprint(second, {}))
+
+
+def _serves_a_study(value: Any) -> bool:
+    """A metric of the rows, or a function that names a kind of move."""
+    return type(value).__name__ == "RowMetric" or is_move_function(value)
 
 
 def load_files(paths: Iterable[str | os.PathLike[str]]) -> None:
     """Each is a Python file, or a folder with an `__init__.py`."""
     _forget_earlier_loads()
-    homes: dict[tuple[str, str | None], str] = {}
+    begin_request()
+    homes: dict[Game | Strategy, str] = {}
     for path in paths:
-        values = vars(_executed(path)).values()
-        declared = [v for v in values if isinstance(v, Game | Strategy) and not v.built_in]
-        if not declared:
+        values = vars(_executed(path)).items()
+        declared = {v: n for n, v in values if isinstance(v, Game | Strategy) and not v.built_in}
+        if not declared and not any(_serves_a_study(each) for _, each in values):
             raise InputError(f"{path} declares no game, and no strategy with @strategy")
         _declared_by_loads.extend(declared)
-        for each in declared:
-            key: tuple[str, str | None]
-            if isinstance(each, Game):
-                key, code = (folded(each.name), None), each.bindings["apply"].__code__
-                register_game(each)
-            else:
-                key, code = (folded(each.name), folded(each.game or "")), each.choose.__code__
-                register_strategy(each)
-            home = f"{code.co_filename}, line {code.co_firstlineno}"
-            if homes.setdefault(key, home) != home:
-                raise InputError(f"{each.name} is declared twice: in {homes[key]}, and in {home}")
+        for each, variable in declared.items():
+            home = homes.setdefault(each, f"{variable} in {path}")
+            for other in (other for other in homes if _clash(each, other)):
+                raise InputError(f"{each.name} is declared twice: as {homes[other]}, and as {home}")
+            register_game(each) if isinstance(each, Game) else register_strategy(each)

@@ -16,14 +16,18 @@ def cache_folder() -> Path:
     return Path(chosen) if chosen else platformdirs.user_cache_path("meeplesim", appauthor=False)
 
 
+def _seal(key: str, contents: bytes) -> bytes:
+    return hashlib.sha256(key.encode() + contents).digest()
+
+
 def read(key: str) -> bytes | None:
-    """What was stored under the key, if it is there and whole."""
+    """What was stored under the key, if it is there, whole, and was stored under no other."""
     try:
         stored = (cache_folder() / key).read_bytes()
     except OSError:
         return None
     digest, contents = stored[:_DIGEST_BYTES], stored[_DIGEST_BYTES:]
-    return contents if hashlib.sha256(contents).digest() == digest else None
+    return contents if _seal(key, contents) == digest else None
 
 
 def write(key: str, contents: bytes) -> bool:
@@ -31,7 +35,7 @@ def write(key: str, contents: bytes) -> bool:
     draft = cache_folder() / f"{key}.{secrets.token_hex(4)}.part"
     try:
         draft.parent.mkdir(parents=True, exist_ok=True)
-        draft.write_bytes(hashlib.sha256(contents).digest() + contents)
+        draft.write_bytes(_seal(key, contents) + contents)
         draft.replace(cache_folder() / key)
     except OSError:
         with suppress(OSError):

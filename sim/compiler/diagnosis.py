@@ -9,7 +9,8 @@ from contextlib import contextmanager
 from typing import Any
 
 from sim.basics.errors import InputError, unknown
-from sim.compiler.reach import Bindings, is_built_in, is_users_module, reach
+from sim.compiler.identity import identify
+from sim.compiler.reach import Bindings, is_built_in, is_users_module
 
 _UNSEEDED = ("random", "numpy.random", "secrets")
 
@@ -40,7 +41,7 @@ def _origin(value: Any) -> str:
 
 
 def refuse_unseeded_chance(function: Any, bindings: Bindings, subject: str) -> None:
-    for each, values in reach(function, bindings).items():
+    for each, values in identify(function, bindings).functions.items():
         for path, value in () if is_built_in(each) else values.items():
             origin = _origin(value)
             if any(f"{origin}.".startswith(f"{module}.") for module in _UNSEEDED):
@@ -89,8 +90,10 @@ def explained(function: Any, bindings: Bindings, subject: str, advice: str = "")
     """Turn a failure to compile users' code into an `InputError`."""
     try:
         yield
+    except InputError:
+        raise
     except Exception as error:
-        users = [each for each in reach(function, bindings) if not is_built_in(each)]
+        users = [each for each in identify(function, bindings).functions if not is_built_in(each)]
         if not users:
             raise
         if isinstance(error, KeyError):

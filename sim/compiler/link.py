@@ -3,6 +3,8 @@
 import itertools
 import secrets
 import warnings
+from collections import ChainMap
+from importlib import import_module
 from types import CellType, FunctionType, ModuleType
 from typing import Any
 
@@ -11,8 +13,10 @@ from numba.core.bytecode import FunctionIdentity
 from numba.core.compiler import Compiler
 
 from sim.compiler import intrinsics
+from sim.compiler.identity import identify, users_overloads
 from sim.compiler.pipeline import HelperCompiler, tuned_for_games
-from sim.compiler.reach import Bindings, enclosed, fingerprint, is_followed, is_library, reads
+from sim.compiler.reach import Bindings, enclosed, is_followed, is_library, reads, unwrapped
+from sim.compiler.recursion import Guarded
 from sim.parts.primitive import is_primitive
 
 # numba numbers its symbols from 1 in every process. Cached code from two processes could then
@@ -22,56 +26,83 @@ FunctionIdentity._unique_ids = itertools.count(secrets.randbits(56))
 _helpers: dict[tuple[str, bool], Any] = {}
 
 
-def _dispatcher(function: FunctionType, checked: bool, *, is_entry: bool) -> Any:
-    return numba.njit(
-        nogil=True,
-        boundscheck=checked,
-        error_model="python" if checked else "numpy",
-        # The built-in code allocates nothing, so it needs no reference counting.
-        _nrt=checked,
-        forceinline=not is_entry,
-        no_cpython_wrapper=not is_entry,
-        no_cfunc_wrapper=True,
-        pipeline_class=Compiler if is_entry else HelperCompiler,
-    )(function)
+class _Linker:
+    """Makes numba twins of functions, in whose scopes every function is such a twin too."""
 
+    def __init__(self, entry: FunctionType | None, bindings: Bindings, checked: bool) -> None:
+        self._entry, self._bindings, self._checked = entry, bindings, checked
+        self._overloaded = [each for each, _ in users_overloads()]
+        self._twins: dict[FunctionType, Any] = {}
 
-def _linked(function: Any, bindings: Bindings, checked: bool, *, is_entry: bool = False) -> Any:
-    """A numba twin of the function, in whose scope every function is such a twin too."""
-    key = (fingerprint(function, bindings), checked)
-    if not is_entry and key in _helpers:
-        return _helpers[key]
+    def twin(self, function: FunctionType) -> Any:
+        if function in self._twins:
+            return self._twins[function]
+        key = (identify(function, self._bindings).key, self._checked)
+        if function is not self._entry and key in _helpers:
+            return self._twins.setdefault(function, _helpers[key])
 
-    cells = {name: CellType(value) for name, value in enclosed(function).items()}
-    # Cached code imports the module that it names, and a user's may be gone by then.
-    scope = {**function.__globals__, "__name__": __package__}
-    twin = FunctionType(
-        function.__code__, scope, function.__name__, function.__defaults__, tuple(cells.values())
-    )
-    twin.__kwdefaults__ = function.__kwdefaults__
-    dispatcher = _dispatcher(twin, checked, is_entry=is_entry)
-    if not is_entry:
-        _helpers[key] = dispatcher  # before its callees, which may call it back
+        cells = {name: CellType() for name in function.__code__.co_freevars}
+        # Cached code imports the module that it names, and a user's may be gone by then.
+        scope: dict[str, Any] = {"__name__": __package__}
+        twin = FunctionType(
+            function.__code__, scope, function.__name__, function.__defaults__, (*cells.values(),)
+        )
+        twin.__kwdefaults__ = function.__kwdefaults__
+        # Before its callees, which may call it back.
+        self._twins[function] = self._dispatcher(twin, function)
+        for name, value in self._names(function).items():
+            if name in cells:
+                cells[name].cell_contents = value
+            else:
+                scope[name] = value
+        if function is not self._entry:
+            _helpers[key] = self._twins[function]
+        return self._twins[function]
 
-    replaced = ModuleType("scope")
-    for (*modules, name), value in reads(function, bindings).items():
-        first = (scope | enclosed(function))[modules[0]] if modules else None
-        if first is not None and is_library(first.__name__):
-            continue
-        holder = replaced
-        for module in modules:
-            holder = vars(holder).setdefault(module, ModuleType(module))
+    def _dispatcher(self, twin: FunctionType, function: FunctionType) -> Any:
+        is_entry = function is self._entry
+        recurs = function in identify(function, self._bindings).recursive
+        return numba.njit(
+            nogil=True,
+            boundscheck=self._checked,
+            error_model="python" if self._checked else "numpy",
+            # The built-in code allocates nothing, so it needs no reference counting.
+            _nrt=self._checked,
+            forceinline=not (is_entry or recurs),
+            no_cpython_wrapper=not is_entry,
+            no_cfunc_wrapper=True,
+            pipeline_class=Guarded if recurs else Compiler if is_entry else HelperCompiler,
+        )(twin)
+
+    def _names(self, function: FunctionType) -> dict[str, Any]:
+        """Its outside names. Users' modules and classes become modules of just what is read."""
+        outside = ChainMap(enclosed(function), function.__globals__)
+        values, names = reads(function, self._bindings), ModuleType("names")
+        for path, value in values.items():
+            *holders, name = path
+            first = outside[path[0]]
+            if isinstance(first, ModuleType) and is_library(first.__name__):
+                setattr(names, path[0], first)
+            elif not any(path[:length] in values for length in range(len(path))):
+                holder = names
+                for each in holders:
+                    holder = vars(holder).setdefault(each, ModuleType(each))
+                setattr(holder, name, self._value(value))
+        return {path[0]: getattr(names, path[0]) for path in values}
+
+    def _value(self, value: Any) -> Any:
+        value = unwrapped(value)
         if is_followed(value):
-            value = _linked(value, bindings, checked)
-        elif is_primitive(value):
-            value = getattr(intrinsics, value.__name__)
-        setattr(holder, name, value)
-    for name, value in vars(replaced).items():
-        if name in cells:
-            cells[name].cell_contents = value
-        elif not name.startswith("__"):
-            scope[name] = value
-    return dispatcher
+            return value if value in self._overloaded else self.twin(value)
+        if is_primitive(value):
+            home = import_module(getattr(value, "compiled_in", intrinsics.__name__))
+            return getattr(home, value.__name__)
+        return value
+
+
+def twin_of(function: Any, checked: bool = True) -> Any:
+    """A helper's dispatcher, for numba types whose methods are plain functions."""
+    return _Linker(None, {}, checked).twin(function)
 
 
 def compile_now(function: Any, examples: tuple[Any, ...], bindings: Bindings, checked: bool) -> Any:
@@ -79,8 +110,12 @@ def compile_now(function: Any, examples: tuple[Any, ...], bindings: Bindings, ch
     signature = tuple(numba.typeof(example) for example in examples)
     with tuned_for_games(checked), warnings.catch_warnings():
         warnings.simplefilter("ignore", numba.NumbaWarning)
-        dispatcher = _linked(function, bindings, checked, is_entry=True)
-        dispatcher.compile(numba.int64(*signature))
+        try:
+            dispatcher = _Linker(function, bindings, checked).twin(function)
+            dispatcher.compile(numba.int64(*signature))
+        except BaseException:
+            _helpers.clear()  # some may be half made
+            raise
     result = dispatcher.overloads[signature]
     # The helpers' constants, which `print` needs, are known to no machine code yet.
     for environment in result._find_referenced_environments():

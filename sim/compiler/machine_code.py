@@ -2,9 +2,11 @@
 
 import hashlib
 import pickle
+import re
 import sys
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -13,8 +15,10 @@ from typing import Any
 import numpy as np
 
 from sim.basics import notices
+from sim.basics.errors import InputError
 from sim.compiler import cache as disk
-from sim.compiler.reach import Bindings, fingerprint
+from sim.compiler.identity import identify, look_afresh, spelled_layout
+from sim.compiler.reach import Bindings
 
 
 @dataclass(frozen=True)
@@ -31,6 +35,8 @@ class MachineCode:
 
 _loaded: dict[str, MachineCode] = {}
 _lock = threading.RLock()
+_NO_MATTER = re.compile("THREAD|CACHE|CUDA|COLOR")
+"""Those of numba's settings that shape no code of ours."""
 
 
 @cache
@@ -39,20 +45,21 @@ def _toolchain() -> str:
     import llvmlite.binding as llvm
     import numba
 
-    own_sources = [path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py"))]
-    processor = (
-        llvm.get_process_triple(),
-        numba.config.CPU_NAME or llvm.get_host_cpu_name(),
-        numba.config.CPU_FEATURES or llvm.get_host_cpu_features().flatten(),
-    )
-    settings = (numba.config.OPT, numba.config.BOUNDSCHECK)
-    described = (own_sources, processor, settings, numba.__version__, np.__version__, sys.version)
+    if numba.config.DISABLE_JIT:
+        raise InputError(
+            "NUMBA_DISABLE_JIT is set, but meeplesim needs numba's compiler; unset it, and use "
+            "--plain to run your own code uncompiled"
+        )
+    own_sources = [path.read_bytes() for path in sorted(Path(__file__).parent.rglob("*.py"))]
+    processor = llvm.get_process_triple(), llvm.get_host_cpu_name(), llvm.get_host_cpu_features()
+    settings = [
+        (name, value)
+        for name, value in sorted(vars(numba.config).items())
+        if name.isupper() and isinstance(value, int | str) and not _NO_MATTER.search(name)
+    ]
+    versions = numba.__version__, llvm.llvm_version_info, np.__version__, sys.version
+    described = (own_sources, processor, settings, versions)
     return hashlib.sha256(repr(described).encode()).hexdigest()
-
-
-@cache
-def _type_name(kind: Any) -> str:
-    return repr(kind)
 
 
 def _only_reads(result: Any) -> tuple[bool, ...]:
@@ -61,40 +68,67 @@ def _only_reads(result: Any) -> tuple[bool, ...]:
     return tuple(bool({b"readonly", b"readnone"} & set(each.attributes)) for each in arguments)
 
 
+def _symbols_needed(result: Any) -> list[str]:
+    """What the code expects to find in the process that loads it."""
+    module = result.library._final_module
+    parts = (*module.functions, *module.global_variables)
+    return [each.name for each in parts if each.is_declaration and each.name[:5] != "llvm."]
+
+
+def _are_present(symbols: list[str]) -> bool:
+    """LLVM ends the process if it loads code that needs a symbol which is not."""
+    from llvmlite.binding import address_of_symbol
+
+    return all(map(address_of_symbol, symbols))
+
+
 def _machine_code(result: Any, only_reads: tuple[bool, ...]) -> MachineCode:
     address = result.library.get_pointer_to_function(result.fndesc.llvm_func_name)
     return MachineCode(result.entry_point, address, result, only_reads)
 
 
-def _restored(stored: bytes, checked: bool) -> MachineCode:
+def _restored(key: str) -> MachineCode | None:
+    """The cached code, unless anything at all is wrong with it."""
     from numba.core.compiler import CompileResult
     from numba.core.compiler_lock import global_compiler_lock
     from numba.core.registry import cpu_target
 
-    with global_compiler_lock:
-        # Only checked code can allocate. The rest is spared the start-up of numba's runtime.
-        if checked:
-            cpu_target.target_context.refresh()
-        parts, only_reads = pickle.loads(stored)
-        return _machine_code(CompileResult._rebuild(cpu_target.target_context, *parts), only_reads)
+    stored = disk.read(key)
+    with global_compiler_lock, suppress(Exception):
+        context = cpu_target.target_context
+        parts, only_reads, symbols = pickle.loads(stored or b"")
+        # Most code allocates nothing, and is spared the start-up of numba's runtime.
+        if not _are_present(symbols):
+            context.refresh()
+        if _are_present(symbols):
+            return _machine_code(CompileResult._rebuild(context, *parts), only_reads)
+    return None
 
 
-def _compiled_and_stored(key: str, title: str, *request: Any) -> MachineCode:
+def _store(key: str, code: MachineCode) -> None:
     from numba.core.serialize import dumps
 
-    from sim.compiler.link import compile_now
-
-    with notices.working(f"Compiling {title} (once; later runs use the cache)"):
-        result = compile_now(*request)
-    code = _machine_code(result, _only_reads(result))
-    if result.library.has_dynamic_globals:  # it points into this process's memory
-        return code
-    if not disk.write(key, dumps((result._reduce(), code.only_reads))):
+    symbols = _symbols_needed(code.result)
+    # Such code points into this process's memory.
+    if code.result.library.has_dynamic_globals or not _are_present(symbols):
+        return
+    if not disk.write(key, dumps((code.result._reduce(), code.only_reads, symbols))):
         notices.warn_once(
             f"cannot write to {disk.cache_folder()}, so every run compiles afresh; "
             "set MEEPLESIM_CACHE to a writable folder"
         )
-    return code
+
+
+def _key(
+    function: Any, examples: tuple[Any, ...], bindings: Bindings, checked: bool
+) -> tuple[str, bool]:
+    """What the code is kept under, and whether it may be kept on disk."""
+    identity = identify(function, bindings)
+    types = [(spelled_layout(np.asarray(each).dtype), np.ndim(each)) for each in examples]
+    described = repr((identity.key, types, checked, _toolchain()))
+    # numba links a recursive call by an address, which it fills in only when it compiles.
+    may_store = not (identity.doubts or identity.extends_numba or identity.recursive)
+    return hashlib.sha256(described.encode()).hexdigest()[:32], may_store
 
 
 def compiled(
@@ -104,15 +138,20 @@ def compiled(
 
     With `checked`, every index is checked, also in the helpers that the function calls.
     """
-    types = [(_type_name(getattr(each, "dtype", int)), np.ndim(each)) for each in examples]
-    described = repr((fingerprint(function, bindings), types, checked, _toolchain()))
-    key = hashlib.sha256(described.encode()).hexdigest()[:32]
     with _lock:
+        key, may_store = _key(function, examples, bindings, checked)
         if key not in _loaded:
-            stored = disk.read(key)
-            if stored is None:
-                request = (function, examples, bindings, checked)
-                _loaded[key] = _compiled_and_stored(key, title, *request)
-            else:
-                _loaded[key] = _restored(stored, checked)
-        return _loaded[key]
+            look_afresh()  # in a notebook, a global may have changed since the request began
+            key, may_store = _key(function, examples, bindings, checked)
+        code = _loaded.get(key) or (_restored(key) if may_store else None)
+        if code is None:
+            from sim.compiler.link import compile_now
+
+            how_often = " (once; later runs use the cache)" if may_store else ""
+            with notices.working(f"Compiling {title}{how_often}"):
+                result = compile_now(function, examples, bindings, checked)
+            code = _machine_code(result, _only_reads(result))
+            if may_store:
+                _store(key, code)
+        _loaded[key] = code
+        return code

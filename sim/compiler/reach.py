@@ -1,16 +1,13 @@
-"""Finds the functions and values that a function reads, and fingerprints them."""
+"""Finds the functions and values that a function reads, and says whose they are."""
 
 import dis
-import enum
-import hashlib
 import sys
 from collections import ChainMap
 from collections.abc import Iterator, Mapping
-from functools import cache
+from contextlib import suppress
+from functools import cache, lru_cache
 from types import CodeType, FunctionType, ModuleType
 from typing import Any, TypeAlias, TypeGuard
-
-import numpy as np
 
 from sim.parts.primitive import is_primitive
 
@@ -23,10 +20,8 @@ PLACEHOLDERS = "sim.define.protocol"
 OWN_MODULES = ("sim", "strategies", "analysis", "meeplesim", "cli")
 LOADED = "meeplesim_loaded_"
 """How the module names of users' loaded files begin."""
-_LIBRARIES = sys.stdlib_module_names | {"numpy", "numba", "scipy", "pandas"}
-_LOAD_GLOBAL, _LOAD_DEREF, _CACHE = (dis.opmap[n] for n in ("LOAD_GLOBAL", "LOAD_DEREF", "CACHE"))
-_LOAD_ATTRIBUTE = {dis.opmap[name] for name in ("LOAD_ATTR", "LOAD_METHOD") if name in dis.opmap}
-_ATTRIBUTE_SHIFT = 1 if sys.version_info >= (3, 12) else 0
+_LIBRARIES = sys.stdlib_module_names | {"numpy", "numba", "llvmlite", "scipy", "pandas", "pyarrow"}
+_MEMOISED = type(lru_cache(len))
 
 
 def is_library(module_name: str | None) -> bool:
@@ -53,61 +48,69 @@ def is_followed(value: object) -> TypeGuard[FunctionType]:
     )
 
 
-def _instructions(code: CodeType) -> Iterator[tuple[int, int]]:
-    # `dis.get_instructions` would add a tenth of a second to every start.
-    extension = 0
-    for operation, argument in zip(code.co_code[::2], code.co_code[1::2], strict=True):
-        if operation == dis.EXTENDED_ARG:
-            extension = (extension | argument) << 8
-        elif operation != _CACHE:
-            yield operation, extension | argument
-            extension = 0
+def is_namespace(value: object) -> bool:
+    """Whether its attributes are looked up once, when compiling."""
+    is_class = isinstance(value, type) and not is_library(value.__module__)
+    return is_class or isinstance(value, ModuleType)
+
+
+def codes(code: CodeType) -> Iterator[CodeType]:
+    """The code, and that of the functions and generators inside it."""
+    yield code
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from codes(constant)
 
 
 @cache
-def _paths_read(code: CodeType) -> tuple[Path, ...]:
-    """Each global or enclosed name that the code loads, with the attributes taken from it."""
-    variables = tuple(dict.fromkeys(code.co_varnames + code.co_cellvars + code.co_freevars))
+def _names_loaded(code: CodeType) -> tuple[tuple[Path, ...], tuple[str, ...]]:
+    """Each outside name that the code loads, with the attributes taken from it; and its imports."""
     paths: list[Path] = []
-    extends_path = False
-    for operation, argument in _instructions(code):
-        if operation == _LOAD_GLOBAL:
-            paths.append((code.co_names[argument >> 1],))
-        elif operation == _LOAD_DEREF:
-            paths.append((variables[argument],))
-        elif operation in _LOAD_ATTRIBUTE and extends_path:
-            paths[-1] += (code.co_names[argument >> _ATTRIBUTE_SHIFT],)
-        else:
-            extends_path = False
-            continue
-        extends_path = True
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            paths += _paths_read(constant)
-    return tuple(dict.fromkeys(path for path in paths if path[0] not in code.co_cellvars))
+    imports = []
+    for each in codes(code):
+        extends_path = False
+        for step in dis.get_instructions(each):
+            is_enclosed = step.opname.endswith("DEREF") and step.argval in code.co_freevars
+            if is_enclosed or step.opname in ("LOAD_GLOBAL", "LOAD_NAME"):
+                paths.append((step.argval,))
+                extends_path = True
+            elif extends_path and step.opname in ("LOAD_ATTR", "LOAD_METHOD"):
+                paths[-1] += (step.argval,)
+            elif step.opname != "EXTENDED_ARG":
+                extends_path = False
+                imports += [step.argval] * (step.opname == "IMPORT_NAME")
+    return tuple(dict.fromkeys(paths)), tuple(imports)
+
+
+def imported_by(function: FunctionType) -> tuple[str, ...]:
+    """The modules that a function imports as it runs."""
+    return _names_loaded(function.__code__)[1]
 
 
 def enclosed(function: FunctionType) -> dict[str, Any]:
-    cells = zip(function.__code__.co_freevars, function.__closure__ or (), strict=True)
-    return {name: cell.cell_contents for name, cell in cells}
+    values = {}
+    for name, cell in zip(function.__code__.co_freevars, function.__closure__ or (), strict=True):
+        with suppress(ValueError):  # it has no value yet
+            values[name] = cell.cell_contents
+    return values
 
 
-def _unwrapped(value: Any) -> Any:
-    """The plain function behind one that numba or `strategy` has wrapped."""
+def unwrapped(value: Any) -> Any:
+    """The plain function behind one that numba, `functools.cache` or `strategy` has wrapped."""
     if hasattr(type(value), "py_func") or type(value).__name__ == "CPUDispatcher":
         return value.py_func
-    return value
+    return unwrapped(value.__wrapped__) if isinstance(value, _MEMOISED) else value
 
 
 def reads(function: FunctionType, bindings: Bindings) -> dict[Path, Any]:
-    """The outside values that a function reads, by their path through any modules."""
+    """The outside values that a function reads, by their path through any modules and classes."""
     scope = ChainMap(enclosed(function), function.__globals__)
     found = {}
-    for path in _paths_read(function.__code__):
+    for path in _names_loaded(function.__code__)[0]:
         if path[0] not in scope:
             continue
         value, depth = scope[path[0]], 1
-        while isinstance(value, ModuleType) and depth < len(path):
+        while is_namespace(value) and depth < len(path):
             if value.__name__ == PLACEHOLDERS and path[depth] in bindings:
                 value = bindings[path[depth]]
             elif hasattr(value, path[depth]):
@@ -115,71 +118,25 @@ def reads(function: FunctionType, bindings: Bindings) -> dict[Path, Any]:
             else:
                 break
             depth += 1
-        found[path[:depth]] = _unwrapped(value)
+        found[path[:depth]] = value
     return found
 
 
-def reach(function: Any, bindings: Bindings) -> dict[FunctionType, dict[Path, Any]]:
-    """The function and all that it calls, however indirectly, each with what it reads."""
-    reached: dict[FunctionType, dict[Path, Any]] = {}
-    waiting = [function]
-    while waiting:
-        current = waiting.pop()
-        if current not in reached:
-            reached[current] = reads(current, bindings)
-            waiting += filter(is_followed, reached[current].values())
-    return reached
+def built_ins_read(function: FunctionType) -> set[str]:
+    """The names that it leaves to Python, such as `len`."""
+    names = {path[0] for path in _names_loaded(function.__code__)[0]}
+    return names - function.__globals__.keys() - set(function.__code__.co_freevars)
 
 
-def spelled_out(value: Any) -> Any:
-    """A form of the value whose `repr` is complete, and the same in every process."""
-    if isinstance(value, CodeType):
-        names = (value.co_names, value.co_varnames[: value.co_argcount])
-        return value.co_code, value.co_exceptiontable, names, spelled_out(value.co_consts)
-    if isinstance(value, np.ndarray | np.void):
-        return value.dtype, value.shape, hashlib.sha256(value.tobytes()).hexdigest()
-    if isinstance(value, tuple | list):
-        return getattr(value, "_fields", ()), [spelled_out(item) for item in value]
-    if isinstance(value, set | frozenset):
-        return sorted(repr(spelled_out(item)) for item in value)
-    if isinstance(value, dict):
-        return spelled_out(list(value.items()))
-    if isinstance(value, enum.EnumMeta):
-        return list(map(repr, value))
-    if value is None or isinstance(value, int | float | complex | str | bytes | enum.Enum):
-        return value
-    if isinstance(value, np.generic | np.dtype):
-        return value
-    return getattr(value, "__name__", type(value).__name__), getattr(value, "_fields", ())
+def in_circles(functions: Mapping[FunctionType, Mapping[Path, Any]]) -> set[FunctionType]:
+    """Those of users' functions that reach themselves, given what each function reads."""
 
+    def reaches_itself(start: FunctionType) -> bool:
+        met, waiting = set(), [start]
+        while waiting:
+            callees = set(filter(is_followed, map(unwrapped, functions[waiting.pop()].values())))
+            waiting += callees.intersection(functions) - met
+            met |= callees
+        return start in met
 
-def fingerprint(function: Any, bindings: Bindings) -> str:
-    """A hash of the code that a function can run and the values that it can read.
-
-    Comments, file names and line numbers are no part of it.
-    """
-    if all(is_built_in(each) and not each.__closure__ for each in (function, *bindings.values())):
-        return _built_in_fingerprint(function, tuple(bindings.items()))
-    return _fingerprint(function, bindings)
-
-
-@cache
-def _built_in_fingerprint(function: Any, bindings: tuple[tuple[str, Any], ...]) -> str:
-    """Unlike a notebook's, this code and its constants cannot change within a process."""
-    return _fingerprint(function, dict(bindings))
-
-
-def _fingerprint(function: Any, bindings: Bindings) -> str:
-    reached = reach(function, bindings)
-    numbers = {each: number for number, each in enumerate(reached)}
-    contents = [
-        (
-            spelled_out((each.__code__, each.__defaults__, each.__kwdefaults__)),
-            [
-                (path, ("function", numbers[value]) if is_followed(value) else spelled_out(value))
-                for path, value in values.items()
-            ],
-        )
-        for each, values in reached.items()
-    ]
-    return hashlib.sha256(repr(contents).encode()).hexdigest()[:32]
+    return {each for each in functions if not is_built_in(each) and reaches_itself(each)}

@@ -5,7 +5,7 @@ import sys
 from functools import cache
 from pathlib import Path
 
-from sim.compiler.reach import fingerprint
+from sim.compiler.identity import fingerprint, unvouched
 from sim.define.attachments import Attached
 from sim.define.game import Game
 from sim.define.rules import Rules
@@ -15,6 +15,10 @@ from sim.play.setup import GameDescription, OptionDescription, StrategyDescripti
 
 def _hashed(*parts: object) -> str:
     return hashlib.sha256(repr(parts).encode()).hexdigest()[:32]
+
+
+def _unvouched(*functions: object) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(doubt for each in functions for doubt in unvouched(each, {})))
 
 
 def describe_game(game: Game) -> GameDescription:
@@ -32,6 +36,7 @@ def describe_game(game: Game) -> GameDescription:
         sources=tuple(game.sources),
         tallies=dict(game.tallies),
         metrics=tuple(game.metrics),
+        unvouched=_unvouched(*game.bindings.values()),
     )
 
 
@@ -57,6 +62,7 @@ def describe_strategy(entrant: Entrant, rules: Rules) -> StrategyDescription:
         built_in=strategy.built_in and all(each.built_in for each in helping),
         attachments={str(each): each.digest for each in entrant.attachments},
         unsuited=(*unsuited, *(what for each in helping for what in each.unsuited)),
+        unvouched=sum((each.unvouched for each in helping), _unvouched(strategy.choose)),
     )
 
 

@@ -1,0 +1,79 @@
+"""Each name stands for the code that the user meant."""
+
+from pathlib import Path
+
+import pytest
+
+from sim.basics.errors import InputError
+from sim.games.catalogue import find_game
+from strategies.catalogue import find_strategy
+from strategies.loading import load_files
+
+BOT = "import meeplesim as ms\n{}\n@ms.strategy('lost-cities')\ndef {}(view): return {}\n"
+
+
+@pytest.fixture(autouse=True)
+def forgotten_afterwards():
+    yield
+    load_files([])
+
+
+def write(file, text):
+    Path(file).parent.mkdir(parents=True, exist_ok=True)
+    Path(file).write_text(text, encoding="utf-8")
+
+
+def answer(name):
+    return find_strategy(find_game("lost-cities"), name)(None)
+
+
+@pytest.mark.parametrize(
+    ("helper", "imports", "read"),
+    [
+        ("helpers.py", "from helpers import N", "N"),
+        ("helpers.py", "import helpers", "helpers.N"),
+        ("helpers.py", "from .helpers import N", "N"),
+        ("helpers.py", "def n():\n import helpers\n return helpers.N", "n()"),
+        ("helpers.py", "import importlib\nN = importlib.import_module('helpers').N", "N"),
+        ("lib/deep.py", "import lib.deep", "lib.deep.N"),
+        ("analysis.py", "from analysis import N", "N"),
+        ("sim.py", "import sim", "sim.N"),
+        ("strategies/more.py", "from strategies.more import N", "N"),
+    ],
+)
+def test_each_file_meets_its_own_neighbours(helper, imports, read):
+    for number, folder in enumerate("ab"):
+        write(f"{folder}/{helper}", f"N = {number}")
+        write(f"{folder}/bot.py", BOT.format(imports, folder, read))
+    load_files(["a/bot.py", "b/bot.py"])
+    assert (answer("a"), answer("b")) == (0, 1)
+
+
+def test_a_file_that_is_loaded_and_imported_declares_its_strategy_once():
+    write("a.py", BOT.format("", "a", 1))
+    write("b.py", BOT.format("from a import a", "b", "a(view) + 1"))
+    load_files(["b.py", "a.py"])
+    assert (answer("a"), answer("b")) == (1, 2)
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        BOT.format("", "mine", 1) + "other = ms.strategy(name='mine')(lambda view: 2)",
+        BOT.format("", "mine", 1) + "other = ms.strategy(name='Mine')(lambda view: 2)",
+        "import meeplesim as ms\n"
+        "def make(n): return ms.strategy('lost-cities', name='mine')(lambda view: n)\n"
+        "one, two = make(1), make(2)",
+    ],
+)
+def test_one_name_for_two_strategies_is_refused(source):
+    write("bots.py", source)
+    with pytest.raises(InputError, match="declared twice"):
+        load_files(["bots.py"])
+
+
+def test_two_games_may_each_have_a_strategy_of_one_name():
+    other = "other = ms.strategy('cardcassonne', name='mine')(lambda view: 2)"
+    write("bots.py", BOT.format("", "mine", 1) + other)
+    load_files(["bots.py"])
+    assert answer("mine") == 1
