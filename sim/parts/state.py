@@ -9,7 +9,7 @@ from typing_extensions import TypeVar
 
 from sim.parts.axes import SEAT, Axis
 from sim.parts.fields import Count, Field, Group, OneOf, Row, YesNo, fields_of
-from sim.parts.records import Layout, field_names
+from sim.parts.records import Array, Layout, field_names
 
 
 class Table:
@@ -77,6 +77,12 @@ class Leaf:
     @property
     def name(self) -> str:
         return ".".join(self.path)
+
+    def of(self, records: Array, beside: str = "") -> Array:
+        """Its numbers in a record or an array of them, or those of another field beside it."""
+        for name in (*self.path[:-1], beside or self.path[-1]):
+            records = np.asarray(records)[name]
+        return records
 
 
 def _guessed(layout: Layout, seats: int) -> Field[Any]:

@@ -115,6 +115,7 @@ class Match:
         self.table = self.state.table
         self.packed_rules = plain(self._board["rules"])
         self.players: dict[int, Player] = {}
+        self._origin = (0, 0, 0)
 
     def __getstate__(self) -> dict[str, Any]:
         """Addresses mean nothing in a copy, so players are seated afresh, and then reminded."""
@@ -320,6 +321,9 @@ class Match:
         # By bytes, since numpy's own copy leaves the padding between fields undefined.
         return plain(bytes_of(self._board["state"]).copy().view(self.game.state_layout)[0])
 
+    def set_state(self, snapshot: Record) -> None:
+        copy_into(self.state, snapshot)
+
     @contextmanager
     def trying(self) -> Iterator[None]:
         """Take back the moves made inside. The strategies' memories stay as they are."""
@@ -327,7 +331,7 @@ class Match:
         try:
             yield
         finally:
-            copy_into(self.state, state)
+            self.set_state(state)
             self.moves_made = moves_made
 
     def view(self, seat: int) -> tuple[np.void, np.void]:

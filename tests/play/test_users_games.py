@@ -53,7 +53,7 @@ def test_a_users_game_gets_search():
         ("table.spent[move] += 1", "table.spent[move + 1] += 1", "ends", "IndexError"),
         ("lanterns += table.lantern", "lanterns = table.lantern", "points", "the sources add up"),
         ("0 if seat == known_seat else", "1 if seat == known_seat else", "sampling", "changed"),
-        ("    sample=deal,\n", "", "sampling", "without a legal move"),
+        ("    sample=deal,\n", "", "sampling", "no sample function"),
         ("{table.lantern}", "{table.lamp}", "replay", "describe_move"),
     ],
 )
@@ -61,8 +61,9 @@ def test_check_names_the_fault_and_the_game_that_shows_it(old, new, check, told)
     result = ms.check("lantern-market", load=edited(old, new), players=2, games=50, seed=1)
     failed = result.checks.query("result == 'failed' and subject == 'lantern-market'").iloc[0]
     assert not result.passed and failed["check"] == check and told in failed["problem"]
-    shown = run(*shlex.split(failed["command"])[1:])
-    assert shown.returncode == (check in ("ends", "replay")) and "Traceback" not in shown.stderr
+    if "no sample" not in told:  # which is a fault of no single game
+        shown = run(*shlex.split(failed["command"])[1:])
+        assert shown.returncode == (check in ("ends", "replay")) and "Traceback" not in shown.stderr
 
 
 @pytest.mark.parametrize(

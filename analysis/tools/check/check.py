@@ -17,6 +17,7 @@ from sim.basics.spelling import parse_count
 from sim.define.game import Game
 from sim.define.rules import Rules
 from sim.define.strategy import Entrant
+from sim.play.batch import Batch
 from sim.play.failures import GameError
 from sim.play.interrupts import interruptibly
 from strategies.catalogue import users_strategies
@@ -25,38 +26,46 @@ _USUAL_GAMES = 1000
 Checks = Mapping[str, Callable[[Trial], None]]
 
 
-def _outcomes(
-    request: Request, rules: Rules, lineup: list[Entrant], games: int | None, checks: Checks
-) -> Iterator[dict[str, Any]]:
+def _trial(request: Request, rules: Rules, lineup: list[Entrant], games: int | None) -> Trial:
     batch = request.batch(rules, lineup)
     # By default a slow strategy gets about as much time as a quick one.
-    deals = (
-        batch.deals_for(games) if games else min(batch.deals_for(_USUAL_GAMES), batch.chunk_deals)
-    )
-    trial, is_playable = Trial(batch, deals), True
-    again = request.arguments() | {"players": rules.players}
-    again["strategies"] = [entrant.label for entrant in lineup]
-    for place, (name, run) in enumerate(checks.items()):
-        result, problem, number = "passed" if is_playable else "not run", "", 0
-        try:
-            if is_playable:
-                interruptibly(partial(run, trial), in_python=batch.uses_python)
-        except FaultError as fault:
-            result, problem, number = "failed", str(fault), fault.number
-        except GameError as error:
-            deal, replicate, _ = error.moment
-            result, problem, number = (
-                "failed",
-                str(error),
-                deal * batch.games_per_deal + replicate + 1,
-            )
-            is_playable = place > 0
+    usual = min(batch.deals_for(_USUAL_GAMES), batch.chunk_deals)
+    skilled = None if request.entrants == lineup else request.batch(rules)
+    return Trial(batch, batch.deals_for(games) if games else usual, skilled)
+
+
+def _fault(run: Callable[[Trial], None], trial: Trial) -> FaultError | None:
+    try:
+        interruptibly(partial(run, trial), in_python=trial.batch.uses_python)
+    except FaultError as fault:
+        return fault
+    except GameError as error:
+        deal, replicate, _ = error.moment
+        return FaultError(str(error), deal * trial.batch.games_per_deal + replicate + 1)
+    return None
+
+
+def _command(request: Request, batch: Batch, number: int) -> str:
+    """The command that shows a game."""
+    again = request.arguments() | {"players": batch.rules.players, "number": number}
+    again["strategies"] = [entrant.label for entrant in batch.entrants]
+    return command_line("replay", again, ["game"])
+
+
+def _outcomes(request: Request, trial: Trial, checks: Checks) -> Iterator[dict[str, Any]]:
+    passed, first = set[str](), next(iter(checks))
+    for name, run in checks.items():
+        can_run = name == first or of_games.NEEDS.get(name, first) in passed
+        fault = _fault(run, trial) if can_run else None
+        if can_run and not fault:
+            passed.add(name)
+        number, batch = (fault.number, fault.batch) if fault else (0, None)
         yield {
             "check": name,
-            "players": rules.players,
-            "result": result,
-            "problem": problem,
-            "command": command_line("replay", again | {"number": number}, ["game"]) * bool(number),
+            "players": trial.batch.rules.players,
+            "result": "failed" if fault else "passed" if can_run else "not run",
+            "problem": str(fault or ""),
+            "command": _command(request, batch or trial.batch, number) if number else "",
             "meaning": inspect.getdoc(run),
         }
 
@@ -64,8 +73,8 @@ def _outcomes(
 class Check(Result):
     """The result of `check`."""
 
-    def __init__(self, request: Request, rows: list[dict[str, Any]]) -> None:
-        self._request, self._rows = request, rows
+    def __init__(self, request: Request, rows: list[dict[str, Any]], doubts: list[str]) -> None:
+        self._request, self._rows, self._doubts = request, rows, doubts
 
     def _json_values(self) -> dict[str, Any]:
         passed = all(row["result"] == "passed" for row in self._rows)
@@ -86,10 +95,14 @@ class Check(Result):
         return Document(
             f"{self._request.game.title}: checks",
             f"Seed {self._request.seed}.",
-            skipped_warnings(self._request.skipped),
+            [*skipped_warnings(self._request.skipped), *self._doubts],
             findings or ["Every check passed."],
             [Section("Checks", [Table("checks", self._rows, shown_as=shown)])],
-            footer=[f"To see {row['check']} fail: {row['command']}" for row in failures.values()],
+            footer=[
+                f"To see {row['check']} fail: {row['command']}"
+                for row in failures.values()
+                if row["command"]
+            ],
         )
 
 
@@ -113,10 +126,12 @@ def check(
         # Random opponents lead to positions that good ones never would.
         subjects.append((entrant.label, [entrant, random], of_strategies.CHECKS))
     each_count = request.at_each_count(request.rules)
+    doubts: dict[str, str] = {}
     for subject, lineup, checks in subjects:
         for rules in each_count:
-            rows += [
-                {"subject": subject} | row
-                for row in _outcomes(request, rules, lineup, count, checks)
-            ]
-    return Check(request, rows)
+            trial = _trial(request, rules, lineup, count)
+            rows += [{"subject": subject} | row for row in _outcomes(request, trial, checks)]
+            doubts = trial.warnings | doubts
+    if request.plain and not request.named_entrants and not request.game.built_in:
+        doubts["plain"] = "--plain plays few games, so it misses faults that a compiled check finds"
+    return Check(request, rows, [f"In {request.game.name}, {each}." for each in doubts.values()])

@@ -2,16 +2,13 @@
 
 import numpy as np
 
+from analysis.tools.check import of_sampling, of_steps
 from analysis.tools.check.trial import FaultError, Trial, reproduces
 from analysis.tools.watch.narrator import Narrator
 from sim.basics.errors import RunError
-from sim.parts.chance import derive
-from sim.parts.records import copy_into
 from sim.play.match import Match
 
 _MOST_MOVES_TRIED = 12
-_MOVES_BETWEEN_PLAYOUTS = 97
-_LONGEST_PLAYOUT = 100_000
 
 
 def _ends(trial: Trial) -> None:
@@ -36,34 +33,6 @@ def _moves_apply(trial: Trial) -> None:
                 raise FaultError(f"after the legal move {move}, {error}", number) from error
         if match.memory_bytes() != before:
             raise FaultError(f"apply wrote to the rules {at}", number)
-
-
-def _play_on(guess: Match, key: int) -> str | None:
-    for _ in range(_LONGEST_PLAYOUT):
-        if guess.over:
-            return None
-        if not (moves := guess.legal_moves()):
-            return "it comes to a turn without a legal move"
-        guess.apply(moves[derive(key, guess.moves_made) % len(moves)])
-    return "it does not end"
-
-
-def _sampling_keeps_views(trial: Trial) -> None:
-    """Inventing what a seat cannot see leaves its view alone, and gives a playable game."""
-    guess = Match(trial.batch.rules)
-    for count, (number, match) in enumerate(trial.positions()):
-        seat, key = match.seat, derive(number, match.moves_made)
-        at = f"for seat {seat + 1} at decision {match.moves_made + 1}"
-        copy_into(guess.state, match.state)
-        try:
-            guess.resample(seat, key)
-            if guess.view_bytes(seat) != match.view_bytes(seat):
-                raise FaultError(f"sample changed the table or the seat's own record {at}", number)
-            problem = None if count % _MOVES_BETWEEN_PLAYOUTS else _play_on(guess, key)
-        except RunError as error:
-            problem = str(error)
-        if problem:
-            raise FaultError(f"the game that sample invents {at} is faulty: {problem}", number)
 
 
 def _points_add_up(trial: Trial) -> None:
@@ -91,7 +60,15 @@ CHECKS = {
     "ends": _ends,
     "legal_moves": _moves_apply,
     "reproduces": reproduces,
-    "sampling": _sampling_keeps_views,
+    "indexes": of_steps.indexes_stay_inside,
+    "overflow": of_steps.numbers_fit,
+    "chance": of_steps.chance_is_unforeseen,
+    "sampling": of_sampling.keeps_views,
+    "imagined_state": of_sampling.lacks_nothing,
+    "fair_sampling": of_sampling.is_fair,
     "points": _points_add_up,
     "replay": _can_be_told,
+    "plain": of_steps.is_the_same_uncompiled,
 }
+NEEDS = {"imagined_state": "sampling", "fair_sampling": "imagined_state"}
+"""A check is not run unless this other one has passed, since it would only repeat its fault."""

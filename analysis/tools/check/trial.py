@@ -1,14 +1,17 @@
 """What every check works with: a batch, its games one by one, and the fault that it finds."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 
+from sim.basics.errors import InputError
 from sim.parts.records import Array
 from sim.play.batch import Batch
 from sim.play.engine import Engine
+from sim.play.failures import GameError
 from sim.play.match import Match
 from sim.play.rows import Rows
 
@@ -17,17 +20,33 @@ _MOVES_STEPPED = 1000
 
 
 class FaultError(Exception):
-    """A check failed, in the game of this number."""
+    """A check failed, in the game of this number if one game shows it; by default the trial's."""
 
-    def __init__(self, problem: str, number: int) -> None:
+    def __init__(self, problem: str, number: int = 0, batch: Batch | None = None) -> None:
         super().__init__(problem)
-        self.number = number
+        self.number, self.batch = number, batch
 
 
-@dataclass
+@dataclass(eq=False)
 class Trial:
     batch: Batch
     deals: int
+    skilled: Batch | None = None
+    """The same with the game's default strategy, which reaches scores that random play does not."""
+    warnings: dict[str, str] = field(default_factory=dict)
+
+    def warn(self, problem: str, line: str = "") -> None:
+        """Of something that may be meant. One warning for a line is enough."""
+        self.warnings.setdefault(line, problem)
+
+    def line_ups(self) -> Iterator["Trial"]:
+        yield self
+        if self.skilled is not None:
+            trial = Trial(self.skilled, min(self.deals, self.skilled.chunk_deals))
+            # A strategy's own faults are for its own checks.
+            with suppress(GameError, InputError):
+                trial.rows  # noqa: B018
+                yield trial
 
     @cached_property
     def rows(self) -> Rows:
