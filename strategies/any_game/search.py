@@ -2,7 +2,8 @@
 
 The rollout strategy's own move is the *favourite*, and the other legal moves are its *rivals*.
 All are played out in the same imagined worlds, and the worse half of the rivals drops out, stage
-by stage.
+by stage. A playout is judged mostly by the lead, which says more than who won it. But the game is
+played to win, so wins are counted too, and a move that clearly wins more often has the last word.
 """
 
 import math
@@ -20,6 +21,7 @@ from sim.parts.bits import highest
 from sim.parts.chance import next_key, shuffle
 from sim.parts.moves import View, is_legal
 from sim.parts.records import Layout, Record, record
+from sim.play.imagining import refuse_unsampled
 from sim.play.players import Assistant
 
 from ._playouts import imagine_world, lead, own_move, play_out, share_of_win
@@ -29,6 +31,8 @@ _PLAYOUTS_PER_PILOT = 64
 _FEWEST_WORLDS_TO_GIVE_UP = 10
 _HOPELESS = 2.0
 """A rival that trails the favourite by so many standard errors drops out at once."""
+_CLEARLY = 1.5
+"""By so many standard errors a move must win more often, to be taken over a better average."""
 _EFFORT_PER_PLAYOUT, _USUAL_ROUNDS = 300, 5
 
 
@@ -54,6 +58,7 @@ PARAMS = {
 
 
 def _memory(game: Game) -> Layout:
+    refuse_unsampled(game, "search")
     return record(
         world=game.state_layout,
         players_key=np.int64,
@@ -61,10 +66,12 @@ def _memory(game: Game) -> Layout:
         legal=game.legal_layout,
         playouts=np.int64,  # in this decision
         worlds=np.int64,
+        unfinished=np.int64,  # playouts that stopped before the end
         rivals=(np.int32, game.moves),
         # By move: sums over the worlds, of its result less the favourite's.
         gain=(float, game.moves),
         gain_squared=(float, game.moves),
+        wins=(float, game.moves),  # by move, in the playouts that reached the end
     )
 
 
@@ -77,10 +84,11 @@ def _effort(params: Mapping[str, Any]) -> float:
 def _list_rivals(view: View, favourite: int) -> int:
     """How many there are. If the budget cannot try them all, a random few stand."""
     memory, count = view.memory, 0
+    memory.wins[favourite] = 0.0
     for move in range(len(memory.gain)):
         if move != favourite and is_legal(view, move):
             memory.rivals[count] = move
-            memory.gain[move] = memory.gain_squared[move] = 0.0
+            memory.gain[move] = memory.gain_squared[move] = memory.wins[move] = 0.0
             count += 1
     shuffle(memory.rivals, count, next_key(view.rng))
     return min(count, view.params.playouts // _PLAYOUTS_PER_RIVAL)
@@ -104,7 +112,12 @@ def _points_for_a_win(view: View, favourite: int) -> float:
 
 def _result(view: View, move: int, points_for_a_win: float) -> float:
     play_out(view, move)
-    return lead(view) + points_for_a_win * share_of_win(view)
+    share = share_of_win(view)
+    if view.memory.state.table.over:
+        view.memory.wins[move] += share
+    else:
+        view.memory.unfinished += 1
+    return lead(view) + points_for_a_win * share
 
 
 def _try_in_a_new_world(view: View, favourite: int, rivals: int, points_for_a_win: float) -> None:
@@ -142,14 +155,53 @@ def _keep_best_rivals(view: View, count: int) -> int:
     return (count + 1) // 2
 
 
-@strategy(params=PARAMS, memory=_memory, effort=_effort)
+def _keep_winners(memory: Record, favourite: int, kept: int, count: int) -> int:
+    """Also keep the rival that has won most, and any that has always won. Says how many stay."""
+    rivals, most_wins = memory.rivals, memory.wins[favourite]
+    for place in range(kept):
+        most_wins = max(most_wins, memory.wins[rivals[place]])
+    best = -1
+    for place in range(kept, count):
+        wins = memory.wins[rivals[place]]
+        if wins == memory.worlds:
+            rivals[kept], rivals[place] = rivals[place], rivals[kept]
+            kept, most_wins, best = kept + 1, wins, -1
+        elif wins > most_wins:
+            most_wins, best = wins, place
+    if best < 0:
+        return kept
+    rivals[kept], rivals[best] = rivals[best], rivals[kept]
+    return kept + 1
+
+
+def _wins_more(memory: Record, move: int, other: int) -> bool:
+    """Whether the move always won and the other did not, or else won clearly more often."""
+    rate, others = memory.wins[move] / memory.worlds, memory.wins[other] / memory.worlds
+    variance = (rate * (1 - rate) + others * (1 - others)) / memory.worlds
+    # A playout that stopped early is no loss, so then only a certain win says anything.
+    is_clear = not memory.unfinished and rate - others > _CLEARLY * math.sqrt(variance)
+    return others < rate and (rate == 1 or is_clear)
+
+
+def _final_choice(view: View, favourite: int, rivals: int) -> int:
+    memory, chosen, best_gain, winner = view.memory, favourite, 0.0, favourite
+    for place in range(rivals):
+        move, gain = memory.rivals[place], _gain(memory, place, -view.params.caution)
+        if gain > best_gain:
+            chosen, best_gain = move, gain
+        if memory.wins[move] > memory.wins[winner]:
+            winner = move
+    return winner if _wins_more(memory, winner, chosen) else chosen
+
+
+@strategy(params=PARAMS, memory=_memory, effort=_effort, version=2)
 def search(view: View) -> int:
     """Tries each move in many imagined games that fit what it can see.
 
     Another strategy plays those games out, and its own move stands unless one does clearly better.
     """
     memory, params = view.memory, view.params
-    memory.playouts = memory.worlds = 0
+    memory.playouts = memory.worlds = memory.unfinished = 0
     favourite = own_move(view, next_key(view.rng))
     rivals = _list_rivals(view, favourite)
     if rivals == 0:
@@ -160,7 +212,7 @@ def search(view: View) -> int:
         worlds = (params.playouts - memory.playouts) // stages_left // (rivals + 1)
         for _ in range(worlds if memory.worlds else max(worlds, 1)):
             _try_in_a_new_world(view, favourite, rivals, points_for_a_win)
-        rivals = _keep_best_rivals(view, rivals)
+        rivals = _keep_winners(memory, favourite, _keep_best_rivals(view, rivals), rivals)
         if rivals == 0:
             return favourite
-    return memory.rivals[0] if _gain(memory, 0, -params.caution) > 0 else favourite
+    return _final_choice(view, favourite, rivals)
