@@ -53,7 +53,7 @@ class _Asking(Purpose[_Answers]):
 
 def _question(expression: Expression, by: By, where: Expression | None) -> Question:
     if not isinstance(by, Mapping):
-        several = by if isinstance(by, list | tuple) else [] if by is None else [by]
+        several: Any = by if isinstance(by, list | tuple) else [] if by is None else [by]
         names = [
             each if isinstance(each, str) else getattr(each, "__name__", "") for each in several
         ]

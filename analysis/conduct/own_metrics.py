@@ -21,7 +21,7 @@ def metric_names(request: Request, given: Metrics) -> list[str]:
             found = declared_metric(each)
         else:
             found = each if isinstance(each, RowMetric) else metric(each)
-        names.append(found.name if found else each)
+        names.append(found.name if found else str(each))
         if found and (
             folded(found.name) in map(folded, taken) or own.setdefault(found.name, found) != found
         ):

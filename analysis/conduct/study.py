@@ -37,9 +37,9 @@ if TYPE_CHECKING:
 class Interrupted(KeyboardInterrupt):
     """Ctrl-C during a study. `result` holds the results so far, if there are any."""
 
-    def __init__(self, result: "Study | None", message: str = "Interrupted.") -> None:
+    def __init__(self, result: Result | None, message: str = "Interrupted.") -> None:
         super().__init__(message)
-        self.result = result
+        self.result: Any = result
 
 
 class Study(Result):

@@ -1,7 +1,7 @@
 """The kinds of chart, as data. `analysis.output.figures` turns them into figures."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from analysis.stats.estimates import Estimate
 from analysis.stats.histogram import Histogram
@@ -12,6 +12,7 @@ class Chart:
     name: str
     """What `result.plot` calls it."""
     title: str
+    in_report: bool = field(default=True, kw_only=True)
 
     @property
     def is_flat(self) -> bool:

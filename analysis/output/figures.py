@@ -45,7 +45,7 @@ def _add_legend(figure: Figure, canvases: Sequence[Canvas], columns: int = 1) ->
     room = canvases[0].letters(1.1) * columns
     across = max(1, min(5, room // (max(map(len, entries)) + 6), len(entries)))
     labels = [wrapped(label, room - 8, 2) for label in entries]
-    where = {"loc": "outside lower center", "ncols": across, "columnspacing": 1.2}
+    where: dict[str, Any] = {"loc": "outside lower center", "ncols": across, "columnspacing": 1.2}
     figure.legend(entries.values(), labels, fontsize="small", borderpad=0, **where)
     lines = math.ceil(sum(label.count("\n") + 1 for label in labels) / across)
     return canvases[0].line * (1.15 * lines + 0.5)
@@ -98,7 +98,7 @@ def draw(chart: Chart) -> ChartFigure:
 def for_a_page(chart: Chart, place: str) -> list[tuple[str, ChartFigure]]:
     """A figure for each panel, with its description: on a `card`, as the `lead`, or elsewhere."""
     panels, is_compact = panels_of(chart), place == "card"
-    inches = _NARROW if is_compact else _panel_width(chart)
+    inches = _HALF if is_compact else _panel_width(chart)
     in_fours = len(panels) % 4 == 0 and inches == _NARROW and _longest_label(chart) <= _TINY_LABEL
     if panels[1:] and (place == "lead" or in_fours):
         inches = _HALF

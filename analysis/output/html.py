@@ -34,8 +34,10 @@ class _Outline:
 
 
 def _shown(part: Table | Chart) -> Table | Chart | None:
+    if not part.in_report:
+        return None
     if isinstance(part, Table):
-        return part if part.in_report and not part.is_empty else None
+        return None if part.is_empty else part
     if isinstance(part, Panels) and not part.is_flat:
         return replace(part, panels=[panel for panel in part.panels if not panel.is_flat])
     return None if part.is_flat else part
@@ -51,7 +53,7 @@ def _outline(document: Document) -> _Outline:
     """The first chart, or its first panel if they are too many, joins the findings."""
     lead, sections = None, []
     for section in document.sections:
-        parts = []
+        parts: list[Table | Chart] = []
         for part in filter(None, map(_shown, section.parts)):
             if lead or isinstance(part, Table):
                 parts.append(part)

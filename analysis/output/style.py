@@ -14,6 +14,7 @@ from typing import Any, Literal, TypeAlias
 import matplotlib as mpl
 from matplotlib import font_manager
 from matplotlib.figure import Figure
+from matplotlib.rcsetup import cycler
 
 Look: TypeAlias = Literal["report", "mixed", "theirs"]
 """Ours whatever the user has set; ours wherever they have set nothing; or only theirs."""
@@ -34,7 +35,7 @@ def _ours() -> dict[Any, Any]:
         "svg.fonttype": "none",  # so the browser's fonts supply any character
         "svg.hashsalt": "meeplesim",
         "font.family": fonts,
-        "axes.prop_cycle": mpl.rcsetup.cycler(color=_COLOURS),
+        "axes.prop_cycle": cycler(color=_COLOURS),
         "axes.spines.top": False,
         "axes.spines.right": False,
         "axes.edgecolor": "#777777",

@@ -89,6 +89,10 @@ def player_counts(game: Game, players: int | str | Iterable[int]) -> tuple[int, 
     return tuple(sorted(counts))
 
 
+def seed_from(asked: int | str | None) -> int:
+    return secrets.randbelow(_DRAWN_SEEDS) if asked is None else int(_SEED.validated("seed", asked))
+
+
 def seat_index(seat: int | str, players: int) -> int:
     """From a seat as users count them."""
     return int(Integer(1, 1, players, help="").validated("seat", seat)) - 1
@@ -132,9 +136,7 @@ class Request:
             players = _default_count(self.game, len(self.entrants), extra_seats)
         self.counts = player_counts(self.game, players)
 
-        seed = given.get("seed")
-        drawn = secrets.randbelow(_DRAWN_SEEDS)
-        self.seed: int = drawn if seed is None else _SEED.validated("seed", seed)
+        self.seed = seed_from(given.get("seed"))
 
         self.variants = listed(given.get("variants"))
         self._variant_layers = [variant_settings(self.game, name) for name in self.variants]

@@ -35,7 +35,7 @@ class GroupMeans:
         return GroupMeans(self.deals + other.deals, sums, self.is_rate and other.is_rate)
 
     def rows(self, group: Group) -> int:
-        return round(self.sums[group][1])
+        return int(self.sums[group][1])
 
     def estimate(self, group: Group) -> Estimate:
         total, rows, tt, tn, nn = self.sums[group]

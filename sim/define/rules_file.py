@@ -1,33 +1,18 @@
-"""Reads and writes rules files: TOML, as forgiving about spelling as `--set` is.
+"""Reads and writes rules files: TOML, as forgiving about spelling as `--set` is."""
 
-A TOML parser would refuse `True` or `yes`, and would not say on which line an option stands. So
-the file is cut into statements here, and each value goes to the parser by itself.
-"""
-
-import codecs
-import re
 import textwrap
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from sim.basics.errors import InputError
-from sim.basics.paths import located
-from sim.basics.spelling import folded, parse_value, typed_plainly
+from sim.basics.spelling import folded, parse_value
+from sim.basics.statements import statements, text_of
 from sim.define.game import Game
 from sim.define.option_parts import whole_name
 from sim.define.options import Depends
 from sim.define.rules import player_range, read_settings
-
-LARGEST_FILE = 1_000_000
-_BEFORE_COMMENT = re.compile(r"""(?:[^#"']|"[^"]*"|'[^']*'|["'])*""")
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 
 
 @dataclass(frozen=True)
@@ -40,49 +25,6 @@ class RulesFile:
     def settings(self, players: int) -> dict[str, Any]:
         own = self.by_players.get(players, {})
         return {n: v for n, v in self.general.items() if whole_name(n) not in own} | own
-
-
-def _text_of(path: Path) -> str:
-    try:
-        with Path(located(path)).open("rb") as file:
-            contents = file.read(LARGEST_FILE + 1)
-    except OSError as error:
-        raise InputError(f"cannot read the rules file {path}: {error.strerror}") from None
-    if not contents.strip():
-        raise InputError(f"the rules file {path} is empty")
-    if len(contents) > LARGEST_FILE:
-        raise InputError(f"{path} is over 1 MB, which is too large for a rules file")
-    marked = [encoding for mark, encoding in _MARKS if contents.startswith(mark)]
-    if not marked and b"\0" in contents[:2]:
-        marked = ["utf-16-be" if contents[0] == 0 else "utf-16-le"]
-    # Older Windows editors save in the system's code page. Options are ASCII in all of them.
-    for encoding in marked[:1] or ("utf-8-sig", "cp1252", "latin-1"):
-        try:
-            text = contents.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-        if "\0" not in text.rstrip("\0"):
-            return text.rstrip("\0\x1a")
-    raise InputError(f"{path} is not a text file")
-
-
-def _statements(text: str) -> Iterator[tuple[int, str]]:
-    """Each statement, without comments, and the line on which it starts."""
-    parts: list[str] = []
-    start = open_brackets = 0
-    for number, line in enumerate(re.split(r"\r\n|\r|\n", typed_plainly(text)), start=1):
-        found = _BEFORE_COMMENT.match(line)
-        code = found[0].strip() if found else ""
-        if not code:
-            continue
-        start = start if parts else number
-        parts.append(code)
-        open_brackets += code.count("[") - code.count("]")
-        if open_brackets <= 0:
-            yield start, " ".join(parts)
-            parts, open_brackets = [], 0
-    if parts:
-        yield start, " ".join(parts)
 
 
 def _key_parts(key: str) -> list[str]:
@@ -140,7 +82,7 @@ class _Reader:
 
 def read_rules_file(game: Game, path: str | Path) -> RulesFile:
     reader = _Reader(game)
-    for line, statement in _statements(_text_of(Path(path))):
+    for line, statement in statements(text_of(Path(path), "rules file")):
         try:
             reader.read(line, statement)
         except InputError as error:

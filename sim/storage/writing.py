@@ -16,7 +16,7 @@ from typing import Any
 
 from sim.basics import notices
 from sim.basics.errors import InputError, RunError
-from sim.basics.paths import replacing
+from sim.basics.paths import located, replacing
 from sim.play.jobs import Job, SetbackError
 from sim.storage import attachments, chunks
 from sim.storage.differences import change, code_change, unvouched_code
@@ -48,8 +48,10 @@ def _replacing(path: Path) -> Iterator[Path]:
 def _origin(folder: Path) -> Origin:
     origin = Origin()
     with suppress(OSError, ValueError):  # a deleted folder; on Windows, another drive
-        origin.working_directory = str(Path.cwd())
-        origin.working_directory_from_run = Path(os.path.relpath(".", folder.resolve())).as_posix()
+        origin.working_directory = str(start := Path(located(".")).resolve())
+        origin.working_directory_from_run = Path(
+            os.path.relpath(start, folder.resolve())
+        ).as_posix()
     return origin
 
 

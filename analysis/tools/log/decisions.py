@@ -2,7 +2,7 @@
 
 import os
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import Future
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
@@ -83,7 +83,7 @@ def _from_run(directory: Any, number: int | None, games: Any, table: TableArgume
     return _Games(request, batch, batch.deals_for(count), arguments, stored, warnings)
 
 
-def _tables(games: _Games, columns: "Columns", workers: int) -> Iterator[Any]:
+def _tables(games: _Games, columns: "Columns", workers: int) -> Generator[Any, None, None]:
     """In order, with only a few chunks under way at a time."""
     batch, gauges, control = games.batch, list(columns.read.values()), Control()
     engine = LoggingEngine(batch, gauges)
@@ -248,7 +248,7 @@ def decisions(
     columns = Columns(chosen.batch.rules.game, texts, functions)
     with closing(_tables(chosen, columns, worker_count(workers))) as tables:
         first, total = next(tables), chosen.deals * chosen.batch.games_per_deal
-        log = target.absolute() if target else _gather(tables, first, total)
+        log: Any = target.absolute() if target else _gather(tables, first, total)
         count = _write(tables, first, target) if target else len(log)
     arguments = chosen.arguments | {"fields": texts, "save": target and str(target)}
     command = command_line("decisions", arguments, ["game"])

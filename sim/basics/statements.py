@@ -1,0 +1,68 @@
+"""Cuts a TOML file, as people save it, into statements.
+
+A TOML parser would refuse `True` or `yes`, and would not say on which line a setting stands. So
+the file is cut up here, and each value is read by itself.
+"""
+
+import codecs
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from sim.basics.errors import InputError
+from sim.basics.paths import located
+from sim.basics.spelling import typed_plainly
+
+LARGEST_FILE = 1_000_000
+_BEFORE_COMMENT = re.compile(r"""(?:[^#"']|"[^"]*"|'[^']*'|["'])*""")
+_QUOTED = re.compile(r'"[^"]*"')
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+
+
+def text_of(path: Path, what: str) -> str:
+    try:
+        with Path(located(path)).open("rb") as file:
+            contents = file.read(LARGEST_FILE + 1)
+    except OSError as error:
+        raise InputError(f"cannot read the {what} {path}: {error.strerror}") from None
+    if not contents.strip():
+        raise InputError(f"the {what} {path} is empty")
+    if len(contents) > LARGEST_FILE:
+        raise InputError(f"{path} is over 1 MB, which is too large for this kind of file")
+    marked = [encoding for mark, encoding in _MARKS if contents.startswith(mark)]
+    if not marked and b"\0" in contents[:2]:
+        marked = ["utf-16-be" if contents[0] == 0 else "utf-16-le"]
+    # Older Windows editors save in the system's code page. Options are ASCII in all of them.
+    for encoding in marked[:1] or ("utf-8-sig", "cp1252", "latin-1"):
+        try:
+            text = contents.decode(encoding)
+        except UnicodeDecodeError:
+            continue
+        if "\0" not in text.rstrip("\0"):
+            return text.rstrip("\0\x1a")
+    raise InputError(f"{path} is not a text file")
+
+
+def statements(text: str) -> Iterator[tuple[int, str]]:
+    """Each statement, without comments, and the line on which it starts."""
+    parts: list[str] = []
+    start = open_brackets = 0
+    for number, line in enumerate(re.split(r"\r\n|\r|\n", typed_plainly(text)), start=1):
+        found = _BEFORE_COMMENT.match(line)
+        code = found[0].strip() if found else ""
+        if not code:
+            continue
+        start = start if parts else number
+        parts.append(code)
+        bare = _QUOTED.sub("", code)
+        open_brackets += bare.count("[") - bare.count("]")
+        if open_brackets <= 0:
+            yield start, " ".join(parts)
+            parts, open_brackets = [], 0
+    if parts:
+        yield start, " ".join(parts)
