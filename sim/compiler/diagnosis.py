@@ -6,13 +6,52 @@ import re
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
+from textwrap import shorten
 from typing import Any
 
 from sim.basics.errors import InputError, unknown
 from sim.compiler.identity import identify
-from sim.compiler.reach import Bindings, is_built_in, is_users_module
+from sim.compiler.reach import Bindings, codes, is_built_in, is_users_module
 
+OUR_WORDS = "meeplesim says: "
+"""Marks a cause in numba's message that can be shown as it is."""
 _UNSEEDED = ("random", "numpy.random", "secrets")
+_RECORD = re.compile(r"Record\((?:(?!Record\().)*?;\d+;(?:True|False)\)")
+_USUAL_ADVICE = "write it with numbers, arrays and loops"
+_IN_OUR_WORDS = {
+    r"Untyped global name '(\w+)'|NameError: name '(\w+)' is not": (
+        rf"\1\2 is not defined, or has no compiled form; {_USUAL_ADVICE}"
+    ),
+    r"Unknown attribute '(\w+)' of type Module\(<module '([\w.]+)'": (
+        rf"\2.\1 does not exist, or has no compiled form; {_USUAL_ADVICE}"
+    ),
+    r"Unknown attribute '(\w+)' of type (?!View|Module|UniTuple|Tuple|Function)([A-Z]\w*)\(": (
+        r"a \2 that is made in compiled code has only its fields, and \1 is none; write a method "
+        "or a property as a function"
+    ),
+    r">>> getitem\(Tuple\(|Invalid use of getiter with parameters \(Tuple\(": (
+        "a tuple of mixed kinds takes only written-out indexes; make it a list, or of one kind"
+    ),
+    r"(?:resolve setattr|>>> setitem\().*[=,] constant (\w+)": (
+        r"a field holds numbers, not a \1; store its place in a list, or use an IntEnum"
+    ),
+    r"Cannot unify (.+?) and (.+?) for '": (
+        r"this is \1 or else \2, but a variable holds one kind of value; use two"
+    ),
+    "Can't unify return type": "a function returns one kind of value on every path",
+    r"imprecise type: (?:list|set|Dict)": "an empty list needs an item, to tell its kind",
+    r"opcode \(IMPORT_\w+\)": "import at the top of the file, not inside a function",
+    r"opcode \(STORE_GLOBAL\)": "keep what changes in the state or in view.memory, not in a global",
+    r"opcode \((?:MAP|SET)_ADD\)": "write a loop in place of the comprehension",
+    "yield in a closure": (
+        "a generator is compiled from its source, which is missing or has changed since it ran; "
+        "load the file again, or write a loop"
+    ),
+    "re-entrant|runaway recursion": (
+        "a function that calls itself must do so by name, and also return without doing so"
+    ),
+}
+"""By the pattern of numba's message."""
 
 
 def place(file: str, line: int) -> str:
@@ -40,47 +79,68 @@ def _origin(value: Any) -> str:
     return getattr(value, "__module__", None) or type(value).__module__
 
 
+def _lines_naming(name: str, functions: list[Any]) -> Iterator[str]:
+    for code in (code for each in functions for code in codes(each.__code__)):
+        for step in dis.get_instructions(code):
+            if step.argval == name and step.positions:
+                yield place(code.co_filename, step.positions.lineno or 0)
+
+
 def refuse_unseeded_chance(function: Any, bindings: Bindings, subject: str) -> None:
+    instead = (
+        "shuffle, shuffle_deck or derive from meeplesim, with a key derived from state.key"
+        if subject.startswith("game")
+        else "random_below, random_fraction or random_move from meeplesim"
+    )
     for each, values in identify(function, bindings).functions.items():
         for path, value in () if is_built_in(each) else values.items():
             origin = _origin(value)
             if any(f"{origin}.".startswith(f"{module}.") for module in _UNSEEDED):
+                where = next(_lines_naming(path[-1], [each]), f"in {each.__name__}()")
                 raise InputError(
-                    f"{subject} uses {'.'.join(path)} in {each.__name__}(), which ignores the "
-                    "seed; use random_below, random_fraction or random_move from meeplesim"
+                    f"{subject} uses {'.'.join(path)}, which ignores the seed; "
+                    f"use {instead} ({where})"
                 )
 
 
-def _summary(message: str, users_files: set[str]) -> str:
-    """The first cause in numba's nested message, and the innermost line of users' code."""
-    message = re.sub(r"\x1b\[[\d;]*m", "", message)
+def _cause(message: str) -> str:
+    """The first cause in numba's nested message, in our words where we have them."""
+    if own := re.search(f"(?:{OUR_WORDS}|(?=a strategy must return ))(.*)", message):
+        return own[1]
+    while (shorter := _RECORD.sub("record", message)) != message:
+        message = shorter
+    message = re.sub(r"Literal\[\w+\]\((.*?)\)|(?:readonly|unaligned) ", r"\1", message)
+    for pattern, words in _IN_OUR_WORDS.items():
+        if found := re.search(pattern, message):
+            return found.expand(words)
     lines = [line.strip() for line in message.splitlines()]
     cause = next((line for line in lines if line and not line.startswith("Failed in")), "")
-    if own := re.search("a strategy must return .*", message):
-        cause = own[0]
-    elif cause.endswith("signature:"):
+    if cause.endswith("signature:"):
         cause = "no compiled form of " + next(x for x in lines if x.startswith(">>>"))[4:]
-    cause = re.sub(r"Record\(.*\)", "record", cause).partition(". Raised from")[0][:160].rstrip(".")
+    cause = shorten(cause.partition(". Raised from")[0].rstrip("."), 200, placeholder=" ...")
+    return f"{cause}; {_USUAL_ADVICE}"
+
+
+def _summary(message: str, functions: list[Any]) -> str:
+    """The cause, and the innermost line of users' code."""
+    message = re.sub(r"\x1b\[[\d;]*m", "", message)
     for match in re.finditer(
         r'File "(.+?)", line (\d+)|(?:at|from) (.+?) \((\d+)\)$', message, re.M
     ):
         file, line = match[1] or match[3], int(match[2] or match[4])
-        for users_file in users_files:
+        for users_file in (each.__code__.co_filename for each in functions):
             if users_file.endswith(file.lstrip("./\\")):
-                return f"{cause} ({place(users_file, line)})"
-    return cause
+                return f"{_cause(message)} ({place(users_file, line)})"
+    missing = re.search(r"name '(\w+)'", message)
+    lines = _lines_naming(missing[1], functions) if missing else ()
+    return _cause(message) + next((f" ({line})" for line in lines), "")
 
 
 def _missing_field(error: KeyError, functions: list[Any]) -> str:
     """numba raises a bare KeyError for a field that a record does not have."""
     *_, (frame, _) = traceback.walk_tb(error.__traceback__)
     name, fields = str(error.args[0]), getattr(frame.f_locals.get("self"), "fields", ())
-    lines = (
-        place(each.__code__.co_filename, step.positions.lineno or 0)
-        for each in functions
-        for step in dis.get_instructions(each)
-        if step.argval == name and step.positions
-    )
+    lines = _lines_naming(name, functions)
     problem = str(unknown("field", name, [each for each in fields if each != "_unused"]))
     return next((f"{problem} ({line})" for line in lines), problem)
 
@@ -99,5 +159,5 @@ def explained(function: Any, bindings: Bindings, subject: str, advice: str = "")
         if isinstance(error, KeyError):
             reason, advice = _missing_field(error, users), ""
         else:
-            reason = _summary(str(error), {each.__code__.co_filename for each in users})
+            reason = _summary(str(error), users)
         raise InputError(f"{subject} cannot be compiled: {reason}{advice}") from None

@@ -233,7 +233,7 @@ class _Survey:
         if is_library(kind.__module__) and kind.__module__ != "types":
             return "class", kind.__module__.partition(".")[0], kind.__qualname__
         own = {name: each for name, each in vars(kind).items() if not _BOOKKEEPING.fullmatch(name)}
-        members = tuple(kind.__members__.items()) if isinstance(kind, enum.EnumMeta) else ()
+        members: Any = tuple(kind.__members__.items()) if isinstance(kind, enum.EnumMeta) else ()
         own = {name: each for name, each in own.items() if name not in dict(members)}
         return kind.__name__, self._spelled((type(kind), kind.__bases__, members)), self._named(own)
 

@@ -9,13 +9,27 @@ from types import CellType, FunctionType, ModuleType
 from typing import Any
 
 import numba
+import numpy as np
 from numba.core.bytecode import FunctionIdentity
 from numba.core.compiler import Compiler
 
 from sim.compiler import intrinsics
 from sim.compiler.identity import identify, users_overloads
+from sim.compiler.ordinary.kinds import linked_by
+from sim.compiler.ordinary.mistakes import refuse_senseless_comparisons
+from sim.compiler.ordinary.rewriting import rewritten
+from sim.compiler.ordinary.values import held, with_names
 from sim.compiler.pipeline import HelperCompiler, tuned_for_games
-from sim.compiler.reach import Bindings, enclosed, is_followed, is_library, reads, unwrapped
+from sim.compiler.reach import (
+    Bindings,
+    codes,
+    enclosed,
+    is_built_in,
+    is_followed,
+    is_library,
+    reads,
+    unwrapped,
+)
 from sim.compiler.recursion import Guarded
 from sim.parts.primitive import is_primitive
 
@@ -41,12 +55,12 @@ class _Linker:
         if function is not self._entry and key in _helpers:
             return self._twins.setdefault(function, _helpers[key])
 
-        cells = {name: CellType() for name in function.__code__.co_freevars}
+        code, constants = (function.__code__, {}) if is_built_in(function) else rewritten(function)
+        cells = {name: CellType() for name in code.co_freevars}
         # Cached code imports the module that it names, and a user's may be gone by then.
-        scope: dict[str, Any] = {"__name__": __package__}
-        twin = FunctionType(
-            function.__code__, scope, function.__name__, function.__defaults__, (*cells.values(),)
-        )
+        scope = {"__name__": __package__} | {n: self._value(v) for n, v in constants.items()}
+        defaults = tuple(map(self._value, function.__defaults__ or ()))
+        twin = FunctionType(code, scope, function.__name__, defaults, (*cells.values(),))
         twin.__kwdefaults__ = function.__kwdefaults__
         # Before its callees, which may call it back.
         self._twins[function] = self._dispatcher(twin, function)
@@ -97,7 +111,7 @@ class _Linker:
         if is_primitive(value):
             home = import_module(getattr(value, "compiled_in", intrinsics.__name__))
             return getattr(home, value.__name__)
-        return value
+        return held(value, self._value)
 
 
 def twin_of(function: Any, checked: bool = True) -> Any:
@@ -107,12 +121,20 @@ def twin_of(function: Any, checked: bool = True) -> Any:
 
 def compile_now(function: Any, examples: tuple[Any, ...], bindings: Bindings, checked: bool) -> Any:
     """numba's `CompileResult` for arguments of the same types as the examples."""
-    signature = tuple(numba.typeof(example) for example in examples)
-    with tuned_for_games(checked), warnings.catch_warnings():
+    identity, linker = identify(function, bindings), _Linker(function, bindings, checked)
+    users = [each for each in identity.functions if not is_built_in(each)]
+    names = {name for each in users for code in codes(each.__code__) for name in code.co_names}
+    signature = tuple(
+        with_names(numba.typeof(each), np.asarray(each).dtype, identity.texts if users else set())
+        for each in examples
+    )
+    with tuned_for_games(checked), linked_by(linker.twin, names), warnings.catch_warnings():
         warnings.simplefilter("ignore", numba.NumbaWarning)
         try:
-            dispatcher = _Linker(function, bindings, checked).twin(function)
+            dispatcher = linker.twin(function)
             dispatcher.compile(numba.int64(*signature))
+            for each in (dispatcher, *_helpers.values()) if users else ():
+                refuse_senseless_comparisons(each)
         except BaseException:
             _helpers.clear()  # some may be half made
             raise

@@ -132,7 +132,7 @@ def in_circles(functions: Mapping[FunctionType, Mapping[Path, Any]]) -> set[Func
     """Those of users' functions that reach themselves, given what each function reads."""
 
     def reaches_itself(start: FunctionType) -> bool:
-        met, waiting = set(), [start]
+        met, waiting = set[FunctionType](), [start]
         while waiting:
             callees = set(filter(is_followed, map(unwrapped, functions[waiting.pop()].values())))
             waiting += callees.intersection(functions) - met

@@ -17,6 +17,7 @@ import numpy as np
 from sim.basics.errors import InputError
 from sim.basics.spelling import folded, format_value, parse_value
 from sim.parts.fields import Grid, Row
+from sim.parts.plain import one_of
 from sim.parts.records import Layout, Record, record
 
 _THOUSAND = re.compile(r"\b[1-9]\d{0,2}\.000\b")
@@ -115,7 +116,8 @@ def _number(value: Any, low: float, high: float) -> Any:
     number = _read(value)
     if isinstance(number, str | Decimal):  # TOML has no 007 and no .5
         number = int(number) if str(number).isdecimal() else float(number)
-    if isinstance(number, bool) or not isinstance(number, Real) or not low <= number <= high:
+    is_real = isinstance(number, Real) and not isinstance(number, bool)
+    if not (is_real and low <= number <= high):
         raise ValueError
     return number
 
@@ -204,7 +206,7 @@ class Flag(Option):
 
 @dataclass(frozen=True)
 class Choice(Option):
-    """One of several words. Compiled code sees the word's place in `choices`."""
+    """One of several words. Code sees its place in `choices`, which also equals the word."""
 
     choices: Sequence[str]
 
@@ -217,7 +219,7 @@ class Choice(Option):
         return self.choices[[*map(folded, self.choices)].index(folded(str(_read(value))))]
 
     def fields(self, name: str) -> dict[str, Any]:
-        return {name: np.int64}
+        return {name: one_of(self.choices)}
 
     def pack(self, into: Record, name: str, value: Any) -> None:
         into[name] = self.choices.index(value)

@@ -1,13 +1,15 @@
 """Pickles work for another machine: users' code by value, installed code by name."""
 
 import io
+import linecache
+import marshal
 import pickle
 import site
 import sys
 import sysconfig
 from importlib import import_module
 from pathlib import Path
-from types import ModuleType
+from types import CodeType, ModuleType
 from typing import Any
 
 import cloudpickle
@@ -40,7 +42,15 @@ def _named(module: str, name: str) -> Any:
 
 
 class _Pickler(cloudpickle.Pickler):
+    def __init__(self, file: io.BytesIO) -> None:
+        super().__init__(file)
+        self.sources: dict[str, list[str]] = {}
+        """Generators are compiled from their source."""
+
     def reducer_override(self, value: Any) -> Any:
+        if isinstance(value, CodeType):
+            self.sources[value.co_filename] = linecache.getlines(value.co_filename)
+            return marshal.loads, (marshal.dumps(value),)  # cloudpickle would drop the file's name
         is_ours = isinstance(value, Game) and value.name in built_in_folders() and value.built_in
         if is_ours and value is find_game(value.name):
             return find_game, (value.name,)
@@ -58,7 +68,7 @@ def pack(value: Any) -> bytes:
     for module in modules:
         cloudpickle.register_pickle_by_value(module)
     try:
-        _Pickler(pickled).dump(value)
+        (pickler := _Pickler(pickled)).dump(value)
     except (pickle.PicklingError, TypeError, ValueError) as error:
         raise InputError(
             f"a game or a strategy reads something that cannot be sent to the workers: {error}"
@@ -66,8 +76,11 @@ def pack(value: Any) -> bytes:
     finally:
         for module in modules:
             cloudpickle.unregister_pickle_by_value(module)
-    return pickled.getvalue()
+    return pickle.dumps((pickler.sources, pickled.getvalue()))
 
 
 def unpack(pickled: bytes) -> Any:
-    return pickle.loads(pickled)
+    sources, value = pickle.loads(pickled)
+    for file, lines in sources.items():
+        linecache.cache[file] = (0, None, lines, file)
+    return pickle.loads(value)

@@ -4,7 +4,7 @@ import itertools
 import linecache
 from textwrap import dedent
 
-from sim.compiler.diagnosis import explained
+from sim.compiler.diagnosis import explained, refuse_unseeded_chance
 from sim.compiler.machine_code import compiled
 
 HEAD = (
@@ -25,5 +25,6 @@ def cell(source, head=HEAD):
 
 
 def machine_code(function, *examples):
+    refuse_unseeded_chance(function, {}, "it")
     with explained(function, {}, "it"):
         return compiled(function, examples or (0,), {}, checked=True, title="it").call

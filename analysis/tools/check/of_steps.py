@@ -107,7 +107,7 @@ def _follow(audit: _Audit, batch: Batch, number: int) -> int:
     auditor.step(match.standings)
     note(*(Slip(OVERFLOW, each, "") for each in out_of_range(batch.rules, positions)))
     note(*(Slip(CHANCE, each, "") for each in seeds_in_view(batch.rules, positions)))
-    return guide.moves_made
+    return int(guide.moves_made)
 
 
 def _audit(trial: Trial) -> _Audit:

@@ -1,0 +1,1 @@
+"""Ordinary Python that numba lacks: constant lists, dictionaries and objects, and generators."""

@@ -1,0 +1,238 @@
+"""Rewrites users' functions: generators become loops, and written-out tables become constants."""
+
+import ast
+import linecache
+from collections.abc import Iterator
+from contextlib import suppress
+from copy import deepcopy
+from functools import lru_cache
+from types import CodeType, FunctionType
+from typing import Any
+
+from numba import types
+from numba.extending import intrinsic
+
+from sim.compiler.reach import built_ins_read, codes
+
+_BEST = """
+found, best, best_rank = False, None, None
+for _ in LOOP:
+    item = ITEM
+    rank = KEY
+    if not found or rank {} present(best_rank):
+        found, best, best_rank = True, item, rank
+if not found:
+    return DEFAULT
+return present(best)
+"""
+_LOOPS = {
+    "sum": "total = DEFAULT\nfor _ in LOOP:\n total = total + ITEM\nreturn total",
+    "any": "for _ in LOOP:\n if ITEM:\n  return True\nreturn False",
+    "all": "for _ in LOOP:\n if not ITEM:\n  return False\nreturn True",
+    "next": "for _ in LOOP:\n return ITEM\nreturn DEFAULT",
+    "max": _BEST.format(">"),
+    "min": _BEST.format("<"),
+}
+_OWN_NAMES = {"found", "item", "rank", "best", "best_rank", "total", "present"}
+_KEYWORDS = {"sum": {"start"}, "max": {"key", "default"}, "min": {"key", "default"}}
+_PREFIX = "_meeplesim_"
+Definition = ast.FunctionDef | ast.Lambda
+
+
+@intrinsic
+def _present(typing: Any, value: Any) -> Any:
+    """A value that started as None, and is so no longer."""
+    kind = value.type if isinstance(value, types.Optional) else value
+    return None if kind == types.none else (kind(kind), lambda *generating: generating[-1][0])
+
+
+def _name(name: str, context: type = ast.Load) -> ast.Name:
+    return ast.Name(name, context())
+
+
+class _Filler(ast.NodeTransformer):
+    """Fills one of `_LOOPS` in."""
+
+    def __init__(self, function: str, source: ast.GeneratorExp, given: dict[str, ast.expr]) -> None:
+        item, key = _name(f"{_PREFIX}item"), given.get("key")
+        self._function, self._loops = function, source.generators
+        self._parts = {
+            "ITEM": source.elt,
+            "KEY": ast.Call(key, [item], []) if key else item,
+            "DEFAULT": given.get("default", ast.Constant(0) if function == "sum" else None),
+        }
+
+    def visit_Name(self, node: ast.Name) -> Any:
+        node.id = _PREFIX * (node.id in _OWN_NAMES) + node.id
+        return self._parts.get(node.id) or node
+
+    def visit_Return(self, node: ast.Return) -> Any:
+        if getattr(node.value, "id", "") == "DEFAULT" and self._parts["DEFAULT"] is None:
+            return ast.parse(f"raise ValueError('{self._function}() found no item')").body[0]
+        return self.generic_visit(node)
+
+    def visit_For(self, node: ast.For) -> Any:
+        body = [self.visit(statement) for statement in node.body]
+        for loop in reversed(self._loops):
+            for condition in reversed(loop.ifs):
+                body = [ast.If(condition, body, [])]
+            body = [ast.For(loop.target, loop.iter, body, [], None)]
+        return body[0]
+
+
+class _Rewriter(ast.NodeTransformer):
+    """A loop becomes a function before its statement, which numba inlines."""
+
+    def __init__(self, built_ins: set[str]) -> None:
+        self.constants: dict[str, Any] = {f"{_PREFIX}present": _present}
+        self.has_changed = False
+        self._built_ins, self._count = built_ins, 0
+        self._before: list[ast.stmt] = []
+        self._bound: list[str] = []
+        """By the lambdas and comprehensions around, whose names a function before them lacks."""
+
+    def _new_name(self) -> str:
+        self.has_changed, self._count = True, self._count + 1
+        return f"{_PREFIX}{self._count}"
+
+    def visit(self, node: ast.AST) -> Any:
+        before, bound = self._before, self._bound
+        if isinstance(node, ast.stmt):
+            self._before, self._bound = [], []
+        elif isinstance(node, ast.Lambda):
+            self._bound = [*bound, *(each.arg for each in node.args.args)]
+        elif isinstance(node, ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp):
+            targets = (each for loop in node.generators for each in ast.walk(loop.target))
+            self._bound = [*bound, *(each.id for each in targets if isinstance(each, ast.Name))]
+        found = super().visit(node)
+        if isinstance(node, ast.stmt):
+            found = [*self._before, found]
+        self._before, self._bound = before, bound
+        return found
+
+    def _constant(self, node: ast.expr, kinds: Any) -> ast.expr:
+        with suppress(ValueError, TypeError):
+            has_text = any(isinstance(getattr(n, "value", 0), str) for n in ast.walk(node))
+            if isinstance(node, kinds) or (isinstance(node, ast.Tuple) and has_text):
+                value = ast.literal_eval(node)
+                name = self._new_name()
+                self.constants[name] = list(value) if isinstance(value, tuple) else value
+                return ast.copy_location(_name(name), node)
+        return node
+
+    def visit_Compare(self, node: ast.Compare) -> Any:
+        if isinstance(node.ops[-1], ast.In | ast.NotIn):
+            node.comparators[-1] = self._constant(
+                node.comparators[-1], ast.Set | ast.List | ast.Dict
+            )
+        return self.generic_visit(node)
+
+    def visit_Subscript(self, node: ast.Subscript) -> Any:
+        node.value = self._constant(node.value, ast.List | ast.Dict)
+        return self.generic_visit(node)
+
+    def visit_GeneratorExp(self, node: ast.GeneratorExp) -> Any:
+        self.has_changed = True
+        return self.generic_visit(ast.copy_location(ast.ListComp(node.elt, node.generators), node))
+
+    def visit_Call(self, node: ast.Call) -> Any:
+        function = getattr(node.func, "id", "")
+        if function not in self._built_ins or not node.args:
+            return self.generic_visit(node)
+        source, *more = node.args
+        if function == "reversed":
+            self.has_changed = True
+            backwards = ast.Slice(step=ast.Constant(-1))
+            items = ast.Subscript(ast.Call(_name("list"), [source], []), backwards, ast.Load())
+            return self.generic_visit(ast.copy_location(items, node))
+        given = {str(each.arg): each.value for each in node.keywords}
+        if function not in _LOOPS or given.keys() - _KEYWORDS.get(function, set()):
+            return self.generic_visit(node)
+        if more and function in ("max", "min"):
+            source, more = ast.Tuple(node.args, ast.Load()), []
+        if not isinstance(source, ast.GeneratorExp):
+            if not given and function not in ("any", "all"):
+                return self.generic_visit(node)
+            each = ast.comprehension(_name(f"{_PREFIX}each", ast.Store), source, [], 0)
+            source = ast.GeneratorExp(_name(f"{_PREFIX}each"), [each])
+        if more or "start" in given:
+            given["default"] = more[0] if more else given["start"]
+        return self._as_a_loop(node, function, source, given)
+
+    def _as_a_loop(
+        self, node: ast.Call, function: str, source: ast.GeneratorExp, given: dict[str, ast.expr]
+    ) -> ast.expr:
+        name, outermost = self._new_name(), source.generators[0]
+        used = {each.id for each in ast.walk(node) if isinstance(each, ast.Name)}
+        passed = {each: _name(each) for each in self._bound if each in used}
+        arguments: dict[str, ast.expr] = {**passed, f"{_PREFIX}items": self.visit(outermost.iter)}
+        outermost.iter = _name(f"{_PREFIX}items")
+        (definition,) = ast.parse(f"def {name}({', '.join(arguments)}): pass").body
+        template = ast.parse(_LOOPS[function])
+        for each in (*ast.walk(definition), *ast.walk(template)):
+            ast.copy_location(each, node)
+        vars(definition)["body"] = _Filler(function, source, given).visit(template).body
+        for each in ast.walk(definition):
+            if isinstance(each, ast.Raise):
+                for part in ast.walk(each):
+                    ast.copy_location(part, node)
+        self._before += self.visit(ast.fix_missing_locations(definition))
+        return ast.copy_location(ast.Call(_name(name), list(arguments.values()), []), node)
+
+
+def _shape(code: CodeType) -> Any:
+    """What the code does, wherever in its file it stands."""
+    constants = [_shape(each) if isinstance(each, CodeType) else each for each in code.co_consts]
+    return code.co_code, code.co_names, code.co_varnames, code.co_freevars, constants
+
+
+def _definitions(tree: ast.Module, code: CodeType) -> Iterator[Definition]:
+    around = (each for each in tree.body if (each.end_lineno or 0) >= code.co_firstlineno)
+    for node in ast.walk(next(around, tree)):
+        if isinstance(node, Definition) and getattr(node, "name", "<lambda>") == code.co_name:
+            first = [*getattr(node, "decorator_list", ()), node][0]
+            if first.lineno == code.co_firstlineno:
+                yield node
+
+
+@lru_cache(maxsize=16)
+def _parsed(source: str) -> ast.Module:
+    try:
+        return ast.parse(source)
+    except (SyntaxError, ValueError):
+        return ast.Module([], [])
+
+
+def _compiles_to(tree: ast.Module, code: CodeType) -> bool:
+    """Else the file has been edited since it ran. A notebook compiles each statement on its own."""
+    for whole in (tree, *(ast.Module([each], []) for each in tree.body)):
+        with suppress(SyntaxError):
+            for each in codes(compile(whole, "", "exec", dont_inherit=True)):
+                if each.co_firstlineno == code.co_firstlineno and _shape(each) == _shape(code):
+                    return True
+    return False
+
+
+def _copied(node: Definition) -> ast.FunctionDef:
+    node = deepcopy(node)
+    body: list[ast.stmt] = [ast.Return(node.body)] if isinstance(node, ast.Lambda) else node.body
+    (definition,) = ast.parse(f"def {_PREFIX}function(): pass").body
+    assert isinstance(definition, ast.FunctionDef)
+    definition.args, definition.body = node.args, body
+    return ast.fix_missing_locations(ast.copy_location(definition, node))
+
+
+def rewritten(function: FunctionType) -> tuple[CodeType, dict[str, Any]]:
+    """Code that numba can compile, and the new globals that it reads."""
+    code, rewriter = function.__code__, _Rewriter(built_ins_read(function))
+    tree = _parsed("".join(linecache.getlines(code.co_filename)))
+    if len(found := list(_definitions(tree, code))) != 1:
+        return code, {}
+    rewriter.visit(definition := _copied(found[0]))
+    if not (rewriter.has_changed and _compiles_to(tree, code)):
+        return code, {}
+    module = ast.parse(f"def outer({', '.join(code.co_freevars)}): pass")
+    vars(module.body[0])["body"] = [definition]
+    whole = compile(ast.fix_missing_locations(module), code.co_filename, "exec", dont_inherit=True)
+    new = next(each for each in codes(whole) if each.co_name == definition.name)
+    return new.replace(co_name=code.co_name, co_qualname=code.co_qualname), rewriter.constants
