@@ -166,7 +166,8 @@ class _Designer:
             self.read(feature, _all_bits(feature), -1, [rows[each] for each in feature.symbols])
 
     def add_amounts(self, group: _Sampled, steps: int) -> None:
-        """Each step's row is that of its neighbour towards the usual amount, plus a little."""
+        """Each step has a row in common with all the steps beyond it, seen from the usual amount,
+        beneath its own. So trends are learned quickly, and exceptions are still possible."""
         bits = _all_bits(group.features[0])
         low, high = _likely_range(group)
         dropped = ((high - low) // _LONGEST_LOOKUP).bit_length()
@@ -180,6 +181,7 @@ class _Designer:
         for step in (*range(usual + 1, len(starts)), *range(usual - 1, -1, -1)):
             is_seen = step < len(counts) and bool(counts[step])
             rows[step] = self.row(rows[step - 1 if step > usual else step + 1], 0, pace, is_seen)
+        rows = {step: self.row(row, is_seen=True) for step, row in rows.items()}
         table = [rows[step] for step in starts.searchsorted(np.arange(low, high + 1), "right") - 1]
         for feature in group.features:
             self.read(feature, bits[dropped:], low, table)

@@ -16,13 +16,14 @@ class Recipe:
     """A pair is the value at the start and at the end."""
 
     rate: float = 0.004
-    decisions_a_step: int = 2500
-    fewest_steps: int = 400
-    memory: float = 0.7
+    most_steps: int = 5000
+    memory: float = 0.85
     """λ: how far a move is judged by the real result, and not by the next estimate."""
     doubt: tuple[float, float] = (0.2, 0.06)
     """The share of moves in which it should try another than its best."""
     entropy_limits: tuple[float, float] = (0.002, 0.1)
+    curiosity: float = 0.01
+    """A pull towards every move alike. Unlike entropy, it revives a move that was given up."""
     win_share: tuple[float, float] = (0.2, 0.8)
     """How much of the reward is the win. The rest is the lead, which is less noisy."""
     patience: float = 0.05
@@ -59,6 +60,7 @@ class Coach:
             "win_weight": daring * win_share / win_noise,
             "lead_weight": daring * (1 - win_share) / lead_noise,
             "entropy": daring * self._entropy,
+            "curiosity": daring * recipe.curiosity * (1 - progress),
         }
 
     def observe(self, progress: float, means: Mapping[str, float]) -> None:
@@ -74,7 +76,7 @@ class Coach:
 
 def recipe_for(start: Model | None) -> Recipe:
     """A player who goes on learning takes smaller steps, so as not to forget first."""
-    return Recipe() if start is None else Recipe(rate=0.001, doubt=(0.08, 0.05))
+    return Recipe() if start is None else Recipe(rate=0.0015, doubt=(0.1, 0.06))
 
 
 def usual_budget(model: Model, decisions_a_game: float, effort: float) -> int:

@@ -40,6 +40,7 @@ AIMS = record(
     win_weight=float,
     lead_weight=float,
     entropy=float,
+    curiosity=float,
     critic_weight=float,
     points=float,  # the unit in which leads are measured
     fair_share=float,
@@ -164,6 +165,7 @@ def _back_moves(tape: Record, index: int, pull: Array, advantage: float) -> None
     for place in range(step.count):
         by = advantage * ((place == step.chosen) - odds[place])
         by -= tape.aims.entropy * odds[place] * (ratings[place] - mean)
+        by += tape.aims.curiosity * (1 / step.count - odds[place])
         if abs(by) < 1e-4:
             continue
         number = array_in(tape.listed)[step.first + place]

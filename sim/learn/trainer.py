@@ -89,10 +89,7 @@ class Trainer:
         """Play so many games, and yield after each step."""
         recipe, aims, sums = self._recipe, self._aims, self._benches["tape"]["sums"]
         adam, climb = self._optimiser(), compile_step().call
-        games_a_step = min(
-            recipe.decisions_a_step / self.decisions_a_game, budget / recipe.fewest_steps
-        )
-        a_step, coach = SHARDS * max(1, round(games_a_step / SHARDS)), Coach(recipe)
+        a_step, coach = SHARDS * math.ceil(budget / recipe.most_steps / SHARDS), Coach(recipe)
         aims["critic_weight"], aims["fair_share"] = recipe.critic_weight, 1 / self._rules.players
         while self.games < budget:
             progress, games = self.games / budget, min(a_step, budget - self.games)

@@ -76,7 +76,7 @@ def test_an_interrupt_saves_what_it_has_and_says_how_to_go_on(monkeypatch):
 
 
 def test_a_failure_of_the_game_names_its_line():
-    with pytest.raises(ms.RunError, match=r"nim\.py\W+(line )?33"):
+    with pytest.raises(ms.RunError, match=r"nim\.py\W+(line )?32"):
         train(set="trap=4")
 
 
