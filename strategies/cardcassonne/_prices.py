@@ -109,7 +109,7 @@ def gain(view: View, prices: Prices, card: int, row: int) -> float:
     return view.rules.off_colour_points if cc.is_off_colour(card, row) else worth
 
 
-def _price_row(view: View, prices: Prices, row: int) -> float:
+def _animals_and_buildings(view: View, prices: Prices, row: int) -> float:
     lot = view.table.unclaimed[row]
     animals, building = lot.cards[cc.animal(row)], cc.building(row)
     return (
@@ -121,17 +121,21 @@ def _price_row(view: View, prices: Prices, row: int) -> float:
     )
 
 
+def price_row(view: View, prices: Prices, row: int) -> float:
+    rules, lot = view.rules, view.table.unclaimed[row]
+    to_anyone = lot.face_down * view.memory.face_down + (
+        cc.person_points(lot)
+        + (lot.off_colour_persons + lot.off_colour_others) * rules.off_colour_points
+        + lot.cards[cc.JOKER] * rules.joker_points
+    )
+    return to_anyone + _animals_and_buildings(view, prices, row)
+
+
 def price_rows(view: View) -> None:
-    table, rules, memory, me = view.table, view.rules, view.memory, view.me
+    table, memory, me = view.table, view.memory, view.me
     for row in range(cc.ROWS):
-        lot = table.unclaimed[row]
-        to_anyone = lot.face_down * memory.face_down + (
-            cc.person_points(lot)
-            + (lot.off_colour_persons + lot.off_colour_others) * rules.off_colour_points
-            + lot.cards[cc.JOKER] * rules.joker_points
-        )
-        memory.mine.row[row] = to_anyone + _price_row(view, memory.mine, row)
-        memory.theirs.row[row] = to_anyone + _price_row(view, memory.theirs, row)
+        mine, theirs = price_row(view, memory.mine, row), price_row(view, memory.theirs, row)
+        memory.mine.row[row], memory.theirs.row[row] = mine, theirs
     for index in range(me.face_down_count):
         card, place = me.face_down_card[index], me.face_down_place[index]
         row = cc.row_of(table.laid[place])

@@ -5,7 +5,7 @@ import numpy as np
 from sim.games import cardcassonne as cc
 from sim.toolkit import contains, is_legal, strategy
 
-from ._laying import lay_card
+from ._laying import lay_after_claim, lay_card
 from ._params import Params
 from ._prices import Memory, View, price_cards, price_rows
 
@@ -40,16 +40,16 @@ def _should_claim(view: View, row: int, second: float, rivals: int) -> bool:
 
 def _take_turn(view: View) -> int:
     table, rivals = view.table, 0
+    if not cc.has_meeple(table, table.seat):
+        return lay_after_claim(view)
     price_rows(view)
     for seat in range(view.rules.players):
         rivals += cc.has_meeple(table, seat)
-    if not cc.has_meeple(table, table.seat):
-        return lay_card(view, rivals, False)
     rivals -= 1
     row, second = _best_claim(view)
     if not view.me.cards or (rivals and row >= 0 and _should_claim(view, row, second, rivals)):
         return cc.claim(row)
-    return lay_card(view, rivals, True)
+    return lay_card(view, rivals)
 
 
 def _keep_or_cash(view: View) -> int:

@@ -12,15 +12,16 @@ ALL_COLOURS = all_below(cc.COLOURS)
 def _worth(view: cc.View, row: int) -> int:
     lot = view.table.unclaimed[row]
     special = lot.cards[cc.JOKER] + lot.off_colour_persons + lot.off_colour_others
-    others = lot.size - lot.persons - special
-    return cc.person_points(lot) + JOKER_OR_OFF_COLOUR * special + ANY_OTHER_CARD * others
+    extra = (JOKER_OR_OFF_COLOUR - ANY_OTHER_CARD) * special
+    return cc.person_points(lot) + ANY_OTHER_CARD * (lot.size - lot.persons) + extra
 
 
 def _take_turn(view: cc.View) -> int:
     if cc.has_meeple(view.table, view.table.seat):
-        # The best rows may always be claimed: they have cards, unless no row has.
-        best_rows, worth = with_most(view, ALL_COLOURS, _worth)
+        _, worth = with_most(view, ALL_COLOURS, _worth)
         if worth >= WORTH_CLAIMING or not view.me.cards:
+            # The best rows may always be claimed: they have cards, unless no row has.
+            best_rows, _ = with_most(view, ALL_COLOURS, _worth)
             return cc.claim(random_member(view.rng, best_rows))
     return cc.random_play(view)
 

@@ -11,6 +11,7 @@ from sim.toolkit import Integer, all_below, lowest, members, only, size_of, stra
 
 POINT = 100
 _MOVE_BITS = 7
+_HIGHEST_CARDS = lc.WAGER_CARDS << lc.card(0, lc.HIGHEST_VALUE)
 _NEVER = -(1 << 50)
 # Two players who both take discards to gain time would otherwise never finish.
 _LONGEST_ROUND = 150
@@ -92,34 +93,32 @@ def _cards_with_time(view: View, outlook: _Outlook) -> int:
     return cards
 
 
-def _only_lowest(cards: int) -> int:
-    return cards & -cards
+def _lowest_of_each_colour(cards: int) -> int:
+    # Subtracting 1 from a colour's bits flips them as far as its lowest card. Setting each
+    # colour's highest bit first keeps that from running on into the next colour.
+    return without(cards, (cards | _HIGHEST_CARDS) - lc.WAGER_CARDS)
 
 
-def _below_lowest(cards: int) -> int:
-    return without(cards - 1, cards)
-
-
-def _cost_of_play(view: View, outlook: _Outlook, held: int, colour: int) -> int:
-    """Of the lowest of a colour's `held` cards: what it skips, and what opening would risk."""
-    table, params, seat = view.table, view.params, view.table.seat
-    skipped = table.fitting[seat] & lc.unseen_numbers(view) & lc.cards_of_colour(colour)
-    skipped &= _below_lowest(held)
+def _cost_of_play(view: View, outlook: _Outlook, wanted: int, card: int) -> int:
+    """What it skips, and what opening would risk."""
+    table, params, seat, colour = view.table, view.params, view.table.seat, lc.colour_of(card)
+    held = wanted & lc.cards_of_colour(colour)
+    skipped = table.fitting[seat] & lc.unseen_numbers(view) & lc.cards_below(card)
     shortfall = max(0, params.open_margin * POINT - _promise(view, outlook, colour))
     lateness = params.late_opening * POINT * max(0, size_of(held) - outlook.spare_turns)
     risk = (table.length[seat, colour] == 0) * (shortfall + lateness)
     return outlook.chance * _points(view, outlook, seat, skipped, colour) + risk
 
 
-def _cost_of_discard(view: View, outlook: _Outlook, held: int, wanted: int, colour: int) -> int:
-    """Of the lowest of a colour's `held` cards: what it loses, and what the opponent may gain."""
+def _cost_of_discard(view: View, outlook: _Outlook, wanted: int, card: int) -> int:
+    """What it loses, and what the opponent may gain."""
     table, params, seat = view.table, view.params, view.table.seat
-    card, opponent = _only_lowest(held), lc.opponent_of(seat)
+    colour, opponent = lc.colour_of(card), lc.opponent_of(seat)
     has_hope = (table.length[seat, colour] > 0) | (
         _promise(view, outlook, colour) > params.keep_margin * POINT
     )
-    loss = has_hope * _points(view, outlook, seat, card & wanted, colour)
-    gift = _points(view, outlook, opponent, card & table.fitting[opponent], colour)
+    loss = has_hope * _points(view, outlook, seat, only(card) & wanted, colour)
+    gift = _points(view, outlook, opponent, only(card) & table.fitting[opponent], colour)
     return params.keep * loss + params.deny * gift
 
 
@@ -138,15 +137,13 @@ def _use_card(view: View) -> int:
     wanted = _cards_with_time(view, outlook)
     hurry = params.haste * max(0, params.spare_turns - outlook.spare_turns)
     best = _NEVER
-    for colour in range(view.rules.colours):
-        held = wanted & lc.cards_of_colour(colour)
-        worth = hurry - _cost_of_play(view, outlook, held, colour)
-        best = max(best, _ranked(lc.play(lowest(held)), worth + _NEVER * (held == 0)))
+    for card in members(_lowest_of_each_colour(wanted)):
+        worth = hurry - _cost_of_play(view, outlook, wanted, card)
+        best = max(best, _ranked(lc.play(card), worth))
     if best < 0:  # no discard is worth more than nothing
-        for colour in range(view.rules.colours):
-            held = view.me.cards & lc.cards_of_colour(colour)
-            worth = -_cost_of_discard(view, outlook, held, wanted, colour)
-            best = max(best, _ranked(lc.discard(lowest(held)), worth + _NEVER * (held == 0)))
+        for card in members(_lowest_of_each_colour(view.me.cards)):
+            worth = -_cost_of_discard(view, outlook, wanted, card)
+            best = max(best, _ranked(lc.discard(card), worth))
     return _move_of(best)
 
 

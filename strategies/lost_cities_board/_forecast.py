@@ -16,6 +16,7 @@ class Memory:
     # These follow from the rules alone.
     unit = Real()  # the points of an average step
     outlook = Real().per(Axis("steps to come", _LONGEST_REACH + 2), Axis("step", _STEPS + 2))
+    claim_on_turns = Real().per(Axis("step", lc.LAST_STEP + 1))  # of a card for such a path
     # These hold until an artifact is taken or the round ends.
     rounds_studied = Count()
     artifact_spaces = Count()
@@ -40,6 +41,8 @@ def _study_steps(view: View) -> None:
     climb = 0
     for step in range(1, lc.LAST_STEP):
         climb += abs(rules.step_points[step] - rules.step_points[step - 1])
+    for step in range(lc.LAST_STEP + 1):
+        view.memory.claim_on_turns[step] = 1 if step else view.params.unopened
     view.memory.unit = max(climb, 1) / (lc.LAST_STEP - 1)
     for step in range(_STEPS + 2):
         for reach in range(_LONGEST_REACH + 2):
@@ -131,10 +134,12 @@ def look_ahead(view: View) -> None:
     usable, wanted = table.advancing[table.seat] | table.unopened[table.seat], 0.0
     for colour in range(lc.COLOURS):
         memory.ahead[colour], memory.rising[colour] = usable & lc.cards_of_colour(colour), True
-        if rules.direction == lc.EITHER:
+    if rules.direction == lc.EITHER:
+        for colour in range(lc.COLOURS):
             _choose_direction(view, colour)
+    for colour in range(lc.COLOURS):
         memory.supply[colour] = supply(view, memory.ahead[colour])
-        wanted += memory.supply[colour] * (1 if table.step[table.seat, colour] else params.unopened)
+        wanted += memory.supply[colour] * memory.claim_on_turns[table.step[table.seat, colour]]
     memory.pace = memory.turns / (memory.turns * params.waste + wanted * params.crowding + 0.01)
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from sim.games import lost_cities_board as lc
-from sim.toolkit import contains, highest, lowest, members
+from sim.toolkit import contains, highest, lowest, members, only, without
 
 from ._forecast import View, prospect, supply
 from ._table import ends_round, held, onward, paths_open, wanted_by_others
@@ -76,22 +76,42 @@ def _opening(view: View, card: int, colour: int, cards_left: float) -> tuple[int
     return lc.play(card), worth if has_adventurer else NEVER
 
 
-def best_play(view: View) -> tuple[int, float]:
-    """Of each colour it considers the one card that skips least."""
-    table, memory, playable = view.table, view.memory, lc.playable_cards(view)
-    best, best_worth = 0, NEVER
+def _skipping_least(view: View, playable: int) -> int:
+    """The bit set of the one card of each colour that it considers."""
+    if view.rules.direction != lc.EITHER:
+        return lc.lowest_of_each_colour(playable)
+    cards = 0
     for colour in range(lc.COLOURS):
-        fitting, is_rising = playable & memory.ahead[colour], memory.rising[colour]
-        if not fitting:
-            continue
-        card = lowest(fitting) if is_rising else highest(fitting)
-        cards_left = supply(view, onward(memory.ahead[colour], card, is_rising)) - 1
-        if table.step[table.seat, colour]:
-            move, worth = lc.play(card), step_worth(view, colour, cards_left)
-        else:
-            move, worth = _opening(view, card, colour, cards_left)
-        worth -= memory.unit * view.params.gap_cost * lc.gap(view, card)
-        best = move if worth > best_worth else best
+        fitting = playable & view.memory.ahead[colour]
+        if fitting:
+            cards |= only(lowest(fitting) if view.memory.rising[colour] else highest(fitting))
+    return cards
+
+
+def _cards_left(view: View, card: int) -> float:
+    memory, colour = view.memory, lc.colour_of(card)
+    return supply(view, onward(memory.ahead[colour], card, memory.rising[colour])) - 1
+
+
+def _cost_of_gap(view: View, card: int) -> float:
+    return view.memory.unit * view.params.gap_cost * lc.gap(view, card)
+
+
+def best_play(view: View) -> tuple[int, float]:
+    """Of equals, the first colour's. Two loops are quicker than one that must guess each time."""
+    cards = _skipping_least(view, lc.playable_cards(view))
+    openings = cards & view.table.unopened[view.table.seat]
+    best, best_worth = 0, NEVER
+    for card in members(without(cards, openings)):
+        worth = step_worth(view, lc.colour_of(card), _cards_left(view, card))
+        worth -= _cost_of_gap(view, card)
+        best = lc.play(card) if worth > best_worth else best
+        best_worth = max(worth, best_worth)
+    for card in members(openings):
+        move, worth = _opening(view, card, lc.colour_of(card), _cards_left(view, card))
+        worth -= _cost_of_gap(view, card)
+        wins_a_tie = (worth == best_worth) & (card < lc.card_of(best))
+        best = move if (worth > best_worth) | wins_a_tie else best
         best_worth = max(worth, best_worth)
     return best, best_worth
 
@@ -102,9 +122,9 @@ def best_discard(view: View) -> tuple[int, float]:
     best, least_cost = 0, np.inf
     for card in members(view.me.cards):
         colour = lc.colour_of(card)
-        on_path = params.keep * _weight(view, colour)
-        for_later = params.keep_unopened * memory.supply[colour]
-        loss = on_path if table.step[table.seat, colour] else for_later
+        is_open = table.step[table.seat, colour] > 0
+        on_path = params.keep * (_weight(view, colour) * is_open)
+        loss = on_path + params.keep_unopened * memory.supply[colour] * (not is_open)
         cost = loss * contains(memory.ahead[colour], card) + params.gift * contains(wanted, card)
         best = card if cost < least_cost else best
         least_cost = min(cost, least_cost)

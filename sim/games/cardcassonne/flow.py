@@ -40,13 +40,12 @@ def _left_of(seat: int, rules: Rules) -> int:
 
 
 def _deal_round(state: State, rules: Rules) -> None:
-    table = state.table
-    for seat in range(rules.players):
+    table, top, players = state.table, state.table.dealt, rules.players
+    for seat in range(players):
         table.cards_played[seat], table.claim_row[seat] = 0, NO_ROW
         # Dealt by seat, whoever starts, so that other line-ups meet the same hands.
         for index in range(rules.hand_size):
-            card = state.hidden.deck[table.dealt + index * rules.players + seat]
-            give_card(state.private[seat], card)
+            give_card(state.private[seat], state.hidden.deck[top + index * players + seat])
     table.dealt += rules.hand_size * rules.players
     table.turns_left = (rules.hand_size + 1) * rules.players
     table.phase, table.seat, table.claims_scored = TURN, table.starter, 0
@@ -86,10 +85,10 @@ def _may_claim(table: Table, me: Private, rules: Rules, row: int) -> bool:
 
 def legal_moves(table: Table, me: Private, rules: Rules, legal: Legal) -> None:
     if table.phase == TURN:
-        face_down = plays_face_down(table, rules, table.seat)
+        hand, face_down = me.cards, plays_face_down(table, rules, table.seat)
         for row in range(ROWS):
             fitting = ALL_CARDS if face_down else cards_for_row(row)
-            allow_each(legal, plays_in(row), me.cards & fitting)
+            allow_each(legal, plays_in(row), hand & fitting)
         if has_meeple(table, table.seat):
             for row in range(ROWS):
                 if _may_claim(table, me, rules, row):

@@ -28,9 +28,14 @@ def count_in(lot: Lot, card: int, off_colour: bool) -> None:
     lot.off_colour_others += off_colour & (not is_person(card))
 
 
+def plain_leftovers(table: Table, rules: Rules) -> int:
+    """The cards at places below this never count as off colour."""
+    return table.leftovers if rules.leftover_off_colour == PLAIN else 0
+
+
 def counts_as_off_colour(table: Table, rules: Rules, place: int) -> bool:
     """Whether the face-up card at a place is off colour under the rules in force."""
-    is_plain = (rules.leftover_off_colour == PLAIN) & (place < table.leftovers)
+    is_plain = place < plain_leftovers(table, rules)
     return is_off_colour(card_of(table.laid[place]), row_of(table.laid[place])) & (not is_plain)
 
 

@@ -1,30 +1,33 @@
 """Scoring a claim, step by step as the rules page numbers them, and the end of the game."""
 
+import numpy as np
+
 from sim.toolkit import contains, only, only_if
 
 from .cards import (
     COLOURS,
     JOKER,
+    MOVES,
     WILD_ANIMAL,
     WILD_BUILDING,
     animal,
     building,
     card_of,
+    is_off_colour,
     is_person,
     row_of,
 )
 from .chests import chest_points
 from .knowledge import person_points
-from .laying import counts_as_off_colour
+from .laying import plain_leftovers
 from .metrics import tally_cashing, tally_claim
 from .options import Rules
-from .state import HERDING, LARGEST_HERD_TABLE, OFF_COLOUR, TURN, State, Table
+from .state import HERDING, LARGEST_HERD_TABLE, NO_ROW, OFF_COLOUR, TURN, State, Table
 
 
 def herd_points(rules: Rules, size: int) -> int:
     """What a herd of this size scores in a round in which it grows."""
-    points = rules.animal_points[min(max(size, 1), LARGEST_HERD_TABLE) - 1]
-    return points if size > 0 else 0
+    return rules.animal_points[min(max(size, 1), LARGEST_HERD_TABLE) - 1] * (size > 0)
 
 
 def has_herd(table: Table, seat: int) -> bool:
@@ -44,15 +47,18 @@ def _score_jokers_and_off_colour_persons(state: State, rules: Rules, seat: int) 
     state.table.score[seat] += jokers + strays
 
 
-def _is_cash_or_keep(table: Table, rules: Rules, place: int, row: int) -> bool:
-    """Whether the card at a place is an off-colour animal or building in this row."""
-    in_the_row, card = row_of(table.laid[place]) == row, card_of(table.laid[place])
-    return in_the_row & (not is_person(card)) & counts_as_off_colour(table, rules, place)
+def _row_if_cash_or_keep(laid: int) -> int:
+    """The row of a laid card that is an off-colour animal or building."""
+    card, row = card_of(laid), row_of(laid)
+    return row if is_off_colour(card, row) and not is_person(card) else NO_ROW
+
+
+_ROW_IF_CASH_OR_KEEP = np.array([_row_if_cash_or_keep(laid) for laid in range(MOVES)], np.int8)
 
 
 def _offer_next_off_colour_card(table: Table, rules: Rules, seat: int) -> None:
-    place = table.next_place
-    while not _is_cash_or_keep(table, rules, place, table.claim_row[seat]):
+    place = max(table.next_place, plain_leftovers(table, rules))
+    while _ROW_IF_CASH_OR_KEEP[table.laid[place]] != table.claim_row[seat]:
         place += 1
     table.pending, table.next_place = card_of(table.laid[place]), place + 1
 
@@ -75,13 +81,9 @@ def _score_persons(state: State, seat: int) -> None:
 
 def _fill_chest(table: Table, rules: Rules, seat: int) -> None:
     cards, chest = table.claim[seat].cards, table.chest[seat]
-    added = cards[WILD_BUILDING]
-    table.wild_buildings[seat] += added
+    table.wild_buildings[seat] += cards[WILD_BUILDING]
     for colour in range(COLOURS):
         chest[colour] += cards[building(colour)]
-        added += cards[building(colour)]
-    if not added:
-        return
     table.chest_points[seat] = chest_points(
         rules, chest[0], chest[1], chest[2], chest[3], table.wild_buildings[seat]
     )
@@ -94,10 +96,9 @@ def _take_animals(state: State, rules: Rules, seat: int) -> None:
         table.herd[seat, colour] += cards[animal(colour)]
         table.herds_grown |= only_if(colour, cards[animal(colour)] > 0)
     table.waiting_wild_animals[seat] += cards[WILD_ANIMAL]
-    if not has_herd(table, seat):
-        points = cards[WILD_ANIMAL] * rules.lone_wild_animal_points
-        state.points[seat].animals += points
-        table.score[seat] += points
+    lone = 0 if has_herd(table, seat) else cards[WILD_ANIMAL]
+    state.points[seat].animals += lone * rules.lone_wild_animal_points
+    table.score[seat] += lone * rules.lone_wild_animal_points
 
 
 def put_wild_animal(table: Table, seat: int, colour: int) -> None:
@@ -110,7 +111,7 @@ def _score_grown_herds(state: State, rules: Rules, seat: int) -> None:
     table, points = state.table, 0
     for colour in range(COLOURS):
         for_the_herd = herd_points(rules, table.herd[seat, colour])
-        points += for_the_herd if contains(table.herds_grown, colour) else 0
+        points += for_the_herd * contains(table.herds_grown, colour)
     state.points[seat].animals += points
     table.score[seat] += points
 

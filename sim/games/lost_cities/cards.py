@@ -23,6 +23,7 @@ LOWEST_VALUE, HIGHEST_VALUE = 2, 10
 NUMBERS = HIGHEST_VALUE - LOWEST_VALUE + 1
 KINDS_OF_COLOUR = 1 + NUMBERS
 CARD_KINDS = MOST_COLOURS * KINDS_OF_COLOUR
+_PER_KIND = 2**16 // KINDS_OF_COLOUR + 1
 MOST_WAGERS = 9
 LARGEST_PILE = MOST_WAGERS + NUMBERS
 LARGEST_DECK = MOST_COLOURS * LARGEST_PILE
@@ -43,7 +44,11 @@ def card(colour: int, value: int) -> int:
 
 def colour_of(card: int) -> int:
     """A card's colour, from 0 up to `rules.colours` - 1."""
-    return card // KINDS_OF_COLOUR
+    return card * _PER_KIND >> 16  # a quicker `card // KINDS_OF_COLOUR`
+
+
+def _place_in_colour(card: int) -> int:
+    return card - colour_of(card) * KINDS_OF_COLOUR
 
 
 def is_wager(card: int) -> bool:
@@ -53,16 +58,12 @@ def is_wager(card: int) -> bool:
 
 def value_of(card: int) -> int:
     """A card's number, or 0 for a wager."""
-    return 0 if is_wager(card) else card % KINDS_OF_COLOUR + 1
+    return 0 if is_wager(card) else _place_in_colour(card) + 1
 
 
 def card_name(card: int) -> str:
     """A card in words, such as "red 7" or "blue wager". For plain Python only."""
     return f"{COLOUR_NAMES[colour_of(card)]} {'wager' if is_wager(card) else value_of(card)}"
-
-
-def _place_in_colour(card: int) -> int:
-    return card % KINDS_OF_COLOUR
 
 
 COLOUR = Axis("colour", COLOUR_NAMES)

@@ -8,6 +8,7 @@ COLOUR_NAMES = ("red", "green", "white", "blue", "yellow")
 VALUES = 11
 HIGHEST_VALUE = VALUES - 1
 CARD_KINDS = COLOURS * VALUES
+_PER_VALUE = 2**16 // VALUES + 1
 COPIES = 2
 DECK_SIZE = CARD_KINDS * COPIES
 ALL_CARDS = all_below(CARD_KINDS)
@@ -29,12 +30,12 @@ def card(colour: int, value: int) -> int:
 
 def colour_of(card: int) -> int:
     """A card's colour, from 0 to 4."""
-    return card // VALUES
+    return card * _PER_VALUE >> 16  # a quicker `card // VALUES`
 
 
 def value_of(card: int) -> int:
     """A card's value, from 0 to 10."""
-    return card % VALUES
+    return card - colour_of(card) * VALUES
 
 
 def card_name(card: int) -> str:
@@ -77,6 +78,7 @@ _HIGHEST_CARDS = _LOWEST_CARDS << HIGHEST_VALUE
 
 
 def lowest_of_each_colour(cards: int) -> int:
+    """Of a bit set of cards."""
     # Subtracting 1 from a colour's bits flips them as far as its lowest card. Setting each
     # colour's highest bit first keeps that from running on into the next colour.
     return without(cards, (cards | _HIGHEST_CARDS) - _LOWEST_CARDS)
