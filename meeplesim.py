@@ -7,42 +7,20 @@
 Only this module and the command line are public. Each name is imported when it is first used.
 """
 
+import ast
 import importlib
 import importlib.util
 from pathlib import Path
+from types import FunctionType
 from typing import Any
 
+_STUB = Path(__file__).resolve().parent / "meeplesim-stubs" / "__init__.pyi"
 _HOMES = {
-    "simulate": "analysis.studies.simulate.study",
-    "compare": "analysis.studies.compare.study",
-    "sweep": "analysis.studies.sweep.study",
-    "skill": "analysis.studies.skill.study",
-    "assumptions": "analysis.studies.assumptions.study",
-    "balance": "analysis.studies.balance.study",
-    "moves": "analysis.studies.moves.study",
-    "tournament": "analysis.studies.tournament.study",
-    "duel": "analysis.studies.duel.study",
-    "tune": "analysis.studies.tune.study",
-    "train": "analysis.studies.train.study",
-    "load": "analysis.tools.stored",
-    "report": "analysis.tools.stored",
-    "resume": "analysis.tools.stored",
-    "export": "analysis.tools.export",
-    "decisions": "analysis.tools.log.decisions",
-    "games": "analysis.tools.listings",
-    "rules": "analysis.tools.listings",
-    "strategies": "analysis.tools.listings",
-    "check": "analysis.tools.check.check",
-    "new": "analysis.tools.scaffold",
-    "replay": "analysis.tools.watch.replay",
-    "play": "analysis.tools.watch.play",
-    "env": "analysis.tools.env.command",
-    "metric": "sim.play.row_metrics",
-    "Result": "analysis.output.result",
-    "Interrupted": "analysis.conduct.study",
-    "InputError": "sim.basics.errors",
-    "RunError": "sim.basics.errors",
-    "__version__": "sim",
+    name.name: statement.module or ""
+    for statement in ast.parse(_STUB.read_bytes()).body
+    if isinstance(statement, ast.ImportFrom)
+    for name in statement.names
+    if name.asname
 }
 
 
@@ -63,27 +41,25 @@ def _refuse_shadowing() -> None:
             )
 
 
-def _other_homes() -> dict[str, str]:
-    """The names for writing games and strategies, and each built-in game's module of helpers."""
-    from sim import toolkit
-    from sim.games.catalogue import built_in_folders
-
-    modules = {folder: f"sim.games.{folder}" for folder in built_in_folders().values()}
-    return dict.fromkeys(toolkit.__all__, toolkit.__name__) | modules
+def _toolkit_names() -> list[str]:
+    return list(importlib.import_module("sim.toolkit").__all__)
 
 
 def __getattr__(name: str) -> Any:
     if name == "__all__":
         return [public for public in __dir__() if not public.startswith("_")]
-    home = _HOMES.get(name) or (None if name.startswith("_") else _other_homes().get(name))
-    if home is None:
-        raise AttributeError(f"module 'meeplesim' has no attribute {name!r}")
-    module = importlib.import_module(home)
-    return module if home == f"sim.games.{name}" else getattr(module, name)
+    if name not in _HOMES:
+        if name.startswith("_") or name not in _toolkit_names():
+            raise AttributeError(f"module 'meeplesim' has no attribute {name!r}")
+        return getattr(importlib.import_module("sim.toolkit"), name)
+    found = getattr(__import__(_HOMES[name], fromlist=[name]), name)
+    if isinstance(found, FunctionType):
+        importlib.import_module("analysis.request.explaining").explain(found)
+    return found
 
 
 def __dir__() -> list[str]:
-    return sorted([*_HOMES, *_other_homes()])
+    return sorted([*_HOMES, *_toolkit_names()])
 
 
 _refuse_shadowing()

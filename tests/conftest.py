@@ -7,6 +7,8 @@ from pathlib import Path
 
 import pytest
 
+from analysis.output.result import Result
+
 
 def pytest_configure(config):
     """Compile into a fresh folder, or into MEEPLESIM_TEST_CACHE; never into the user's cache."""
@@ -22,3 +24,17 @@ def pytest_configure(config):
 @pytest.fixture(autouse=True)
 def in_scratch_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(autouse=True, scope="session")
+def every_result_declares_its_members():
+    compose = Result._document.func
+
+    def checked(result):
+        document = compose(result)
+        names = [*(table.name for table in document.tables), *result._json_values()]
+        undeclared = [name for name in names if not hasattr(type(result), name)]
+        assert not undeclared, f"{type(result).__name__} needs a Tabled or Value for {undeclared}"
+        return document
+
+    Result._document.func = checked

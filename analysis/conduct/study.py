@@ -16,6 +16,7 @@ from analysis.conduct.run import Nothing, Run, purpose_of
 from analysis.findings import provenance
 from analysis.findings.unsuited import unsuited_warnings
 from analysis.output.document import Document, Section
+from analysis.output.members import Tabled, Value
 from analysis.output.result import Result
 from analysis.request.arguments import IN_PYTHON, refuse_unknown
 from analysis.tools.watch.failure import failure_report
@@ -44,6 +45,16 @@ class Interrupted(KeyboardInterrupt):
 
 class Study(Result):
     """The result of a command that plays games."""
+
+    rules = Tabled("Every option's value, and whether it is assumed.")
+    game = Value[str]("The game's name.")
+    players = Value[Any]("The player count; a list if several were asked for.")
+    games = Value[int]("How many were played.")
+    seed = Value[int]("With it, the same request gives the same results.")
+    seconds = Value[float]("Spent playing and summarising, without start-up or compiling.")
+    partial = Value[bool]("Whether the run was cut off.")
+    command = Value[str]("The command line that reproduces it.")
+    skipped = Value[list[dict[str, Any]]]("What could not be played, and why.")
 
     _command: ClassVar[str]
     _positional: ClassVar[tuple[str, ...]] = ("game",)

@@ -134,10 +134,7 @@ class Result(ABC):
 
         show(self._document, file)
 
-    def __getattr__(self, name: str) -> Any:
-        # A property that fails with AttributeError ends up here too; run it again to show why.
-        if name.startswith("_") or hasattr(type(self), name):
-            return object.__getattribute__(self, name)
+    def _member(self, name: str) -> Any:
         for table in self._document.tables:
             if table.name == name:
                 return table.to_frame()
@@ -146,8 +143,13 @@ class Result(ABC):
         tables = ", ".join(table.name for table in self._document.tables)
         raise AttributeError(f"this result has no {name!r}; its tables are {tables}")
 
-    def __dir__(self) -> list[str]:
-        return [*super().__dir__(), *self._json_values(), *(t.name for t in self._document.tables)]
+    if not TYPE_CHECKING:  # which would take any name for a member
+
+        def __getattr__(self, name: str) -> Any:
+            # A property that fails with AttributeError ends up here too; run it again to show why.
+            if name.startswith("_") or hasattr(type(self), name):
+                return object.__getattribute__(self, name)
+            return self._member(name)
 
     def __repr__(self) -> str:
         from analysis.output.terminal import as_text

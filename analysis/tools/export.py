@@ -12,6 +12,7 @@ from typing import Any
 
 from analysis.findings import sentences
 from analysis.output.document import Document
+from analysis.output.members import Value
 from analysis.output.result import Result
 from analysis.output.tables import for_json
 from analysis.request.arguments import PathLike
@@ -40,6 +41,10 @@ def kept_as_text(text: str) -> str:
 
 class Export(Result):
     """What `export` wrote."""
+
+    files = Value[list[str]]("Those written.")
+    rows = Value[int]("How many they hold.")
+    partial = Value[bool]("Whether the run is unfinished.")
 
     def __init__(self, files: Sequence[Path], rows: int, is_partial: bool) -> None:
         self._files, self._rows, self._is_partial = list(map(str, files)), rows, is_partial
@@ -154,7 +159,7 @@ def _write_rows(stored: StoredRun, target: Path) -> tuple[list[Path], int]:
 def export(
     directory: PathLike, file: PathLike | None = None, *, table: str | None = None
 ) -> Export:
-    """Write a stored run's rows as CSV, by default to a file named after the folder.
+    """Write a stored run's rows as CSV to `file`, by default named after the folder.
 
     With `table`, it writes that table of the results instead; the table "batches" says what each
     `batch` number stands for. Rows beyond a spreadsheet's limit go on in FILE-part2.csv, and so on.

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, Unpack
 
 from analysis.output.document import Document, Section
+from analysis.output.members import Tabled, Value
 from analysis.output.result import Result
 from analysis.output.tables import Table
 from analysis.request.arguments import PathLike, Request, TableArguments, listed
@@ -20,16 +21,27 @@ from strategies.loading import load_files
 
 
 class Listing(Result):
-    """The result of `games`, `rules` or `strategies`."""
+    """The result of `games`, `rules`, `strategies` or `new`."""
 
-    def __init__(self, document: Document, **facts: Any) -> None:
-        self._listed, self._known = document, facts
+    games = Tabled("From `games`: each game's name, player counts and variants.")
+    options = Tabled("From `rules`: each option's value, default and meaning.")
+    variants = Tabled("From `rules`: the options that each variant sets.")
+    assumptions = Tabled("From `rules`: the assumed rules that have no option.")
+    toml = Value[str]("From `rules`: a commented rules file to start from.")
+    game = Value[str]("From `rules` and `new`: the game's name.")
+    strategies = Tabled("From `strategies`: each one's idea.")
+    parameters = Tabled("From `strategies`: their parameters.")
+    folder = Value[str]("From `new`: where it wrote the game.")
+    files = Value[list[str]]("From `new`: what it wrote.")
+
+    def __init__(self, document: Document, **values: Any) -> None:
+        self._listed, self._values = document, values
 
     def _compose(self) -> Document:
         return self._listed
 
     def _json_values(self) -> dict[str, Any]:
-        return self._known
+        return self._values
 
 
 def games(*, load: PathLike | Sequence[PathLike] | None = None) -> Listing:

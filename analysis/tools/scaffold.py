@@ -41,7 +41,7 @@ def _files(game: str, name: str) -> dict[str, str]:
 def new(name: str, game: str, *, out: PathLike | None = None) -> Listing:
     """Write a copy of a built-in `game` to the folder `out`, by default named after the copy.
 
-    Edit it, and load the folder with `load`. `compare` takes the copy's name as a change.
+    Edit it, and load the folder with `load`. `compare` takes the copy's `name` as a change.
     """
     game = match_name(game, built_in_folders(), "built-in game")
     if not re.fullmatch(r"\w[\w-]*", name):

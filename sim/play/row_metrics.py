@@ -147,11 +147,12 @@ def metric(
     name: str | None = None,
     unit: MetricUnit | None = None,
 ) -> Any:
-    """Declare a function of the rows as a metric for `compare`, `sweep` and `balance`.
+    """Declare a `function` of the rows as a metric for `compare`, `sweep` and `balance`.
 
     It gets a pandas table of whole deals, and gives a value for each row or for each game. The
-    metric is their mean; missing values are left out. Its docstring is the definition. `unit` is
-    "rate", "points" or "count"; by default true and false make a rate, and numbers a count.
+    metric is their mean; missing values are left out. Its docstring is the definition, and `name`
+    is by default its own. `unit` is "rate", "points" or "count"; by default true and false make a
+    rate, and numbers a count.
     """
     if function is None:
         return lambda later: metric(later, name=name, unit=unit)  # type: ignore[call-overload]

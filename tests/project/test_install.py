@@ -11,7 +11,8 @@ import pytest
 
 from tests.command_line import ROOT
 
-PARTS = ["sim", "strategies", "analysis", "cli.py", "meeplesim.py", "pyproject.toml", "README.md"]
+PARTS = ["sim", "strategies", "analysis", "meeplesim-stubs", "cli.py", "meeplesim.py"]
+PARTS += ["pyproject.toml", "README.md"]
 
 
 def python(*arguments):

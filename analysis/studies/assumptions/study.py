@@ -21,6 +21,7 @@ from analysis.findings.effects import (
 )
 from analysis.findings.sentences import bare, counted, joined, seat_names
 from analysis.output.document import Section
+from analysis.output.members import Tabled
 from analysis.output.tables import Table
 from analysis.studies.assumptions.claims import Claim, claims_of
 from analysis.studies.assumptions.notes import Guessing
@@ -56,6 +57,10 @@ def _job(conductor: Conductor, base: Batch) -> Job[Guessing]:
 
 class Assumptions(Study):
     """The result of `assumptions`."""
+
+    claims = Tabled("Each finding, and whether it holds under every guess.")
+    effects = Tabled("Each guess minus the base, in every metric.")
+    guesses = Tabled("The values that were tried.")
 
     _command = "assumptions"
     _purposes = (Guessing,)

@@ -17,6 +17,7 @@ from analysis.conduct.study import Study
 from analysis.findings import sentences
 from analysis.output.charts import Chart, Intervals, Mark
 from analysis.output.document import Section
+from analysis.output.members import Tabled, Value
 from analysis.output.tables import Table
 from analysis.request.arguments import PathLike, parse_share
 from analysis.request.vary import Vary
@@ -50,6 +51,13 @@ def _set_aside(target: Path, text: str) -> None:
 
 class Balance(Study):
     """The result of `balance`."""
+
+    changes = Tabled("The options that it changed.")
+    targets = Tabled("Each target before and after, on fresh deals.")
+    retuned = Tabled("The players who were adapted to the rules that it found.")
+    verdict = Value[Any]('"met", "unclear" or "missed"; by count if there are several.')
+    tolerance = Value[float]("How near counts as met.")
+    toml = Value[str]("The rules file.")
 
     _command = "balance"
     _purposes = (Searching, Confirming, Candidate)
@@ -278,9 +286,12 @@ def balance(
 
     `balance(game, targets="seats", vary={"seat_bonus": range(21)}, save="a.toml")`
 
-    A target is "seats", "strategies" or "METRIC=VALUE". `budget` is the games for the search at
-    each player count, and `games` those for the confirmation on fresh deals. `result.verdict` is
-    "met", "unclear" or "missed"; `result.toml` is the rules file, which `result.save` writes.
+    A target is "seats", "strategies" or "METRIC=VALUE", and is met within `tolerance`. The rules
+    file is written to `save`.
+
+    `budget` is the games for the search at each player count, and `games` those for the
+    confirmation on fresh deals. `result.verdict` is "met", "unclear" or "missed"; `result.toml` is
+    the rules file, which `result.save` writes.
 
     The target must be met by the strategies as they are and, unless `no_retune`, once they are
     retuned. With `retrain`, trained players search, and players trained for the rules found must

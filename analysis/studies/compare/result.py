@@ -17,6 +17,7 @@ from analysis.findings.effects import Effect, effects_of, headline_metrics, rela
 from analysis.findings.metrics import MetricEntry, all_metrics, selection
 from analysis.findings.sentences import counted
 from analysis.output.document import Section
+from analysis.output.members import Tabled, Value
 from analysis.request.changes import ChangeSpec
 from analysis.stats.repeats import pooled
 from analysis.studies.compare import sections, sentences
@@ -30,6 +31,18 @@ from strategies.lineup import StrategySpec
 
 class Comparison(Study):
     """The result of `compare`."""
+
+    ranking = Tabled("The changes, by their largest effect.")
+    headlines = Tabled("Each change minus the base, in the main metrics.")
+    effects = Tabled("Each change minus the base, in every metric.")
+    levels = Tabled("Whether each headline effect holds at the second level of skill.")
+    changes = Tabled("The options that each change sets.")
+    definitions = Tabled("What the metrics mean.")
+    retuned = Tabled("With `retune` or `retrain`: each repeat's players.")
+    comparisons = Value[int]("How many differences the intervals hold for together.")
+    pairing_gain = Value[float | None]("How many times as many games unpaired deals would need.")
+    games_saved = Value[int | None]("The same, as a number of games.")
+    paired = Value[bool]("For two stored runs: whether they share their deals.")
 
     _command = "compare"
     _purposes = (Level, Candidate)

@@ -34,15 +34,16 @@ def compare(
     `compare(game, {"Rich jokers": {"joker_points": 20}, "House": "house.toml"})`
     `compare("run-a", "run-b")`
 
-    A change is a variant, a rules file, options, or a copy of the game. `nudge` adds a step down
-    and a step up in every option. `metrics` names the only ones to judge, which narrows their
-    intervals. The headline effects are repeated with `second_level` in every seat, by default a
-    neighbour on the game's ladder; "none" turns that off.
+    Each of `changes` and `more_changes` is a variant, a rules file, options, or a copy of the game.
+    `nudge` adds a step down and a step up in every option. `metrics` names the only ones to judge,
+    which narrows their intervals. The headline effects are repeated with `second_level` in every
+    seat, by default a neighbour on the game's ladder; "none" turns that off.
 
     `retune` first tunes the line-up to each set of rules, and `retrain` trains a player for each.
-    Either is done `repeats` times over, for `budget` games each time, and the intervals include
-    the spread between the repeats. The other arguments are those of `simulate`, and describe the
-    base. Given the folders of two stored runs of `simulate`, it compares them without playing.
+    Either is done `repeats` times over, for `budget` games each time, and the intervals include the
+    spread between the repeats. The shared arguments describe the base.
+
+    Given the folders of two stored runs of `simulate`, it compares them without playing.
     """
     own: dict[str, Any] = {"metrics": metrics, "nudge": nudge, "second_level": second_level}
     own |= {"retune": retune, "retrain": retrain, "budget": budget, "repeats": repeats}

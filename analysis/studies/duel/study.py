@@ -10,6 +10,7 @@ from analysis.conduct.study import Study
 from analysis.findings import sentences
 from analysis.output.charts import Chart, Curves, Intervals, Mark
 from analysis.output.document import Section
+from analysis.output.members import Tabled, Value
 from analysis.output.tables import Table
 from analysis.request.arguments import parse_share
 from analysis.stats.estimates import Estimate, percent
@@ -57,6 +58,13 @@ class _Test:
 
 class Duel(Study):
     """The result of `duel`."""
+
+    verdicts = Tabled("The win rates and the verdict at each player count.")
+    verdict = Value[Any]("About the first strategy; by count if there are several.")
+    first = Value[str]("One strategy.")
+    second = Value[str]("The other.")
+    margin = Value[float]("The difference within which they count as equal.")
+    alpha = Value[float]("The accepted chance of a wrong verdict.")
 
     _command = "duel"
     _purposes = (Duelling,)
@@ -215,7 +223,7 @@ def duel(
     alpha: float | str = _USUAL_ALPHA,
     **common: Unpack[StudyArguments],
 ) -> Duel:
-    """Play two strategies until one is shown stronger, or both are shown to be within `margin`.
+    """Play `first` against `second` until one is shown stronger, or both to be within `margin`.
 
     `duel(game, "expert", "greedy", margin="1%").verdict`
 

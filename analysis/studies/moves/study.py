@@ -9,6 +9,7 @@ from analysis.conduct.conductor import Conductor, StudyArguments
 from analysis.conduct.study import Study
 from analysis.conduct.wording import players_heading, subtitle
 from analysis.output.document import Section
+from analysis.output.members import Tabled, Value
 from analysis.request.functions import names_and_functions
 from analysis.studies.moves import plan, sentences
 from analysis.studies.moves.evidence import Evidence
@@ -37,6 +38,15 @@ def _usual_games(batch: Batch, kinds: int) -> int:
 
 class Moves(Study):
     """The result of `moves`."""
+
+    moves = Tabled("Each kind of move: how often it is offered and taken, and its worth.")
+    highlights = Tabled("The whole kinds, and the parts of them that stand out.")
+    picks = Tabled("Each card's pick rate and worth.")
+    cards = Tabled("What holding each card at the deal is worth.")
+    hands = Tabled("What each kind of hand at the deal is worth.")
+    counts = Tabled("How often a barred move was replaced, and how often it had to stand.")
+    second_level = Tabled("Each kind's worth at the second level of skill.")
+    strategy = Value[str]("The one that was barred.")
 
     strategy: str
     """The one that was barred."""

@@ -7,6 +7,7 @@ from analysis.conduct.conductor import Conductor, StudyArguments
 from analysis.conduct.study import Study
 from analysis.findings import sentences
 from analysis.output.document import Section
+from analysis.output.members import Tabled, Value
 from analysis.request.arguments import parse_share
 from analysis.stats.estimates import percent
 from analysis.stats.summary import Measuring, Summaries, Summary
@@ -37,6 +38,16 @@ def _is_precise(precision: float, summaries: Summaries) -> bool:
 
 class Simulation(Study):
     """The result of `simulate`."""
+
+    seats = Tabled("Each seat's win rate and scores.")
+    strategies = Tabled("Each strategy's win rate and scores.")
+    points = Tabled("The mean points from each source, by seat and by strategy.")
+    winners_edge = Tabled("How many more points winners get from each source than losers.")
+    leads = Tabled("After each round: how often the leader wins, and how often the last seat does.")
+    metrics = Tabled("The balance metrics that every game has.")
+    game_metrics = Tabled("The game's own metrics.")
+    deals = Value[int]("How many were played, each in every rotation.")
+    decisions = Value[int]("The moves in all the games.")
 
     _command = "simulate"
     _purposes = (Measuring,)
@@ -149,8 +160,6 @@ def simulate(
     `simulate(game, strategies=["expert", "greedy"], players=4, games="1M", seed=1)`
 
     With `precision`, such as "0.1%", play stops once every win rate is known to plus or minus
-    that, and `games` is the cap. With `rows=True`, `result.rows` holds every game. The other
-    arguments are those of every study: players, strategies, games, seed, variants, rules, set,
-    fixed_seats, load, plain, workers, scheduler, out and report.
+    that, and `games` is the cap. With `rows`, `result.rows` holds every game.
     """
     return Simulation._perform(game, {"precision": precision, "rows": rows}, **common)

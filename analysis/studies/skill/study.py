@@ -11,6 +11,7 @@ from analysis.conduct.wording import players_heading, subtitle
 from analysis.findings.effects import grouped
 from analysis.output.charts import Intervals, Mark, by_count
 from analysis.output.document import Section
+from analysis.output.members import Tabled
 from analysis.output.tables import Table
 from analysis.request.arguments import USUAL_PLAYERS
 from analysis.stats.estimates import Estimate, percent
@@ -102,6 +103,9 @@ class _Step:
 
 class Skill(Study):
     """The result of `skill`."""
+
+    ladder = Tabled("Each rung's win rate among the rung below.")
+    variance = Tabled("The shares of the scores' variance that come from cards, seat and strategy.")
 
     _command = "skill"
     _purposes = (Rung,)

@@ -17,6 +17,7 @@ from analysis.findings.effects import Effect, grouped, relabelled, telling_win_r
 from analysis.findings.metrics import MetricEntry, seat_metrics, selection
 from analysis.findings.sentences import counted, joined
 from analysis.output.document import Section
+from analysis.output.members import Tabled, Value
 from analysis.request.vary import Axis, Vary, batch_at, grid, lasting_labels, read_axes
 from analysis.stats.repeats import pooled
 from analysis.studies.sweep import sections, sentences
@@ -64,6 +65,12 @@ def _usual_metrics(setup: Setup) -> list[MetricEntry]:
 
 class Sweep(Study):
     """The result of `sweep`."""
+
+    cells = Tabled("Each metric in each cell, with the axes' values as `x` and `y`.")
+    second_cells = Tabled("With `second_level`: the same at that level.")
+    levels = Tabled("With `second_level`: whether each rise and fall holds there.")
+    retuned = Tabled("With `retune` or `retrain`: each repeat's players.")
+    axes = Value[list[str]]("What was varied.")
 
     _command = "sweep"
     _purposes = (Cell,)
@@ -229,11 +236,11 @@ def sweep(
     repeats: Count = None,
     **common: Unpack[StudyArguments],
 ) -> Sweep:
-    """Play every combination of one or two options or parameters, on the same deals.
+    """Play every combination of the one or two options or parameters in `vary`, on the same deals.
 
     `sweep(game, vary={"hand_size": range(3, 8)}, metrics=["seat_advantage"])`
 
-    `games` is for each cell. `result.cells` has a row for each cell and metric. With a
+    `games` is for each cell. `result.cells` has a row for each cell and each of `metrics`. With a
     `second_level`, every cell is played again with that strategy in every seat; True picks a
     neighbour on the game's ladder. `retune`, `retrain`, `budget` and `repeats` fit the players to
     each cell, as in `compare`.

@@ -11,6 +11,7 @@ from analysis.conduct.study import Study
 from analysis.findings import sentences
 from analysis.output.charts import Chart, HeatMap, Intervals, Mark
 from analysis.output.document import Section
+from analysis.output.members import Tabled
 from analysis.output.tables import Table
 from analysis.stats.estimates import percent, undefined
 from analysis.stats.sequential import EVEN
@@ -48,6 +49,11 @@ def _field(conductor: Conductor) -> list[Entrant]:
 
 class Tournament(Study):
     """The result of `tournament`."""
+
+    ratings = Tabled("The strategies in order, with their ratings.")
+    matrix = Tabled("Each strategy's share of the wins against each other.")
+    pairings = Tabled("Each pair once, beside what the ratings predict.")
+    cycles = Tabled("Strategies that beat each other in a circle.")
 
     _command = "tournament"
     _purposes = (RoundRobin,)

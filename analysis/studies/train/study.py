@@ -11,6 +11,7 @@ from analysis.conduct.study import Interrupted, Study
 from analysis.findings import sentences
 from analysis.output.charts import Curves
 from analysis.output.document import Section
+from analysis.output.members import Tabled, Value
 from analysis.output.tables import Table
 from analysis.request.arguments import PathLike
 from analysis.stats.estimates import NEGLIGIBLE_RATE, Estimate, interval, percent
@@ -83,6 +84,11 @@ class _Confirmation:
 
 class Training(Study):
     """The result of `train`."""
+
+    confirmation = Tabled("The player's win rate and gain, on fresh deals.")
+    learning_curve = Tabled("Its win rate along the training.")
+    file = Value[str]("Where it was saved.")
+    strategy = Value[str]("What seats it.")
 
     _command = "train"
     _purposes = (Measuring,)

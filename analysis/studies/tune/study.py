@@ -14,6 +14,7 @@ from analysis.conduct.study import Study
 from analysis.findings import sentences
 from analysis.output.charts import Curves, Intervals, Mark
 from analysis.output.document import Section
+from analysis.output.members import Tabled, Value
 from analysis.output.tables import Table
 from analysis.stats.estimates import NEGLIGIBLE_RATE, Estimate, percent
 from analysis.stats.summary import Measuring, Summary
@@ -78,6 +79,12 @@ class _Confirmation:
 
 class Tuning(Study):
     """The result of `tune`."""
+
+    confirmation = Tabled("The win rate before and after, on fresh deals.")
+    parameters = Tabled("Each parameter before and after.")
+    generations = Tabled("The win rate along the search.")
+    strategy = Value[str]("The one that was tuned.")
+    recommended = Value[Any]("The strategy to use; by count if there are several.")
 
     _command = "tune"
     _purposes = (Measuring, Candidate)
@@ -257,7 +264,7 @@ def tune(
     budget: int | float | str | None = None,
     **common: Unpack[StudyArguments],
 ) -> Tuning:
-    """Optimise a strategy's parameters against the opponents in `strategies`.
+    """Optimise the parameters of a `strategy` against the opponents in `strategies`.
 
     `tune(game, "expert", strategies="greedy", vary={"claim_at": (1, 5)})`
 

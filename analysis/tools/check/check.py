@@ -7,6 +7,7 @@ from typing import Any, Unpack
 
 from analysis.findings.provenance import skipped_warnings
 from analysis.output.document import Document, Section
+from analysis.output.members import Tabled, Value
 from analysis.output.result import Result
 from analysis.output.tables import Table, side_by_side
 from analysis.request.arguments import Request, TableArguments
@@ -72,6 +73,11 @@ def _outcomes(request: Request, trial: Trial, checks: Checks) -> Iterator[dict[s
 
 class Check(Result):
     """The result of `check`."""
+
+    checks = Tabled("Each check, and what came of it.")
+    passed = Value[bool]("Whether none failed.")
+    game = Value[str]("The game's name.")
+    seed = Value[int]("With it, the same games are checked.")
 
     def __init__(self, request: Request, rows: list[dict[str, Any]], doubts: list[str]) -> None:
         self._request, self._rows, self._doubts = request, rows, doubts

@@ -16,6 +16,7 @@ import numpy as np
 from analysis.conduct.conductor import worker_count
 from analysis.findings import sentences
 from analysis.output.document import Document, Section
+from analysis.output.members import Tabled, Value
 from analysis.output.result import Result
 from analysis.output.tables import Table
 from analysis.request.arguments import IN_PYTHON, PathLike, Request, TableArguments, refuse_unknown
@@ -155,6 +156,15 @@ def _gather(tables: Iterator[Any], first: Any, games: int) -> Any:
 
 class Decisions(Result):
     """What `decisions` logged."""
+
+    first_rows = Tabled("The start of the log.")
+    decisions = Value[int]("The rows in the log.")
+    columns = Value[list[str]]("Their columns.")
+    file = Value[str | None]("Where the log was saved.")
+    game = Value[str]("The game's name.")
+    games = Value[int]("How many were logged.")
+    seed = Value[int]("With it, the same request gives the same log.")
+    command = Value[str]("The command line that reproduces it.")
 
     game: str
     """The game's name."""

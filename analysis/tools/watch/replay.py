@@ -9,6 +9,7 @@ from typing import IO, Any, Unpack
 
 from analysis.findings import provenance
 from analysis.output.document import Document, Section
+from analysis.output.members import Tabled, Value
 from analysis.output.result import Result
 from analysis.output.tables import Table
 from analysis.request.arguments import (
@@ -38,6 +39,18 @@ _MOST_MOVES = 50_000
 
 class Replay(Result):
     """The result of `replay`."""
+
+    seats = Tabled("Each seat's strategy and result.")
+    moves = Tabled("Every move, in words.")
+    scoring = Tabled("Each round's scoring, item by item.")
+    game = Value[str]("The game's name.")
+    players = Value[int]("The player count.")
+    seed = Value[int]("That of the run.")
+    number = Value[int]("The game's number in the rows.")
+    deal = Value[int]("Its deal's number.")
+    finished = Value[bool]("Whether it was played to its end.")
+    as_stored = Value[bool | None]("For a stored run: whether it ended as the rows say.")
+    command = Value[str]("The command line that reproduces it.")
 
     def __init__(self, source: Source, viewer: int | None) -> None:
         self._source, self._viewer = source, viewer

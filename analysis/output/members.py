@@ -1,0 +1,29 @@
+"""Declares a result's tables and values, so that editors, type checkers and `help` see them."""
+
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
+
+if TYPE_CHECKING:
+    pass
+
+Kind = TypeVar("Kind")
+
+
+class Value(Generic[Kind]):
+    """The JSON key of the same name."""
+
+    def __init__(self, meaning: str) -> None:
+        self.__doc__ = meaning
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self._name = name
+
+    def __get__(self, result: Any, owner: type | None = None) -> Kind:
+        found: Kind = self if result is None else result._member(self._name)
+        return found
+
+    def __set__(self, result: Any, value: Any) -> None:
+        raise AttributeError(f"a result's {self._name} cannot be set")
+
+
+class Tabled(Value["pd.DataFrame"]):
+    """The table of the same name."""
