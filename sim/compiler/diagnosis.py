@@ -153,7 +153,7 @@ def explained(function: Any, bindings: Bindings, subject: str, advice: str = "")
     except InputError:
         raise
     except Exception as error:
-        users = [each for each in identify(function, bindings).functions if not is_built_in(each)]
+        users = identify(function, bindings).users
         if not users:
             raise
         if isinstance(error, KeyError):

@@ -67,6 +67,16 @@ class Identity:
     """Whether it reaches ufuncs or overloads, which numba may have compiled with older values."""
 
     @property
+    def users(self) -> list[FunctionType]:
+        """The functions that are neither ours nor a library's."""
+        return [f for f in self.functions if not (is_built_in(f) or is_library(f.__module__))]
+
+    @property
+    def may_be_stored(self) -> bool:
+        """numba links a recursive call by an address, which it fills in only when it compiles."""
+        return not (self.doubts or self.extends_numba or self.recursive)
+
+    @property
     def key(self) -> str:
         """What its machine code is kept under. With doubts, that holds for one request."""
         return f"{self.digest} {_requests}" if self.doubts else self.digest
@@ -93,7 +103,8 @@ def users_overloads() -> Iterator[tuple[Any, FunctionType]]:
     registry = getattr(sys.modules.get("numba.core.typing.templates"), "builtin_registry", None)
     for template in (*registry.functions, *registry.attributes) if registry else ():
         form = getattr(template, "_overload_func", None)
-        if form is not None and is_users_module(form.__module__):
+        # numba makes some of its own with `exec`, and those name no module.
+        if form is not None and form.__module__ and is_users_module(form.__module__):
             yield getattr(template, "_attr", template.key), form
 
 
@@ -191,12 +202,12 @@ class _Survey:
 
     def _code_or_object(self, value: Any) -> Any:
         if isinstance(value, FunctionType) and is_primitive(value):
-            return "primitive", value.__name__, _sources_beside(getattr(value, "compiled_in", ""))
+            return "primitive", value.__name__, sources_beside(getattr(value, "compiled_in", ""))
         if callable(value) and (name := _library_name(value)):
             is_reader = _FILE_READERS.fullmatch(name.rpartition(".")[2])
             return self._doubt("which reads from outside") if is_reader else name
         if isinstance(value, FunctionType):
-            return self._function(value)
+            return value.__name__ if value.__module__ == "typing" else self._function(value)
         if isinstance(value, type):
             return self._class(value)
         if isinstance(value, pathlib.PurePath):
@@ -239,10 +250,11 @@ class _Survey:
 
 
 @cache
-def _sources_beside(module: str) -> bytes:
-    """A primitive that is compiled in another package may use any of that package's code."""
-    folder = pathlib.Path(__file__).parents[2].joinpath(*module.split(".")[:-1])
-    sources = (file.read_bytes() for file in sorted(folder.glob("*.py")) if module)
+def sources_beside(module: str) -> bytes:
+    """What extends numba in another package may use any of that package's code, and any part."""
+    root = pathlib.Path(__file__).parents[2]
+    folders = (root.joinpath(*module.split(".")[:-1]), root / "sim" / "parts") if module else ()
+    sources = (file.read_bytes() for folder in folders for file in sorted(folder.glob("*.py")))
     return hashlib.sha256(b"".join(sources)).digest()
 
 

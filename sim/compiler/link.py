@@ -14,6 +14,7 @@ from numba.core.bytecode import FunctionIdentity
 from numba.core.compiler import Compiler
 
 from sim.compiler import intrinsics
+from sim.compiler.helper_cache import HelperCache
 from sim.compiler.identity import identify, users_overloads
 from sim.compiler.ordinary.kinds import linked_by
 from sim.compiler.ordinary.mistakes import refuse_senseless_comparisons
@@ -51,7 +52,8 @@ class _Linker:
     def twin(self, function: FunctionType) -> Any:
         if function in self._twins:
             return self._twins[function]
-        key = (identify(function, self._bindings).key, self._checked)
+        identity = identify(function, self._bindings)
+        key = (identity.key, self._checked)
         if function is not self._entry and key in _helpers:
             return self._twins.setdefault(function, _helpers[key])
 
@@ -64,6 +66,9 @@ class _Linker:
         twin.__kwdefaults__ = function.__kwdefaults__
         # Before its callees, which may call it back.
         self._twins[function] = self._dispatcher(twin, function)
+        # Only users' code is edited, and a first run should not pay for storing its parts.
+        if self._checked and function is not self._entry and identity.may_be_stored:
+            self._twins[function]._cache = HelperCache(identity.key)
         for name, value in self._names(function).items():
             if name in cells:
                 cells[name].cell_contents = value
@@ -122,7 +127,7 @@ def twin_of(function: Any, checked: bool = True) -> Any:
 def compile_now(function: Any, examples: tuple[Any, ...], bindings: Bindings, checked: bool) -> Any:
     """numba's `CompileResult` for arguments of the same types as the examples."""
     identity, linker = identify(function, bindings), _Linker(function, bindings, checked)
-    users = [each for each in identity.functions if not is_built_in(each)]
+    users = identity.users
     names = {name for each in users for code in codes(each.__code__) for name in code.co_names}
     signature = tuple(
         with_names(numba.typeof(each), np.asarray(each).dtype, identity.texts if users else set())
@@ -135,8 +140,10 @@ def compile_now(function: Any, examples: tuple[Any, ...], bindings: Bindings, ch
             dispatcher.compile(numba.int64(*signature))
             for each in (dispatcher, *_helpers.values()) if users else ():
                 refuse_senseless_comparisons(each)
+            HelperCache.store_pending()
         except BaseException:
             _helpers.clear()  # some may be half made
+            HelperCache.pending.clear()
             raise
     result = dispatcher.overloads[signature]
     # The helpers' constants, which `print` needs, are known to no machine code yet.

@@ -6,9 +6,10 @@ import re
 import sys
 import threading
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import dataclass
 from functools import cache
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -33,6 +34,8 @@ class MachineCode:
     """For a function of records: whether LLVM has proved that it never writes to each."""
 
 
+SHARED = "meeplesim "
+"""Begins the symbol of one of our functions that is compiled apart, and called by name."""
 _loaded: dict[str, MachineCode] = {}
 _lock = threading.RLock()
 _NO_MATTER = re.compile("THREAD|CACHE|CUDA|COLOR")
@@ -40,7 +43,7 @@ _NO_MATTER = re.compile("THREAD|CACHE|CUDA|COLOR")
 
 
 @cache
-def _toolchain() -> str:
+def toolchain() -> str:
     """Everything outside a function that shapes its machine code."""
     import llvmlite.binding as llvm
     import numba
@@ -68,17 +71,20 @@ def _only_reads(result: Any) -> tuple[bool, ...]:
     return tuple(bool({b"readonly", b"readnone"} & set(each.attributes)) for each in arguments)
 
 
-def _symbols_needed(result: Any) -> list[str]:
-    """What the code expects to find in the process that loads it."""
-    module = result.library._final_module
+def symbols_needed(module: Any) -> list[str]:
+    """What an LLVM module expects to find in the process that loads it."""
     parts = (*module.functions, *module.global_variables)
     return [each.name for each in parts if each.is_declaration and each.name[:5] != "llvm."]
 
 
-def _are_present(symbols: list[str]) -> bool:
+def are_present(symbols: list[str]) -> bool:
     """LLVM ends the process if it loads code that needs a symbol which is not."""
     from llvmlite.binding import address_of_symbol
 
+    for symbol in symbols:
+        if symbol.startswith(SHARED) and not address_of_symbol(symbol):
+            _, module, name = symbol.split(" ")[:3]
+            getattr(import_module(module), name).provide()
     return all(map(address_of_symbol, symbols))
 
 
@@ -98,9 +104,9 @@ def _restored(key: str) -> MachineCode | None:
         context = cpu_target.target_context
         parts, only_reads, symbols = pickle.loads(stored or b"")
         # Most code allocates nothing, and is spared the start-up of numba's runtime.
-        if not _are_present(symbols):
+        if not are_present(symbols):
             context.refresh()
-        if _are_present(symbols):
+        if are_present(symbols):
             return _machine_code(CompileResult._rebuild(context, *parts), only_reads)
     return None
 
@@ -108,9 +114,9 @@ def _restored(key: str) -> MachineCode | None:
 def _store(key: str, code: MachineCode) -> None:
     from numba.core.serialize import dumps
 
-    symbols = _symbols_needed(code.result)
+    symbols = symbols_needed(code.result.library._final_module)
     # Such code points into this process's memory.
-    if code.result.library.has_dynamic_globals or not _are_present(symbols):
+    if code.result.library.has_dynamic_globals or not are_present(symbols):
         return
     if not disk.write(key, dumps((code.result._reduce(), code.only_reads, symbols))):
         notices.warn_once(
@@ -125,18 +131,23 @@ def _key(
     """What the code is kept under, and whether it may be kept on disk."""
     identity = identify(function, bindings)
     types = [(spelled_layout(np.asarray(each).dtype), np.ndim(each)) for each in examples]
-    described = repr((identity.key, types, checked, _toolchain()))
-    # numba links a recursive call by an address, which it fills in only when it compiles.
-    may_store = not (identity.doubts or identity.extends_numba or identity.recursive)
-    return hashlib.sha256(described.encode()).hexdigest()[:32], may_store
+    described = repr((identity.key, types, checked, toolchain()))
+    return hashlib.sha256(described.encode()).hexdigest()[:32], identity.may_be_stored
 
 
 def compiled(
-    function: Any, examples: tuple[Any, ...], bindings: Bindings, *, checked: bool, title: str
+    function: Any,
+    examples: tuple[Any, ...],
+    bindings: Bindings,
+    *,
+    checked: bool,
+    title: str,
+    meanwhile: Callable[[], AbstractContextManager[Any]] = nullcontext,
 ) -> MachineCode:
     """Compile a function that returns an integer, for arguments typed like the examples.
 
     With `checked`, every index is checked, also in the helpers that the function calls.
+    `meanwhile` is entered only if there is anything to compile.
     """
     with _lock:
         key, may_store = _key(function, examples, bindings, checked)
@@ -148,7 +159,7 @@ def compiled(
             from sim.compiler.link import compile_now
 
             how_often = " (once; later runs use the cache)" if may_store else ""
-            with notices.working(f"Compiling {title}{how_often}"):
+            with notices.working(f"Compiling {title}{how_often}"), meanwhile():
                 result = compile_now(function, examples, bindings, checked)
             code = _machine_code(result, _only_reads(result))
             if may_store:

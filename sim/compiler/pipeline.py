@@ -1,25 +1,32 @@
 """How numba is set up for game code, which is many small functions with very short loops."""
 
+import gc
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from types import SimpleNamespace
 from typing import Any
 
 from llvmlite import binding
-from numba import config
+from numba import config, types
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
 from numba.core.compiler_lock import global_compiler_lock
+from numba.core.funcdesc import default_mangler
+from numba.core.registry import cpu_target
 from numba.cpython import slicing
 
 # Each of these adds branches that hang on the cards, which the processor cannot predict: the first
 # to unroll loops of unknown length, the second in place of conditional moves. LLVM has both on for
 # x86, and ignores a switch that it does not know.
 _BRANCHY_OPTIMISATIONS = ("unroll-runtime", "x86-cmov-converter")
+_FIX_INDEX = slicing.fix_index
 
 
-class _Unfinished(JITCodeLibrary):
+class Unfinished(JITCodeLibrary):
     """LLVM code that can be linked into a caller, but not run."""
+
+    def _optimize_functions(self, module: Any) -> None:
+        module.data_layout = self._codegen._data_layout
 
     def _optimize_final_module(self) -> None:
         pass
@@ -43,7 +50,7 @@ class HelperCompiler(Compiler):
     """
 
     def __init__(self, typing: Any, target: Any, library: Any, *rest: Any) -> None:
-        super().__init__(typing, target, _Unfinished(target.codegen(), "helper"), *rest)
+        super().__init__(typing, target, Unfinished(target.codegen(), "helper"), *rest)
 
 
 def _switch_branchy_optimisations(*, on: bool) -> None:
@@ -52,18 +59,37 @@ def _switch_branchy_optimisations(*, on: bool) -> None:
 
 
 @contextmanager
+def _replaced(owner: Any, name: str, value: Any) -> Iterator[None]:
+    before = getattr(owner, name)
+    setattr(owner, name, value)
+    try:
+        yield
+    finally:
+        setattr(owner, name, before)
+
+
+def _as_it_is(builder: Any, index: Any, size: Any) -> Any:
+    return index
+
+
+def _short_symbol(name: str, kinds: Any, *, abi_tags: Any = (), uid: int | None = None) -> str:
+    """A number makes it unique. numba would also spell out each field of each record."""
+    return str(default_mangler(name, kinds if uid is None else (), abi_tags=abi_tags, uid=uid))
+
+
+@contextmanager
 def tuned_for_games(checked: bool) -> Iterator[None]:
     """Change some of numba's habits, while holding the lock that keeps other compilations out."""
-    with global_compiler_lock:
-        before = config.LOOP_VECTORIZE, slicing.fix_index
+    with global_compiler_lock, ExitStack() as undo:
         # Over four rows or five seats, setting a vector loop up costs more than it saves.
-        config.LOOP_VECTORIZE = 0
+        undo.enter_context(_replaced(config, "LOOP_VECTORIZE", 0))
         _switch_branchy_optimisations(on=False)
-        if not checked:
-            # The built-in code never counts from an array's end, so it need not test for that.
-            slicing.fix_index = lambda builder, index, size: index
-        try:
-            yield
-        finally:
-            config.LOOP_VECTORIZE, slicing.fix_index = before
-            _switch_branchy_optimisations(on=True)
+        undo.callback(_switch_branchy_optimisations, on=True)
+        # The built-in code never counts from an array's end, so it need not test for that.
+        undo.enter_context(_replaced(slicing, "fix_index", _FIX_INDEX if checked else _as_it_is))
+        undo.enter_context(_replaced(cpu_target.target_context, "mangler", _short_symbol))
+        undo.enter_context(_replaced(types.Record, "__repr__", types.Record.__str__))
+        if gc.isenabled():  # compiling makes many objects, and little garbage
+            gc.disable()
+            undo.callback(gc.enable)
+        yield

@@ -21,11 +21,13 @@ OWN_MODULES = ("sim", "strategies", "analysis", "meeplesim", "cli")
 LOADED = "meeplesim_loaded_"
 """How the module names of users' loaded files begin."""
 _LIBRARIES = sys.stdlib_module_names | {"numpy", "numba", "llvmlite", "scipy", "pandas", "pyarrow"}
+_LIBRARIES |= {"typing_extensions"}
 _MEMOISED = type(lru_cache(len))
 
 
 def is_library(module_name: str | None) -> bool:
-    return (module_name or "").partition(".")[0] in _LIBRARIES
+    package = (module_name or "").partition(".")[0]
+    return package in _LIBRARIES or package.startswith("namedtuple_")  # Python makes that up
 
 
 def is_users_module(module_name: str | None) -> bool:

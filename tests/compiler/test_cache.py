@@ -8,9 +8,12 @@ from pathlib import Path
 
 import pytest
 
-from sim.compiler import cache
+from sim.compiler import cache, link
 from sim.compiler import machine_code as machine
-from sim.compiler.identity import begin_request
+from sim.compiler.identity import begin_request, identify
+from sim.games.catalogue import built_in_folders, find_game
+from sim.play import loop, players
+from strategies.catalogue import find_strategy, strategy_names
 from tests.command_line import ROOT
 from tests.compiler.cells import cell, machine_code
 
@@ -22,7 +25,7 @@ def own_cache(monkeypatch):
 
 
 def entries():
-    return sorted(Path("cache").glob("*"))
+    return sorted(Path("cache").glob("[!h]*"))
 
 
 def afresh(source, number=1):
@@ -112,3 +115,30 @@ def test_numbas_settings_are_heeded():
     assert (warm.returncode, warm.stderr) == (0, "")
     assert "Compiling" in said(NUMBA_ENABLE_AVX="0").stderr
     assert "InputError: NUMBA_DISABLE_JIT is set" in said(NUMBA_DISABLE_JIT="1").stderr
+
+
+def test_an_edit_compiles_only_the_helpers_that_it_touches(monkeypatch):
+    source = """
+        def same(n):
+            if n > 5: raise KeyError("too many")
+            print(n, "again")
+            return np.arange(n).sum()
+        def edited(n): return same(n) + {}
+        def f(n): return edited(n)
+    """
+    afresh(source.format(1))
+    monkeypatch.setattr(link, "_helpers", {})
+    assert afresh(source.format(2), 3) == 5
+    hits = {each.py_func.__name__: len(each.stats.cache_hits) for each in link._helpers.values()}
+    assert hits == {"same": 1, "edited": 0}
+    with pytest.raises(KeyError, match="too many"):
+        afresh(source.format(2), 6)
+
+
+@pytest.mark.parametrize("name", built_in_folders())
+def test_all_built_in_code_can_be_stored(name):
+    game = find_game(name)
+    for strategy in strategy_names(game):
+        bindings = {**game.bindings, "choose": find_strategy(game, strategy).choose}
+        for entry in (players._enter, loop.play_chunk):
+            assert identify(entry, bindings).may_be_stored and not identify(entry, bindings).users

@@ -34,7 +34,7 @@ def _problem(function: Any, kinds: tuple[Any, Any]) -> str | None:
 
 def refuse_senseless_comparisons(dispatcher: Any) -> None:
     for result in dispatcher.overloads.values():
-        for step, signature in result.fndesc.calltypes.items():
+        for step, signature in (result.fndesc.calltypes or {}).items():
             is_comparison = getattr(step, "op", "") == "binop" and signature
             if is_comparison and (problem := _problem(step.fn, signature.args)):
                 raise TypingError(OUR_WORDS + problem, loc=step.loc)

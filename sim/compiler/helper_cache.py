@@ -1,0 +1,95 @@
+"""Keeps each helper's LLVM code, so that an edit compiles only what it touches again."""
+
+import hashlib
+import pickle
+from contextlib import suppress
+from copy import copy
+from typing import Any, ClassVar
+
+from llvmlite import binding
+from numba import types
+from numba.core.caching import NullCache
+from numba.core.compiler import compile_result
+from numba.core.serialize import dumps
+
+from sim.compiler import cache as disk
+from sim.compiler.identity import sources_beside
+from sim.compiler.machine_code import are_present, symbols_needed, toolchain
+from sim.compiler.ordinary.kinds import Constant
+from sim.compiler.pipeline import Unfinished
+
+_PLAIN_TYPES = (types.Number, types.Boolean, types.NoneType, types.Record, types.SliceType)
+_PLAIN_TYPES += (types.Array, types.BaseTuple, types.Optional, types.Omitted, types.UnicodeType)
+
+
+def _spelled(value: Any) -> Any:
+    """A type, in words that mean the same in every process. It raises if there are none."""
+    kind, home = type(value), type(value).__module__
+    if value is None or kind in (str, int, bool, float):
+        return value
+    if kind is tuple:
+        return list(map(_spelled, value))
+    if isinstance(value, type) and value.__module__.startswith("sim."):
+        return value.__module__, value.__qualname__, value._fields  # type: ignore[attr-defined]
+    if isinstance(value, types.Omitted):
+        return "omitted", _spelled(value.value)
+    if isinstance(value, Constant):
+        raise TypeError(value)
+    if isinstance(value, types.Type) and home.startswith("sim."):
+        return kind.__name__, _spelled(value.key), sources_beside(home)
+    if isinstance(value, _PLAIN_TYPES):
+        return kind.__name__, value.name, _spelled(value.key)
+    raise TypeError(value)
+
+
+class HelperCache(NullCache):
+    """Serves one of numba's dispatchers."""
+
+    pending: ClassVar[list[tuple[str, Any]]] = []
+    """Nothing is stored until all that it is part of has proved sound."""
+
+    def __init__(self, identity: str) -> None:
+        self._identity = identity
+
+    def _key(self, arguments: Any) -> str:
+        described = repr((self._identity, _spelled(tuple(arguments)), toolchain()))
+        return "helper-" + hashlib.sha256(described.encode()).hexdigest()[:32]
+
+    def load_overload(self, arguments: Any, context: Any) -> Any:
+        with suppress(Exception):  # whatever is wrong with it, it is compiled again
+            stored = pickle.loads(disk.read(self._key(arguments)) or b"")
+            bitcode, symbols, description, environment, others, signature = stored
+            if not are_present(symbols) or signature.args != tuple(arguments):
+                return None
+            library = Unfinished(context.codegen(), "helper")
+            library._final_module, library._finalized = binding.parse_bitcode(bitcode), True
+            return compile_result(
+                typing_context=context.typing_context,
+                target_context=context,
+                entry_point=context.get_executable(library, description, environment),
+                library=library,
+                fndesc=description,
+                environment=environment,
+                referenced_envs=others,
+                signature=signature,
+                objectmode=False,
+                lifted=(),
+            )
+        return None
+
+    def save_overload(self, arguments: Any, result: Any) -> None:
+        with suppress(TypeError):
+            _spelled(result.signature.return_type)
+            self.pending.append((self._key(arguments), result))
+
+    @classmethod
+    def store_pending(cls) -> None:
+        while cls.pending:
+            key, result = cls.pending.pop()
+            module, description = result.library._final_module, copy(result.fndesc)
+            if any("numba.dynamic" in each.name for each in module.global_variables):
+                continue  # it points into this process's memory
+            description.typemap = description.calltypes = None
+            environments = result.environment, result._find_referenced_environments()
+            parts = module.as_bitcode(), symbols_needed(module), description
+            disk.write(key, dumps((*parts, *environments, result.signature)))
