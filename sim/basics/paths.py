@@ -48,12 +48,16 @@ def writable_file(path: str | os.PathLike[str], what: str) -> Path:
     return target
 
 
+def draft_name() -> str:
+    return f".{secrets.token_hex(6)}.part"
+
+
 @contextmanager
 def replacing(target: Path) -> Iterator[Path]:
     """Yields a path to write to, which takes the target's place only if all goes well."""
     is_device = target.exists() and not target.is_file()
     target = target if is_device else target.resolve()
-    draft = target if is_device else target.with_name(f".{secrets.token_hex(6)}.part")
+    draft = target if is_device else target.with_name(draft_name())
     try:
         yield draft
         if not is_device:

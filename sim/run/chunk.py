@@ -10,6 +10,7 @@ from sim.play.jobs import Job, Purpose
 from sim.play.row_metrics import with_metrics
 from sim.play.rows import Rows
 from sim.storage.chunks import encode
+from sim.storage.drafts import Contents
 from sim.storage.manifest import StoredJob
 from sim.storage.reading import read_chunk
 
@@ -21,8 +22,10 @@ class Chunk:
     deals: range
     summary: Any
     rows: Sequence[Rows] = ()
-    file: bytearray | None = None
+    file: Contents | None = None
     """For the run's folder, unless that has it already."""
+    seconds: float = 0
+    """That a cluster's worker spent on it."""
 
 
 def play_chunk(

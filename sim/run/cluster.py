@@ -1,4 +1,4 @@
-"""Plays chunks on a dask.distributed cluster. Its workers share no disk with this process."""
+"""Plays chunks on a dask.distributed cluster. Its workers need share no disk with this process."""
 
 import time
 from collections.abc import Callable
@@ -14,11 +14,13 @@ from sim.basics.errors import InputError, missing_extra
 from sim.play.engine import Control, Engine
 from sim.play.jobs import Job, SetbackError
 from sim.run.chunk import Chunk, play_chunk
+from sim.storage.drafts import Dropbox
 from sim.storage.manifest import StoredJob, python_version
 
 SECONDS_TO_CONNECT = 5
 SECONDS_FOR_A_FIRST_WORKER = 10
 SECONDS_WITHOUT_WORKERS = 120
+SECONDS_A_TASK = 1.0
 _SECONDS_TO_ANSWER = 30
 _SECONDS_BETWEEN_COUNTS = 1
 _JOBS_THAT_A_WORKER_KEEPS = 4
@@ -53,10 +55,19 @@ def _unpacked(pickled: bytes) -> tuple[Job[Any], StoredJob | None, list[Engine]]
     return job, stored, list(map(job.engine, job.batches))
 
 
-def play_on_worker(versions: tuple[str, str], pickled: bytes, start: int, stop: int) -> Chunk:
+def play_on_worker(
+    versions: tuple[str, str], pickled: bytes, dropbox: Dropbox | None, task: list[range]
+) -> list[Chunk]:
     """Runs on a worker. It checks the versions again, as the worker may have joined late."""
     _refuse_other_version("a worker", sim.__version__, python_version(), versions)
-    return play_chunk(*_unpacked(pickled), Control(), range(start, stop))
+    unpacked, played = _unpacked(pickled), []
+    for deals in task:
+        started = time.perf_counter()
+        chunk = play_chunk(*unpacked, Control(), deals)
+        if dropbox and isinstance(chunk.file, bytearray):
+            chunk = replace(chunk, file=dropbox.leave(chunk.file))
+        played.append(replace(chunk, seconds=time.perf_counter() - started))
+    return played
 
 
 async def _compile(pickled: bytes) -> None:
@@ -92,7 +103,7 @@ class Cluster:
         self._compiled: set[tuple[str, ...]] = set()
         self.threads = 0
         """On all the workers together, when they were last counted."""
-        self._counted_at = self._last_had_workers = 0.0
+        self._counted_at = self._last_had_workers = self._games_a_second = 0.0
 
     def connect(self) -> None:
         if self._executor is not None:
@@ -150,8 +161,21 @@ class Cluster:
             self._last_had_workers = self._counted_at
         return self.threads
 
-    def prepare(self, job: Job[Any], stored: StoredJob | None) -> Callable[[range], Future[Chunk]]:
-        """Have the workers compile the job. Returns the function that submits a chunk of it."""
+    def note_pace(self, job: Job[Any], chunk: Chunk) -> None:
+        if chunk.seconds:
+            self._games_a_second = len(chunk.deals) * job.games_per_deal / chunk.seconds
+
+    def deals_in_a_task(self, job: Job[Any], first_chunk: range) -> int:
+        """About a second's worth, so that the scheduler has little to do. Tasks are smaller near a
+        job's end, and early in one that may stop at any time, so that no thread is waited for."""
+        at_stake = min(job.deals - first_chunk.start, first_chunk.start if job.until else job.deals)
+        for_a_second = SECONDS_A_TASK * self._games_a_second / job.games_per_deal
+        return int(min(for_a_second + len(first_chunk) / 2, at_stake / 4 / max(self.threads, 1)))
+
+    def prepare(
+        self, job: Job[Any], stored: StoredJob | None, dropbox: Dropbox | None
+    ) -> Callable[[list[range]], Future[list[Chunk]]]:
+        """Have the workers compile the job. Returns the function that submits a task of it."""
         from sim.run.shipping import pack
 
         hashes = _code_hashes(job)
@@ -163,12 +187,16 @@ class Cluster:
             starting = f"Starting on {self.threads} threads at {self._address}"
             with notices.working(starting), suppress(OSError):
                 self._client.run(_compile, pickled, on_error="ignore")
-        return partial(self._submit, pickled)
+        self._games_a_second = 0
+        return partial(self._submit, pickled, dropbox)
 
-    def _submit(self, pickled: bytes, deals: range) -> Future[Chunk]:
+    def _submit(
+        self, pickled: bytes, dropbox: Dropbox | None, task: list[range]
+    ) -> Future[list[Chunk]]:
         try:
-            future: Future[Chunk] = self._executor.submit(
-                play_on_worker, self._versions, pickled, deals.start, deals.stop
+            # Bound, because Dask would look through the arguments for work of its own.
+            future: Future[list[Chunk]] = self._executor.submit(
+                partial(play_on_worker, self._versions, pickled, dropbox, task)
             )
         except Exception as error:  # distributed raises a bare one for a closed client
             raise self._lost() from error

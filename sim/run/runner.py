@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, wait
 from contextlib import contextmanager
 from functools import partial
-from itertools import chain, islice
+from itertools import chain, islice, takewhile
 from typing import Any, TypeAlias, TypeVar
 
 from sim.basics import notices
@@ -25,12 +25,13 @@ from sim.storage.manifest import StoredJob
 from sim.storage.reading import StoredChunks
 from sim.storage.writing import Store
 
-_CHUNKS_IN_FLIGHT_PER_WORKER = 3
+_TASKS_IN_FLIGHT_PER_WORKER = 3
 _SECONDS_BETWEEN_LOOKS = 0.1
 
 Done = TypeVar("Done")
-Submit: TypeAlias = Callable[[range], Future[Chunk]]
-"""Has some deals of one job played."""
+Chunks: TypeAlias = list[Chunk]
+Submit: TypeAlias = Callable[[list[range]], Future[Chunks]]
+"""Has a task played: one chunk of a job, or on a cluster several in a row."""
 
 
 class Runner:
@@ -73,7 +74,7 @@ class Runner:
         # Plain Python gains nothing from threads, and a debugger needs the main one.
         in_python = any(batch.uses_python for job in jobs for batch in job.batches)
         self._threads, self._control = Threads(0 if in_python else self.workers), Control()
-        self._ahead: deque[tuple[Outcome[Any], Future[Chunk]]] = deque()
+        self._ahead: deque[tuple[Outcome[Any], Future[Chunks]]] = deque()
         try:
             return self._run(jobs)
         finally:
@@ -115,29 +116,35 @@ class Runner:
 
     def _prepared(self, job: Job[Any], stored: StoredJob | None) -> Submit:
         if self.cluster:
-            return self.cluster.prepare(job, stored)
+            return self.cluster.prepare(job, stored, self.store.dropbox() if self.store else None)
         play = partial(play_chunk, job, stored, list(map(job.engine, job.batches)), self._control)
-        return lambda deals: self._threads.submit(partial(play, deals))
+        return lambda task: self._on_a_thread(partial(play, *task))
+
+    def _on_a_thread(self, work: Callable[[], Chunk]) -> Future[Chunks]:
+        return self._threads.submit(lambda: [work()])
 
     def _submitted(
         self, job: Job[Any], stored: StoredJob | None, outcome: Outcome[Any], submit: Submit
-    ) -> Iterator[tuple[Outcome[Any], Future[Chunk]]]:
+    ) -> Iterator[tuple[Outcome[Any], Future[Chunks]]]:
         # A stored job keeps its chunks, however this release would cut them.
-        for deals in chunks(job.deals, (stored or job).chunk_deals):
+        size = (stored or job).chunk_deals
+        waiting = chunks(job.deals, size)
+        for deals in waiting:
             if outcome.finished:
                 return
             if self.store and stored and deals.stop <= stored.deals_stored:
                 read = partial(reread_chunk, job.purpose, self.store.folder, stored, deals.start)
-                yield outcome, self._threads.submit(read)
+                yield outcome, self._on_a_thread(read)
             else:
-                yield outcome, submit(deals)
+                count = self.cluster.deals_in_a_task(job, deals) // size if self.cluster else 1
+                yield outcome, submit([deals, *islice(waiting, max(count - 1, 0))])
 
-    def _next_future(self) -> Future[Chunk]:
-        """That of the first chunk still wanted. The workers are kept busy with later ones."""
+    def _next_future(self) -> Future[Chunks]:
+        """That of the first task still wanted. The workers are kept busy with later ones."""
         while self._ahead and self._ahead[0][0].finished:
             self._ahead.popleft()[1].cancel()
         workers = self.cluster.threads if self.cluster else self._threads.count
-        room = max(1, workers * _CHUNKS_IN_FLIGHT_PER_WORKER) - len(self._ahead)
+        room = max(1, workers * _TASKS_IN_FLIGHT_PER_WORKER) - len(self._ahead)
         self._ahead += islice(self._upcoming, max(0, room))
         return self._ahead.popleft()[1]
 
@@ -159,16 +166,19 @@ class Runner:
     ) -> None:
         while not outcome.finished:
             try:
-                chunk = self._awaited(self._next_future())
+                task = self._awaited(self._next_future())
             except DamagedError as damage:
                 notices.warn(f"{damage}; playing it again")
                 deals = range(outcome.deals, job.deals)[: (stored or job).chunk_deals]
-                chunk = self._awaited(submit(deals))
-            self._merge(chunk, stored, outcome)
-            if self.cluster or (stored and chunk.file is None):
-                self._control.games_finished.append(len(chunk.deals) * job.games_per_deal)
-            has_enough = job.until is not None and job.until(outcome.summary)
-            outcome.finished = has_enough or outcome.deals >= job.deals
+                task = self._awaited(submit([deals]))
+            for chunk in takewhile(lambda _: not outcome.finished, task):
+                self._merge(chunk, stored, outcome)
+                if self.cluster:
+                    self.cluster.note_pace(job, chunk)
+                if self.cluster or (stored and chunk.file is None):
+                    self._control.games_finished.append(len(chunk.deals) * job.games_per_deal)
+                has_enough = job.until is not None and job.until(outcome.summary)
+                outcome.finished = has_enough or outcome.deals >= job.deals
         if self.store and stored:
             self.store.finish(stored, outcome.deals)
 
@@ -183,6 +193,6 @@ class Runner:
         except (KeyboardInterrupt, SetbackError):
             # The results so far must count what the folder holds, wherever the cut came.
             is_counted = outcome.deals == chunk.deals.stop
-            if not is_counted and self.store.holds(stored, chunk.deals, chunk.file):
+            if not is_counted and self.store.holds(stored, chunk.deals):
                 add()
             raise

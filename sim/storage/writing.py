@@ -7,7 +7,6 @@ under a draft name and then renamed. So the folder always holds the start of the
 import hashlib
 import json
 import os
-import re
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -16,10 +15,11 @@ from typing import Any
 
 from sim.basics import notices
 from sim.basics.errors import InputError, RunError
-from sim.basics.paths import located, replacing
+from sim.basics.paths import draft_name, located, replacing
 from sim.play.jobs import Job, SetbackError
 from sim.storage import attachments, chunks
 from sim.storage.differences import change, code_change, unvouched_code
+from sim.storage.drafts import DRAFT, Contents, Dropbox, sweep_up
 from sim.storage.manifest import (
     FILE,
     Manifest,
@@ -32,7 +32,6 @@ from sim.storage.manifest import (
 from sim.storage.reading import StoredRun, chunk_files, resume_command
 
 LOCK = ".lock"
-_DRAFT = re.compile(r"\.[0-9a-f]{12}\.part")
 _SECONDS_BETWEEN_SAVES = 10
 
 
@@ -58,7 +57,7 @@ def _origin(folder: Path) -> Origin:
 def _refuse_unless_vacant(name: Path) -> None:
     """A run that never stored a game may be replaced. Nothing else may."""
     inside = [*name.iterdir(), *(name / chunks.FOLDER).glob("*")] if name.is_dir() else []
-    others = {path.name for path in inside if path.name != LOCK and not _DRAFT.fullmatch(path.name)}
+    others = {path.name for path in inside if path.name != LOCK and not DRAFT.fullmatch(path.name)}
     if not others:
         return
     try:
@@ -82,6 +81,7 @@ class Store:
         self.folder = self.name.absolute()
         self.is_resumed = resume
         self._lock: Any = None
+        self._mark: Path | None = None
         self._made: list[Path] = []
         try:
             self._claim()
@@ -90,7 +90,7 @@ class Store:
                 self.before = StoredRun(self.name)
             else:
                 _refuse_unless_vacant(self.name)
-            self._sweep_up()
+            sweep_up(self.folder)
         except BaseException as error:
             self.close()
             if isinstance(error, OSError):
@@ -126,12 +126,18 @@ class Store:
             raise InputError(f"another process is writing to {self.name}") from None
         self._lock = lock
 
-    def _sweep_up(self) -> None:
-        for path in (*self.folder.glob(".*.part"), *self.folder.glob(f"{chunks.FOLDER}/.*.part")):
-            if _DRAFT.fullmatch(path.name):
-                path.unlink()
+    def dropbox(self) -> Dropbox:
+        if self._mark is None:
+            self._mark = self.folder / draft_name()
+            with suppress(OSError):  # storing the first chunk then says what is wrong
+                self._mark.touch()
+        return Dropbox(str(self._mark))
 
     def close(self) -> None:
+        if self._mark and self._lock:
+            with suppress(OSError):
+                self._mark.unlink()
+                sweep_up(self.folder)
         lock, self._lock = self._lock, None
         if lock is not None:
             lock.release()
@@ -216,22 +222,24 @@ class Store:
             self.save()
         return self._jobs[first : self._jobs_seen]
 
-    def put(self, job: StoredJob, deals: range, contents: bytes | bytearray) -> None:
+    def put(self, job: StoredJob, deals: range, contents: Contents) -> None:
         path = self.folder / chunks.chunk_path(job.number, deals.start)
         with _replacing(path) as draft:
             path.parent.mkdir(exist_ok=True)
-            draft.write_bytes(contents)
+            if isinstance(contents, str):
+                (self.folder / contents).replace(draft)
+            else:
+                draft.write_bytes(contents)
         if deals.stop > job.deals_stored:
             job.deals_stored, self.has_advanced = deals.stop, True
             if time.monotonic() > self._saved_at + _SECONDS_BETWEEN_SAVES:
                 self.save()
 
-    def holds(self, job: StoredJob, deals: range, contents: bytes | bytearray) -> bool:
+    def holds(self, job: StoredJob, deals: range) -> bool:
         """Whether a `put` that was cut off got as far as the folder."""
-        with suppress(OSError):
-            return (
-                self.folder / chunks.chunk_path(job.number, deals.start)
-            ).read_bytes() == contents
+        with suppress(OSError, chunks.DamagedError):
+            stored = (self.folder / chunks.chunk_path(job.number, deals.start)).read_bytes()
+            return chunks.deals_in(job, deals.start, stored) == len(deals)
         return False
 
     def finish(self, job: StoredJob, deals: int) -> None:

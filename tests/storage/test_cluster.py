@@ -14,7 +14,9 @@ import meeplesim as ms
 import sim
 from sim.play.jobs import Outcome
 from sim.run import cluster
-from tests.command_line import refusal, run, run_json
+from sim.storage.drafts import Dropbox
+from sim.storage.writing import Store
+from tests.command_line import ROOT, refusal, run, run_json
 from tests.storage.runs import (
     GAME,
     MINE,
@@ -93,6 +95,29 @@ def test_killing_one_of_two_workers_changes_no_row(farm, folder, monkeypatch):
     assert numbers(remote) == numbers(local)
     assert contents(folder) == contents(Path("local"))
     assert len(tasks_held) == 40 and max(tasks_held) <= 15
+
+
+@pytest.mark.parametrize("is_shared", [True, False])
+def test_tasks_grow_and_workers_write_their_chunks_where_they_can(farm, monkeypatch, is_shared):
+    tasks, sent, submit, put = [], [], cluster.Cluster._submit, Store.put
+    monkeypatch.setattr(cluster, "SECONDS_A_TASK", 1000)
+    monkeypatch.setattr(cluster.Cluster, "_submit", lambda *a: tasks.append(a[-1]) or submit(*a))
+    if not is_shared:  # a folder of the same name is not the same folder
+        monkeypatch.setattr(Store, "dropbox", lambda self: Dropbox(str(self.folder / "unseen")))
+    command = ("simulate", *MINE_LINEUP, "--games", 16_000)
+    local = run_json(*command, "--out", "local")
+    monkeypatch.setattr(Store, "put", lambda *a: sent.append(type(a[-1])) or put(*a))
+    remote = run_json(*command, "--scheduler", farm.address, "--out", "run")
+    assert numbers(remote) == numbers(local) and set(sent) == {str if is_shared else bytearray}
+    assert contents(Path("run")) == contents(Path("local")) and not list(Path().rglob("*.part"))
+    assert len(tasks[0]) == len(tasks[-1]) == 1 < max(map(len, tasks))
+
+
+def test_a_learned_player_reaches_a_worker(farm):
+    file = ROOT / "tests" / "fixtures" / "learned-1" / "cardcassonne.npz"
+    arguments = {"strategies": f"learned:file={file}", "players": 3, "games": 50, "seed": 1}
+    remote = ms.simulate("cardcassonne", scheduler=farm.client, **arguments)
+    assert numbers(remote) == numbers(ms.simulate("cardcassonne", **arguments))
 
 
 def test_a_notebooks_strategy_and_the_module_that_it_imports_reach_a_worker(farm, monkeypatch):
