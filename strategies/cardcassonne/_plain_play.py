@@ -55,7 +55,11 @@ def rival_meeples(view: cc.View) -> int:
 
 
 def plain_worth(view: cc.View, move: int, taste: Taste, claim_at: float) -> float:
-    """Claim the best row once it is worth `claim_at`, and lay cards that give little away."""
+    """Claim a row that is really worth `claim_at`, and lay cards that give little away.
+
+    Taste chooses the row, but not the time. Or else, the more the rules paid for what it likes, the
+    less it would claim for.
+    """
     table, card, row = view.table, cc.card_of(move), cc.row_of(move)
     if table.phase == cc.HERDING:
         return float(table.herd[table.seat, row])
@@ -64,7 +68,8 @@ def plain_worth(view: cc.View, move: int, taste: Taste, claim_at: float) -> floa
         return kept if move == cc.KEEP else float(view.rules.off_colour_points)
     worth = row_worth(view, row, taste)
     if cc.is_claim(move):
-        return worth + (AT_ONCE if worth >= claim_at and rival_meeples(view) else NEVER)
+        is_time = row_worth(view, row, EVEN_TASTE) >= claim_at and rival_meeples(view)
+        return worth + (AT_ONCE if is_time else NEVER)
     if cc.has_meeple(table, table.seat) and not rival_meeples(view):
         return worth + card_worth(view, card, row, taste)
     return -card_worth(view, card, row, EVEN_TASTE) - worth / 4

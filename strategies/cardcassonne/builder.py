@@ -8,7 +8,7 @@ from ._plain_play import Taste, plain_worth
 
 class Params:
     focus = Number(2.5, 1, 5, help="How many times its points a building that it lacks counts.")
-    claim_at = Number(34, 0, 200, help="The worth, so counted, at which it claims a row.")
+    claim_at = Number(30, 0, 200, help="The points, not so counted, for which it claims a row.")
 
 
 def _lacks(view: cc.View[Params], colour: int) -> bool:
@@ -23,7 +23,7 @@ def _worth(view: cc.View[Params], move: int) -> float:
     return plain_worth(view, move, Taste(1.0, 1.0, focus), view.params.claim_at)
 
 
-@strategy("cardcassonne", params=Params)
+@strategy("cardcassonne", params=Params, version=2)
 def builder(view: cc.View[Params]) -> int:
     """Goes for the buildings of which its chest has fewest, to complete sets."""
     return best_move(view, _worth)

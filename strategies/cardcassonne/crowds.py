@@ -8,14 +8,14 @@ from ._plain_play import Taste, plain_worth
 
 class Params:
     focus = Number(2, 1, 5, help="How many times their points persons count for it.")
-    claim_at = Number(38, 0, 200, help="The worth, so counted, at which it claims a row.")
+    claim_at = Number(30, 0, 200, help="The points, not so counted, for which it claims a row.")
 
 
 def _worth(view: cc.View[Params], move: int) -> float:
     return plain_worth(view, move, Taste(view.params.focus, 1.0, 1.0), view.params.claim_at)
 
 
-@strategy("cardcassonne", params=Params)
+@strategy("cardcassonne", params=Params, version=2)
 def crowds(view: cc.View[Params]) -> int:
     """Goes for rows full of persons, whose points multiply."""
     return best_move(view, _worth)

@@ -8,7 +8,7 @@ from ._plain_play import EVEN_TASTE, plain_worth
 
 class Params:
     spite = Number(1, 0, 5, help="How much the points that it denies a rival count.")
-    claim_at = Number(30, 0, 200, help="The worth, so counted, at which it claims a row.")
+    claim_at = Number(30, 0, 200, help="The points, not so counted, for which it claims a row.")
 
 
 def _largest_rival_herd(view: cc.View[Params], colour: int) -> int:
@@ -28,14 +28,14 @@ def _worth(view: cc.View[Params], move: int) -> float:
     at_stake = view.params.spite * cc.herd_points(view.rules, herd + 1) * (herd > 0)
     if cc.is_claim(move):
         denied = at_stake * (table.unclaimed[row].cards[cc.animal(row)] > 0) / view.rules.players
-        return denied + plain_worth(view, move, EVEN_TASTE, view.params.claim_at - denied)
+        return denied + plain_worth(view, move, EVEN_TASTE, view.params.claim_at)
     # Off colour, an animal is cashed more often than not; in its own row it feeds a herd.
     feeds = card == cc.animal(row) or card == cc.WILD_ANIMAL
     buries = cc.is_animal(card) and not feeds
     return plain_worth(view, move, EVEN_TASTE, 0.0) + at_stake * (0.5 * buries - 1.0 * feeds)
 
 
-@strategy("cardcassonne", params=Params)
+@strategy("cardcassonne", params=Params, version=2)
 def spoiler(view: cc.View[Params]) -> int:
     """Keeps animals from rivals' herds: hides them face down in other rows, or claims them."""
     return best_move(view, _worth)

@@ -16,6 +16,10 @@ from tests.games.refereeing import random_positions, resampled, rules_for, seate
 CATALOGUE = ms.strategies().strategies.query("name != 'search'")
 PARAMETERS = ms.strategies().parameters
 ADVICE = PARAMETERS["parameter"][PARAMETERS["help"].str.startswith("Advice:")].tolist()
+RIVALS = {
+    "cardcassonne": ["crowds", "herder", "builder"],
+    "lost-cities-board": ["artifact-hunter", "denier", "bridge-rusher"],
+}
 ODD_RULES = {
     "cardcassonne": [
         {"empty_claims": False, "face_down_cards": 3, "leftover_off_colour": "plain"},
@@ -81,6 +85,33 @@ def test_a_taste_shows_in_the_points(game, name, source):
     result = ms.simulate(game, strategies=[name, f"{name}:focus=1"], players=4, games=2000, seed=1)
     keen, plain = result.points.query("by == 'strategy' and source == @source").itertuples()
     assert keen.points_low > plain.points_high
+
+
+@pytest.mark.parametrize(
+    ("game", "name", "richer"),
+    [
+        ("cardcassonne", "builder", "building_points*=1,1.5,2"),
+        ("cardcassonne", "herder", "animal_points*=1,1.5,2"),
+        # No option pays for persons, so the others' cards pay less.
+        ("cardcassonne", "crowds", "building_points*=1,0.7,0.4"),
+        ("cardcassonne", "crowds", "animal_points*=1,0.7,0.4"),
+        ("cardcassonne", "spoiler", "animal_points*=1,1.5,2"),
+        ("lost-cities-board", "artifact-hunter", "artifact_points*=1,1.5,2"),
+        ("lost-cities-board", "researcher-first", "researcher_multiplier=2,3,4"),
+        ("lost-cities-board", "arrow-chains", "arrow_tiles=3,6,9"),
+        ("lost-cities-board", "bridge-rusher", "step_points[7]=30,45,60"),
+        ("lost-cities-board", "few-paths", "step_points[9]=50,75,100"),
+        ("lost-cities-board", "many-paths", "step_points[1]=-20,-10,0"),
+    ],
+)
+def test_paying_more_for_its_theme_does_not_hurt_it(game, name, richer):
+    rivals = [each for each in RIVALS[game] if each != name][:2]
+    if name == "researcher-first":  # those would adopt its theme once the multiplier is 3
+        rivals = ["greedy"]
+    table = {"strategies": [name, *rivals], "players": 3, "games": 4000, "seed": 1}
+    cells = ms.sweep(game, vary=richer, metrics="win_rate", **table).cells
+    own = cells.query("of == @name")
+    assert len(own) == 3 and (own["value"].iloc[1:] > own["value_low"].iloc[0]).all()
 
 
 @pytest.mark.parametrize("advice", ADVICE)
