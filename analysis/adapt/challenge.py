@@ -19,7 +19,7 @@ class Challenge:
 
     win_rate: Moments
     margins: Histogram
-    """Its score minus the best other score, game by game."""
+    """Its score minus the best other side's, if there is one, game by game."""
     cut_short: int
 
     def __add__(self, other: "Challenge") -> "Challenge":
@@ -42,7 +42,8 @@ class Candidate(Purpose[Challenge]):
     def summarise(self, chunk: Sequence[Rows]) -> Challenge:
         (rows,) = chunk
         wins = PerDeal(first_sides_wins(rows), first_sides_seats(rows), "rate")
-        score, ranked = rows["score"], np.sort(rows["score"], axis=0)
-        best_other = np.where(score == ranked[-1], ranked[-2], ranked[-1])
-        margins = Histogram.of((score - best_other)[rows["strategy"] == 0])
+        score = rows.side_means(rows["score"])
+        if len(ranked := np.sort(score, axis=0)) > 1:
+            score = score - np.where(score == ranked[-1], ranked[-2], ranked[-1])
+        margins = Histogram.of(score[rows.of_sides(rows["strategy"]) == 0].round().astype(np.int64))
         return Challenge(Moments.of(wins), margins, games_cut_short(chunk))

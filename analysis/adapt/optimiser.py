@@ -16,13 +16,14 @@ from analysis.conduct.conductor import Conductor, seed_for
 from sim.define.options import Option
 from sim.define.rules import Rules
 from sim.define.strategy import Entrant
-from sim.play.batch import Batch, balanced_seatings
+from sim.play.batch import Batch, balanced_seatings, by_side
 from sim.play.jobs import Job
 from strategies.lineup import fill_seats
 
 _PLAY_OFF_SHARE = 0.15
 _FEWEST_CANDIDATES = 8
 _FEWEST_GAMES_A_CANDIDATE, _AMPLE_GAMES_A_CANDIDATE = 200, 4000
+_WEIGHT_OF_DECLARED_WINS = 50
 _SOFTNESS = 0.25
 """A margin of this many standard deviations counts as about three quarters of a win."""
 
@@ -34,31 +35,41 @@ def challenge(
     seed: int,
     every_order: bool = False,
 ) -> Batch:
-    """The challenger is strategy 0. It is seated alike whether or not an opponent is its twin."""
+    """The challenger is strategy 0. It is seated alike whether or not an opponent is its twin.
+
+    It holds a whole side, and each other side goes to the next of the opponents.
+    """
+    opponents = opponents[: len(rules.sides) - 1]
     rivals = list(dict.fromkeys(opponent.label for opponent in opponents))
     seating = (0, *(1 + rivals.index(each.label) for each in opponents))
     seatings = balanced_seatings(seating, every_order=every_order)
     entrants = {entrant.label: entrant for entrant in (challenger, *opponents)}
     index = [0, *map(list(entrants).index, rivals)]
     renumbered = tuple(
-        tuple(tuple(index[who] for who in seating) for seating in deal) for deal in seatings
+        tuple(by_side(rules, tuple(index[who] for who in seating)) for seating in deal)
+        for deal in seatings
     )
     return Batch(rules, tuple(entrants.values()), renumbered, seed)
 
 
-def _merits(results: Sequence[Challenge]) -> list[float]:
+def _merits(results: Sequence[Challenge], rules: Rules) -> list[float]:
     """Mostly a win rate in which close games count partly.
 
     That is less noisy than the win rate, and still ranks candidates that never or always win.
+    Where the game says who won, the score may mislead, so it counts for little.
     """
     from scipy.special import expit
 
     pooled = sum((result.margins for result in results[1:]), results[0].margins)
     scale = _SOFTNESS * math.sqrt(np.cov(pooled.values, fweights=pooled.counts, ddof=0)) or 1
+    centre = pooled.quantile(0.5) if len(rules.sides) == 1 else 0
+    weight_of_wins = 0.25 if rules.game.won is None else _WEIGHT_OF_DECLARED_WINS
     return [
-        float(np.average(expit(result.margins.values / scale), weights=result.margins.counts))
-        + result.win_rate.estimate().value / 4
-        for result in results
+        float(
+            np.average(expit((each.margins.values - centre) / scale), weights=each.margins.counts)
+        )
+        + each.win_rate.estimate().value * weight_of_wins
+        for each in results
     ]
 
 
@@ -81,9 +92,9 @@ class Tuner:
                 challenge(rules, each, opponents, seed, self.conductor.every_order)
                 for each in distinct.values()
             ]
-            deals = max(1, int(games / len(self.tables) / len(batches) / rules.players))
+            deals = max(1, int(games / len(self.tables) / len(batches) / len(rules.sides)))
             outcomes = self.conductor.run([Job(purpose, (batch,), deals) for batch in batches])
-            at_each_table.append(_merits([each.summary for each in outcomes]))
+            at_each_table.append(_merits([each.summary for each in outcomes], rules))
         merits = dict(zip(distinct, np.mean(at_each_table, axis=0).tolist(), strict=True))
         return [merits[candidate.label] for candidate in candidates]
 

@@ -6,12 +6,14 @@ players. A stored run keeps the players found, not the games that found them.
 
 import hashlib
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import replace
+from itertools import product
 
-from analysis.adapt.arguments import Adapting
+from analysis.adapt.arguments import Adapting, AdaptingArguments
 from analysis.adapt.optimiser import free_parameters, retuned
+from analysis.adapt.results import TRAINED
 from analysis.adapt.training import seated, trained
 from analysis.conduct.conductor import Conductor, seed_for
 from analysis.request.revisions import Revision
@@ -20,6 +22,7 @@ from sim.basics import notices
 from sim.basics.errors import InputError, RunError
 from sim.basics.paths import replacing
 from sim.define.attachments import Attachment
+from sim.define.game import Game
 from sim.define.rules import Rules
 from sim.define.strategy import Entrant
 from sim.learn.player_file import read_player
@@ -28,6 +31,7 @@ from sim.play.jobs import Job, SetbackError
 from sim.run.runner import Runner
 from sim.storage.manifest import FILE
 from sim.storage.writing import Store
+from strategies.catalogue import master_file
 
 _FIRST_REPEAT = 1000
 """Among the purposes of a seed, beyond those that tuning uses."""
@@ -111,18 +115,50 @@ def trained_player(
     return seated(rules.game, file, start)
 
 
+def prepare_to_train(conductor: Conductor, others: Iterable[Game] = ()) -> None:
+    """Make the line-up the one player that training starts from: the `-s`, or else `master`.
+
+    `master` cannot play a copy of its game, and every set of rules must get the same start.
+    """
+    if len({entrant.label for entrant in conductor.entrants}) > 1:
+        raise InputError(
+            "--retrain puts one trained player in every seat, so give at most one -s, to start from"
+        )
+    is_one_game = all(game is conductor.game for game in others)
+    if not conductor.named_entrants and is_one_game and master_file(conductor.game):
+        conductor.entrants = conductor.make_entrants("master")
+
+
+def labels_of(adapting: AdaptingArguments, labels: list[str]) -> list[str]:
+    """Names for the players that hold in every repeat."""
+    return [TRAINED] if adapting.retrain else labels
+
+
+def _trained(
+    conductor: Conductor, batches: Sequence[Batch], budget: int, seeds: Sequence[int]
+) -> list[list[Batch]]:
+    found: list[list[Batch]] = [[] for _ in batches]
+    with notices.progress(len(batches) * len(seeds) * budget, "Training") as show:
+        for done, ((batch, own), seed) in enumerate(
+            product(zip(batches, found, strict=True), seeds)
+        ):
+            player = trained_player(conductor, batch.rules, batch.entrants[0], budget, seed)
+            own.append(replace(batch, entrants=(player,)))
+            show((done + 1) * budget)
+    return found
+
+
 def adapted(
     conductor: Conductor, adapting: Adapting, batches: Sequence[Batch], seed: int
 ) -> list[list[Batch]]:
     """`[batch][repeat]`: each batch, with its players fitted to its rules."""
-    if adapting.retrain:
-        raise InputError("this release cannot train players; use --retune")
-    games = len(batches) * adapting.repeats * adapting.budget
     if Revision.TUNING_ASIDE in conductor.revisions:
         sets = "one set" if len(batches) == 1 else f"each of {len(batches):,} sets"
         notices.say(f"Adapting the players to {sets} of rules, by {adapting}.")
     seeds = [_seed_of(repeat, seed) for repeat in range(adapting.repeats)]
-    with conductor.runner.progress(games, adapting.noun.capitalize()):
+    if adapting.retrain:
+        return _trained(conductor, batches, adapting.budget, seeds)
+    with conductor.runner.progress(len(batches) * len(seeds) * adapting.budget, "Tuning"):
         return [[_tuned(conductor, b, adapting.budget, each) for each in seeds] for b in batches]
 
 

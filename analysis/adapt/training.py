@@ -43,8 +43,9 @@ def seated(game: Game, file: Attachment, start: Entrant | None) -> Entrant:
 class Course:
     """One training. `start` is a teacher, a learned player to go on from, or None.
 
-    The learner holds every seat, or one among `against`. Its progress is measured among those, or
-    else among `rival`. `lean` says what a point from each source counts to it, where that is not 1.
+    The learner holds every seat, or one side among `against`. Its progress is measured among
+    those, or else among `rival`. `lean` says what a point from each source counts to it, where that
+    is not 1.
     """
 
     def __init__(

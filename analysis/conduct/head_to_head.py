@@ -1,14 +1,19 @@
-"""Two strategies at one table of any size, each holding half of the seats."""
+"""Two strategies at one table of any size, each holding half of the seats, or of the teams."""
 
+from collections.abc import Sequence
 from itertools import combinations
 
 from sim.define.rules import Rules
 from sim.define.strategy import Entrant
-from sim.play.batch import Batch, Seating
+from sim.play.batch import Batch, Seating, by_side
+from sim.play.setup import Setup
 
 
 def even_seatings(players: int) -> tuple[Seating, ...]:
-    """Every way to split the seats in half. With an odd seat, each side has it equally often."""
+    """Every way to split the seats in half. With an odd seat, each side has it equally often.
+
+    So a lone seat is held by each in turn.
+    """
     return tuple(
         tuple(int(seat not in held) for seat in range(players))
         for seats in sorted({players // 2, (players + 1) // 2})
@@ -18,4 +23,22 @@ def even_seatings(players: int) -> tuple[Seating, ...]:
 
 def head_to_head(rules: Rules, first: Entrant, second: Entrant, seed: int) -> Batch:
     """Each deal is played in all the seatings, so equal strategies share its wins evenly."""
-    return Batch(rules, (first, second), (even_seatings(rules.players),), seed)
+    seatings = tuple(by_side(rules, each) for each in even_seatings(len(rules.sides)))
+    return Batch(rules, (first, second), (seatings,), seed)
+
+
+def how_seated(setups: Sequence[Setup]) -> str:
+    if all(setup.is_cooperative for setup in setups):
+        return "each playing every deal on its own"
+    if any(setup.team_names for setup in setups):
+        return "each holding whole teams"
+    return "each side in half of the seats"
+
+
+def on_draws(setups: Sequence[Setup]) -> list[str]:
+    """What taking a share of the wins means, where the game leaves that open."""
+    alone = [setup for setup in setups if setup.is_cooperative]
+    if alone:
+        better = "wins where the other loses" if alone[0].has_wins else "scores more"
+        return [f"Without rivals, a strategy takes a deal if it {better}; else it is shared."]
+    return ["A game that nobody wins counts half to each."] * any(s.says_who_won for s in setups)

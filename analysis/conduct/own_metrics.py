@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import TypeAlias
 
-from analysis.findings.metrics import GENERAL
+from analysis.findings.metrics import GENERAL, PARTICULAR
 from analysis.request.arguments import Request, listed
 from sim.basics.errors import InputError
 from sim.basics.spelling import folded
@@ -14,7 +14,8 @@ Metrics: TypeAlias = str | RowFunction | Sequence[str | RowFunction] | None
 
 def metric_names(request: Request, given: Metrics) -> list[str]:
     """The request's batches will then work out those that are the user's own."""
-    taken = [*GENERAL, "win_rate", "winners_edge", *(each.name for each in request.game.metrics)]
+    taken = [*GENERAL, *PARTICULAR, "win_rate", "winners_edge"]
+    taken += [each.name for each in request.game.metrics]
     names, own = [], dict[str, RowMetric]()
     for each in [given] if callable(given) else listed(given):
         if isinstance(each, str):

@@ -9,11 +9,11 @@ from sim.play.setup import Setup
 
 
 def with_players(counts: Iterable[int]) -> str:
-    return f"with {sentences.joined([str(count) for count in dict.fromkeys(counts)])} players"
+    return f"with {sentences.players_text(counts)}"
 
 
 def players_heading(setups: Sequence[Setup]) -> str:
-    return with_players(setup.players for setup in setups).removeprefix("with ")
+    return sentences.players_text(setup.players for setup in setups)
 
 
 def subtitle(run: Run, setups: Sequence[Setup], each: str, lineup: str = "") -> str:

@@ -9,7 +9,7 @@ from analysis.findings import metrics
 from analysis.findings.metrics import MetricEntry
 from analysis.stats.estimates import NEGLIGIBLE_RATE, Estimate, interval
 from analysis.stats.repeats import Repeated
-from analysis.stats.summary import Summary
+from analysis.stats.summary import GAPS, Summary
 from sim.play.jobs import Outcome
 from sim.play.setup import Setup
 
@@ -19,6 +19,9 @@ NEGLIGIBLE_PART = 0.01
 """Of the base's value. A smaller difference in points or in a count is called negligible."""
 
 _HEADLINES = {
+    "win_chance": "the chance of winning",
+    "team_gap": "the gap between the best and the worst team",
+    "role_gap": "the gap between the best and the worst role",
     "seat_gap": "the gap between the best and the worst seat",
     "seat_advantage": "the first seat's lead over the last",
     "winning_margin": "the winning margin",
@@ -27,20 +30,30 @@ _HEADLINES = {
     "turns": "the number of turns",
     "leader_wins": "the halfway leader's win rate",
     "tie_rate": "the tie rate",
+    "tension": "the share of the game for which it stays open",
 }
+BETWEEN_WINNERS = (*GAPS, "seat_advantage")
+ON_WINNING = ("win_rate", "win_chance", *BETWEEN_WINNERS)
 
 
 def telling_win_rates(setup: Setup) -> list[MetricEntry]:
-    """The strategies' win rates. Of two strategies, one's gives the other's."""
-    wins = [entry for entry in metrics.strategy_metrics(setup) if entry.metric == "win_rate"]
-    return wins[:1] if len(wins) == 2 else wins
+    """Those of strategies, teams and roles. Of two, one's mostly gives the other's."""
+    groups = (metrics.strategy_metrics, metrics.team_metrics, metrics.role_metrics)
+    each = (metrics.win_rates(group(setup)) for group in groups)
+    return [e for wins in each for e in (wins[:1] if len(wins) == 2 and wins[0].fair else wins)]
 
 
 def headline_metrics(setup: Setup) -> list[MetricEntry]:
     """Those that designers ask about first."""
-    general = {entry.metric: entry for entry in metrics.general_metrics()}
+    general = {entry.metric: entry for entry in metrics.general_metrics(setup)}
     wins = [*telling_win_rates(setup), *metrics.seat_metrics(setup)]
-    return [*wins, *(general[name] for name in _HEADLINES)]
+    return [*wins, *(general[name] for name in _HEADLINES if name in general)]
+
+
+def is_repeated(entry: MetricEntry, others: Iterable[MetricEntry]) -> bool:
+    """Whether it is a gap between win rates that are among the others."""
+    between = (GAPS | {"seat_advantage": "seat_win_rate"}).get(entry.metric)
+    return any(other.measure == between for other in others)
 
 
 def in_words(entry: MetricEntry) -> str:
@@ -51,12 +64,7 @@ def in_words(entry: MetricEntry) -> str:
 
 def capitalised(text: str) -> str:
     """Only our own opening words are capitalised; a name stays as its owner spelled it."""
-    return text[0].upper() + text[1:] if text.startswith(("the ", "seat ")) else text
-
-
-def fair_value(entry: MetricEntry, players: int) -> float | None:
-    """What the metric would be if nobody were favoured."""
-    return {"seat_advantage": 0.0, "seat_gap": 0.0, "win_rate": 1 / players}.get(entry.metric)
+    return text[0].upper() + text[1:] if text.startswith(("the ", "seat ", "team ")) else text
 
 
 def relabelled(setup: Setup, labels: Sequence[str]) -> Setup:
@@ -142,7 +150,7 @@ class Effect:
     @property
     def pairing_gain(self) -> float:
         """How many times as many games the same precision would take on separate deals."""
-        if not self.difference.error > 0 or self.entry.metric == "seat_gap":
+        if not self.difference.error > 0 or self.entry.metric in GAPS:
             return math.nan
         return (self.base.error**2 + self.value.error**2) / self.difference.error**2
 
@@ -160,8 +168,9 @@ class Effect:
 
 
 def prominence(effect: Effect) -> tuple[int, float, bool]:
-    """Sorts effects for telling: who wins, then gaps between seats, then the rest; each by size."""
-    kind = {"win_rate": 2, "seat_gap": 1, "seat_advantage": 1}.get(effect.entry.metric, 0)
+    """Sorts effects for telling: who wins, then gaps in that, then the rest; each by size."""
+    metric = effect.entry.metric
+    kind = 1 if metric in BETWEEN_WINNERS else 2 if metric in ON_WINNING else 0
     least = effect.in_thresholds(effect.difference.least)
     return kind, round(least, 6), effect.difference.value > 0
 

@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
 from analysis.stats.estimates import Estimate
-from analysis.stats.summary import Summary
+from analysis.stats.summary import GAPS, Summary
+from sim.basics.errors import InputError
 from sim.basics.spelling import folded, match_name
 from sim.play.setup import Setup
 
@@ -24,7 +25,23 @@ GENERAL = {
     "comeback_rate": "How often a player who is last alone after half the rounds goes on to win.",
     "cut_short": "The share of games in which a guard, not a rule, ended a round.",
 }
+PARTICULAR = {
+    "win_chance": "The share of games that are won at all. For a game that says who won.",
+    "team_gap": "The best team's win rate minus the worst team's.",
+    "role_gap": "The best role's win rate minus the worst role's.",
+    "tension": "The share of the game that is played before the winner leads alone for good. For "
+    "a game without rounds.",
+}
+_WITHOUT_ROUNDS = {
+    "lead_changes": "The share of a game's later tenths in which the lead changes hands.",
+    "leader_wins": "How often a player who leads alone at halfway goes on to win.",
+    "comeback_rate": "How often a player who is last alone at halfway goes on to win.",
+}
+_WITHOUT_RIVALS = ("mean_score", "rounds", "turns", "decisions", "cut_short")
 _PLAIN = {
+    "win_chance": "chance of winning",
+    "team_gap": "best team minus worst",
+    "role_gap": "best role minus worst",
     "seat_advantage": "first seat minus last",
     "seat_gap": "best seat minus worst",
     "leader_wins": "halfway leader wins",
@@ -45,6 +62,8 @@ class MetricEntry:
     index: tuple[int, ...] = ()
     of_what: str = field(default="", compare=False)
     """What `of` counts, where it does not speak for itself."""
+    fair: float | None = field(default=None, compare=False)
+    """What it would be if nobody were favoured, where that is known before playing."""
 
     @property
     def name(self) -> str:
@@ -79,28 +98,76 @@ def _entries(
     return [MetricEntry(metric, of, definition, measure, (i,)) for i, of in enumerate(labels)]
 
 
-def general_metrics() -> list[MetricEntry]:
-    return [MetricEntry(name, "", definition, name) for name, definition in GENERAL.items()]
+def _has_telling_roles(setup: Setup) -> bool:
+    """Where all the roles are always on one side, they all win alike."""
+    return bool(setup.roles) and (not setup.is_cooperative or len(setup.roles) > setup.players)
+
+
+def general_metrics(setup: Setup) -> list[MetricEntry]:
+    """Those that mean something in this kind of game."""
+    applies = {
+        **dict.fromkeys(("seat_advantage", "seat_gap"), bool(seat_metrics(setup))),
+        **dict.fromkeys(_WITHOUT_RIVALS, True),
+        "tie_break_rate": not (setup.is_cooperative or setup.says_who_won),
+        "win_chance": setup.says_who_won,
+        "team_gap": bool(setup.team_names),
+        "role_gap": _has_telling_roles(setup) and setup.has_wins,
+        "tension": bool(setup.stages),
+    }
+    definitions = GENERAL | PARTICULAR | (_WITHOUT_ROUNDS if setup.stages else {})
+    return [
+        MetricEntry(name, "", text, name, fair=0.0 if name in (*GAPS, "seat_advantage") else None)
+        for name, text in definitions.items()
+        if applies.get(name, not setup.is_cooperative)
+    ]
+
+
+def _win_rates(
+    setup: Setup, group: str, labels: Iterable[str], definition: str
+) -> list[MetricEntry]:
+    are_sides_alike = group == "team" or len(set(map(len, setup.sides))) == 1
+    fair = setup.fair_share if are_sides_alike and not setup.says_who_won else None
+    entries = _entries("win_rate", labels, definition, f"{group}_win_rate")
+    return [replace(entry, fair=fair) for entry in entries if setup.has_wins]
 
 
 def seat_metrics(setup: Setup) -> list[MetricEntry]:
-    seats = [f"seat {seat + 1}" for seat in range(setup.players)]
-    return _entries("win_rate", seats, "The seat's share of the wins.", "seat_win_rate")
+    """None unless each seat plays for itself, against others."""
+    has_rivals = setup.players > 1 and not setup.teams
+    seats = [f"seat {seat + 1}" for seat in range(setup.players) if has_rivals]
+    return _win_rates(setup, "seat", seats, "The seat's share of the wins.")
+
+
+def team_metrics(setup: Setup) -> list[MetricEntry]:
+    return _win_rates(setup, "team", setup.team_names, "The team's share of the wins.")
+
+
+def _of_holders(setup: Setup, group: str, labels: Sequence[str], wins: bool) -> list[MetricEntry]:
+    definition = f"The {group}'s share of the wins, for each seat that it holds."
+    return [
+        *_win_rates(setup, group, labels if wins else (), definition),
+        *_entries("mean_score", labels, f"The {group}'s average score.", f"{group}_mean_score"),
+    ]
+
+
+def role_metrics(setup: Setup) -> list[MetricEntry]:
+    return _of_holders(setup, "role", setup.roles, _has_telling_roles(setup))
 
 
 def strategy_metrics(setup: Setup) -> list[MetricEntry]:
     """None for one strategy in all seats, whose win rate is the fair share by construction."""
     labels = setup.labels if len(setup.labels) > 1 else []
-    wins = "The strategy's share of the wins, for each seat that it holds."
-    return [
-        *_entries("win_rate", labels, wins, "strategy_win_rate"),
-        *_entries("mean_score", labels, "The strategy's average score.", "strategy_mean_score"),
-    ]
+    return _of_holders(setup, "strategy", labels, not setup.is_cooperative)
+
+
+def win_rates(entries: Iterable[MetricEntry]) -> list[MetricEntry]:
+    return [entry for entry in entries if entry.metric == "win_rate"]
 
 
 def source_metrics(setup: Setup) -> list[MetricEntry]:
     definition = "The winner's points from this source minus the average loser's."
-    return _entries("winners_edge", setup.game.sources, definition, "winners_edge")
+    sources = () if setup.is_cooperative else setup.game.sources
+    return _entries("winners_edge", sources, definition, "winners_edge")
 
 
 def own_metrics(setup: Setup) -> list[MetricEntry]:
@@ -117,8 +184,10 @@ def own_metrics(setup: Setup) -> list[MetricEntry]:
 
 def all_metrics(setup: Setup) -> list[MetricEntry]:
     return [
-        *general_metrics(),
+        *general_metrics(setup),
         *seat_metrics(setup),
+        *team_metrics(setup),
+        *role_metrics(setup),
         *strategy_metrics(setup),
         *source_metrics(setup),
         *own_metrics(setup),
@@ -128,9 +197,14 @@ def all_metrics(setup: Setup) -> list[MetricEntry]:
 def find_metrics(setup: Setup, name: str) -> list[MetricEntry]:
     """The one entry that `metric[of]` names, or all the entries of `metric`."""
     entries = all_metrics(setup)
+    if setup.is_cooperative and folded(name) == folded("win_rate"):
+        name = "win_chance"
     named = [entry for entry in entries if folded(entry.name) == folded(name)]
     if named:
         return named
+    for other in (other for other in GENERAL | PARTICULAR if folded(other) == folded(name)):
+        has = ", ".join(entry.metric for entry in general_metrics(setup))
+        raise InputError(f"{other} does not apply to {setup.game.name} as played here; try {has}")
     known = [entry.name if "[" in name else entry.metric for entry in entries]
     metric = match_name(name, dict.fromkeys(known), "metric")
     return [entry for entry in entries if entry.metric == metric]

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from analysis.findings.sentences import players_text
 from analysis.output.document import Section
 from analysis.output.tables import Table, side_by_side
 from analysis.request.arguments import skipped_text
@@ -20,13 +21,14 @@ def _status(setup: Setup, name: str) -> str:
 
 
 def rules_section(setups: Sequence[Setup]) -> Section:
-    rows = [
+    rows: list[dict[str, Any]] = [
         {"players": setup.players, "option": name, "value": value, "status": _status(setup, name)}
         for setup in setups
         for name, value in setup.rules.items()
     ]
     readable = [row | {"value": format_value(row["value"]).replace(",", ", ")} for row in rows]
-    heading = "{} players" if len(setups) > 1 else "value"
+    readable = [row | {"players": players_text(row["players"])} for row in readable]
+    heading = "{}" if len(setups) > 1 else "value"
     table = Table(
         "rules",
         rows,

@@ -1,7 +1,8 @@
 """One batch's results in plain sentences. Every number in them comes from the summary."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
+from analysis.findings import metrics
 from analysis.stats.estimates import NEGLIGIBLE_RATE, Estimate, percent
 from analysis.stats.ranking import Ranking
 from analysis.stats.summary import Summary
@@ -19,6 +20,12 @@ def joined(items: Sequence[str]) -> str:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def players_text(counts: int | Iterable[int]) -> str:
+    """`1 player`, `4 players`, `2, 3 and 4 players`."""
+    each = [str(count) for count in dict.fromkeys([counts] if isinstance(counts, int) else counts)]
+    return f"{joined(each)} player{'s' * (each != ['1'])}"
 
 
 def seat_names(seats: Sequence[int]) -> str:
@@ -71,47 +78,75 @@ def _on_close_calls(ranking: Ranking, names: Sequence[str]) -> str:
     return told
 
 
-def on_strategies(summary: Summary, comparisons: int = 1) -> list[str]:
-    """`comparisons` is the number of batches that are judged at once."""
-    labels, fair = summary.setup.labels, 1 / summary.setup.players
-    if len(labels) == 1:
-        return []
+def team_labels(setup: Setup) -> list[str]:
+    named = zip(setup.team_names, setup.sides, strict=False)
+    return [f"{name} ({seat_names(seats)})" for name, seats in named]
+
+
+def _on_shares(summary: Summary, group: str, labels: Sequence[str], comparisons: int) -> str:
+    """The win rates of the strategies, the teams or the roles."""
+    measure = f"{group}_win_rate"
     rates = [
-        summary.estimate("strategy_win_rate", index, comparisons=comparisons * len(labels))
+        summary.estimate(measure, index, comparisons=comparisons * len(labels))
         for index in range(len(labels))
     ]
-    ranking = summary.ranking("strategy_win_rate", comparisons)
-    lead = next((index for index in ranking.order if rates[index].excludes(fair)), None)
-    if lead is None:
+    if not all(rate.defined for rate in rates):
+        return f"These games are too few to have had every {group} in play."
+    fair, ranking = summary.fair_share(measure), summary.ranking(measure, comparisons)
+    off = [index for index in ranking.order if rates[index].excludes(fair)]
+    if not off:
         each = joined([f"{label} wins {rate}" for label, rate in zip(labels, rates, strict=True)])
-        return [f"No strategy is detectably off the fair share of {percent(fair)}: {each}."]
+        return f"No {group} is detectably off the fair share of {percent(fair)}: {each}."
+    # A role that is far too weak matters more than the others' being a little strong.
+    lead = max(off, key=lambda i: round(rates[i].minus(fair).least, 9) * (group == "role"))
+    lead = off[0] if len(labels) == 2 else lead
     others = joined([f"{labels[index]} {rates[index]}" for index in ranking.order if index != lead])
+    name = labels[lead].capitalize() if labels[lead].startswith("team ") else labels[lead]
+    against = "an average of" if summary.setup.is_cooperative else "a fair"
     sentence = (
-        f"{labels[lead]} wins {rates[lead]} of its games, against a fair {percent(fair)}; {others}."
+        f"{name} wins {rates[lead]} of its games, against {against} {percent(fair)}; {others}."
     )
     if all(rate.minus(fair).most < NEGLIGIBLE_RATE for rate in rates):
-        return [f"{sentence} The differences are negligible: under {NEGLIGIBLE} from fair."]
-    if seats_are_confounded(summary.setup):
-        return [sentence]
-    return [sentence + _on_close_calls(ranking, labels)]
+        return f"{sentence} The differences are negligible: under {NEGLIGIBLE} from fair."
+    if group != "role" and seats_are_confounded(summary.setup):
+        return sentence
+    return sentence + _on_close_calls(ranking, labels)
 
 
-def seat_rates(summary: Summary, comparisons: int = 1) -> list[Estimate]:
-    """With intervals that hold all at once, in so many batches."""
-    players = summary.setup.players
-    comparisons *= players if players > 2 else 1  # of two seats, one's rate gives the other's
-    return [summary.estimate("seat_win_rate", s, comparisons=comparisons) for s in range(players)]
+def on_strategies(summary: Summary, comparisons: int = 1) -> list[str]:
+    """`comparisons` is the number of batches that are judged at once."""
+    labels = [entry.of for entry in metrics.win_rates(metrics.strategy_metrics(summary.setup))]
+    return [_on_shares(summary, "strategy", labels, comparisons)] if labels else []
+
+
+def on_roles(summary: Summary, comparisons: int = 1) -> list[str]:
+    labels = [entry.of for entry in metrics.win_rates(metrics.role_metrics(summary.setup))]
+    return [_on_shares(summary, "role", labels, comparisons)] if labels else []
+
+
+def side_rates(summary: Summary, comparisons: int = 1) -> list[Estimate]:
+    """The seats' win rates, or the teams'. Their intervals hold all at once, in so many batches."""
+    entries = [*metrics.seat_metrics(summary.setup), *metrics.team_metrics(summary.setup)]
+    is_one_figure = len(entries) == 2 and entries[0].fair  # one's rate gives the other's
+    return [
+        e.estimate(summary, comparisons * (1 if is_one_figure else len(entries))) for e in entries
+    ]
+
+
+def by_chance(summary: Summary) -> float:
+    """What the average side wins."""
+    return summary.fair_share("team_win_rate" if summary.setup.team_names else "seat_win_rate")
 
 
 def unfairness(summary: Summary, comparisons: int = 1) -> float:
-    """How far from the fair share some seat is shown to be, at the least."""
-    fair = 1 / summary.setup.players
-    return max(rate.minus(fair).least for rate in seat_rates(summary, comparisons))
+    """How far from the fair share some seat or team is shown to be, at the least."""
+    fair = by_chance(summary)
+    return max((rate.minus(fair).least for rate in side_rates(summary, comparisons)), default=0.0)
 
 
-def _on_unequal_seats(rates: Sequence[Estimate], ranking: Ranking) -> str:
+def _on_unequal_seats(rates: Sequence[Estimate], fair: float, ranking: Ranking) -> str:
     """The seat furthest from fair comes first. Only ranks that were shown are told."""
-    fair, tiers = 1 / len(rates), ranking.tiers
+    tiers = ranking.tiers
     lead = max(ranking.order, key=lambda seat: round(rates[seat].minus(fair).least, 9))
     if len(rates) == 2:
         lead = ranking.order[0]
@@ -138,45 +173,65 @@ def _on_unequal_seats(rates: Sequence[Estimate], ranking: Ranking) -> str:
     return "; ".join(clauses) + "."
 
 
+def on_chance(summary: Summary) -> list[str]:
+    setup, chance = summary.setup, summary.estimate("win_chance")
+    if not setup.has_wins:
+        return ["The game does not say when it is won, so it is judged by its score alone."]
+    if setup.is_cooperative:
+        return [f"The {'players win' if setup.players > 1 else 'player wins'} {chance} of games."]
+    return [f"Nobody wins {chance.complement()} of games."] if chance.value < 1 else []
+
+
 def on_seats(summary: Summary, comparisons: int = 1) -> list[str]:
-    """`comparisons` is the number of batches whose seats are judged at once."""
-    if seats_are_confounded(summary.setup):
+    """Or on the teams. `comparisons` is the number of batches that are judged at once."""
+    setup = summary.setup
+    if setup.is_cooperative or summary.estimate("win_chance").value == 0:
+        return []
+    if seats_are_confounded(setup):
         return ["Seats were fixed, so a seat's effect cannot be told from its strategy's."]
-    rates, fair = seat_rates(summary, comparisons), 1 / summary.setup.players
+    if setup.team_names:
+        return [_on_shares(summary, "team", team_labels(setup), comparisons)]
+    rates, fair = side_rates(summary, comparisons), summary.fair_share()
     furthest = max(rate.minus(fair).most for rate in rates)
     if not any(rate.excludes(fair) for rate in rates):
         bound = rates[0].number(furthest)
         return [
             f"No seat is detectably favoured: each is within {bound} pp of a fair {percent(fair)}."
         ]
-    sentence = _on_unequal_seats(rates, summary.ranking("seat_win_rate", comparisons))
+    sentence = _on_unequal_seats(rates, fair, summary.ranking("seat_win_rate", comparisons))
     if furthest < NEGLIGIBLE_RATE:
         sentence += f" That is negligible: every seat is within {NEGLIGIBLE} of fair."
     return [sentence]
 
 
 def on_endings(summary: Summary) -> list[str]:
-    estimate = summary.estimate
-    rounds = f"{estimate('rounds')} round{'' if estimate('rounds').value == 1 else 's'}"
-    return [
-        f"The average score is {estimate('mean_score')}, and the winner is "
-        f"{estimate('winning_margin')} points ahead of the runner-up. "
-        f"The win is shared in {estimate('tie_rate')} of games.",
-        f"A game lasts {rounds} and {estimate('turns')} turns.",
-    ]
+    setup, estimate = summary.setup, summary.estimate
+    scores, margin = f"The average score is {estimate('mean_score')}", estimate("winning_margin")
+    if not setup.is_cooperative:
+        first = "the highest" if setup.says_who_won else "the winner"
+        points = "points a seat" if setup.teams else "points"
+        scores += f", and {first} is {margin} {points} ahead of the runner-up. "
+        scores += f"The win is shared in {estimate('tie_rate')} of games"
+    rounds = f"{estimate('rounds')} round{'' if estimate('rounds').value == 1 else 's'} and "
+    rounds *= "rounds" in setup.rules
+    return [f"{scores}.", f"A game lasts {rounds}{estimate('turns')} turns."]
 
 
 def on_leads(summary: Summary) -> list[str]:
+    setup, rounds = summary.setup, summary.estimate("rounds")
     leader, last = summary.estimate("leader_wins"), summary.estimate("comeback_rate")
-    if not (leader.defined and last.defined):
+    if setup.is_cooperative or not (leader.defined and last.defined):
         return []
-    rounds = summary.estimate("rounds")
     fixed = rounds.low == rounds.high
     when = f"round {int(rounds.value) // 2} of {int(rounds.value)}" if fixed else "half the rounds"
-    return [
-        f"Whoever leads after {when} wins {leader} of games; whoever is last then wins {last}. "
-        f"Chance would give each {percent(1 / summary.setup.players)}."
-    ]
+    when = "at halfway" if setup.stages else f"after {when}"
+    sentence = (
+        f"Whoever leads {when} wins {leader} of games; whoever is last then wins {last}. "
+        f"Chance would give each {percent(by_chance(summary))}."
+    )
+    if (tension := summary.estimate("tension")).defined:
+        sentence += f" The winner takes the lead for good after {tension} of the game."
+    return [sentence]
 
 
 def on_sources(summary: Summary) -> list[str]:
@@ -206,5 +261,5 @@ def on_sources(summary: Summary) -> list[str]:
 
 
 def on_batch(summary: Summary) -> list[str]:
-    parts = (on_strategies, on_seats, on_endings, on_leads, on_sources)
+    parts = (on_chance, on_strategies, on_roles, on_seats, on_endings, on_leads, on_sources)
     return [sentence for part in parts for sentence in part(summary)]

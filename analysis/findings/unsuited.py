@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from analysis.findings.sentences import joined
+from sim.define.attachments import UNNAMED
 from sim.play.setup import Setup
 
 _MOST_NAMED = 6
@@ -11,6 +12,8 @@ _MOST_NAMED = 6
 def unsuited_warnings(setups: Iterable[Setup]) -> list[str]:
     differences: dict[str, dict[str, None]] = {}
     for strategy in (each for setup in setups for each in setup.strategies if each.unsuited):
+        if any(name.startswith(UNNAMED) for name in strategy.attachments):
+            continue  # the study trained it, and knows what it asks of it
         differences.setdefault(strategy.label, {}).update(dict.fromkeys(strategy.unsuited))
     warnings = []
     for label, (*names,) in differences.items():

@@ -99,7 +99,7 @@ def seat_index(seat: int | str, players: int) -> int:
 
 
 def _default_count(game: Game, strategies: int, extra_seats: int) -> int:
-    if strategies > (most := max(game.players) - extra_seats):
+    if strategies > max(most := max(game.players) - extra_seats, 1):
         raise InputError(f"{strategies} strategies do not fit: {game.name} has room for {most}")
     if strategies > 1:
         return min(count for count in game.players if count >= strategies + extra_seats)
@@ -185,7 +185,7 @@ class Request:
         batch = Batch.of(
             rules, lineup, seed, fixed_seats=self.fixed_seats, every_order=self.every_order
         )
-        return replace(batch, metrics=self.metrics)
+        return replace(batch, metrics=self.metrics, with_stages=Revision.STAGES in self.revisions)
 
     def skip(self, players: int, what: str, error: ImpossibleError) -> None:
         self.skipped.append({"players": players, "what": what, "reason": str(error)})

@@ -16,3 +16,5 @@ class Revision(StrEnum):
     """At a large table, a few deals already put each strategy after each other one."""
     TUNING_ASIDE = "tuning-aside"
     """Retuning's games are no jobs of the run, which keeps only the players found."""
+    STAGES = "stages"
+    """A game without rounds has columns for its standings at each tenth of its length."""

@@ -1,6 +1,6 @@
 """The means of several numbers per deal, with the covariances that sharing those deals gives."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -30,6 +30,9 @@ class DealMeans:
             self.products + other.products,
             self.cut_short + other.cut_short,
         )
+
+    def first(self, entries: int) -> "DealMeans":
+        return replace(self, sums=self.sums[:entries], products=self.products[:entries, :entries])
 
     @property
     def means(self) -> Array:

@@ -61,6 +61,10 @@ class Estimate:
     def negated(self) -> "Estimate":
         return replace(self, value=0.0 - self.value, low=-self.high, high=-self.low)
 
+    def complement(self) -> "Estimate":
+        """Of a rate: the rate at which it does not happen."""
+        return replace(self, value=1 - self.value, low=1 - self.high, high=1 - self.low)
+
     def excludes(self, value: float) -> bool:
         return value < self.low or value > self.high
 

@@ -23,7 +23,7 @@ def _both_ways(entries: int, pairs: Pairs, comparisons: int) -> dict[tuple[int, 
 
 
 def _widest(pairs: dict[tuple[int, int], Estimate]) -> Estimate:
-    if not pairs:
+    if not (pairs and all(each.defined for each in pairs.values())):
         return undefined("rate_difference")
     low, high = max(e.low for e in pairs.values()), max(e.high for e in pairs.values())
     return replace(max(pairs.values(), key=lambda each: each.value), low=max(low, 0.0), high=high)

@@ -56,9 +56,9 @@ def _by_seat_and_strategy(rows: Rows) -> Measures:
 
 
 def winning_margins(rows: Rows) -> Array:
-    """The highest score minus the second highest, as `[replicate, deal]`."""
-    best, *others = rows["score"]
-    second = rows["score"].min(SEAT)
+    """The highest score minus the second highest, by side, as `[replicate, deal]`."""
+    best, *others = scores = rows.side_means(rows["score"])
+    second = scores.min(SEAT)
     for score in others:
         best, second = np.maximum(best, score), np.maximum(second, np.minimum(best, score))
     return best - second
@@ -67,19 +67,53 @@ def winning_margins(rows: Rows) -> Array:
 def _endings(rows: Rows) -> Measures:
     per_deal, players = rows.setup.games_per_deal, rows.setup.players
     winners, margins = _over_seats(rows["won"]), winning_margins(rows)
-    spread = rows["score"].max(SEAT) - rows["score"].min(SEAT)
-    yield "tie_rate", PerDeal(by_deal(winners > 1), per_deal, "rate")
-    yield "tie_break_rate", PerDeal(by_deal((margins == 0) & (winners == 1)), per_deal, "rate")
+    sides = _over_seats(rows.of_sides(rows["won"])) if rows.setup.teams else winners
+    scores = rows.side_means(rows["score"])
+    spread = scores.max(SEAT) - scores.min(SEAT)
+    yield "tie_rate", PerDeal(by_deal(sides > 1), per_deal, "rate")
+    yield "tie_break_rate", PerDeal(by_deal((margins == 0) & (sides == 1)), per_deal, "rate")
     yield "winning_margin", PerDeal(by_deal(margins), per_deal, "points")
     yield "score_spread", PerDeal(by_deal(spread), per_deal, "points")
     for length in ("rounds", "turns", "decisions"):
         yield length, PerDeal(by_deal(rows[length][0]), per_deal, "count")
     yield "cut_short", PerDeal(by_deal(rows["cut_short"][0]), per_deal, "rate")
 
-    has_loser = winners < players
-    weights = (rows.win - (1 - rows["won"]) / np.maximum(players - winners, 1)) * has_loser
-    edge = np.einsum("psrd,srd->prd", rows.points, weights)
-    yield "winners_edge", PerDeal(by_deal(edge), by_deal(has_loser), "points", is_ranked=True)
+    has_both = (winners > 0) & (winners < players)
+    of_winner, of_loser = (has_both / np.maximum(n, 1) for n in (winners, players - winners))
+    edge = np.einsum("psrd,srd->prd", rows.points, np.where(rows["won"], of_winner, -of_loser))
+    yield "winners_edge", PerDeal(by_deal(edge), by_deal(has_both), "points", is_ranked=True)
+
+
+def _outcomes(rows: Rows) -> Measures:
+    setup, per_deal = rows.setup, rows.setup.games_per_deal
+    if setup.says_who_won:
+        yield "win_chance", PerDeal(by_deal(rows["won"].any(SEAT)), per_deal, "rate")
+    if setup.team_names:
+        wins, scores = by_deal(rows.of_sides(rows.win)), by_deal(rows.side_means(rows["score"]))
+        yield "team_win_rate", PerDeal(wins / per_deal, 1.0, "rate", is_ranked=True)
+        yield "team_mean_score", PerDeal(scores, per_deal, "points")
+
+
+def _roles(rows: Rows) -> Measures:
+    """A match-up is between rivals; in a cooperative game, it is how a pair fares together."""
+    setup = rows.setup
+    if not setup.roles:
+        return
+    holds = [rows["role"] == role for role in range(len(setup.roles))]
+    held, wins, scores = (
+        np.stack([(values * each).sum(SEAT) for each in holds])
+        for values in (1, rows.win, rows["score"])
+    )
+    yield "role_win_rate", PerDeal(by_deal(wins), by_deal(held), "rate")
+    yield "role_mean_score", PerDeal(by_deal(scores), by_deal(held), "points")
+
+    a, b = np.triu_indices(len(holds), 1)
+    meet, each = (held[a] > 0) & (held[b] > 0), wins / np.maximum(held, 1)
+    for seats in setup.sides if setup.team_names else ():
+        is_on_team = np.stack([role[list(seats)].any(SEAT) for role in holds])
+        meet &= ~(is_on_team[a] & is_on_team[b])
+    between = meet if setup.is_cooperative else (each[a] + each[b]) * meet
+    yield "role_matchups", PerDeal(by_deal(each[a] * meet), by_deal(between), "rate")
 
 
 def _lead_changes(leads: Array) -> Array:
@@ -94,20 +128,28 @@ def _lead_changes(leads: Array) -> Array:
 
 
 def _leads(rows: Rows) -> Measures:
-    standings, rounds = rows.standings, rows["rounds"][0]
+    """In a game without rounds, each tenth of it stands for one."""
+    standings, rounds = rows.side_means(rows.standings), rows["rounds"][0] + rows.setup.stages
     leads = standings == standings.max(SEAT, keepdims=True)
     yield "lead_changes", PerDeal(by_deal(_lead_changes(leads)), by_deal(rounds - 1), "rate")
 
     after = np.arange(1, len(standings), dtype=np.int32)[:, None, None]
     goes_on, is_halfway = after < rounds, after == rounds // 2
     trails = standings[:-1] == standings[:-1].min(SEAT, keepdims=True)
-    won, share = rows["won"].astype(bool), rows.win.max(SEAT)
+    won, share = rows.of_sides(rows["won"]).astype(bool), rows.win.max(SEAT)
     for name, holds in (("leader_wins", leads[:-1]), ("comeback_rate", trails)):
         alone = (_over_seats(holds) == 1) & goes_on
         wins = (holds & won).any(SEAT) & alone
         yield f"{name}_by_round", PerDeal(by_deal(wins * share), by_deal(alone), "rate")
         halfway_wins, halfway = (wins & is_halfway).any(0) * share, (alone & is_halfway).any(0)
         yield name, PerDeal(by_deal(halfway_wins), by_deal(halfway), "rate")
+    if rows.setup.stages:
+        is_ahead = (leads & won).any(SEAT) & (_over_seats(leads) == 1)
+        held_for = np.logical_and.accumulate(is_ahead[::-1]).sum(0)
+        open_for, is_won = np.minimum(1 - (held_for - 1) / len(leads), 1), won.any(SEAT)
+        yield "tension", PerDeal(by_deal(open_for * is_won), by_deal(is_won), "rate")
+        *_, second, best = np.sort(standings[:-1], SEAT).swapaxes(0, 1).astype(float)
+        yield "lead_by_stage", PerDeal(by_deal(best - second), rows.setup.games_per_deal, "points")
 
 
 def _games_own(rows: Rows) -> Measures:
@@ -129,5 +171,6 @@ def _users_own(rows: Rows) -> Measures:
 
 def measures(rows: Rows) -> Measures:
     """One at a time, so that each can use the memory that the last has left in the cache."""
-    for family in (_by_seat_and_strategy, _endings, _leads, _games_own, _users_own):
+    standard = (_by_seat_and_strategy, _endings, _outcomes, _roles, _leads)
+    for family in (*standard, _games_own, _users_own):
         yield from family(rows)

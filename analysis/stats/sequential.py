@@ -40,7 +40,7 @@ class Shares:
         return float(np.average(self.parts.values, weights=self.parts.counts)) / self.whole
 
     @property
-    def _opponents(self) -> "Shares":
+    def opponents(self) -> "Shares":
         parts = Histogram(self.whole - self.parts.values[::-1], self.parts.counts[::-1])
         return Shares(parts, self.whole)
 
@@ -59,11 +59,11 @@ class Shares:
 
     def bounds(self, alpha: float) -> tuple[float, float]:
         """With a chance of at least 1 - alpha, these hold the true mean at every look at once."""
-        return self._lower_bound(alpha), 1 - self._opponents._lower_bound(alpha)
+        return self._lower_bound(alpha), 1 - self.opponents._lower_bound(alpha)
 
     def verdict(self, margin: float, alpha: float) -> Verdict:
         """Any wrong verdict needs `bounds` to miss, so all of them together have chance alpha."""
-        sides = (self, self._opponents)
+        sides = (self, self.opponents)
         if sides[0]._evidence_above(EVEN, alpha) > 0:
             return "stronger"
         if sides[1]._evidence_above(EVEN, alpha) > 0:

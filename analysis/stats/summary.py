@@ -4,7 +4,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from analysis.stats.estimates import Estimate, exactly, undefined
+import numpy as np
+
+from analysis.stats.estimates import Estimate, exactly, interval, undefined
 from analysis.stats.gaps import change_in_gap, widest_gap
 from analysis.stats.histogram import Histogram
 from analysis.stats.measures import measures, winning_margins
@@ -15,8 +17,8 @@ from sim.play.jobs import Purpose
 from sim.play.rows import Rows
 from sim.play.setup import Setup
 
-GAPS = {"seat_gap": "seat_win_rate"}
-"""Each is the highest entry of a ranked measure minus its lowest."""
+GAPS = {f"{group}_gap": f"{group}_win_rate" for group in ("seat", "team", "role")}
+"""Each is the highest entry of a measure minus its lowest."""
 
 
 @dataclass(frozen=True)
@@ -49,6 +51,17 @@ class Summary:
         """The sum over all games of a count, such as `decisions` or `cut_short`."""
         return round(float(self.moments[measure].sums[0]))
 
+    def fair_share(self, measure: str = "seat_win_rate") -> float:
+        """What each seat, strategy or role, or else each team, would win if none were favoured.
+
+        Where it is measured, judging a win rate against it as if it were known errs on the safe
+        side: the two rise and fall together.
+        """
+        if not (self.setup.teams or self.setup.says_who_won):
+            return self.setup.fair_share
+        wins = self.moments[measure if measure == "team_win_rate" else "seat_win_rate"]
+        return round(float(wins.sums[:, 0].mean()) / wins.deals, 12)
+
     def _entries(self, measure: str) -> int:
         return self.moments[measure].shape[0]
 
@@ -77,14 +90,24 @@ class Summary:
             lambda part: part.moments[measure].estimate(index, comparisons), comparisons
         )
 
+    def _apart(self, one: Estimate, other: Estimate, comparisons: int) -> Estimate:
+        """Two errors, added, give an interval that holds however they are correlated."""
+        value, variance = one.value - other.value, (one.error + other.error) ** 2
+        return interval(value, variance, self.deals, one.minus(0).unit, comparisons)
+
     def contrast(self, measure: str, a: int, b: int, comparisons: int = 1) -> Estimate:
-        """One entry of a ranked measure minus another."""
-        return self._over_repeats(
-            lambda part: part.moments[measure].contrast(a, b).estimate((), comparisons), comparisons
-        )
+        """One entry of a measure minus another."""
+
+        def read(part: Summary) -> Estimate:
+            moments = part.moments[measure]
+            if moments.among is None:
+                return part._apart(moments.estimate((a,)), moments.estimate((b,)), comparisons)
+            return moments.contrast(a, b).estimate((), comparisons)
+
+        return self._over_repeats(read, comparisons)
 
     def ranking(self, measure: str, comparisons: int = 1) -> Ranking:
-        """Of a ranked measure's entries. It holds together with so many others."""
+        """Of a measure's entries. It holds together with so many others."""
         entries = self._entries(measure)
         values = [self.moments[measure].estimate((entry,)).value for entry in range(entries)]
         comparisons *= pair_count(entries)
@@ -93,11 +116,15 @@ class Summary:
     def _change_in_gap(self, base: "Summary", ranked: str, comparisons: int) -> Estimate:
         def change(a: int, b: int, count: int) -> Estimate:
             def read(own: Summary, theirs: Summary) -> Estimate:
-                before = theirs.moments[ranked].contrast(a, b)
-                return own.moments[ranked].contrast(a, b).difference(before, (), count)
+                new, old = own.moments[ranked], theirs.moments[ranked]
+                if new.among is None:
+                    return own._apart(new.difference(old, (a,)), new.difference(old, (b,)), count)
+                return new.contrast(a, b).difference(old.contrast(a, b), (), count)
 
             return self._against(base, read, count)
 
+        if self._entries(ranked) != base._entries(ranked):
+            return undefined("rate_difference")
         before, after = partial(base.contrast, ranked), partial(self.contrast, ranked)
         return change_in_gap(self._entries(ranked), before, after, change, comparisons)
 
@@ -123,7 +150,8 @@ class Summary:
 
 def _essentials(setup: Setup) -> tuple[object, ...]:
     strategies = [(strategy.code_hash, strategy.params) for strategy in setup.strategies]
-    return setup.game.code_hash, setup.rules, strategies, setup.seatings, setup.seed
+    game = (setup.game.code_hash, setup.rules, setup.teams, setup.roles)
+    return game, strategies, setup.seatings, setup.seed
 
 
 @dataclass(frozen=True)
@@ -155,7 +183,8 @@ def _histograms(rows: Rows) -> dict[tuple[str, int], Histogram]:
     for index in range(strategies):
         scores = score if strategies == 1 else score[rows["strategy"] == index]
         found["strategy", index] = Histogram.of(scores)
-    found["winning_margin", 0] = Histogram.of(winning_margins(rows))
+    margins = winning_margins(rows)
+    found["winning_margin", 0] = Histogram.of(margins.round().astype(np.int64, copy=False))
     found["turns", 0] = Histogram.of(rows["turns"][0])
     return found
 

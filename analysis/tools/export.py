@@ -113,8 +113,10 @@ def _write_table(stored: StoredRun, name: str, target: Path) -> int:
 
 
 def _guarded(rows: Rows) -> Rows:
-    strategies = (replace(each, label=kept_as_text(each.label)) for each in rows.setup.strategies)
-    return replace(rows, setup=replace(rows.setup, strategies=tuple(strategies)))
+    setup = rows.setup
+    strategies = tuple(replace(each, label=kept_as_text(each.label)) for each in setup.strategies)
+    teams, roles = (tuple(map(kept_as_text, names)) for names in (setup.teams, setup.roles))
+    return replace(rows, setup=replace(setup, strategies=strategies, teams=teams, roles=roles))
 
 
 def _tables(stored: StoredRun) -> Iterator[tuple[Any, int]]:

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from sim.define.rules import Rules
 
 LARGEST = 64 << 20
-_UNNAMED = "@"
+UNNAMED = "@"
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,7 @@ class Attachment:
         return hashlib.sha256(self.content).hexdigest()[:32]
 
     def __str__(self) -> str:
-        return self.name or _UNNAMED + self.digest[:10]
+        return self.name or UNNAMED + self.digest[:10]
 
 
 _kept: ContextVar[Mapping[str, Callable[[], bytes]]] = ContextVar("kept")
@@ -59,7 +59,7 @@ def supplying(kept: Mapping[str, Callable[[], bytes]]) -> Iterator[None]:
 def read_attachment(path: str | os.PathLike[str]) -> Attachment:
     name = os.fspath(path)
     if name in (kept := _kept.get({})):
-        return Attachment(kept[name](), "" if name.startswith(_UNNAMED) else name)
+        return Attachment(kept[name](), "" if name.startswith(UNNAMED) else name)
     try:
         if (place := Path(located(name))).exists() and not place.is_file():
             raise InputError(f"cannot read {name}: it is not a file")

@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from sim.define.options import Depends, Option
+from sim.define.roles import MOST_ROLES
+from sim.parts.axes import Axis
 from sim.parts.records import field_names
 
 if TYPE_CHECKING:
@@ -26,6 +28,7 @@ _ARGUMENTS = {
     "apply": ("state", "rules", "move"),
     "standing": ("state", "rules", "seat"),
     "tie_break": ("state", "rules", "seat"),
+    "won": ("state", "rules", "seat"),
     "sample": ("state", "rules", "seat"),
 }
 COMPILED_FUNCTIONS = tuple(_ARGUMENTS)
@@ -64,10 +67,37 @@ def _metric_faults(game: "Game") -> Iterator[str]:
             yield f"the metric {metric.name} needs a name in `by` for each entry of its tallies"
 
 
+def _are_names(given: Any) -> bool:
+    is_list = isinstance(given, list | tuple) and all(isinstance(n, str) and n for n in given)
+    return is_list and len(set(given)) == len(given)
+
+
+def _side_faults(game: "Game") -> Iterator[str]:
+    teams = game.teams
+    if teams is None:
+        return
+    if game.cooperative:
+        yield "a cooperative game has no teams; give one or the other"
+    if not ((type(teams) is int and teams > 0) or callable(teams) or (teams and _are_names(teams))):
+        yield "teams must be their number, a list of their names, or a function of the rules"
+    if "team" in game.options:
+        yield "team cannot be an option: the rules of a game with teams have it"
+
+
+def _role_faults(game: "Game") -> Iterator[str]:
+    if not (isinstance(game.roles, Axis) or _are_names(game.roles)):
+        yield 'roles must be an Axis or a list of different names, as in ["Knight", "Witch"]'
+    elif roles := len(game.role_names):
+        if not max(game.players) <= roles <= MOST_ROLES:
+            yield f"there must be from {max(game.players)} to {MOST_ROLES} roles, not {roles}"
+        if "role" in field_names(game.table):
+            yield "the table of a game with roles has the field role already; leave it out"
+
+
 def faults_of(game: "Game") -> Iterator[str]:
     counts = list(game.players) if isinstance(game.players, range | list | tuple) else []
-    if not counts or not all(type(n) is int and 2 <= n <= MOST_SEATS for n in counts):
-        yield f"players must list counts from 2 to {MOST_SEATS}, as in range(2, 5)"
+    if not counts or not all(type(n) is int and 1 <= n <= MOST_SEATS for n in counts):
+        yield f"players must list counts from 1 to {MOST_SEATS}, as in range(2, 5)"
     if not (isinstance(game.moves, int) and 1 <= game.moves <= MOST_MOVES):
         yield f"moves must be a whole number from 1 to {MOST_MOVES}"
     for part in ("table", "private", "hidden"):
@@ -76,7 +106,7 @@ def faults_of(game: "Game") -> Iterator[str]:
     for name in TABLE_FIELDS.keys() & field_names(game.table):
         yield f"every table has the field {name} already; leave it out"
     for name, arguments in _ARGUMENTS.items():
-        if not _takes(game.bindings[name], arguments):
+        if name in game.functions and not _takes(game.functions[name], arguments):
             yield f"{name} must be a function of ({', '.join(arguments)})"
     if "players" in game.options:
         yield "players cannot be an option: every game's rules have it"
@@ -87,6 +117,8 @@ def faults_of(game: "Game") -> Iterator[str]:
     if isinstance(game.sources, str) or not all(map(str.isidentifier, game.sources)):
         yield 'sources must be a list of names, as in ["coins", "bonus"]'
     yield from _metric_faults(game)
+    yield from _side_faults(game)
+    yield from _role_faults(game)
 
 
 def strategy_faults(

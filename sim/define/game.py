@@ -10,9 +10,13 @@ import numpy as np
 from sim.basics.errors import InputError
 from sim.compiler.reach import Bindings, is_built_in
 from sim.define.faults import COMPILED_FUNCTIONS, TABLE_FIELDS, faults_of
+from sim.define.laps import lap_bindings
 from sim.define.options import Option, layout_of
+from sim.define.roles import role_bindings
+from sim.define.sides import Teams, side_bindings
 from sim.define.typed import bare_state, declared_fields, fits, is_blank, most_seats
-from sim.parts.fields import attributes_of, fields_of
+from sim.parts.axes import SEAT, Axis
+from sim.parts.fields import Field, OneOf, attributes_of, fields_of, lay_out
 from sim.parts.move_kinds import MoveKind, NamedMove, name_moves
 from sim.parts.moves import legal_layout
 from sim.parts.picture import Zone
@@ -70,6 +74,14 @@ class Game:
     version: int = 1
     """Goes up whenever the same seed and moves would give another game."""
     players: Sequence[int]
+    cooperative: bool = False
+    """All the players win or lose together. `won` says which."""
+    teams: Teams = None
+    """How many teams take the seats in turn, or their names; or a function from the rules to each
+    seat's team, or to None for no teams. The rules gain `team[seat]`, a number."""
+    roles: Axis | Sequence[str] = ()
+    """Factions or characters, at least one for each seat. The table gains `role[seat]`, a number,
+    which is filled in before `start`."""
     kinds: Sequence[MoveKind] = ()
     """The kinds of move, by name. They give `moves`."""
     moves: int = 0
@@ -84,7 +96,8 @@ class Game:
     """A class of `Options`. It gives `options`."""
 
     options: Mapping[str, Option] = field(default_factory=dict)
-    """An option named `rounds` is the most rounds that a game can last. Without it, that is 1."""
+    """An option named `rounds` is the most rounds that a game can last. Without it, that is 1, and
+    leads are measured by the share of the game played."""
     variants: Mapping[str, Variant] = field(default_factory=dict)
     assumptions: Sequence[str] = ()
     """Assumed rules that have no option."""
@@ -108,6 +121,7 @@ class Game:
     apply: Callable[[Record, Record, int], None]
     standing: Callable[[Record, Record, int], int]
     tie_break: Callable[[Record, Record, int], int] = _no_tie_break
+    won: Callable[[Record, Record, int], bool] | None = None
     sample: Callable[[Record, Record, int], None] = _nothing_hidden
 
     describe_move: Callable[[Record, Record, int], str] = _move_number
@@ -161,23 +175,46 @@ class Game:
         """The fields of numbers in one `table`, `private` or `hidden` record."""
         layout, seats = self.state_layout[part].base, max(self.players)
         declared = declared_fields(self.state)[part] if self.state is not None else {}
-        fields = (fields_of(Table) if part == "table" else {}) | declared
+        fields = (fields_of(Table) | self._role_field if part == "table" else {}) | declared
         # A copy of a game may have been given other records than its classes declare.
         fitting = {n: f for n, f in fields.items() if fits(f, layout, n, seats)}
         return list(leaves(layout, fitting, seats))
 
     @property
     def built_in(self) -> bool:
-        return all(map(is_built_in, self.bindings.values()))
+        return all(map(is_built_in, self.functions.values()))
 
     @cached_property
-    def bindings(self) -> Bindings:
+    def role_names(self) -> tuple[str, ...]:
+        return self.roles.labels if isinstance(self.roles, Axis) else tuple(self.roles)
+
+    @cached_property
+    def _role_field(self) -> dict[str, Field[Any]]:
+        axis = self.roles if isinstance(self.roles, Axis) else Axis("role", self.roles)
+        return {"role": OneOf(axis).per(SEAT)} if axis.labels else {}
+
+    @cached_property
+    def functions(self) -> Bindings:
+        """The compiled functions that it was given."""
         given = {name: getattr(self, name) for name in COMPILED_FUNCTIONS}
+        if self.won is None:
+            del given["won"]
         return {name: getattr(each, "py_func", each) for name, each in given.items()}
 
     @cached_property
+    def bindings(self) -> Bindings:
+        sides = side_bindings(
+            cooperative=self.cooperative,
+            has_teams=self.teams is not None,
+            says_who_won=self.won is not None,
+        )
+        laps = lap_bindings(has_rounds="rounds" in self.options)
+        return {**self.functions, **sides, **role_bindings(len(self.role_names)), **laps}
+
+    @cached_property
     def rules_layout(self) -> Layout:
-        return layout_of(self.options, players=np.int64)
+        teams = {} if self.teams is None else {"team": (np.int64, max(self.players))}
+        return layout_of(self.options, players=np.int64, **teams)
 
     @cached_property
     def legal_layout(self) -> Layout:
@@ -187,8 +224,9 @@ class Game:
     def state_layout(self) -> Layout:
         seats = max(self.players)
         tallies = {name: (np.int32, n) if n > 1 else np.int32 for name, n in self.tallies.items()}
+        roles = {name: lay_out(self._role_field, seats)[name] for name in self._role_field}
         return record(
-            table=extended(self.table, **TABLE_FIELDS),
+            table=extended(self.table, **TABLE_FIELDS, **roles),
             private=(self.private, seats),
             hidden=self.hidden,
             points=(record(**dict.fromkeys(self.sources, np.int32)), seats),

@@ -4,7 +4,8 @@ The play loop, search and the checks are written once against these names. When 
 compiled for a game, that game's own functions take the placeholders' places.
 
 `state` holds `table` (public), `private[seat]`, `hidden`, `points[seat]`, `tally[seat]` and
-`key`, from which the game derives its shuffles. It is all zero, but for `key`, before `start`.
+`key`, from which the game derives its shuffles. Before `start` it is all zero, but for `key` and
+any `table.role`.
 """
 
 from sim.parts.moves import View
@@ -36,11 +37,37 @@ def tie_break(state: Record, rules: Record, seat: int) -> int:
     raise NotImplementedError
 
 
+def won(state: Record, rules: Record, seat: int) -> bool:
+    """Whether the seat has won the game, which is over. Optional: else the standings decide."""
+    raise NotImplementedError
+
+
 def sample(state: Record, rules: Record, seat: int) -> None:
     """Invent all that the seat cannot see, in a way that fits all that it can.
 
     `table` and `private[seat]` are filled in, `key` is fresh, and the rest is zero.
     """
+    raise NotImplementedError
+
+
+def allies(rules: Record, seat: int) -> int:
+    """The bit set of the seat's side. This and the next four follow from the declaration."""
+    raise NotImplementedError
+
+
+def winners(state: Record, rules: Record) -> int:
+    raise NotImplementedError
+
+
+def cast_roles(state: Record, rules: Record, key: int, deal: int) -> None:
+    raise NotImplementedError
+
+
+def role(state: Record, seat: int) -> int:
+    raise NotImplementedError
+
+
+def follow_laps(laps: Record, state: Record, rules: Record, mover: int) -> None:
     raise NotImplementedError
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from types import SimpleNamespace
 from typing import Any
 
@@ -10,6 +11,7 @@ from sim.basics.spelling import match_name, split_setting
 from sim.define.game import Game
 from sim.define.option_parts import OptionPart, read_part
 from sim.define.options import pack
+from sim.define.sides import EVERYONE, Sides, sides_of, team_names
 from sim.parts.records import Record, allocate
 
 Settings = Mapping[str, Any] | Iterable[str] | str
@@ -35,6 +37,20 @@ class Rules:
         """The most rounds that a game can last."""
         return int(self.values.get("rounds", 1))
 
+    @cached_property
+    def teams(self) -> tuple[str, ...]:
+        """Each seat's, or nothing if each seat plays for itself."""
+        if self.game.cooperative:
+            return (EVERYONE,) * self.players
+        try:
+            return team_names(self.game.teams, self.namespace())
+        except InputError as fault:
+            raise InputError(f"game {self.game.name}: {fault}") from None
+
+    @property
+    def sides(self) -> Sides:
+        return sides_of(self.teams, self.players)
+
     def namespace(self) -> SimpleNamespace:
         return SimpleNamespace(players=self.players, **self.values)
 
@@ -47,6 +63,8 @@ class Rules:
         """The record that compiled code reads."""
         packed = allocate(self.game.rules_layout)
         packed["players"] = self.players
+        for number, seats in enumerate(() if self.game.teams is None else self.sides):
+            packed["team"][list(seats)] = number
         pack(packed, self.game.options, self.values)
         return packed
 

@@ -2,12 +2,14 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
+from sim.define.rules import Rules
 from sim.learn.model import Model
 
 # What a decision in training costs, in nanoseconds of a typical core.
 _ANY_DECISION, _A_PROBE, _A_HEURISTIC = 2500, 13, 150
+_RARE_WINS = 0.02
 _USUAL_WORK = 280e9
 
 
@@ -77,6 +79,14 @@ class Coach:
 def recipe_for(start: Model | None) -> Recipe:
     """A player who goes on learning takes smaller steps, so as not to forget first."""
     return Recipe() if start is None else Recipe(rate=0.0015, doubt=(0.1, 0.06))
+
+
+def for_the_outcome(recipe: Recipe, rules: Rules, usual_win: float) -> Recipe:
+    """Where the game says who won, its score may mislead. It is trusted only while wins are too
+    rare to learn from."""
+    if rules.game.won is not None:
+        return replace(recipe, win_share=(0.3 if usual_win < _RARE_WINS else 0.85, 1))
+    return recipe if len(rules.sides) > 1 else replace(recipe, win_share=(0, 0))
 
 
 def usual_budget(model: Model, decisions_a_game: float, effort: float) -> int:

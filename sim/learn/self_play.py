@@ -9,13 +9,13 @@ from sim.define import protocol as game
 from sim.define.game import Game
 from sim.learn.network import show, sight_layout
 from sim.learn.tape import TAPE, is_full
-from sim.parts.bits import contains, only, size_of
+from sim.parts.bits import contains
 from sim.parts.chance import random_fraction
 from sim.parts.moves import allowed
 from sim.parts.records import Layout, Record, allocate, copy_into, record
 from sim.parts.references import array_in, reference
 from sim.play.players import PLAYER, ask, reset
-from sim.play.steps import begin, find_legal_moves, player_key, winners
+from sim.play.steps import begin, find_legal_moves, lead_of, player_key, win_share, winners
 
 LEARN, MEASURE, WATCH = range(3)
 """Learn from the games; play them as well as it can; or only keep the positions."""
@@ -48,12 +48,8 @@ def bench_layout(played: Game) -> Layout:
 
 
 def _lead(bench: Record, seat: int) -> float:
-    """Over the mean of the other seats."""
-    state, rules, lead = bench.state, bench.rules, 0.0
-    for each in range(rules.players):
-        weight = 1.0 if each == seat else -1.0 / (rules.players - 1)
-        lead += weight * game.standing(state, rules, each)
-    points = as_numbers(state.points[seat])
+    """Over the mean of the other sides."""
+    lead, points = lead_of(bench.state, bench.rules, seat), as_numbers(bench.state.points[seat])
     for source in range(len(points)):
         lead += bench.lean[source] * points[source]
     return lead
@@ -87,14 +83,15 @@ def _learners_move(bench: Record, seat: int) -> int:
 
 
 def _seat_players(bench: Record, deal: int) -> int:
-    """Returns the bit set of the learner's seats."""
+    """Returns the bit set of the learner's seats, which are whole sides."""
     bench.tape.rng.position = player_key(bench.seed, deal, 2, 0)
-    learners = only(deal % bench.rules.players)
+    learners = game.allies(bench.rules, deal % bench.rules.players)
     for seat in range(bench.rules.players):
         reset(bench.teachers[seat], player_key(bench.seed, deal, 0, seat))
         reset(bench.rivals[seat], player_key(bench.seed, deal, 1, seat))
         bench.colours[seat] = 0
-        learners |= only(seat) * (random_fraction(bench.tape.rng) >= bench.rival_share)
+        is_learner = random_fraction(bench.tape.rng) >= bench.rival_share
+        learners |= game.allies(bench.rules, seat) * is_learner
     return learners
 
 
@@ -122,7 +119,7 @@ def _finish(bench: Record, first_learner: int) -> None:
     table, tape, results = bench.state.table, bench.tape, bench.results
     won = winners(bench.state, bench.rules) if table.over else 0
     for seat in range(bench.rules.players):
-        tape.win[seat] = contains(won, seat) / max(size_of(won), 1)
+        tape.win[seat] = win_share(bench.rules, won, seat)
         tape.lead[seat] = _lead(bench, seat) / tape.aims.points
     win, lead = tape.win[first_learner], tape.lead[first_learner] * tape.aims.points
     results.games += 1

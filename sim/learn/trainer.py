@@ -12,7 +12,7 @@ from sim.define.rules import Rules
 from sim.learn import design
 from sim.learn.adam import ADAM, compile_step
 from sim.learn.model import Model
-from sim.learn.recipe import Coach, Recipe
+from sim.learn.recipe import Coach, Recipe, for_the_outcome
 from sim.learn.self_play import LEARN, MEASURE, WATCH
 from sim.learn.shards import SHARDS, Shards
 from sim.parts.chance import derive
@@ -40,6 +40,7 @@ class Trainer:
         trust = recipe.trust if self._benches["has_teacher"].any() else 0.0
         sights = self._watch(start or design.blind(game, trust + 1 if trust else 0))
         self._model = start or design.untrained(game, rules.players, sights, trust, seed)
+        self._recipe = for_the_outcome(recipe, rules, self._usual_win)
         self._network = shards.seat(self._model)
         self.games = self.stalled = 0
         """Of those learned from so far."""
@@ -56,7 +57,7 @@ class Trainer:
         self._aims["points"], self._benches["most_decisions"] = 1, _LONGEST_WATCHED
         sums = self._play(WATCH, 0, 0, _WATCHED_GAMES)
         means = {name: total / _WATCHED_GAMES for name, total in sums.items()}
-        self.decisions_a_game = max(means["decisions"], 1)
+        self.decisions_a_game, self._usual_win = max(means["decisions"], 1), means["wins"]
         variance = means["leads_squared"] - means["leads"] * means["leads"]
         self._aims["points"] = math.sqrt(variance) if variance > 1e-9 else 1
         longest = _STALLED * int(self.decisions_a_game) + 200
@@ -90,7 +91,8 @@ class Trainer:
         recipe, aims, sums = self._recipe, self._aims, self._benches["tape"]["sums"]
         adam, climb = self._optimiser(), compile_step().call
         a_step, coach = SHARDS * math.ceil(budget / recipe.most_steps / SHARDS), Coach(recipe)
-        aims["critic_weight"], aims["fair_share"] = recipe.critic_weight, 1 / self._rules.players
+        aims["critic_weight"] = recipe.critic_weight
+        aims["fair_share"] = self._usual_win if self._rules.game.won else 1 / len(self._rules.sides)
         while self.games < budget:
             progress, games = self.games / budget, min(a_step, budget - self.games)
             for name, value in coach.aims(progress).items():

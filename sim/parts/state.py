@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Generic
+from typing import TYPE_CHECKING, Any, Generic
 
 import numpy as np
 from typing_extensions import TypeVar
@@ -23,6 +23,9 @@ class Table:
     over = YesNo()
     cut_short = YesNo()
     """A guard, not a rule, ended a round."""
+    if TYPE_CHECKING:
+        role: Any
+        """In a game with `roles`: each seat's, by its number."""
 
 
 Public = TypeVar("Public", default=Any)

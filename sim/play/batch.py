@@ -7,6 +7,7 @@ from functools import cached_property
 from itertools import permutations
 from math import factorial, prod
 
+from sim.define.laps import STAGES
 from sim.define.rules import Rules
 from sim.define.strategy import Entrant
 from sim.play.describing import describe_game, describe_strategy, hashing_toolkit
@@ -27,6 +28,12 @@ _PLAIN_PYTHON_EFFORT = 1000
 def rotations(seating: Seating) -> tuple[Seating, ...]:
     """The seating as given, then with everyone moved on by one seat, by two, and so on."""
     return tuple(seating[-shift:] + seating[:-shift] for shift in range(len(seating)))
+
+
+def by_side(rules: Rules, seating: Seating) -> Seating:
+    """From a strategy for each side to one for each seat."""
+    held = {seat: who for who, seats in zip(seating, rules.sides, strict=True) for seat in seats}
+    return tuple(held[seat] for seat in range(rules.players))
 
 
 def balanced_seatings(seating: Seating, *, every_order: bool = False) -> Seatings:
@@ -55,6 +62,8 @@ class Batch:
     seatings: Seatings
     seed: int
     metrics: tuple[RowMetric, ...] = ()
+    with_stages: bool = False
+    """Whether to follow the lead through a game without rounds."""
 
     @classmethod
     def of(
@@ -99,6 +108,7 @@ class Batch:
         """Deals for a fraction of a second's work. It never depends on the machine."""
         effort = self.effort * (_PLAIN_PYTHON_EFFORT if self.uses_python else 1)
         effort *= max(1, self.rules.rounds / 20)  # each round is a column of the chunk
+        effort *= max(1, (len(self.rules.game.role_names) / 10) ** 2)  # each pair is summarised
         return max(1, int(_CHUNK_GAMES / max(effort, 1) / self.games_per_deal))
 
     @cached_property
@@ -107,6 +117,7 @@ class Batch:
         game = describe_game(rules.game)
         strategies = tuple(describe_strategy(each, rules) for each in self.entrants)
         is_ours = game.built_in and all(each.built_in for each in strategies)
+        has_stages = "rounds" not in rules.game.options and len(rules.sides) > 1
         setup = Setup(
             game=game,
             players=rules.players,
@@ -118,6 +129,10 @@ class Batch:
             seatings=self.seatings,
             seed=self.seed,
             hashed_by="" if is_ours else hashing_toolkit(),
+            teams=rules.teams,
+            roles=rules.game.role_names,
+            says_who_won=rules.game.won is not None,
+            stages=STAGES if self.with_stages and has_stages else 0,
         )
         described = tuple(metric.described(setup) for metric in self.metrics)
         return replace(setup, game=replace(game, row_metrics=described))

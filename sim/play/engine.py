@@ -120,6 +120,7 @@ class Worker:
         bench = self.bench = allocate(loop.bench_layout(rules.game))
         bench["rules"], bench["most_rounds"] = rules.packed(), rules.rounds
         bench["seed"], bench["first_deal"], bench["deals"] = self.batch.seed, first_deal, deals
+        bench["roles"], bench["laps"]["stages"] = len(engine.setup.roles), engine.setup.stages
         columns = len(column_names(self.batch.setup))
         self._shape = (columns, rules.players, self.batch.games_per_deal, deals)
 

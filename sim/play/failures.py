@@ -24,6 +24,7 @@ _GAME_FAULTS = {
     loop.NO_SUCH_SEAT: "gave the turn to a seat that is not in play",
     loop.ENDLESS: f"did not end within {loop.MOST_DECISIONS:,} decisions",
     loop.TOO_MANY_ROUNDS: "went on for more rounds than its option `rounds` says",
+    loop.NO_SUCH_ROLE: "left a seat with a table.role that is none of its roles",
     loop.HUGE_SCORE: f"gave a seat a score beyond ±{loop.LARGEST_SCORE:,}",
 }
 

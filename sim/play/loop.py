@@ -5,6 +5,7 @@ import numpy as np
 from sim.compiler.pointers import as_numbers
 from sim.define import protocol as game
 from sim.define.game import Game
+from sim.define.laps import START, laps_layout, standing_at
 from sim.parts.bits import contains
 from sim.parts.moves import allowed
 from sim.parts.records import Array, Layout, Record, copy_into, record
@@ -13,6 +14,7 @@ from sim.play.rows import CUT_SHORT, DECISIONS, FIXED_COLUMNS, ROUNDS, SCORE, ST
 from sim.play.steps import begin, find_legal_moves, player_key, winners
 
 FINISHED, STOPPED, ILLEGAL_MOVE, NO_SUCH_SEAT, ENDLESS, TOO_MANY_ROUNDS, HUGE_SCORE = range(7)
+NO_SUCH_ROLE = 7
 MOST_DECISIONS = 20_000_000
 LARGEST_SCORE = 2**31 - 1
 ASKING = -(2**63)
@@ -37,6 +39,8 @@ def bench_layout(played: Game) -> Layout:
         games_done=np.int64,
         decisions=np.int64,
         move=np.int64,
+        roles=np.int64,
+        laps=laps_layout(max(played.players)),
     )
 
 
@@ -57,12 +61,14 @@ def _play_round(bench: Record, number: int) -> int:
             return ILLEGAL_MOVE
         game.apply(state, rules, move)
         bench.decisions += 1
+        game.follow_laps(bench.laps, state, rules, seat)
     return FINISHED
 
 
 def _play_out(bench: Record, out: Array, replicate: int, place: int) -> int:
     """Play the game on the bench to its end, noting the standings after each round."""
     state, first_standing = bench.state, out.shape[0] - bench.most_rounds
+    game.follow_laps(bench.laps, state, bench.rules, START)
     for number in range(bench.most_rounds):
         status = _play_round(bench, number)
         if status != FINISHED:
@@ -76,9 +82,9 @@ def _play_out(bench: Record, out: Array, replicate: int, place: int) -> int:
     return FINISHED if is_in_time else TOO_MANY_ROUNDS
 
 
-def _note_result(bench: Record, out: Array, replicate: int, place: int) -> None:
+def _note_result(bench: Record, out: Array, replicate: int, place: int) -> int:
     state, table = bench.state, bench.state.table
-    won = winners(state, bench.rules)
+    won, first_stage = winners(state, bench.rules), out.shape[0] - 1 - bench.laps.stages
     for seat in range(bench.rules.players):
         out[SCORE, seat, replicate, place] = game.standing(state, bench.rules, seat)
         out[WON, seat, replicate, place] = contains(won, seat)
@@ -91,6 +97,14 @@ def _note_result(bench: Record, out: Array, replicate: int, place: int) -> None:
             out[FIRST_SOURCE + index, seat, replicate, place] = points[index]
         for index in range(len(tallies)):
             out[FIRST_SOURCE + len(points) + index, seat, replicate, place] = tallies[index]
+        if bench.roles:
+            role = game.role(state, seat)
+            if not 0 <= role < bench.roles:
+                return NO_SUCH_ROLE
+            out[FIRST_SOURCE + len(points) + len(tallies), seat, replicate, place] = role
+        for stage in range(bench.laps.stages):
+            out[first_stage + stage, seat, replicate, place] = standing_at(bench.laps, stage, seat)
+    return FINISHED
 
 
 def play_chunk(bench: Record, roster: Array, seatings: Array, out: Array) -> int:
@@ -114,8 +128,9 @@ def play_chunk(bench: Record, roster: Array, seatings: Array, out: Array) -> int
             bench.decisions = bench.move = 0
             begin(bench.state, bench.rules, bench.seed, deal)
             status = _play_out(bench, out, replicate, place)
+            if status == FINISHED:
+                status = _note_result(bench, out, replicate, place)
             if status != FINISHED:
                 return status
-            _note_result(bench, out, replicate, place)
             bench.games_done += 1
     return FINISHED

@@ -301,6 +301,16 @@ class Match:
     def winners(self) -> list[int]:
         return list(members(self._do(_WINNERS)))
 
+    def win_share(self, seat: int) -> float:
+        """1/k for each seat of k winning sides."""
+        winners = self.winners()
+        return (seat in winners) / max(sum(side[0] in winners for side in self.rules.sides), 1)
+
+    def roles(self) -> list[str]:
+        """Each seat's, in a game that has them."""
+        names = dict(enumerate(self.game.role_names))
+        return [names.get(self.table.role[s], "") for s in range(self.rules.players) if names]
+
     def points(self, seat: int) -> dict[str, int]:
         """The seat's points so far, by source."""
         return {name: getattr(self.state.points[seat], name) for name in self.game.sources}

@@ -1,6 +1,6 @@
 """The results of a chunk of games, column by column."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -30,8 +30,16 @@ def column_names(setup: Setup) -> list[str]:
         *FIXED_COLUMNS,
         *(f"points_{source}" for source in setup.game.sources),
         *(column for tally in setup.game.tallies.items() for column in tally_columns(*tally)),
+        *["role"] * bool(setup.roles),
+        *(f"standing_at_{100 * (n + 1) // (setup.stages + 1)}" for n in range(setup.stages)),
         *(f"standing_{number + 1}" for number in range(setup.rounds)),
     ]
+
+
+def named_columns(setup: Setup) -> dict[str, Sequence[str]]:
+    """The tidy columns that hold places in a list of names, with those lists."""
+    lists = {"strategy": setup.labels, "team": setup.team_names, "role": list(setup.roles)}
+    return {column: names for column, names in lists.items() if names}
 
 
 @dataclass(frozen=True)
@@ -50,8 +58,10 @@ class Rows:
         shape = (setup.players, setup.games_per_deal, 1)
         metrics = dict.fromkeys(metric_columns(setup), np.ones(shape))
         values = np.ones((len(column_names(setup)), *shape), np.int32)
-        values[STRATEGY] = 0
-        return cls(setup, 0, values, metrics)
+        rows = cls(setup, 0, values, metrics)
+        for column in named_columns(setup).keys() & rows._places.keys():
+            rows[column][:] = 0
+        return rows
 
     @cached_property
     def _places(self) -> dict[str, int]:
@@ -69,10 +79,21 @@ class Rows:
     def games(self) -> int:
         return self.deals * self.setup.games_per_deal
 
+    def of_sides(self, values: Array) -> Array:
+        """From `[..., seat, replicate, deal]` to sides, for what is the same throughout each."""
+        firsts = [seats[0] for seats in self.setup.sides]
+        return values[..., firsts, :, :] if self.setup.teams else values
+
+    def side_means(self, values: Array) -> Array:
+        """Likewise, for what is not."""
+        if not self.setup.teams:
+            return values
+        return np.stack([values[..., seats, :, :].mean(-3) for seats in self.setup.sides], -3)
+
     @cached_property
     def win(self) -> Array:
-        """Each seat's share of the win: 1/k for each of k winners."""
-        return self["won"] / self["won"].sum(axis=0, dtype=np.int32)
+        """Each seat's share of the win: 1/k for each seat of k winning sides."""
+        return self["won"] / np.maximum(self.of_sides(self["won"]).sum(axis=0, dtype=np.int32), 1)
 
     @property
     def points(self) -> Array:
@@ -81,8 +102,8 @@ class Rows:
 
     @property
     def standings(self) -> Array:
-        """`[round, seat, replicate, deal]`. After a game's last round its final score holds."""
-        return self.values[-self.setup.rounds :]
+        """`[round or stage, seat, replicate, deal]`. After a game's end its final score holds."""
+        return self.values[-self.setup.stages - self.setup.rounds :]
 
     def tally(self, name: str) -> Array:
         """`[entry, seat, replicate, deal]`."""
@@ -92,7 +113,7 @@ class Rows:
     def tidy(self) -> dict[str, Array]:
         """Flat columns with a row for each seat of each game. All numbering starts at 1.
 
-        `strategy` is still an index into the setup's strategies.
+        The `named_columns` are still places in their lists.
         """
         players, per_deal = self.setup.players, self.setup.games_per_deal
         games = np.arange(self.games, dtype=np.int64) + self.first_deal * per_deal
@@ -102,6 +123,9 @@ class Rows:
             "deal": np.repeat(games // per_deal + 1, players),
             "seat": np.tile(np.arange(1, players + 1, dtype=np.int32), self.games),
         }
+        if teams := self.setup.team_names:
+            places = np.array(list(map(teams.index, self.setup.teams)), np.int32)
+            columns["team"] = np.tile(places, self.games)
         for name, column in zip(self._places, flat, strict=True):
             if name == "won":
                 columns["win"] = self.win.transpose().reshape(-1)
@@ -113,5 +137,6 @@ class Rows:
         import pandas as pd
 
         columns = self.tidy()
-        columns["strategy"] = pd.Categorical.from_codes(columns["strategy"], self.setup.labels)
+        for column, names in named_columns(self.setup).items():
+            columns[column] = pd.Categorical.from_codes(columns[column], names)
         return pd.DataFrame(columns)

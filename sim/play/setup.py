@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from sim.define.game import Metric
+from sim.define.sides import Sides, sides_of
 
 
 @dataclass(frozen=True)
@@ -75,6 +76,37 @@ class Setup:
     seed: int
     hashed_by: str = ""
     """Users' code has the same hash only under the same Python and toolkit, which this names."""
+    teams: tuple[str, ...] = ()
+    """Each seat's, or nothing if each seat plays for itself."""
+    roles: tuple[str, ...] = ()
+    says_who_won: bool = False
+    """Else the best score wins, so that somebody always does."""
+    stages: int = 0
+    """Standings that are taken by the share of the game played, in a game without rounds."""
+
+    @property
+    def sides(self) -> Sides:
+        return sides_of(self.teams, self.players)
+
+    @property
+    def is_cooperative(self) -> bool:
+        """Or solo: there is one side."""
+        return len(self.sides) == 1
+
+    @property
+    def team_names(self) -> list[str]:
+        """One for each side, if teams play against each other."""
+        return [] if self.is_cooperative else list(dict.fromkeys(self.teams))
+
+    @property
+    def has_wins(self) -> bool:
+        """Else the game is played for a score alone."""
+        return self.says_who_won or not self.is_cooperative
+
+    @property
+    def fair_share(self) -> float:
+        """Of each side, if somebody always wins. `Summary.fair_share` holds in every game."""
+        return 1 / len(self.sides)
 
     @property
     def games_per_deal(self) -> int:

@@ -1,16 +1,18 @@
 """The steps of any game, written once on the protocol, for the loop and for search."""
 
 from sim.define import protocol as game
-from sim.parts.bits import only
+from sim.parts.bits import contains, lowest, members, size_of
 from sim.parts.chance import derive
 from sim.parts.records import Record, clear, copy_into
 
 _SHUFFLES, _PLAYERS = range(2)
+_ROLES = 1
 
 
 def begin(state: Record, rules: Record, seed: int, deal: int) -> None:
     clear(state)
     state.key = derive(derive(derive(seed, 0), deal), _SHUFFLES)
+    game.cast_roles(state, rules, derive(seed, _ROLES), deal)
     game.start(state, rules)
 
 
@@ -34,12 +36,22 @@ def imagine(state: Record, table: Record, me: Record, rules: Record, seat: int, 
 
 
 def winners(state: Record, rules: Record) -> int:
-    """The bit set of the seats that share the win, if the game ended now."""
-    seats, best_score, best_tie_break = 0, 0, 0
-    for seat in range(rules.players):
-        score, tie_break = game.standing(state, rules, seat), game.tie_break(state, rules, seat)
-        if seat == 0 or score > best_score or (score == best_score and tie_break > best_tie_break):
-            seats, best_score, best_tie_break = only(seat), score, tie_break
-        elif score == best_score and tie_break == best_tie_break:
-            seats |= only(seat)
-    return seats
+    """The bit set of the seats that have won, which may be none, once the game is over."""
+    return game.winners(state, rules)
+
+
+def win_share(rules: Record, won: int, seat: int) -> float:
+    """1/k for each seat of k winning sides. `won` is the bit set of the winners."""
+    sides = 0
+    for each in members(won):
+        sides += lowest(game.allies(rules, each)) == each
+    return contains(won, seat) / max(sides, 1)
+
+
+def lead_of(state: Record, rules: Record, seat: int) -> float:
+    """The mean standing of the seat's side, less that of the other seats, if there are any."""
+    side, lead = game.allies(rules, seat), 0.0
+    for each in range(rules.players):
+        seats = size_of(side) if contains(side, each) else size_of(side) - rules.players
+        lead += 1.0 / seats * game.standing(state, rules, each)
+    return lead

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from sim.parts.records import Array
-from sim.play.rows import Rows, column_names, metric_columns
+from sim.play.rows import Rows, column_names, metric_columns, named_columns
 from sim.play.setup import Setup
 from sim.storage.manifest import StoredJob
 
@@ -37,8 +37,10 @@ def _columns(setups: Iterable[Setup]) -> list[str]:
 
 def column_order(setups: Iterable[Setup]) -> list[str]:
     """The columns that the rows of these setups have between them."""
+    setups = list(setups)
     names = ("win" if name == "won" else name for name in _columns(setups))
-    return list(dict.fromkeys(["batch", "players", "game", "deal", "seat", *names]))
+    team = ["team"] * any(setup.team_names for setup in setups)
+    return list(dict.fromkeys(["batch", "players", "game", "deal", "seat", *team, *names]))
 
 
 def _checksum_place(contents: bytes | bytearray) -> slice:
@@ -73,16 +75,18 @@ def as_table(first_batch: int, chunk: Sequence[Rows]) -> Any:
     """The rows of each batch in turn. A column that a batch lacks is null there."""
     import pyarrow as pa
 
-    labels = list(dict.fromkeys(label for rows in chunk for label in rows.setup.labels))
-    dictionary, batches = _texts(labels), []
+    known: dict[str, list[str]] = {}
+    for column, names in (each for rows in chunk for each in named_columns(rows.setup).items()):
+        known[column] = list(dict.fromkeys([*known.get(column, ()), *names]))
+    dictionaries, batches = {column: _texts(names) for column, names in known.items()}, []
     for number, rows in enumerate(chunk, first_batch):
         tidy = rows.tidy()
-        codes = np.array([labels.index(label) for label in rows.setup.labels], np.int32)
-        tidy["strategy"] = codes[tidy["strategy"]]
         constants = {"batch": number, "players": rows.setup.players}
         filled = {name: np.full(len(tidy["game"]), n, np.int32) for name, n in constants.items()}
         columns = {name: _to_arrow(column) for name, column in (filled | tidy).items()}
-        columns["strategy"] = pa.DictionaryArray.from_arrays(columns["strategy"], dictionary)
+        for name, names in named_columns(rows.setup).items():
+            codes = np.array(list(map(known[name].index, names)), np.int32)[tidy[name]]
+            columns[name] = pa.DictionaryArray.from_arrays(_to_arrow(codes), dictionaries[name])
         batches.append(columns)
     types = {name: column.type for columns in batches for name, column in columns.items()}
     schema = pa.schema(
@@ -111,7 +115,7 @@ def encode(job: StoredJob, chunk: Sequence[Rows]) -> bytearray:
     with pq.ParquetWriter(
         sink,
         table.schema,
-        use_dictionary=["strategy", "win"],
+        use_dictionary=["strategy", "team", "role", "win"],
         column_encoding=dict.fromkeys(integers, "DELTA_BINARY_PACKED"),
         compression="snappy",
         write_statistics=["batch", "players"],
@@ -144,6 +148,12 @@ def _from_arrow(column: Any) -> Array:
     return values[whole.offset :][: len(whole)]
 
 
+def _places(column: Any, names: Sequence[str]) -> Array:
+    from pyarrow.compute import index_in
+
+    return _from_arrow(index_in(column, value_set=_texts(names)))
+
+
 def _opened(job: StoredJob, first_deal: int, contents: bytes) -> tuple[Any, int]:
     import pyarrow as pa
     import pyarrow.parquet as pq
@@ -171,7 +181,7 @@ def decode(job: StoredJob, first_deal: int, contents: bytes) -> list[Rows]:
     if file.metadata.num_rows != expected_rows or not set(stored) <= set(file.schema.names):
         raise DamagedError("does not fit the manifest")
     table = file.read([*stored, "win"], use_threads=False)
-    columns = {name: _from_arrow(table[name]) for name in stored}
+    columns = {name: _from_arrow(table[name]) for name in stored if name != "role"}
     columns["won"] = _from_arrow(table["win"]) > 0
 
     chunk, start = [], 0
@@ -183,6 +193,8 @@ def decode(job: StoredJob, first_deal: int, contents: bytes) -> list[Rows]:
         for into, name in zip(values, column_names(setup), strict=True):
             if name == "strategy":
                 into.T[:] = seatings[np.arange(first_deal, first_deal + deals) % len(seatings)]
+            elif name == "role":
+                into.T[:] = _places(table[name][start:end], setup.roles).reshape(shape)
             else:
                 into.T[:] = columns[name][start:end].reshape(shape)
         metrics = {n: columns[n][start:end].reshape(shape).T for n in metric_columns(setup)}

@@ -81,6 +81,10 @@ def change(stored: Setup, now: Setup) -> str | None:
     measured = [[(m.name, m.unit) for m in each.game.row_metrics] for each in (stored, now)]
     if measured[0] != measured[1]:
         return "the metrics, or their units, have changed"
+    if (stored.teams, stored.roles) != (now.teams, now.roles):
+        return f"{now.game.name} now has other teams or other roles"
+    if (stored.says_who_won, stored.stages) != (now.says_who_won, now.stages):
+        return f"{now.game.name} has gained or lost its rounds, or its function won"
     if stored.seed != now.seed:
         return f"the seed was {stored.seed} and is now {now.seed}"
     return None if stored.seatings == now.seatings else "the strategies are now seated differently"

@@ -1,12 +1,12 @@
 """Plays an imagined game on from one move, and says how well it went."""
 
 from sim.define import protocol as game
-from sim.parts.bits import contains, size_of
+from sim.parts.bits import all_below
 from sim.parts.chance import derive
 from sim.parts.moves import View, allowed
 from sim.parts.records import Record, copy_into
 from sim.play.players import ask, reset
-from sim.play.steps import find_legal_moves, imagine, winners
+from sim.play.steps import find_legal_moves, imagine, lead_of, win_share, winners
 
 
 def _rollout_move(view: View, table: Record, me: Record, legal: Record) -> int:
@@ -51,18 +51,13 @@ def play_out(view: View, move: int) -> None:
 
 
 def lead(view: View) -> float:
-    """How far the last playout left the seat ahead of the others' mean."""
-    state, rules = view.memory.state, view.rules
-    total = 0.0
-    for seat in range(rules.players):
-        weight = 1.0 if seat == view.table.seat else -1.0 / (rules.players - 1)
-        total += weight * game.standing(state, rules, seat)
-    return total
+    """How far the last playout left the seat's side ahead of the others' mean."""
+    return lead_of(view.memory.state, view.rules, view.table.seat)
 
 
 def share_of_win(view: View) -> float:
     """The seat's share of the win in the last playout; a fair one if it stopped before the end."""
-    if not view.memory.state.table.over:
-        return 1 / view.rules.players
-    seats = winners(view.memory.state, view.rules)
-    return contains(seats, view.table.seat) / size_of(seats)
+    state, rules, seat = view.memory.state, view.rules, view.table.seat
+    if not state.table.over:
+        return min(win_share(rules, all_below(rules.players), seat), 0.5)
+    return win_share(rules, winners(state, rules), seat)

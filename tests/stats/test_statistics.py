@@ -137,7 +137,7 @@ def test_variance_shares_are_recovered_from_synthetic_scores():
         scores = seat_effects + 8 * (strategies == 0) + rng.normal(0, 5, strategies.shape)
         scores += rng.normal(0, 6, (4, 1, deals)) + rng.normal(0, 50, deals)
         terms = DealMeans.of(variance_terms(scores, strategies, repeats))
-        found.append(variance_shares(terms, seating))
+        found.append(variance_shares(terms, len(seating), seating))
     for cause, part in parts.items():
         truth, estimates = part / sum(parts.values()), [each[cause] for each in found]
         assert np.mean([each.value for each in estimates]) == pytest.approx(truth, abs=0.002)

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from analysis.findings.effects import telling_win_rates
-from analysis.findings.metrics import MetricEntry, seat_metrics
+from analysis.findings.metrics import MetricEntry, seat_metrics, source_metrics
 from analysis.findings.sentences import NEGLIGIBLE, joined, seats_are_confounded
 from analysis.stats.estimates import NEGLIGIBLE_RATE, Estimate
 from analysis.stats.summary import Summary
@@ -65,7 +65,7 @@ class Claim:
 
 
 def _on_win_rate(entry: MetricEntry, summary: Summary, comparisons: int) -> _Answer | None:
-    edge = entry.estimate(summary, comparisons).minus(1 / summary.setup.players)
+    edge = entry.estimate(summary, comparisons).minus(summary.fair_share(entry.measure))
     if edge.is_bounded and edge.most < NEGLIGIBLE_RATE:
         return _Answer(f"{entry.of} wins its fair share, to within {NEGLIGIBLE}", edge)
     how = "over" if edge.value > 0 else "under"
@@ -83,7 +83,7 @@ def _questions(setup: Setup) -> Iterator[Question]:
     seats = [] if seats_are_confounded(setup) else seat_metrics(setup)
     for entry in (*telling_win_rates(setup), *(seats[:1] if setup.players == 2 else seats)):
         yield partial(_on_win_rate, entry)
-    if len(setup.game.sources) > 1:
+    if len(source_metrics(setup)) > 1:
         yield _on_sources
 
 

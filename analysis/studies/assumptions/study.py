@@ -19,7 +19,7 @@ from analysis.findings.effects import (
     prominence,
     rare_events,
 )
-from analysis.findings.sentences import bare, counted, joined, seat_names
+from analysis.findings.sentences import bare, counted, joined, players_text, seat_names
 from analysis.output.document import Section
 from analysis.output.members import Tabled
 from analysis.output.tables import Table
@@ -86,7 +86,7 @@ class Assumptions(Study):
         return claims_of(self._outcomes) if self._option_of else []
 
     def _lead(self, players: int) -> str:
-        return f"{players} players: " * (len(self._outcomes) > 1)
+        return f"{players_text(players)}: " * (len(self._outcomes) > 1)
 
     def _heading(self) -> str:
         return f"what rests on assumed rules, {players_heading(self._base_setups())}"

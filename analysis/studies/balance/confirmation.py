@@ -10,7 +10,7 @@ from analysis.findings.sentences import from_to, joined
 from analysis.stats.estimates import Estimate
 from analysis.stats.summary import Summary
 from analysis.studies.balance.notes import BalanceArguments, Confirming
-from analysis.studies.balance.targets import Goal, Verdict, read_goals, worst
+from analysis.studies.balance.targets import EQUAL_SHARES, Goal, Verdict, read_goals, worst
 from sim.basics.spelling import format_value
 from sim.play.jobs import Outcome
 
@@ -69,7 +69,10 @@ class Confirmation:
         return goal.entry.estimate(self.stages[stage], len(self.goals) * self.counts)
 
     def _verdict_at(self, stage: str, goals: Sequence[Goal] = ()) -> Verdict:
-        return worst(goal.verdict(self.estimate(goal, stage)) for goal in goals or self.goals)
+        summary = self.stages[stage]
+        return worst(
+            each.verdict(self.estimate(each, stage), summary) for each in goals or self.goals
+        )
 
     def verdict(self, goals: Sequence[Goal] = ()) -> Verdict:
         """By default for all the goals. Players trained for other rules have no say in it."""
@@ -120,7 +123,8 @@ class Confirmation:
 
     def _on_target(self, target: str, goals: Sequence[Goal]) -> str:
         first = goals[0]
-        whose = {"seats": "each seat's ", "strategies": "each strategy's "}.get(target, "")
+        group = first.entry.measure.removesuffix("_win_rate")
+        whose = f"each {group}'s " * (target in EQUAL_SHARES)
         subject = whose + (first.entry.metric.replace("_", " ") if goals[1:] else first.entry.label)
         was, now = ("They were", "are") if goals[1:] else ("It was", "is")
         figures = f"{was.split()[0]} {now} {self._figures(goals, 'after')}"

@@ -19,7 +19,9 @@ from sim.parts.records import Array
 from sim.play.batch import Batch
 from sim.play.jobs import Job, Outcome
 
-_SEARCHING, _ADAPTING = range(2)
+_SEARCHING, _ADAPTING, _SCOUTING = range(3)
+_SCOUTS = 3
+"""Trainings for the second search. They are not among those that confirm it."""
 
 
 def _search(
@@ -56,10 +58,17 @@ def confirmed(
 def search_and_confirm(
     conductor: Conductor, own: BalanceArguments, grid: OptionGrid, goals: Sequence[Goal]
 ) -> Outcome[Confirming]:
-    """With `retrain`, players who were trained for the present rules do the searching."""
+    """With `retrain`, players who were trained for the present rules search first. They may
+    misjudge other rules, so players who were trained for what they found then search again."""
     base, adapting, seed = conductor.batch(grid.base), own.adapting, conductor.fresh_seed(_ADAPTING)
     before = adapted(conductor, adapting, [base], seed)[0] if adapting and own.retrain else [base]
-    point = _search(conductor, grid, goals, before, own.budget)
+    point = _search(conductor, grid, goals, before, own.budget // (1 + own.retrain))
+    if adapting and own.retrain and grid.changes(point):
+        few, found = replace(adapting, repeats=min(adapting.repeats, _SCOUTS)), grid.rules(point)
+        (scouts,) = adapted(
+            conductor, few, [replace(base, rules=found)], conductor.fresh_seed(_SCOUTING)
+        )
+        point = _search(conductor, grid, goals, scouts, own.budget // 2)
     rules = grid.rules(point)
     stages = [before, [replace(each, rules=rules) for each in before]]
     is_done = own.retrain and not grid.changes(point)

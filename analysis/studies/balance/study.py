@@ -10,11 +10,13 @@ from typing import Any, Self, Unpack
 from analysis.adapt.arguments import Count, read_repeats
 from analysis.adapt.challenge import Candidate
 from analysis.adapt.optimiser import free_parameters
+from analysis.adapt.players import prepare_to_train
 from analysis.adapt.results import adapting_warnings, retuned_table, tuned_rows
 from analysis.conduct.conductor import Conductor, StudyArguments
 from analysis.conduct.own_metrics import metric_names
 from analysis.conduct.study import Study
 from analysis.findings import sentences
+from analysis.findings.sentences import players_text
 from analysis.output.charts import Chart, Intervals, Mark
 from analysis.output.document import Section
 from analysis.output.members import Tabled, Value
@@ -86,6 +88,8 @@ class Balance(Study):
         path = None if save is None else os.fspath(save)
         adapt = (bool(no_retune), bool(retrain), None if no_retune else read_repeats(repeats))
         conductor.own = own = BalanceArguments(targets, vary, near, games, path, *adapt)
+        if retrain:
+            prepare_to_train(conductor)
 
         def plan(players: int) -> tuple[OptionGrid, list[Goal]]:
             batch = conductor.batch(conductor.rules(players))
@@ -100,7 +104,7 @@ class Balance(Study):
             title, aims = conductor.game.title, ", ".join(targets)
             heading = " ".join(
                 [f"Rules for {title} from meeplesim balance, for {aims}."]
-                + [f"With {each.players} players: {each.headline()}" for each in found]
+                + [f"With {players_text(each.players)}: {each.headline()}" for each in found]
             )
             file = as_rules_file(conductor, {each.players: each.changes for each in found})
             notes.toml = rules_file_text(conductor.game, file, notices.printable(heading))
@@ -157,8 +161,8 @@ class Balance(Study):
             "toml": self._notes.toml,
         }
 
-    def _at(self, each: Confirmation, form: str = "{} players: ") -> str:
-        return form.format(each.players) if len(self._confirmations) > 1 else ""
+    def _at(self, each: Confirmation, form: str = "{}: ") -> str:
+        return form.format(players_text(each.players)) if len(self._confirmations) > 1 else ""
 
     def _heading(self) -> str:
         return f"balancing for {sentences.joined(self._own.targets)}"
@@ -168,7 +172,7 @@ class Balance(Study):
         confirming = sum(each.outcome.games for each in self._confirmations)
         return (
             f"Varying {sentences.joined(self._own.vary)}; "
-            f"{sentences.joined([str(setup.players) for setup in setups])} players; "
+            f"{players_text(setup.players for setup in setups)}; "
             f"{sentences.joined(self._confirmations[0].labels)} playing; "
             f"{self._games - confirming:,} games to search and {confirming:,} to confirm; "
             f"seed {self._common.seed}."
@@ -176,7 +180,7 @@ class Balance(Study):
 
     def _warnings(self) -> list[str]:
         adapted = [
-            (f"the rules found{self._at(each, ' for {} players')}", each.last, each.labels)
+            (f"the rules found{self._at(each, ' for {}')}", each.last, each.labels)
             for each in self._confirmations
             if each.is_adapted
         ]
@@ -227,13 +231,13 @@ class Balance(Study):
         stages = max((list(each.stages) for each in self._confirmations), key=len)
         rows: list[dict[str, Any]] = [
             {"players": each.players, "metric": goal.entry.metric, "of": goal.entry.of}
-            | {"target": goal.value, "tolerance": goal.tolerance}
+            | {"target": goal.wanted(each.last), "tolerance": goal.tolerance}
             | {s: each.estimate(goal, s if s in each.stages else "after") for s in stages}
             | {"verdict": each.verdict([goal])}
             for each, goal in found
         ]
         shown = [
-            row | {"metric": goal.entry.label, "target": goal.text(goal.value)}
+            row | {"metric": goal.entry.label, "target": goal.text(row["target"])}
             for row, (_, goal) in zip(rows, found, strict=True)
         ]
         note = (
@@ -247,12 +251,12 @@ class Balance(Study):
         charts: list[Chart] = []
         for number, (target, goals) in enumerate(each.by_target().items()):
             marks = [
-                Mark(goal.entry.of or goal.entry.label, each.estimate(goal, s), s, goal.value)
-                for goal in goals
+                Mark(label, each.estimate(goal, s), s, goal.wanted(each.last))
+                for label, goal in ((goal.entry.of or goal.entry.label, goal) for goal in goals)
                 for s in each.stages
             ]
             name = f"target_{number + 1}{self._at(each, '_players_{}')}"
-            title = f"Target: {target}{self._at(each, ', {} players')}"
+            title = f"Target: {target}{self._at(each, ', {}')}"
             axis = goals[0].entry.metric.replace("_", " ")
             charts.append(Intervals(name, title, marks, axis, "target"))
         return charts
@@ -286,8 +290,8 @@ def balance(
 
     `balance(game, targets="seats", vary={"seat_bonus": range(21)}, save="a.toml")`
 
-    A target is "seats", "strategies" or "METRIC=VALUE", and is met within `tolerance`. The rules
-    file is written to `save`.
+    A target is equal win rates for "seats", "teams", "roles" or "strategies", or else
+    "METRIC=VALUE". It is met within `tolerance`. The rules file is written to `save`.
 
     `budget` is the games for the search at each player count, and `games` those for the
     confirmation on fresh deals. `result.verdict` is "met", "unclear" or "missed"; `result.toml` is
@@ -295,7 +299,8 @@ def balance(
 
     The target must be met by the strategies as they are and, unless `no_retune`, once they are
     retuned. With `retrain`, trained players search, and players trained for the rules found must
-    meet it. Either is done `repeats` times over, each with a tenth of the budget.
+    meet it. Either is done `repeats` times over: a tuning with a tenth of the budget, and a
+    training with a fiftieth.
     """
     own = {"vary": vary, "targets": targets, "tolerance": tolerance, "budget": budget}
     more = {"save": save, "no_retune": no_retune, "retrain": retrain, "repeats": repeats}

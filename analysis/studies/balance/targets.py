@@ -8,6 +8,7 @@ from typing import Any, Literal, TypeAlias
 
 from analysis.findings import metrics
 from analysis.findings.metrics import MetricEntry
+from analysis.findings.sentences import counted
 from analysis.request.arguments import listed
 from analysis.stats.estimates import Estimate, percent
 from analysis.stats.summary import Summary, summarise
@@ -20,6 +21,8 @@ from sim.play.setup import Setup
 Targets: TypeAlias = str | Iterable[str] | Mapping[Any, Any]
 Verdict: TypeAlias = Literal["met", "unclear", "missed"]
 
+EQUAL_SHARES = ("seats", "teams", "roles", "strategies")
+
 
 @dataclass(frozen=True)
 class Goal:
@@ -27,7 +30,8 @@ class Goal:
 
     target: str
     entry: MetricEntry
-    value: float
+    value: float | None
+    """None for a fair share that has to be measured."""
     tolerance: float
     is_share: bool
 
@@ -37,15 +41,20 @@ class Goal:
     @property
     def aim(self) -> str:
         near = f"{100 * self.tolerance:g} pp" if self.is_share else f"{self.tolerance:.3g}"
-        return f"within {near} of {self.text(self.value)}"
+        return (
+            f"within {near} of {'their average' if self.value is None else self.text(self.value)}"
+        )
+
+    def wanted(self, summary: Summary) -> float:
+        return summary.fair_share(self.entry.measure) if self.value is None else self.value
 
     def distance(self, summary: Summary) -> tuple[float, float]:
         """From the goal, and its standard error; both in tolerances."""
         found = self.entry.estimate(summary)
-        return (found.value - self.value) / self.tolerance, found.error / self.tolerance
+        return (found.value - self.wanted(summary)) / self.tolerance, found.error / self.tolerance
 
-    def verdict(self, found: Estimate) -> Verdict:
-        low, high = self.value - self.tolerance, self.value + self.tolerance
+    def verdict(self, found: Estimate, summary: Summary) -> Verdict:
+        low, high = self.wanted(summary) - self.tolerance, self.wanted(summary) + self.tolerance
         if not found.defined or found.high < low or found.low > high:
             return "missed"
         return "met" if low <= found.low and found.high <= high else "unclear"
@@ -64,7 +73,9 @@ def target_texts(targets: Targets | None) -> list[str]:
     else:
         texts = [typed_plainly(str(target)).strip() for target in listed(targets)]
     if not texts:
-        raise InputError("say what to aim for with --target: seats, strategies, or METRIC=VALUE")
+        raise InputError(
+            "say what to aim for with --target: seats, roles, strategies, or METRIC=VALUE"
+        )
     return texts
 
 
@@ -88,13 +99,22 @@ def _value(text: str, name: str, unit: str) -> float:
 
 def _equal_shares(setup: Setup, target: str) -> list[MetricEntry]:
     is_mixed = len(setup.strategies) > 1
-    if is_mixed and setup.games_per_deal == 1:
+    if is_mixed and setup.games_per_deal == 1 and target != "roles":
         raise InputError(f"with --fixed-seats, the target {target} mixes up seats and strategies")
-    if target == "seats":
-        return metrics.seat_metrics(setup)
-    if not is_mixed:
+    if target == "strategies" and not is_mixed:
         raise InputError("the target strategies needs at least two different ones, each with -s")
-    return [entry for entry in metrics.strategy_metrics(setup) if entry.metric == "win_rate"]
+    if target == "roles" and not setup.roles:
+        raise InputError(f"{setup.game.name} has no roles")
+    # Where a game has teams at some counts only, each of those two targets stands for the other.
+    sides = [*metrics.seat_metrics(setup), *metrics.team_metrics(setup)]
+    holders = {"roles": metrics.role_metrics, "strategies": metrics.strategy_metrics}
+    if entries := metrics.win_rates(holders[target](setup)) if target in holders else sides:
+        return entries
+    example = "win_chance=50%" if setup.has_wins else "mean_score=20"
+    raise InputError(
+        f"with {counted(setup.players, 'player')}, all {target} in {setup.game.name} win or lose "
+        f"together; try a target such as {example}"
+    )
 
 
 def _goals_of(setup: Setup, text: str, tolerance: float) -> list[Goal]:
@@ -103,9 +123,8 @@ def _goals_of(setup: Setup, text: str, tolerance: float) -> list[Goal]:
     if not equals or value.endswith("]"):
         if folded(text) in {entry.metric for entry in metrics.all_metrics(setup)} or "[" in text:
             raise InputError(f"give the target {text} a value, as in {text}=VALUE")
-        target = match_name(text, ["seats", "strategies", "METRIC=VALUE"], "target")
-        fair = 1 / setup.players
-        return [Goal(target, each, fair, tolerance, True) for each in _equal_shares(setup, target)]
+        target = match_name(text, [*EQUAL_SHARES, "METRIC=VALUE"], "target")
+        return [Goal(target, e, e.fair, tolerance, True) for e in _equal_shares(setup, target)]
     goals = []
     for entry in metrics.find_metrics(setup, name):
         unit = _unit(setup, entry)
@@ -117,8 +136,8 @@ def _goals_of(setup: Setup, text: str, tolerance: float) -> list[Goal]:
 
 def read_goals(setup: Setup, texts: Sequence[str], tolerance: float) -> list[Goal]:
     goals = [goal for text in texts for goal in _goals_of(setup, text, tolerance)]
-    names = [goal.entry.name for goal in goals]
-    for name in names:
-        if names.count(name) > 1:
-            raise InputError(f"{name} has two targets")
+    entries = [goal.entry for goal in goals]
+    for entry in entries:
+        if entries.count(entry) > 1:
+            raise InputError(f"{entry.name} has two targets")
     return goals

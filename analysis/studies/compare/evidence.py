@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from analysis.conduct.wording import with_players
-from analysis.findings.effects import Effect, grouped
+from analysis.findings.effects import Effect, grouped, is_repeated
 from analysis.stats.estimates import Estimate
 from analysis.stats.ranking import Ranking
 from analysis.stats.summary import Summary
@@ -21,10 +21,9 @@ _LONGEST_VALUE = 24
 
 
 def _telling(effects: Sequence[Effect]) -> Sequence[Effect]:
-    """Beside the seats' own win rates, the gaps between them would count twice."""
-    if not any(effect.entry.is_seat for effect in effects):
-        return effects
-    return [e for e in effects if e.entry.metric not in ("seat_gap", "seat_advantage")]
+    """Beside the win rates themselves, the gaps between them would count twice."""
+    entries = {effect.entry for effect in effects}
+    return [effect for effect in effects if not is_repeated(effect.entry, entries)]
 
 
 def _size(effects: Sequence[Effect]) -> Estimate:

@@ -6,7 +6,7 @@ from typing import Literal
 
 from analysis.adapt.arguments import AdaptingArguments
 from analysis.adapt.levels import second_level_of
-from analysis.adapt.players import can_adapt, with_adapted_players
+from analysis.adapt.players import can_adapt, labels_of, prepare_to_train, with_adapted_players
 from analysis.conduct.conductor import Conductor
 from analysis.findings.metrics import selection
 from analysis.findings.sentences import counted
@@ -61,7 +61,11 @@ def play_changes(
     adapt: AdaptingArguments,
 ) -> None:
     named = read_changes(conductor.game, changes) if is_given(changes) or not nudge else []
-    second = second_level_of(conductor, True if second_level is None else second_level)
+    if adapt.retrain:
+        prepare_to_train(conductor, (change.game for change in named))
+    second = second_level_of(
+        conductor, True if second_level is None else second_level, adapt.retrain
+    )
     if any(change.game.name not in game_names() for change in named):
         conductor.needs_python = True
     if nudge:
@@ -83,6 +87,8 @@ def play_changes(
     jobs = [job for base in bases if (job := _job(conductor, "first", base, every))]
     if not jobs:
         conductor.refuse_as_impossible()
+    labels = labels_of(adapt, jobs[0].purpose.strategies)
+    jobs = [replace(job, purpose=replace(job.purpose, strategies=labels)) for job in jobs]
     alone = [conductor.batch(base.rules, [second]) for base in bases if second]
     again = [job for base in alone if (job := _job(conductor, "second", base, every))]
     if nudge:

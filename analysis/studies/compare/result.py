@@ -92,8 +92,9 @@ class Comparison(Study):
 
     @cached_property
     def _headlines(self) -> list[Effect]:
-        entries = self._chosen(headline_metrics)(self._base_setups()[-1])
-        order = {(entry.measure, entry.name): place for place, entry in enumerate(entries)}
+        each = map(self._chosen(headline_metrics), reversed(self._base_setups()))
+        keys = dict.fromkeys((entry.measure, entry.name) for entries in each for entry in entries)
+        order = {key: place for place, key in enumerate(keys)}
         chosen = [e for e in self._effects if (e.entry.measure, e.entry.name) in order]
         return sorted(chosen, key=lambda effect: order[effect.entry.measure, effect.entry.name])
 

@@ -127,7 +127,8 @@ def _overview(evidence: Evidence) -> Table:
     lines: dict[Any, dict[str, Any]] = {}
     entries = list(dict.fromkeys(effect.entry for effect in evidence.headlines))
     if len(entries) > _METRICS_ACROSS:
-        entries = [e for e in entries if not e.is_seat and e.metric != "seat_advantage"]
+        in_a_gap = ("seat_win_rate", "role_win_rate", "seat_advantage")
+        entries = [entry for entry in entries if entry.measure not in in_a_gap]
     if len(evidence.changes) <= FEW_CHANGES:
         headings = {f" {change}": change for change in evidence.changes}
         for effect in _worth_showing(evidence.headlines):

@@ -4,11 +4,13 @@ from collections.abc import Iterator, Sequence
 
 from analysis.findings.effects import (
     DISAGREEMENTS,
+    ON_WINNING,
     Effect,
     agreement,
     at_most,
     grouped,
     in_words,
+    is_repeated,
     prominence,
     rare_events,
 )
@@ -17,7 +19,6 @@ from analysis.studies.compare.evidence import FEW_CHANGES, Evidence, side_effect
 
 MOST_TOLD = 6
 _MOST_NAMED = 12
-_ON_WINNING = ("win_rate", "seat_gap", "seat_advantage")
 
 
 def _also(evidence: Evidence, change: str) -> list[str]:
@@ -84,12 +85,12 @@ def _clauses(evidence: Evidence, groups: Sequence[list[Effect]], most: int) -> I
     """Who wins is always told. Of the rest, only the `most` that move furthest."""
     moved = _prominent(groups)
     seats = [group for group in moved if group[0].entry.is_seat]
-    for group in (group for group in moved if group[0].entry.metric in _ON_WINNING):
-        if not seats or (group[0].entry.metric == "win_rate" and group not in seats[1:]):
+    for group in (group for group in moved if group[0].entry.metric in ON_WINNING):
+        if not is_repeated(group[0].entry, [g[0].entry for g in moved]) and group not in seats[1:]:
             yield from _moves(evidence, group)
         if seats and group is seats[0]:
             yield from _other_seats(seats[1:])
-    for group in [group for group in moved if group[0].entry.metric not in _ON_WINNING][:most]:
+    for group in [group for group in moved if group[0].entry.metric not in ON_WINNING][:most]:
         yield from _moves(evidence, group)
 
 
@@ -103,12 +104,15 @@ def _still(groups: Sequence[list[Effect]], most: int) -> dict[str, list[Effect]]
         still["any seat's win rate" if is_all else f"the win rate of {seat_names([*places])}"] = (
             seats
         )
-    rest = [g for g in groups if g[0].entry.metric not in _ON_WINNING][:most]
+    rest = [g for g in groups if g[0].entry.metric not in ON_WINNING][:most]
+    entries = [group[0].entry for group in groups]
+    has_role_gap = any(entry.metric == "role_gap" for entry in entries)
     winning = [
         group
-        for group in groups
-        if group[0].entry.measure == "strategy_win_rate"
-        or (not seats and group[0].entry.metric in _ON_WINNING)
+        for entry, group in zip(entries, groups, strict=True)
+        if entry.metric in ON_WINNING
+        and not (entry.is_seat or (has_role_gap and entry.measure == "role_win_rate"))
+        and (entry.metric == "role_gap" or not is_repeated(entry, entries))
     ]
     unmoved = (group for group in (*winning, *rest) if not any(e.matters for e in group))
     return still | {in_words(group[0].entry): group for group in unmoved}
@@ -167,7 +171,7 @@ def on_changes(evidence: Evidence) -> list[str]:
         told.append(f"These have an effect too: {_named(moved[MOST_TOLD:])}.")
     if still := [name for name in groups if name not in moved]:
         effects = [e for name in still for c in groups[name] for e in evidence.by_change[c]]
-        rates = [e.difference for e in effects if e.entry.metric == "win_rate"]
+        rates = [e.difference for e in effects if e.entry.metric in ("win_rate", "win_chance")]
         bound = f" (win rates: {at_most(rates)})" if rates else ""
         told.append(f"Not found to move any headline metric{bound}: {_named(still)}.")
         if any(effect.verdict == "unchanged" for effect in effects):

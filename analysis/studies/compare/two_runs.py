@@ -11,7 +11,7 @@ from typing import Any
 
 from analysis.conduct.run import Run
 from analysis.findings.metrics import selection
-from analysis.findings.sentences import joined, lineup
+from analysis.findings.sentences import joined, lineup, players_text
 from analysis.request.arguments import PathLike, listed
 from analysis.stats.summary import Measuring, Summaries, summarise
 from analysis.studies.compare.notes import CompareArguments, CompareNotes, Level
@@ -120,8 +120,8 @@ class RunComparison(Comparison):
         return super()._json_values() | {"paired": self._notes.is_paired}
 
     def _heading(self) -> str:
-        counts = joined([str(setup.players) for setup in self._base_setups()])
-        return f"{self._own.changes[0]} against {self._notes.base}, {counts} players"
+        counts = players_text(setup.players for setup in self._base_setups())
+        return f"{self._own.changes[0]} against {self._notes.base}, {counts}"
 
     def _subtitle(self) -> str:
         deals = "paired on the deals that they share" if self._notes.is_paired else "not paired"

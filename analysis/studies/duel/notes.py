@@ -9,7 +9,12 @@ import numpy as np
 
 from analysis.stats.histogram import Histogram
 from analysis.stats.sequential import Shares
-from analysis.stats.sides import first_sides_wins, games_cut_short
+from analysis.stats.sides import (
+    first_sides_share,
+    games_cut_short,
+    rate_per_share,
+    win_rates_of_two,
+)
 from sim.define.faults import MOST_SEATS
 from sim.play.jobs import Purpose, Tag
 from sim.play.rows import Rows
@@ -40,12 +45,15 @@ class Contest:
 
     now: Shares
     cut_short: int
+    outright: tuple[Shares, ...] = ()
+    """Where a game can be won by neither: the share that each strategy won."""
     earlier: tuple[Shares, ...] = ()
 
     def __add__(self, other: "Contest") -> "Contest":
         is_due = not self.earlier or self.now.deals >= _BETWEEN_LOOKS * self.earlier[-1].deals
         earlier = self.earlier + (self.now,) * is_due
-        return Contest(self.now + other.now, self.cut_short + other.cut_short, earlier)
+        outright = tuple(map(Shares.__add__, self.outright, other.outright))
+        return Contest(self.now + other.now, self.cut_short + other.cut_short, outright, earlier)
 
 
 @dataclass(frozen=True)
@@ -54,6 +62,10 @@ class Duelling(Purpose[Contest]):
 
     def summarise(self, chunk: Sequence[Rows]) -> Contest:
         (rows,) = chunk
-        parts = np.rint(first_sides_wins(rows) * _PARTS_OF_A_WIN).astype(np.int64)
-        whole = _PARTS_OF_A_WIN * rows.setup.games_per_deal
-        return Contest(Shares(Histogram.of(parts), whole), games_cut_short(chunk))
+        whole, shares = _PARTS_OF_A_WIN * rows.setup.games_per_deal, [first_sides_share(rows)]
+        if rows.setup.says_who_won:
+            shares += [*win_rates_of_two(rows) / rate_per_share(rows.setup)]
+        now, *outright = (
+            Shares(Histogram.of(np.rint(each * whole).astype(np.int64)), whole) for each in shares
+        )
+        return Contest(now, games_cut_short(chunk), tuple(outright))

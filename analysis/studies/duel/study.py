@@ -5,9 +5,9 @@ from functools import cached_property
 from typing import Any, Unpack
 
 from analysis.conduct.conductor import Conductor, StudyArguments
-from analysis.conduct.head_to_head import head_to_head
+from analysis.conduct.head_to_head import head_to_head, how_seated, on_draws
 from analysis.conduct.study import Study
-from analysis.findings import sentences
+from analysis.findings.sentences import players_text
 from analysis.output.charts import Chart, Curves, Intervals, Mark
 from analysis.output.document import Section
 from analysis.output.members import Tabled, Value
@@ -15,10 +15,12 @@ from analysis.output.tables import Table
 from analysis.request.arguments import parse_share
 from analysis.stats.estimates import Estimate, percent
 from analysis.stats.sequential import Shares, Verdict
+from analysis.stats.sides import rate_per_share
 from analysis.studies.duel.notes import Contest, DuelArguments, Duelling, DuelNotes
 from sim.basics.errors import InputError
 from sim.define.game import Game
 from sim.play.jobs import Job, Outcome
+from sim.play.setup import Setup
 from strategies.lineup import StrategySpec
 
 _USUAL_MARGIN = 0.01
@@ -30,29 +32,26 @@ _GAMES_BETWEEN_LOOKS = 1000
 class _Test:
     """The sequential test at one player count."""
 
-    players: int
+    setup: Setup
     margin: float
     alpha: float
 
-    @property
-    def _rate_per_share(self) -> float:
-        """A side holds half the seats, and a win rate is for each seat held."""
-        return 2 / self.players
-
     def verdict(self, shares: Shares) -> Verdict:
-        return shares.verdict(self.margin / (2 * self._rate_per_share), self.alpha)
+        return shares.verdict(self.margin / (2 * rate_per_share(self.setup)), self.alpha)
 
     def is_decided(self, contest: Contest) -> bool:
         return self.verdict(contest.now) != "undecided"
 
-    def win_rates(self, shares: Shares) -> tuple[Estimate, Estimate]:
-        most = self._rate_per_share
+    def _rate(self, shares: Shares) -> Estimate:
+        most = rate_per_share(self.setup)
         value, low, high = (most * share for share in (shares.mean, *shares.bounds(self.alpha)))
-        second = Estimate(most - value, most - high, most - low, "rate")
-        return Estimate(value, low, high, "rate"), second
+        return Estimate(value, low, high, "rate")
+
+    def win_rates(self, contest: Contest) -> list[Estimate]:
+        return list(map(self._rate, contest.outright or (contest.now, contest.now.opponents)))
 
     def difference(self, shares: Shares) -> Estimate:
-        a, b = self.win_rates(shares)
+        a, b = self._rate(shares), self._rate(shares.opponents)
         return Estimate(a.value - b.value, a.low - b.high, a.high - b.low, "rate_difference")
 
 
@@ -101,7 +100,7 @@ class Duel(Study):
                     Duelling(),
                     (batch,),
                     batch.deals_for(conductor.games),
-                    _Test(batch.rules.players, margin, notes.alpha_each).is_decided,
+                    _Test(batch.setup, margin, notes.alpha_each).is_decided,
                     batch.deals_for(_GAMES_BETWEEN_LOOKS),
                 )
                 for batch in batches
@@ -110,17 +109,17 @@ class Duel(Study):
 
     def _test(self, outcome: Outcome[Duelling]) -> _Test:
         margin, alpha = self._own.margin, self._notes.alpha_each
-        return _Test(outcome.setups[0].players, margin, alpha)
+        return _Test(outcome.setups[0], margin, alpha)
 
     @cached_property
     def _verdicts(self) -> list[dict[str, Any]]:
         rows = []
         for outcome in self._outcomes:
             test, shares = self._test(outcome), outcome.summary.now
-            first, second = test.win_rates(shares)
+            first, second = test.win_rates(outcome.summary)
             rows.append(
                 {
-                    "players": test.players,
+                    "players": test.setup.players,
                     "verdict": test.verdict(shares),
                     "first_win_rate": first,
                     "second_win_rate": second,
@@ -150,10 +149,10 @@ class Duel(Study):
         return " against ".join(self._names)
 
     def _subtitle(self) -> str:
-        counts = sentences.joined([str(row["players"]) for row in self._verdicts])
+        counts = players_text(row["players"] for row in self._verdicts)
         return (
-            f"{self._games:,} games; {counts} players, each side in half of the seats; margin "
-            f"{self._margin}; seed {self._common.seed}."
+            f"{self._games:,} games; {counts}, {how_seated(self._base_setups())}; "
+            f"margin {self._margin}; seed {self._common.seed}."
         )
 
     def _sentence(self, row: dict[str, Any], outcome: Outcome[Duelling]) -> str:
@@ -174,12 +173,13 @@ class Duel(Study):
     def _findings(self) -> list[str]:
         several = len(self._verdicts) > 1
         findings = [
-            f"{row['players']} players: " * several + self._sentence(row, outcome)
+            f"{players_text(row['players'])}: " * several + self._sentence(row, outcome)
             for row, outcome in zip(self._verdicts, self._outcomes, strict=True)
         ]
         alpha = self._own.alpha
         return [
             *findings,
+            *on_draws([setup for setup in self._base_setups() if not setup.has_wins]),
             f"This test errs in at most {percent(alpha)} of duels"
             f"{', counting all the player counts together' * several}. Its "
             f"{100 * (1 - alpha):g}% intervals allow for stopping early, so they are wider "
@@ -191,21 +191,23 @@ class Duel(Study):
         games = outcome.setups[0].games_per_deal
         looks = [(each.deals * games, test.difference(each)) for each in contest.earlier]
         looks.append((outcome.games, test.difference(contest.now)))
-        name = f"course_{test.players}" if len(self._outcomes) > 1 else "course"
-        title = f"How the evidence grew, {test.players} players"
+        name = f"course_{test.setup.players}" if len(self._outcomes) > 1 else "course"
+        title = f"How the evidence grew, {players_text(test.setup.players)}"
         chart = Curves(name, title, {"": looks}, "games", "difference in win rate", 0, "equal")
         return [chart] if contest.earlier else []
 
     def _sections(self) -> list[Section]:
         (first, second), rows = self._names, self._verdicts
-        marks = [Mark(f"{row['players']} players", row["difference"], reference=0) for row in rows]
+        marks = [
+            Mark(f"{players_text(row['players'])}", row["difference"], reference=0) for row in rows
+        ]
         readable = [row | {"verdict": row["verdict"].replace("_", " the ")} for row in rows]
         headings = {"verdict": "A is", "first_win_rate": "A wins", "second_win_rate": "B wins"}
         table = Table(
             "verdicts",
             rows,
             f"A is {first}, B is {second}",
-            "A win rate is for each seat held, so the fair share is 1/players.",
+            "A win rate is for each seat or team held, so 1 in their number is a fair share.",
             shown_as=Table("", readable, hidden=["deals"], headings=headings),
         )
         title = f"{first} minus {second}"

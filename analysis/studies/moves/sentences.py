@@ -83,7 +83,11 @@ def _on_false_leads(evidence: Evidence, kinds: Sequence[Weighed]) -> Iterator[st
     for kind in kinds:
         rate = kind.estimate("win_when_taken", evidence.comparisons)
         is_alike = len(kind.outcome.setups[0].strategies) == 1
-        if is_alike and rate.low > 1 / kind.players and evidence.verdict(kind) == "harmful":
+        if (
+            is_alike
+            and rate.low > kind.outcome.setups[0].fair_share
+            and evidence.verdict(kind) == "harmful"
+        ):
             yield (
                 f"Seats that take {kind.name} win {kind.estimate('win_when_taken')}, but not "
                 "because of it: they would win more without."

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations
 
 from analysis.findings.effects import grouped
-from analysis.findings.sentences import joined
+from analysis.findings.sentences import by_chance, counted, joined
 from analysis.stats.estimates import Estimate, percent
 from analysis.stats.summary import Summary
 
@@ -41,15 +41,16 @@ def _ends(counts: Sequence[Summary], measure: str) -> list[tuple[Summary, Estima
 
 
 def on_games(counts: Sequence[Summary]) -> Iterator[str]:
-    if comebacks := _ends(counts, "comeback_rate"):
+    if comebacks := _ends([s for s in counts if not s.setup.is_cooperative], "comeback_rate"):
         rates = (
-            f"{rate} {_with([each])} players (chance would give {percent(1 / each.setup.players)})"
+            f"{rate} {_with([each])} players (chance would give {percent(by_chance(each))})"
             for each, rate in comebacks
         )
         yield f"Whoever is last at halfway wins {joined(list(rates))}."
     clauses = [
-        f"{_with([each])} players a game lasts {turns} turns and is won by "
-        f"{each.estimate('winning_margin')} points"
+        f"with {counted(each.setup.players, 'player')} a game lasts {turns} turns"
+        + f" and is won by {each.estimate('winning_margin')} points"
+        * (not (each.setup.is_cooperative or each.setup.says_who_won))
         for each, turns in _ends(counts, "turns")
     ]
     yield "W" + "; ".join(clauses)[1:] + "."

@@ -3,14 +3,16 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
-from analysis.findings import metrics
+from analysis.findings import metrics, sentences
 from analysis.findings.effects import grouped
 from analysis.findings.metrics import MetricEntry
+from analysis.findings.sentences import players_text
 from analysis.output.charts import Chart, Curves, Distributions, Intervals, Mark, by_count
 from analysis.output.document import Section
 from analysis.output.tables import Table, side_by_side, without_zeros
 from analysis.stats.estimates import percent
 from analysis.stats.summary import Summary
+from analysis.studies.simulate import outcomes
 from sim.basics.spelling import format_value
 from sim.play.setup import Setup
 
@@ -27,7 +29,7 @@ def settings_text(settings: Mapping[str, Any]) -> list[str]:
 
 
 def _series(summary: Summary, counts: Counts) -> str:
-    return f"{summary.setup.players} players" if len(counts) > 1 else ""
+    return f"{players_text(summary.setup.players)}" if len(counts) > 1 else ""
 
 
 def _members(setup: Setup, group: str) -> list[str]:
@@ -43,7 +45,7 @@ def _standing_rows(counts: Counts, group: str) -> Iterator[dict[str, Any]]:
                 "players": setup.players,
                 **({"name": label} if group == "strategy" else {"seat": index + 1}),
                 "win_rate": summary.estimate(f"{group}_win_rate", index),
-                "fair_share": 1 / setup.players,
+                "fair_share": summary.fair_share(),
                 "mean_score": summary.estimate(f"{group}_mean_score", index),
                 "score_sd": summary.estimate(f"{group}_score_sd", index),
                 **{name: scores.quantile(share) for name, share in _QUANTILES.items()},
@@ -52,6 +54,9 @@ def _standing_rows(counts: Counts, group: str) -> Iterator[dict[str, Any]]:
 
 def _standings(counts: Counts, group: str, name: str, is_shown: bool) -> list[Table | Chart]:
     rows = list(_standing_rows(counts, group))
+    entries = metrics.seat_metrics if group == "seat" else metrics.strategy_metrics
+    rivalled = [s.setup.players for s in counts if metrics.win_rates(entries(s.setup))]
+    hidden = ["fair_share"] * (len(counts) == 1) if rivalled else ["win_rate", "fair_share"]
     readable = [
         {key: value for key, value in row.items() if key not in _QUANTILES}
         | {"fair_share": percent(row["fair_share"])}
@@ -62,29 +67,14 @@ def _standings(counts: Counts, group: str, name: str, is_shown: bool) -> list[Ta
         name,
         rows,
         title=f"By {group}",
-        note="A win shared by k players counts 1/k. Each interval here stands alone; those in "
+        note="A win shared by k sides counts 1/k. Each interval here stands alone; those in "
         "the findings hold all at once, so they are a little wider.",
-        shown_as=Table(
-            "", readable, hidden=["fair_share"] * (len(counts) == 1), headings=_HEADINGS
-        ),
-        in_terminal=is_shown,
+        shown_as=Table("", readable, hidden=hidden, headings=_HEADINGS),
+        in_terminal=is_shown and bool(rivalled or not counts[-1].setup.has_wins),
         in_report=is_shown,
     )
-    if not is_shown:
-        return [table]
-    marks: dict[int, list[Mark]] = {}
-    for row in rows:
-        label, rate, fair = (
-            row.get("name") or f"seat {row['seat']}",
-            row["win_rate"],
-            row["fair_share"],
-        )
-        # Measured from the fair share, the counts can share a scale.
-        mark = Mark(label, rate.minus(fair), "", 0) if counts[1:] else Mark(label, rate, "", fair)
-        marks.setdefault(row["players"], []).append(mark)
-    axis, line = ("from the fair share", "") if counts[1:] else ("win rate", "fair share")
-    panels = {players: Intervals("", "", each, axis, line) for players, each in marks.items()}
-    return [by_count(f"{group}_win_rates", f"Win rate by {group}", panels), table]
+    drawn = [row for row in rows if row["players"] in rivalled]
+    return [outcomes.win_rate_chart(group, drawn), table] if drawn else [table]
 
 
 def _distributions(counts: Counts) -> list[Chart]:
@@ -140,7 +130,7 @@ def _points(counts: Counts) -> list[Table | Chart]:
     several = len(counts[-1].setup.strategies) > 1
 
     def column(row: dict[str, Any]) -> str:
-        count = f"{row['players']} players" if len(counts) > 1 else ""
+        count = f"{players_text(row['players'])}" if len(counts) > 1 else ""
         return ", ".join(filter(None, [count, row["of"] * (several or not count)]))
 
     told = [
@@ -155,15 +145,16 @@ def _points(counts: Counts) -> list[Table | Chart]:
     if not told:
         return [table]
     marks = ((r["players"], Mark(r["source"], r["points"], r["of"] * several, 0)) for r in told)
-    edges = (
+    edges = [
         (summary.setup.players, Mark(entry.of.replace("_", " "), entry.estimate(summary), "", 0))
         for summary in counts
         for entry in metrics.source_metrics(summary.setup)
         if entry.of in used
-    )
+    ]
+    title = "What separates winners from losers"
     return [
         _bars("points", "Where the points come from", marks, "mean points"),
-        _bars("winners_edge", "What separates winners from losers", edges, "winner's extra points"),
+        *[_bars("winners_edge", title, edges, "winner's extra points")] * bool(edges),
         table,
     ]
 
@@ -188,15 +179,19 @@ def _metric_table(
     ]
     readable: list[dict[str, Any]] = []
     for summary, entry in found:
-        players = summary.setup.players
+        players = players_text(summary.setup.players)
         readable.append(
             {"metric": entry.label, "players": players, "value": entry.estimate(summary)}
         )
         if entry.measure == "comeback_rate" and entry.estimate(summary).defined:
             readable.append(
-                {"metric": _BY_CHANCE, "players": players, "value": percent(1 / players)}
+                {
+                    "metric": _BY_CHANCE,
+                    "players": players,
+                    "value": percent(sentences.by_chance(summary)),
+                }
             )
-    shown = side_by_side(readable, "players", "value", "{} players" if len(counts) > 1 else "value")
+    shown = side_by_side(readable, "players", "value", "{}" if len(counts) > 1 else "value")
     definitions = {entry.label: "" if any(entry.index) else entry.definition for _, entry in found}
     for line in () if in_terminal else shown.rows:
         line["definition"] = definitions.get(line["metric"], "")
@@ -206,31 +201,52 @@ def _metric_table(
     return without_zeros(table, "metric")
 
 
-def _leads(counts: Counts) -> list[Table | Chart]:
-    rows = [
-        {
-            "players": summary.setup.players,
-            "after_round": index + 1,
+def _lead_rows(summary: Summary) -> Iterator[dict[str, Any]]:
+    setup = summary.setup
+    for index in range(0 if setup.is_cooperative else setup.stages + setup.rounds - 1):
+        played = {"share_played": (index + 1) / (setup.stages + 1)}
+        yield {
+            "players": setup.players,
+            **(played if setup.stages else {"after_round": index + 1}),
             "leader_wins": summary.estimate("leader_wins_by_round", index),
             "comeback_rate": summary.estimate("comeback_rate_by_round", index),
+            **({"lead": summary.estimate("lead_by_stage", index)} if setup.stages else {}),
         }
-        for summary in counts
-        for index in range(summary.setup.rounds - 1)
-    ]
-    panels = {}
-    for players, rounds in grouped(rows, lambda row: row["players"]).items():
+
+
+def _leads(counts: Counts) -> list[Table | Chart]:
+    rows, readable, panels, sizes = [], [], {}, {}
+    has_stages = any(summary.setup.stages for summary in counts)
+    axis = "% of the game played" if has_stages else "after round"
+    for summary in counts:
+        own, chance = list(_lead_rows(summary)), sentences.by_chance(summary)
+        when = [row.get("after_round") or round(100 * row["share_played"]) for row in own]
         series = {
-            label: [(row["after_round"], row[key]) for row in rounds]
-            for key, label in (("leader_wins", "leader"), ("comeback_rate", "last place"))
+            label: [(x, row[key]) for x, row in zip(when, own, strict=True) if key in row]
+            for key, label in (
+                ("leader_wins", "leader"),
+                ("comeback_rate", "last place"),
+                ("lead", ""),
+            )
         }
-        panels[players] = Curves("", "", series, "after round", "win rate", 1 / players, "chance")
+        if own:
+            players, size = summary.setup.players, {"": series.pop("")}
+            panels[players] = Curves("", "", series, axis, "win rate", chance, "chance")
+            sizes[players] = Curves("", "", size, axis, "points ahead of the runner-up")
+        rows += own
+        readable += [
+            row
+            | {key: percent(row[key]) for key in row if key == "share_played"}
+            | {"by_chance": percent(chance)}
+            for row in own
+        ]
     note = (
         "A standing is the score if the game ended there. Games level at that place are left out."
     )
-    shown = Table("", [row | {"by_chance": percent(1 / row["players"])} for row in rows])
-    table = Table("leads", rows, "Leads, round by round", note, shown_as=shown, in_terminal=False)
-    title = "How often a standing turns into a win"
-    return [by_count("leads", title, panels), table] if rows else [table]
+    title = "Leads, tenth by tenth" if has_stages else "Leads, round by round"
+    table = Table("leads", rows, title, note, shown_as=Table("", readable), in_terminal=False)
+    charts = [by_count("leads", "How often a standing turns into a win", panels)] if rows else []
+    return [*charts, *[by_count("lead_size", "The size of the lead", sizes)] * has_stages, table]
 
 
 def _own_charts(counts: Counts) -> Iterator[Chart]:
@@ -251,19 +267,20 @@ def _own_charts(counts: Counts) -> Iterator[Chart]:
 
 def sections(counts: Counts) -> list[Section]:
     several = any(len(summary.setup.strategies) > 1 for summary in counts)
-    general = _metric_table(
-        counts, "metrics", "Balance metrics", lambda _: metrics.general_metrics()
-    )
+    general = _metric_table(counts, "metrics", "Balance metrics", metrics.general_metrics)
     edges = _metric_table(counts, "winners_edge", "Winners against losers", metrics.source_metrics)
     own = _metric_table(counts, "game_metrics", "The game's own metrics", metrics.own_metrics, True)
     return [
         Section(
             "Who wins",
             [
+                *outcomes.chances(counts),
                 *_standings(counts, "strategy", "strategies", several),
+                *outcomes.teams(counts),
                 *_standings(counts, "seat", "seats", True),
             ],
         ),
+        *outcomes.roles(counts),
         Section("Scores and margins", _distributions(counts)),
         Section("Points", [*_points(counts), edges]),
         Section("How games unfold", [*_leads(counts), general]),

@@ -5,13 +5,14 @@ from typing import TYPE_CHECKING, Any, Unpack
 
 from analysis.conduct.conductor import Conductor, StudyArguments
 from analysis.conduct.study import Study
-from analysis.findings import sentences
+from analysis.findings import metrics, sentences
+from analysis.findings.sentences import players_text
 from analysis.output.document import Section
 from analysis.output.members import Tabled, Value
 from analysis.request.arguments import parse_share
 from analysis.stats.estimates import percent
 from analysis.stats.summary import Measuring, Summaries, Summary
-from analysis.studies.simulate import across_counts
+from analysis.studies.simulate import across_counts, outcomes
 from analysis.studies.simulate import sections as simulate_sections
 from analysis.studies.simulate.notes import SimulateArguments
 from sim.basics.errors import InputError
@@ -22,14 +23,24 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _MOST_GAMES_FOR_PRECISION = 100_000_000
+_ENOUGH_TO_TELL = 50
 
 
 def _widest_margin(summary: Summary) -> float:
     """Among the win rates that are not true by construction."""
-    seats, strategies = summary.setup.players, len(summary.setup.strategies)
-    rates = [summary.estimate("seat_win_rate", seat) for seat in range(seats)]
-    rates += [summary.estimate("strategy_win_rate", i) for i in range(strategies) if strategies > 1]
-    return max(rate.margin for rate in rates)
+    entries = metrics.all_metrics(summary.setup)
+    rates = [e.estimate(summary) for e in entries if e.metric in ("win_rate", "win_chance")]
+    return max((rate.margin if rate.defined else 1 for rate in rates), default=0)
+
+
+def _seems_cooperative(summary: Summary) -> bool:
+    """Whether all the seats of a user's game have won or lost together every time."""
+    setup, won = summary.setup, summary.estimate("win_chance")
+    if setup.game.built_in or setup.is_cooperative or summary.games < _ENOUGH_TO_TELL:
+        return False
+    shared = summary.estimate("tie_rate").value
+    is_level = summary.estimate("score_spread").value == 0 and shared == 1
+    return is_level or (won.value == shared > 0 and summary.estimate("seat_gap").value == 0)
 
 
 def _is_precise(precision: float, summaries: Summaries) -> bool:
@@ -41,9 +52,13 @@ class Simulation(Study):
 
     seats = Tabled("Each seat's win rate and scores.")
     strategies = Tabled("Each strategy's win rate and scores.")
+    chances = Tabled("In a solo or cooperative game: the chance of winning at each player count.")
+    teams = Tabled("In a game with teams: each one's win rate and mean score.")
+    roles = Tabled("In a game with roles: each one's win rate and mean score.")
+    matchups = Tabled("In a game with roles: each one's share of the wins against each other one.")
     points = Tabled("The mean points from each source, by seat and by strategy.")
     winners_edge = Tabled("How many more points winners get from each source than losers.")
-    leads = Tabled("After each round: how often the leader wins, and how often the last seat does.")
+    leads = Tabled("After each round, or each tenth: how often the leader wins, and the last.")
     metrics = Tabled("The balance metrics that every game has.")
     game_metrics = Tabled("The game's own metrics.")
     deals = Value[int]("How many were played, each in every rotation.")
@@ -64,6 +79,8 @@ class Simulation(Study):
             conductor.games = conductor.games_given or _MOST_GAMES_FOR_PRECISION
             until = partial(_is_precise, share)
         batches = conductor.at_each_count(lambda players: conductor.batch(conductor.rules(players)))
+        if share is not None and not all(batch.setup.has_wins for batch in batches):
+            raise InputError("--precision is for win rates, and this game is played for a score")
         conductor.run(
             [
                 Job(Measuring(), (batch,), batch.deals_for(conductor.games), until, keep_rows=rows)
@@ -101,7 +118,7 @@ class Simulation(Study):
         }
 
     def _heading(self) -> str:
-        return f"{sentences.joined([str(s.setup.players) for s in self._summaries])} players"
+        return f"{players_text(s.setup.players for s in self._summaries)}"
 
     def _subtitle(self) -> str:
         setup, asked = self._summaries[-1].setup, self._common.games
@@ -118,6 +135,13 @@ class Simulation(Study):
         return f"{games} in {self._run.seconds:.1f} s; {lineup}{rules}; seed {setup.seed}."
 
     def _warnings(self) -> list[str]:
+        together = (
+            "In every game, all the seats had the same result. If the players win or lose "
+            "together, give the game cooperative=True and a function won."
+        )
+        return [together] * any(map(_seems_cooperative, self._summaries)) + self._on_precision()
+
+    def _on_precision(self) -> list[str]:
         precision = self._own.precision
         widest = max(map(_widest_margin, self._summaries))
         if precision is None or widest <= precision or self._run.partial:
@@ -129,16 +153,21 @@ class Simulation(Study):
 
     def _findings(self) -> list[str]:
         if len(self._summaries) == 1:
-            return sentences.on_batch(self._summaries[0])
+            (summary,) = self._summaries
+            return [*sentences.on_batch(summary), *outcomes.on_matchups(summary)]
         counts = len(self._summaries)
         most_unfair_first = sorted(self._summaries, key=lambda s: -sentences.unfairness(s, counts))
-        on_strategies = ((s, sentences.on_strategies(s, counts)) for s in self._summaries)
-        on_seats = ((s, sentences.on_seats(s, counts)) for s in most_unfair_first)
+        told = [
+            *((s, sentences.on_chance(s)) for s in self._summaries),
+            *((s, sentences.on_strategies(s, counts)) for s in self._summaries),
+            *((s, sentences.on_roles(s, counts)) for s in self._summaries),
+            *((s, sentences.on_seats(s, counts)) for s in most_unfair_first),
+        ]
         return [
             *(
-                f"{summary.setup.players} players: {sentence}"
-                for summary, told in (*on_strategies, *on_seats)
-                for sentence in told
+                f"{players_text(summary.setup.players)}: {sentence}"
+                for summary, each in told
+                for sentence in each
             ),
             *across_counts.on_routes(self._summaries),
             *across_counts.on_games(self._summaries),

@@ -7,7 +7,7 @@ from typing import ClassVar
 import numpy as np
 
 from analysis.stats.deal_means import DealMeans
-from analysis.stats.sides import first_sides_seats, first_sides_wins, games_cut_short
+from analysis.stats.sides import games_cut_short, win_rates_of_two
 from analysis.stats.variance import variance_terms
 from sim.play.jobs import Purpose, Tag
 from sim.play.rows import Rows
@@ -26,8 +26,10 @@ class Rung(Purpose[DealMeans]):
     repeats: int
 
     def summarise(self, chunk: Sequence[Rows]) -> DealMeans:
-        """The terms of the scores' variance, and last the win rate of strategy 0."""
+        """The terms of the scores' variance, and last the win rates of strategies 1 and 0."""
         (rows,) = chunk
-        terms = variance_terms(rows["score"], rows["strategy"], self.repeats)
-        win_rate = first_sides_wins(rows) / first_sides_seats(rows)
-        return DealMeans.of(np.vstack([terms, win_rate]), games_cut_short(chunk))
+        scores, held = rows.side_means(rows["score"]), rows.of_sides(rows["strategy"])
+        terms = variance_terms(scores, held, self.repeats)
+        return DealMeans.of(
+            np.vstack([terms, win_rates_of_two(rows)[::-1]]), games_cut_short(chunk)
+        )

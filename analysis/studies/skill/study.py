@@ -5,16 +5,20 @@ from functools import cached_property
 from itertools import pairwise
 from typing import Any, Unpack
 
+import numpy as np
+
 from analysis.conduct.conductor import Conductor, StudyArguments
 from analysis.conduct.study import Study
 from analysis.conduct.wording import players_heading, subtitle
 from analysis.findings.effects import grouped
+from analysis.findings.sentences import players_text
 from analysis.output.charts import Intervals, Mark, by_count
 from analysis.output.document import Section
 from analysis.output.members import Tabled
 from analysis.output.tables import Table
 from analysis.request.arguments import USUAL_PLAYERS
 from analysis.stats.estimates import Estimate, percent
+from analysis.stats.sequential import EVEN
 from analysis.stats.variance import CAUSES, variance_shares
 from analysis.studies.skill.notes import Rung, SkillArguments
 from sim.basics.errors import InputError
@@ -22,8 +26,9 @@ from sim.define.game import Game
 from sim.define.options import Integer
 from sim.define.rules import Rules
 from sim.define.strategy import Entrant
-from sim.play.batch import Batch, rotations
+from sim.play.batch import Batch, by_side, rotations
 from sim.play.jobs import Job, Outcome
+from sim.play.setup import Setup
 
 _REPEATS = Integer(2, 2, 100, help="")
 _EFFORT_OF_A_FULL_RUN = 1000
@@ -44,9 +49,14 @@ def _rungs(conductor: Conductor, master: bool, search: bool) -> list[Entrant]:
 def _step(
     conductor: Conductor, rules: Rules, entrants: tuple[Entrant, ...], repeats: int
 ) -> Job[Rung]:
-    """The first entrant in one seat, and the last in all others."""
-    seating = (0, *[len(entrants) - 1] * (rules.players - 1))
-    seatings = rotations(seating) if len(entrants) > 1 else (seating,)
+    """The first entrant on one side, and the last on all others. They take a lone side in turn."""
+    seating = (0, *[len(entrants) - 1] * (len(rules.sides) - 1))
+    turns = (
+        rotations(seating)
+        if len(set(seating)) > 1
+        else [(n,) * len(seating) for n in range(len(entrants))]
+    )
+    seatings = tuple(by_side(rules, each) for each in turns)
     batch = Batch(rules, entrants, (seatings * repeats,), conductor.seed)
     thinning = min(max(batch.effort / _EFFORT_OF_A_FULL_RUN, 1), _MOST_THINNING)
     deals = batch.deals_for(max(int(conductor.games / thinning), 1))
@@ -61,43 +71,74 @@ class _Step:
     comparisons: int
 
     @property
+    def setup(self) -> Setup:
+        return self.outcome.setups[0]
+
+    @property
     def players(self) -> int:
-        return self.outcome.setups[0].players
+        return self.setup.players
 
     @property
     def labels(self) -> list[str]:
-        return self.outcome.setups[0].labels
+        return self.setup.labels
 
     @property
     def lineup(self) -> str:
-        return " among ".join(self.labels) if self.labels[1:] else f"{self.labels[0]} alone"
+        link = " beside " if self.setup.is_cooperative else " among "
+        return link.join(self.labels) if self.labels[1:] else f"{self.labels[0]} alone"
 
     @property
     def win_rate(self) -> Estimate:
         return self.outcome.summary.rate(-1, self.comparisons)
 
+    @property
+    def fair_share(self) -> float:
+        """What the upper rung would win if it were no better."""
+        setup, (*_, lower, upper) = self.setup, self.outcome.summary.means
+        if not setup.says_who_won:
+            return min(setup.fair_share, EVEN)
+        return float(lower if setup.is_cooperative else lower + (upper - lower) * setup.fair_share)
+
+    @property
+    def edge(self) -> Estimate:
+        """Above 0 if the upper rung is the stronger."""
+        if not self.setup.says_who_won:
+            return self.win_rate.minus(self.fair_share)
+        *_, lower, upper = np.eye(len(self.outcome.summary.sums))
+        return self.outcome.summary.contrast(upper - lower, self.comparisons)
+
     @cached_property
     def shares(self) -> dict[str, Estimate]:
-        return variance_shares(self.outcome.summary, self.outcome.setups[0].seatings[0][0])
+        sides, first = self.setup.sides, self.setup.seatings[0][0]
+        holders = [first[seats[0]] for seats in sides] if sides[1:] else range(len(self.labels))
+        return variance_shares(self.outcome.summary, len(sides), holders)
 
     def on_wins(self) -> str:
-        (upper, lower), fair = self.labels, 1 / self.players
-        doubt = "" if self.win_rate.low > fair else ", so it is not shown to be the stronger"
-        doubt = ", so it is the weaker" if self.win_rate.high < fair else doubt
+        (upper, lower), setup, rate = self.labels, self.setup, self.win_rate
+        doubt = "" if self.edge.low > 0 else ", so it is not shown to be the stronger"
+        doubt = ", so it is the weaker" if self.edge.high < 0 else doubt
+        if not setup.has_wins:
+            return f"{upper} outscores {lower} in {rate} of deals, with ties as halves{doubt}."
+        if setup.is_cooperative:
+            theirs = self.outcome.summary.rate(-2, self.comparisons)
+            return f"{upper} wins {rate} of games, and {lower} {theirs} of the same ones{doubt}."
         return (
-            f"One {upper} among {lower} wins {self.win_rate} of its games, against a fair "
-            f"{percent(fair)}{doubt}."
+            f"One {'team of ' * bool(setup.teams)}{upper} among {lower} wins {rate} of its games, "
+            f"against a fair {percent(self.fair_share)}{doubt}."
         )
 
     def on_shares(self) -> str:
-        shares = self.shares
+        shares, side = self.shares, "team" if self.setup.teams else "seat"
         if not shares["cards"].defined:
             return f"With {self.lineup}, every seat had the same score in every game."
-        strategy = f"the strategy {shares['strategy']}, " * (len(self.labels) > 1)
+        causes = [f"the strategy {shares['strategy']}, "] * (len(self.labels) > 1)
+        score = "the score"
+        if not self.setup.is_cooperative:
+            causes.append(f"the seat {shares['seat']}, ")
+            score = f"a {side}'s score relative to its table"
         return (
-            f"With {self.lineup}, the deal explains {shares['cards']} of the variance in a "
-            f"seat's score relative to its table, {strategy}the seat {shares['seat']}, and the "
-            f"course of play the remaining {shares['rest']}."
+            f"With {self.lineup}, the deal explains {shares['cards']} of the variance in {score}, "
+            f"{''.join(causes)}and the course of play the remaining {shares['rest']}."
         )
 
 
@@ -140,7 +181,7 @@ class Skill(Study):
         return [_Step(outcome, len(self._outcomes)) for outcome in self._outcomes]
 
     def _lead(self, step: _Step) -> str:
-        return f"{step.players} players: " if len(self._base_setups()) > 1 else ""
+        return f"{players_text(step.players)}: " if len(self._base_setups()) > 1 else ""
 
     def _heading(self) -> str:
         return f"luck and skill, {players_heading(self._base_setups())}"
@@ -167,7 +208,7 @@ class Skill(Study):
                 "name": step.labels[0],
                 "against": step.labels[1],
                 "win_rate": step.win_rate,
-                "fair_share": 1 / step.players,
+                "fair_share": step.fair_share,
                 "games": step.outcome.games,
             }
             for step in climbs
@@ -176,14 +217,14 @@ class Skill(Study):
             players: Intervals(
                 "",
                 "",
-                [Mark(step.lineup, step.win_rate, "", 1 / players) for step in steps],
+                [Mark(step.lineup, step.win_rate, "", step.fair_share) for step in steps],
                 "win rate",
                 "fair share",
             )
             for players, steps in grouped(climbs, lambda step: step.players).items()
         }
         chart = by_count("ladder", "Each rung against the one below", panels)
-        note = "The upper rung holds one seat, in turn. These intervals hold all at once."
+        note = "The upper rung holds each seat or team in turn. These intervals hold all at once."
         readable = [row | {"fair_share": percent(row["fair_share"])} for row in rows]
         shown = Table("", readable, headings={"name": "strategy"})
         table = Table("ladder", rows, "The ladder", note, shown_as=shown)

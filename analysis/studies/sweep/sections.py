@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from analysis.findings.effects import Effect, agreement, capitalised, fair_value, grouped
+from analysis.findings.effects import Effect, agreement, capitalised, grouped
+from analysis.findings.sentences import players_text
 from analysis.output.charts import Chart, Curves, HeatMap, by_count
 from analysis.output.document import Section
 from analysis.output.tables import Table, side_by_side
@@ -46,7 +47,7 @@ def _lines(readings: Sequence[Reading], axis: str) -> Curves:
     for each in readings:
         series.setdefault(each.entry.of, []).append((each.at[0], each.value))
     entry = readings[0].entry
-    return Curves("", "", series, axis, entry.words, fair_value(entry, readings[0].players), "fair")
+    return Curves("", "", series, axis, entry.words, entry.fair, "fair")
 
 
 def _curves(readings: Sequence[Reading], axis: str, prefix: str = "") -> Iterator[Chart]:
@@ -70,14 +71,14 @@ def _heat_maps(readings: Sequence[Reading], axes: Sequence[str]) -> Iterator[Cha
         several = len(counts) > 1
         yield HeatMap(
             entry.name + f"_{players}" * several,
-            capitalised(entry.label) + f", {players} players" * several,
+            capitalised(entry.label) + f", {players_text(players)}" * several,
             [[cells.get((x, y), blank) for x in columns] for y in reversed(rows)],
             [format_value(y) for y in reversed(rows)],
             [format_value(x) for x in columns],
             axes[1],
             axes[0],
             entry.words,
-            fair_value(entry, players),
+            entry.fair,
         )
 
 

@@ -12,7 +12,7 @@ from analysis.findings.effects import (
     negligible_size,
     prominence,
 )
-from analysis.findings.sentences import joined, seat_names
+from analysis.findings.sentences import joined, players_text, seat_names
 from analysis.studies.sweep.courses import Reading, Step, steps_of
 
 _MOST_EXAMPLES = 2
@@ -75,7 +75,7 @@ def _at_one_count(metrics: Sequence[list[Reading]], axes: Sequence[str]) -> Iter
 def on_courses(readings: Sequence[Reading], axes: Sequence[str]) -> Iterator[str]:
     by_count = grouped(_by_metric(readings), lambda metric: metric[0].players)
     for players, metrics in by_count.items():
-        lead = f"{players} players: " * (len(by_count) > 1)
+        lead = f"{players_text(players)}: " * (len(by_count) > 1)
         yield from (lead + sentence for sentence in _at_one_count(metrics, axes))
 
 
@@ -105,7 +105,7 @@ def on_second_level(pairs: Sequence[tuple[Effect, Effect]], name: str, several: 
     disputed.sort(key=lambda pair: DISAGREEMENTS.index(agreement(*pair)))
     examples = [
         f"{in_words(one.entry)} changes by {other.size} {one.change}"
-        f"{f' with {one.players} players' * several}, not by {one.size}"
+        f"{f' with {players_text(one.players)}' * several}, not by {one.size}"
         for one, other in disputed[:_MOST_EXAMPLES]
     ]
     return (

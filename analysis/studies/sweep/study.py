@@ -7,14 +7,14 @@ from typing import Any, Unpack
 
 from analysis.adapt.arguments import Count, read_adapting
 from analysis.adapt.levels import second_level_of
-from analysis.adapt.players import can_adapt, with_adapted_players
+from analysis.adapt.players import can_adapt, labels_of, prepare_to_train, with_adapted_players
 from analysis.adapt.results import NOTHING_TO_TUNE, adapting_warnings, retuned_table, tuned_rows
 from analysis.conduct.conductor import Conductor, StudyArguments
 from analysis.conduct.own_metrics import Metrics, metric_names
 from analysis.conduct.study import Study
 from analysis.conduct.wording import confounding_warnings, players_heading, subtitle
-from analysis.findings.effects import Effect, grouped, relabelled, telling_win_rates
-from analysis.findings.metrics import MetricEntry, seat_metrics, selection
+from analysis.findings.effects import Effect, grouped, headline_metrics, relabelled
+from analysis.findings.metrics import MetricEntry, selection
 from analysis.findings.sentences import counted, joined
 from analysis.output.document import Section
 from analysis.output.members import Tabled, Value
@@ -33,7 +33,8 @@ from sim.play.jobs import Job, Outcome
 from sim.play.setup import Setup
 from strategies.lineup import StrategySpec
 
-_USUAL = ("seat_gap", "seat_advantage", "winning_margin", "comeback_rate", "mean_score", "turns")
+_UNUSUAL = ("leader_wins", "tie_rate")
+"""Headline metrics that it follows only on request."""
 
 
 def _cells(conductor: Conductor, axes: Sequence[Axis]) -> list[Job[Cell]]:
@@ -60,7 +61,7 @@ def _at_second_level(conductor: Conductor, job: Job[Cell], entrant: Entrant) -> 
 
 
 def _usual_metrics(setup: Setup) -> list[MetricEntry]:
-    return [*telling_win_rates(setup), *seat_metrics(setup), *selection(setup, _USUAL)(setup)]
+    return [entry for entry in headline_metrics(setup) if entry.metric not in _UNUSUAL]
 
 
 class Sweep(Study):
@@ -93,12 +94,14 @@ class Sweep(Study):
         axes, adapt = read_axes(conductor, vary), read_adapting(retune, retrain, budget, repeats)
         if not 1 <= len(axes) <= 2:
             raise InputError("give --vary once or twice, as in --vary rounds=1..3")
-        second = None if second_level is None else second_level_of(conductor, second_level)
+        second = None if second_level is None else second_level_of(conductor, second_level, retrain)
         for axis in (axis for axis in axes if axis.slot is not None and (second or retrain)):
             other = "the second level" if second else "a trained player"
             raise InputError(f"{axis.name} is a strategy's, so it means nothing to {other}")
         names = metric_names(conductor, metrics)
-        jobs, labels = _cells(conductor, axes), lasting_labels(conductor, axes)
+        if retrain:
+            prepare_to_train(conductor)
+        jobs, labels = _cells(conductor, axes), labels_of(adapt, lasting_labels(conductor, axes))
         selection(relabelled(jobs[-1].batches[0].setup, labels), names)
         texts, level = [axis.text for axis in axes], second.label if second else None
         conductor.own = SweepArguments(texts, names, level, **vars(adapt))

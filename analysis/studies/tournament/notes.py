@@ -7,7 +7,7 @@ from typing import ClassVar
 import numpy as np
 
 from analysis.stats.deal_means import DealMeans
-from analysis.stats.sides import first_sides_wins, games_cut_short
+from analysis.stats.sides import first_sides_share, games_cut_short, win_rates_of_two
 from sim.play.jobs import Purpose, Tag
 from sim.play.rows import Rows
 
@@ -23,6 +23,10 @@ class RoundRobin(Purpose[DealMeans]):
     mark: ClassVar[Tag] = {"summary": "pairings"}
 
     def summarise(self, chunk: Sequence[Rows]) -> DealMeans:
-        """Strategy 0's share of the wins in each batch."""
-        shares = [first_sides_wins(rows) / rows.setup.games_per_deal for rows in chunk]
-        return DealMeans.of(np.stack(shares), games_cut_short(chunk))
+        """Strategy 0's share of the wins in each batch. In a cooperative game, each entrant's own
+        chance of winning follows: the first batches set the first entrant against each other."""
+        numbers, setup = list(map(first_sides_share, chunk)), chunk[0].setup
+        if setup.is_cooperative and setup.has_wins:
+            firsts = [win_rates_of_two(r) for r in chunk if r.setup.labels[0] == setup.labels[0]]
+            numbers += [firsts[0][0], *(other for _, other in firsts)]
+        return DealMeans.of(np.stack(numbers), games_cut_short(chunk))

@@ -1,7 +1,6 @@
 """A tournament's results at one player count, as numbers and as sentences."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import cached_property, partial
 from itertools import permutations
 
@@ -19,22 +18,21 @@ _NOTABLE_MISFIT = 0.05
 
 
 class Standings:
-    def __init__(
-        self, players: int, names: Sequence[str], pairings: DealMeans, counts: int
-    ) -> None:
+    def __init__(self, players: int, names: Sequence[str], means: DealMeans, counts: int) -> None:
         """`counts` is the number of player counts that are judged at once."""
-        self.players, self.names, self._pairings = players, names, pairings
         self._places = {pair: place for place, pair in enumerate(pairs(len(names)))}
+        self.players, self.names, self._pairings = players, names, means.first(len(self._places))
+        self.chances = list(map(means.rate, range(len(self._places), len(means.sums))))
+        """In a cooperative game, each entrant's chance of winning."""
         self.comparisons = len(self._places) * counts
-        self.ratings = Ratings(len(names), pairings)
+        self.ratings = Ratings(len(names), self._pairings)
         self.ranking = sorted(range(len(names)), key=lambda who: -self.ratings.rating(who).value)
 
     def share(self, entrant: int, other: int, comparisons: int = 1) -> Estimate:
         """The entrant's share of the wins against the other."""
         if entrant < other:
             return self._pairings.rate(self._places[entrant, other], comparisons)
-        theirs = self.share(other, entrant, comparisons)
-        return replace(theirs, value=1 - theirs.value, low=1 - theirs.high, high=1 - theirs.low)
+        return self.share(other, entrant, comparisons).complement()
 
     @cached_property
     def beats(self) -> set[tuple[int, int]]:
@@ -126,7 +124,11 @@ class Standings:
         rings = [f"Rock, paper, scissors: {self.cycle_text(ring)}." for ring in named]
         if len(self.cycles) > len(named):
             rings.append(f"The table of cycles lists all {len(self.cycles)}.")
-        return [self._on_the_best(), *(rings or self._on_misfit())]
+        each = [
+            f"{self.names[who]} wins {self.chances[who]}" for who in self.ranking if self.chances
+        ]
+        chances = [f"On its own, {joined(each)}."] * bool(each)
+        return [self._on_the_best(), *chances, *(rings or self._on_misfit())]
 
     def warnings(self) -> list[str]:
         """Where no wins tie two groups of entrants together, no data bound the gap between them."""

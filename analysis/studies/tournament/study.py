@@ -6,9 +6,10 @@ from itertools import combinations, permutations
 from typing import Any, Unpack
 
 from analysis.conduct.conductor import Conductor, StudyArguments
-from analysis.conduct.head_to_head import head_to_head
+from analysis.conduct.head_to_head import head_to_head, how_seated, on_draws
 from analysis.conduct.study import Study
 from analysis.findings import sentences
+from analysis.findings.sentences import players_text
 from analysis.output.charts import Chart, HeatMap, Intervals, Mark
 from analysis.output.document import Section
 from analysis.output.members import Tabled
@@ -97,28 +98,28 @@ class Tournament(Study):
             key=lambda who: -sum(each.ratings.rating(who).value for each in self._counts),
         )
 
-    def _at(self, standings: Standings, form: str = "{} players") -> str:
-        return form.format(standings.players) if len(self._counts) > 1 else ""
+    def _at(self, standings: Standings, form: str = "{}") -> str:
+        return form.format(players_text(standings.players)) if len(self._counts) > 1 else ""
 
     def _at_each_count(self, say: Callable[[Standings], list[str]]) -> list[str]:
-        return [self._at(each, "{} players: ") + s for each in self._counts for s in say(each)]
+        return [self._at(each, "{}: ") + s for each in self._counts for s in say(each)]
 
     def _heading(self) -> str:
         return f"a tournament of {len(self._names)} strategies"
 
     def _subtitle(self) -> str:
-        counts = sentences.joined([str(each.players) for each in self._counts])
+        counts = players_text(each.players for each in self._counts)
         pairings = sentences.counted(len(self._outcomes[0].setups), "pairing")
         return (
-            f"{self._games:,} games; {counts} players; {pairings} on the same deals, each side in "
-            f"half of the seats; seed {self._common.seed}."
+            f"{self._games:,} games; {counts}; {pairings} on the same deals, "
+            f"{how_seated(self._base_setups())}; seed {self._common.seed}."
         )
 
     def _findings(self) -> list[str]:
         findings = self._at_each_count(Standings.findings)
         if len(self._names) > 2 and not any(each.cycles for each in self._counts):
             findings.append("No rock-paper-scissors cycle was detected.")
-        return findings
+        return findings + on_draws(self._base_setups())
 
     def _warnings(self) -> list[str]:
         return self._at_each_count(Standings.warnings)
@@ -137,6 +138,7 @@ class Tournament(Study):
                 ),
                 "beats": sum(winner == who for winner, _ in each.beats),
                 "loses_to": sum(loser == who for _, loser in each.beats),
+                **({"win_chance": each.chances[who]} if each.chances else {}),
             }
             for each in self._counts
             for rank, who in enumerate(each.ranking)
@@ -148,8 +150,8 @@ class Tournament(Study):
         ]
         note = (
             "A Bradley–Terry fit. The average is 0, leaving out any entrant that hardly ever wins. "
-            "A lead of 100 points predicts 64% of the wins, and one of 400 points 91%. The last "
-            "two columns count the opponents against which the result is clear."
+            "A lead of 100 points predicts 64% of the wins, and one of 400 points 91%. Beats "
+            "and loses to count the opponents against which the result is clear."
         )
         table = Table(
             "ratings", rows, "Ratings", note, signed=["rating"], headings={"name": "strategy"}
@@ -160,7 +162,7 @@ class Tournament(Study):
         order = self._order
         return HeatMap(
             "matrix" + self._at(each, "_{}"),
-            "Each against each" + self._at(each, ", {} players"),
+            "Each against each" + self._at(each, ", {}"),
             [[undefined("rate") if a == b else each.share(a, b) for b in order] for a in order],
             [f"{number + 1}. {self._names[who]}" for number, who in enumerate(order)],
             [str(number + 1) for number in range(len(order))],
@@ -227,15 +229,12 @@ class Tournament(Study):
             {"players": each.players, "cycle": [self._names[who] for who in ring]}
             for each, ring in found
         ]
-        lines = [
-            {"cycle": self._at(each, "{} players: ") + each.cycle_text(ring)}
-            for each, ring in found
-        ]
+        lines = [{"cycle": self._at(each, "{}: ") + each.cycle_text(ring)} for each, ring in found]
         return Table("cycles", rows, "Cycles", shown_as=Table("", lines))
 
     def _sections(self) -> list[Section]:
         tables = [self._matrix(), self._cycles(), self._pairings()]
-        intro = "Each side holds half of the seats, so 50% of the wins is even at any player count."
+        intro = "The two take each place in turn, so 50% of the wins is even at any player count."
         maps = map(self._heat_map, self._counts)
         return [self._ratings(), Section("Head to head", [*maps, *tables], intro)]
 

@@ -18,6 +18,7 @@ class Checkpoint:
     trained: int
     games: int
     wins: float
+    """Or its scores, in a game that is played for those alone."""
     wins_squared: float
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from analysis.adapt.optimiser import challenge
 from analysis.adapt.training import Course, player_file_of, seated
 from analysis.conduct.conductor import Conductor
+from analysis.findings.sentences import counted
 from analysis.request.arguments import PathLike
 from analysis.stats.estimates import percent
 from analysis.stats.summary import Measuring
@@ -17,7 +18,7 @@ from sim.basics.errors import InputError
 from sim.basics.paths import located, replacing, writable_file
 from sim.basics.spelling import folded, parse_count
 from sim.define.attachments import Attachment
-from sim.define.rules import Rules
+from sim.define.rules import ImpossibleError, Rules
 from sim.define.strategy import Entrant
 from sim.learn.player_file import read_player
 from sim.learn.recipe import usual_budget
@@ -82,12 +83,18 @@ class Plan:
     def _measure(self, course: Course, progress: Progress, budget: int) -> None:
         games = min(max(budget // 100, _FEWEST_AT_A_CHECKPOINT), _MOST_AT_A_CHECKPOINT)
         sums = course.trainer.measure(games)
-        progress.curve.append(
-            Checkpoint(course.trainer.games, games, sums["wins"], sums["wins_squared"])
+        is_alone = len(course.rules.sides) == 1
+        has_wins = course.rules.game.won is not None or not is_alone
+        total, squares = (sums[("wins" if has_wins else "leads") + end] for end in ("", "_squared"))
+        progress.curve.append(Checkpoint(course.trainer.games, games, total, squares))
+        does = (
+            f"wins about {percent(total / games)}"
+            if has_wins
+            else f"scores about {total / games:,.1f}"
         )
         notices.say(
-            f"{progress.players} players, {course.trainer.games:,} of {budget:,} games: it wins "
-            f"about {percent(sums['wins'] / games)} among {self._rival.label}"
+            f"{counted(progress.players, 'player')}, {course.trainer.games:,} of {budget:,} games: "
+            f"it {does}{f' among {self._rival.label}' * (not is_alone)}"
         )
 
     def _learn(self, course: Course) -> None:
@@ -135,8 +142,14 @@ class Plan:
             batch = conductor.batch(rules, [entrant])
             Runner(conductor.runner.workers).run([Job(Measuring(), (batch,), batch.chunk_deals)])
 
+    def _rules(self, players: int) -> Rules:
+        rules = self._conductor.rules(players)
+        if self._against and len(rules.sides) == 1:
+            raise ImpossibleError("there are no opponents in this game, so leave out --against")
+        return rules
+
     def carry_out(self) -> None:
-        each_count = self._conductor.at_each_count(self._conductor.rules)
+        each_count = self._conductor.at_each_count(self._rules)
         self._conductor.begin()
         for rules in each_count:
             self._train(rules)

@@ -9,12 +9,14 @@ from typing import Any, Unpack
 from analysis.conduct.conductor import Conductor, StudyArguments
 from analysis.conduct.study import Interrupted, Study
 from analysis.findings import sentences
+from analysis.findings.sentences import players_text
 from analysis.output.charts import Curves
 from analysis.output.document import Section
 from analysis.output.members import Tabled, Value
 from analysis.output.tables import Table
 from analysis.request.arguments import PathLike
 from analysis.stats.estimates import NEGLIGIBLE_RATE, Estimate, interval, percent
+from analysis.stats.sides import merit
 from analysis.stats.summary import Measuring, Summary
 from analysis.studies.train.notes import Checkpoint, TrainArguments, TrainNotes
 from analysis.studies.train.plan import Plan, confirm
@@ -26,15 +28,15 @@ from strategies.lineup import StrategySpec
 _STALLING = 0.01
 
 
-def _win_rate(point: Checkpoint) -> Estimate:
+def _result(point: Checkpoint, has_wins: bool) -> Estimate:
     mean = point.wins / point.games
     variance = (point.wins_squared / point.games - mean * mean) / (point.games - 1)
-    return interval(mean, variance, point.games, "rate")
+    return interval(mean, variance, point.games, "rate" if has_wins else "points")
 
 
 @dataclass(frozen=True)
 class _Confirmation:
-    """One seat held by the opponents' own strategy, and then by the player, on the same deals."""
+    """One side held by the opponents' own strategy, and then by the player, on the same deals."""
 
     before: Summary
     after: Summary
@@ -50,15 +52,20 @@ class _Confirmation:
 
     @property
     def win_rate(self) -> Estimate:
-        return self.after.estimate("strategy_win_rate", 0)
+        return self.after.estimate(merit(self.after.setup), 0)
 
     @property
     def gain(self) -> Estimate:
-        return self.after.difference(
-            self.before, "strategy_win_rate", 0, comparisons=self.comparisons
-        )
+        measure = merit(self.before.setup)
+        return self.after.difference(self.before, measure, 0, comparisons=self.comparisons)
 
     def _rates(self) -> str:
+        if (setup := self.after.setup).is_cooperative:
+            return (
+                f"on fresh deals{', in every seat,' * (setup.players > 1)} it "
+                f"{'wins' if setup.has_wins else 'scores'} {self.win_rate}, and {self.rival} "
+                f"{self.before.estimate(merit(setup), 0)}; a change of {self.gain}"
+            )
         own = percent(self.before.estimate("strategy_win_rate", 0).value)
         return (
             f"on fresh deals it wins {self.win_rate} among {self.rival}, which wins {own} in its "
@@ -68,7 +75,7 @@ class _Confirmation:
     def on_strength(self) -> str:
         if self.gain.low > 0:
             trifle = f" That is negligible: under {sentences.NEGLIGIBLE}."
-            is_slight = self.gain.high < NEGLIGIBLE_RATE
+            is_slight = self.gain.is_share and self.gain.high < NEGLIGIBLE_RATE
             return f"It got stronger: {self._rates()}.{trifle * is_slight}"
         verdict = "It is weaker" if self.gain.high < 0 else "No gain was detected"
         return (
@@ -144,15 +151,15 @@ class Training(Study):
         )
 
     def _subtitle(self) -> str:
-        counts = sentences.joined([str(each.players) for each in self._notes.progress])
+        counts = players_text(each.players for each in self._notes.progress)
         start = "no teacher" if self._own.teacher == "none" else f"from {self._own.teacher}"
         return (
-            f"{counts} players; {start}; {sum(p.trained for p in self._notes.progress):,} games to "
+            f"{counts}; {start}; {sum(p.trained for p in self._notes.progress):,} games to "
             f"learn and {self._games:,} to confirm; seed {self._common.seed}."
         )
 
     def _prefix(self, players: int) -> str:
-        return f"{players} players: " if len(self._notes.progress) > 1 else ""
+        return f"{players_text(players)}: " if len(self._notes.progress) > 1 else ""
 
     def _findings(self) -> list[str]:
         tell = _Confirmation.on_exploiting if self._own.against else _Confirmation.on_strength
@@ -180,7 +187,7 @@ class Training(Study):
             {
                 "players": each.players,
                 "opponents": each.rival,
-                "win_rate": each.win_rate,
+                merit(each.after.setup).removeprefix("strategy_"): each.win_rate,
                 "gain": each.gain,
                 "improved": each.gain.low > 0,
                 "training_games": progress[each.players].trained,
@@ -188,24 +195,40 @@ class Training(Study):
             }
             for each in self._confirmations
         ]
+        setups = {setup.players: setup for setup in self._base_setups()}
+        setup = self._base_setups()[-1]
+        figure = merit(setup).removeprefix("strategy_")
         series = {
-            players: [(point.trained, _win_rate(point)) for point in each.curve]
+            players: [
+                (point.trained, _result(point, setups.get(players, setup).has_wins))
+                for point in each.curve
+            ]
             for players, each in progress.items()
         }
         rows = [
-            {"players": players, "training_games": trained, "win_rate": rate}
+            {"players": players, "training_games": trained, figure: rate}
             for players, points in series.items()
             for trained, rate in points
         ]
-        title = f"One seat among {self._confirmations[0].rival}"
-        curves = {f"{players} players": points for players, points in series.items()}
-        note = "The gain is over the opponents' own strategy in that seat, on the same deals."
+        title = f"One {'team' if setup.teams else 'seat'} among {self._confirmations[0].rival}"
+        title = "The player in every seat" if setup.is_cooperative else title
+        curves = {f"{players_text(players)}": points for players, points in series.items()}
+        note = f"The gain is over {results[0]['opponents']} in its place, on the same deals."
+        hidden = ["opponents"] * setup.is_cooperative
         return [
-            Section("Confirmation", [Table("confirmation", results, "On fresh deals", note)]),
+            Section(
+                "Confirmation", [Table("confirmation", results, "On fresh deals", note, hidden)]
+            ),
             Section(
                 "The learning curve",
                 [
-                    Curves("learning_curve", title, curves, "games of training", "win rate"),
+                    Curves(
+                        "learning_curve",
+                        title,
+                        curves,
+                        "games of training",
+                        figure.replace("_", " "),
+                    ),
                     Table("learning_curve", rows, in_terminal=False, in_report=False),
                 ],
                 "Steps get smaller towards the end, which lifts and flattens the curve. Whether "

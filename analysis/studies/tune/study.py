@@ -12,11 +12,13 @@ from analysis.adapt.optimiser import Tuner, challenge
 from analysis.conduct.conductor import Conductor, StudyArguments
 from analysis.conduct.study import Study
 from analysis.findings import sentences
+from analysis.findings.sentences import players_text
 from analysis.output.charts import Curves, Intervals, Mark
 from analysis.output.document import Section
 from analysis.output.members import Tabled, Value
 from analysis.output.tables import Table
 from analysis.stats.estimates import NEGLIGIBLE_RATE, Estimate, percent
+from analysis.stats.sides import merit
 from analysis.stats.summary import Measuring, Summary
 from analysis.studies.tune.notes import TuneArguments, TuneNotes
 from analysis.studies.tune.ranges import range_text, ranges_to_tune
@@ -45,9 +47,8 @@ class _Confirmation:
 
     @property
     def gain(self) -> Estimate:
-        return self.after.difference(
-            self.before, "strategy_win_rate", 0, comparisons=self.comparisons
-        )
+        measure = merit(self.before.setup)
+        return self.after.difference(self.before, measure, 0, comparisons=self.comparisons)
 
     @property
     def improved(self) -> bool:
@@ -59,16 +60,17 @@ class _Confirmation:
 
     def sentence(self) -> str:
         name, gain = self.before.setup.strategies[0].name, self.gain
-        before, after = (s.estimate("strategy_win_rate", 0) for s in (self.before, self.after))
+        setup = self.before.setup
+        before, after = (s.estimate(merit(setup), 0) for s in (self.before, self.after))
         if self.after.plays_like(self.before):
             return f"No gain: the search came back to the values that {name} already has."
-        rates = (
-            f"on fresh deals the tuned {name} wins {after} of its games, and the untuned "
-            f"{before} (fair share {percent(1 / self.players)})"
-        )
+        does = f"wins {after} of its games" if setup.has_wins else f"scores {after}"
+        rates = f"on fresh deals the tuned {name} {does}, and the untuned {before}"
+        rates += f" (fair share {percent(self.before.fair_share())})" * (not setup.is_cooperative)
         if self.improved:
             trifle = f" That is negligible: under {sentences.NEGLIGIBLE}."
-            return f"Tuning gains {gain}: {rates}.{trifle * (gain.high < NEGLIGIBLE_RATE)}"
+            is_slight = gain.is_share and gain.high < NEGLIGIBLE_RATE
+            return f"Tuning gains {gain}: {rates}.{trifle * is_slight}"
         if gain.high < 0:
             return f"No gain: {rates}, a change of {gain}. Keep the values that it has."
         return (
@@ -112,13 +114,18 @@ class Tuning(Study):
         conductor.notes = TuneNotes(ranges, [opponent.label for opponent in conductor.entrants])
 
         def rules_with_room(players: int) -> Rules:
-            if len(conductor.entrants) >= players:
-                opponents = sentences.counted(len(conductor.entrants), "opponent")
-                raise ImpossibleError(f"{entrant.label} and {opponents} need over {players} seats")
-            return conductor.rules(players)
+            rules, named = conductor.rules(players), len(conductor.named_entrants)
+            if named >= (sides := len(rules.sides)):
+                room = f"over {sides} {'teams' if rules.teams else 'seats'}"
+                raise ImpossibleError(
+                    f"{entrant.label} and {sentences.counted(named, 'opponent')} need {room}"
+                    if sides > 1
+                    else f"{entrant.label} has no opponents in this game, so leave out -s"
+                )
+            return rules
 
         for rules in conductor.at_each_count(rules_with_room):
-            opponents = fill_seats(conductor.entrants, rules.players - 1)
+            opponents = fill_seats(conductor.entrants, max(len(rules.sides) - 1, 1))
             tuner = Tuner(conductor, [(rules, opponents)], conductor.fresh_seed(0))
             best = tuner.tuned(entrant, params, games, must_beat=False)
             batches = tuple(
@@ -151,20 +158,21 @@ class Tuning(Study):
     def _subtitle(self) -> str:
         searched = sum(outcome.games for outcome in self._outcomes_of(Candidate))
         setups = self._base_setups()
-        opponents = sentences.joined(list(dict.fromkeys(self._notes.opponents)))
+        opponents = f", against {sentences.joined(list(dict.fromkeys(self._notes.opponents)))}"
+        opponents *= not setups[-1].is_cooperative
         return (
-            f"{sentences.counted(len(self._notes.ranges), 'parameter')}, against "
-            f"{opponents}; {sentences.joined([str(setup.players) for setup in setups])} players; "
+            f"{sentences.counted(len(self._notes.ranges), 'parameter')}"
+            f"{opponents}; {players_text(setup.players for setup in setups)}; "
             f"{searched:,} games to search and {self._games - searched:,} to confirm; "
             f"seed {self._common.seed}."
         )
 
     def _prefix(self, players: int) -> str:
-        return f"{players} players: " if len(self._confirmations) > 1 else ""
+        return f"{players_text(players)}: " if len(self._confirmations) > 1 else ""
 
     def _findings(self) -> list[str]:
         findings = [self._prefix(each.players) + each.sentence() for each in self._confirmations]
-        if any(each.improved for each in self._confirmations):
+        if any(c.improved and not c.before.setup.is_cooperative for c in self._confirmations):
             findings.append("The gain is against these opponents; against others it may differ.")
         return findings
 
@@ -179,20 +187,25 @@ class Tuning(Study):
         rows: list[dict[str, Any]] = [
             {
                 "players": each.players,
-                "win_rate_before": each.before.estimate("strategy_win_rate", 0),
-                "win_rate_after": each.after.estimate("strategy_win_rate", 0),
+                **{
+                    f"{merit(s.setup).removeprefix('strategy_')}_{when}": s.estimate(
+                        merit(s.setup), 0
+                    )
+                    for when, s in (("before", each.before), ("after", each.after))
+                },
                 "gain": each.gain,
                 "improved": each.improved,
                 "tuned": each.after.setup.labels[0],
             }
             for each in self._confirmations
         ]
-        marks = [Mark(f"{row['players']} players", row["gain"], reference=0) for row in rows]
+        marks = [Mark(f"{players_text(row['players'])}", row["gain"], reference=0) for row in rows]
+        axis = "change in " + ("win rate" if rows[0]["gain"].is_share else "score")
         note = "Both play the same deals, which the search never saw, so the gain is paired."
         return Section(
             "Confirmation",
             [
-                Intervals("gain", "What tuning gains", marks, "change in win rate", "no gain"),
+                Intervals("gain", "What tuning gains", marks, axis, "no gain"),
                 Table("confirmation", rows, "On fresh deals", note, hidden=["tuned"]),
             ],
         )
@@ -211,7 +224,7 @@ class Tuning(Study):
         ]
         lines: dict[str, dict[str, Any]] = {}
         for row in rows:
-            heading = f"after, {row['players']} players" if self._prefix(0) else "after"
+            heading = f"after, {players_text(row['players'])}" if self._prefix(0) else "after"
             line = lines.setdefault(row["parameter"], {"parameter": row["parameter"]})
             line |= {"range": row["range"], "before": format_value(row["before"])}
             line[heading] = format_value(row["after"])
@@ -235,7 +248,7 @@ class Tuning(Study):
         ]
         series: dict[str, list[tuple[float | str, Estimate]]] = {}
         for row in rows:
-            points = series.setdefault(f"{row['players']} players", [])
+            points = series.setdefault(f"{players_text(row['players'])}", [])
             points.append((row["generation"], row["win_rate"]))
         return Section(
             "The search",

@@ -108,9 +108,9 @@ class GameEnvironment(AECEnv):
             raise InputError(f"an action is a move's number, not {action!r}")
         self._match.apply(int(action))
         if self._match.over:
-            winners, scores = self._match.winners(), self._match.standings()
+            scores = self._match.standings()
             for seat, agent in enumerate(self.agents):
-                self.rewards[agent] = (seat in winners) / len(winners)
+                self.rewards[agent] = self._match.win_share(seat)
                 self.terminations[agent], self.infos[agent] = True, {"score": scores[seat]}
             self._accumulate_rewards()
         else:

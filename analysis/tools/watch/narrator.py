@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from itertools import zip_longest
 from typing import Any, NamedTuple
 
 from analysis.findings.sentences import joined
@@ -64,17 +65,33 @@ class Frame:
     to_move: int | None = None
 
 
-def seat_names(labels: Sequence[str]) -> list[str]:
-    return [f"Seat {seat} ({label})" for seat, label in enumerate(labels, start=1)]
+def seat_names(labels: Sequence[str], match: Match | None = None) -> list[str]:
+    """With each seat's role and team, if there is a match to tell them."""
+    roles, teams = (match.roles(), match.rules.teams) if match else ((), ())
+    teams = teams if len(set(teams)) > 1 else ()
+    parts = zip_longest(roles, teams, labels)
+    return [f"Seat {n} ({', '.join(filter(None, each))})" for n, each in enumerate(parts, start=1)]
 
 
-def outcome_sentence(scores: Sequence[int], winners: Sequence[int], names: Sequence[str]) -> str:
+def outcome_sentence(match: Match, names: Sequence[str]) -> str:
+    scores, winners, rules = match.standings(), match.winners(), match.rules
     best, who = max(scores), joined([names[seat] for seat in winners])
+    if len(rules.sides) == 1:
+        points = joined(list(map(str, scores if len(set(scores)) > 1 else scores[:1])))
+        verb = "finish" if match.game.won is None else "win" if winners else "lose"
+        does = (
+            f"players {verb}" if scores[1:] else f"player {verb}{'es' if verb == 'finish' else 's'}"
+        )
+        return f"The {does}, with {points} points."
+    if not winners:
+        return "Nobody wins."
+    if teams := list(dict.fromkeys(rules.teams[seat] for seat in winners if rules.teams)):
+        return f"The win {'is shared by' if teams[1:] else 'goes to'} {joined(teams)}."
+    if match.game.won is not None:
+        return f"{who} {'share the win' if winners[1:] else 'wins'}."
     if len(winners) > 1:
         return f"{who} share the win, with {best} points."
     others = [score for seat, score in enumerate(scores) if seat not in winners]
-    if not others:
-        return f"{who} finishes with {best} points."
     how = "on the tie-break" if best == max(others) else f"{best - max(others)} ahead"
     return f"{who} wins with {best} points, {how}."
 

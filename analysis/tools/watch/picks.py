@@ -13,8 +13,9 @@ from sim.play.rows import Rows
 
 def _comebacks(rows: Rows) -> Array:
     """The most points by which a winner was behind after any round."""
-    behind = rows.standings.max(axis=1, keepdims=True) - rows.standings
-    return (behind * rows["won"]).max(axis=(0, 1))
+    standings = rows.side_means(rows.standings)
+    behind = standings.max(axis=1, keepdims=True) - standings
+    return (behind * rows.of_sides(rows["won"])).max(axis=(0, 1))
 
 
 MERITS: dict[str, Callable[[Rows], Array]] = {

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Unpack
 
 from analysis.findings import provenance
-from analysis.findings.sentences import counted
+from analysis.findings.sentences import counted, players_text
 from analysis.request.arguments import Request, TableArguments, seat_index
 from analysis.tools.watch.narrator import Frame, Narrator, outcome_sentence, seat_names
 from analysis.tools.watch.text import Screen
@@ -78,7 +78,7 @@ class _Session:
             self._tell(self._patiently(partial(self._narrator.make, move)))
         scores = self._match.standings()
         self._screen.standings(scores)
-        self._screen.line(outcome_sentence(scores, self._match.winners(), self._names))
+        self._screen.line(outcome_sentence(self._match, self._names))
         return scores
 
 
@@ -92,16 +92,20 @@ def play(
     request = Request(game, extra_seats=1, **table)
     rules = request.rules(request.only_count())
     mine = seat_index(seat, rules.players)
-    if len(request.entrants) >= rules.players:
+    if len(request.named_entrants) >= rules.players:
         opponents = counted(len(request.entrants), "opponent")
         raise InputError(f"you and {opponents} do not fit into {rules.players} seats")
     others = [other for other in range(rules.players) if other != mine]
-    opponents_by_seat = dict(zip(others, fill_seats(request.entrants, len(others)), strict=True))
+    opponents_by_seat = dict(
+        zip(others, fill_seats(request.entrants, len(others) or 1), strict=False)
+    )
     match = Match(rules, request.seed)
     match.seat_players(opponents_by_seat)
     labels = [opponents_by_seat[s].label if s != mine else "you" for s in range(rules.players)]
     screen = Screen(sys.stdout, labels)
-    screen.line(f"{request.game.title}: {rules.players} players; seed {request.seed}.", "bold")
+    screen.line(
+        f"{request.game.title}: {players_text(rules.players)}; seed {request.seed}.", "bold"
+    )
     for line in provenance.assumed_line([request.batch(rules).setup]):
         screen.paragraph(line, "dim")
-    return _Session(request, match, mine, seat_names(labels)).run()
+    return _Session(request, match, mine, seat_names(labels, match)).run()

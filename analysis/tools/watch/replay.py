@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import IO, Any, Unpack
 
 from analysis.findings import provenance
+from analysis.findings.sentences import players_text
 from analysis.output.document import Document, Section
 from analysis.output.members import Tabled, Value
 from analysis.output.result import Result
@@ -54,9 +55,10 @@ class Replay(Result):
 
     def __init__(self, source: Source, viewer: int | None) -> None:
         self._source, self._viewer = source, viewer
-        self._names, self._moves = seat_names(source.labels), list[int]()
+        self._moves = list[int]()
         self._failure: RunError | None = None
         self._match = match = interruptibly(source.match, in_python=source.batch.uses_python)
+        self._names = seat_names(source.labels, match)
         entrants = {entrant.label: entrant for entrant in source.batch.entrants}
         match.seat_players({seat: entrants[label] for seat, label in enumerate(source.labels)})
         interruptibly(self._play, in_python=match.uses_python)
@@ -136,7 +138,7 @@ class Replay(Result):
             warnings.append(
                 f"The code has changed: the stored game ended {stored}, unlike this one."
             )
-        findings = [outcome_sentence(match.standings(), match.winners(), self._names)] * match.over
+        findings = [outcome_sentence(match, self._names)] * match.over
         findings += [source.pick.sentence()] if source.pick else []
         findings += ["These are the stored row's scores."] * bool(self._is_as_stored)
         which = f"game {source.number:,}" if source.number else f"deal {source.deal + 1:,}"
@@ -145,7 +147,7 @@ class Replay(Result):
         command += IN_PYTHON * source.request.needs_python
         return Document(
             f"{match.game.title}: {which}",
-            f"{len(self._names)} players; seed {source.batch.seed}; {view}.",
+            f"{players_text(len(self._names))}; seed {source.batch.seed}; {view}.",
             warnings,
             findings,
             [Section("The game", self._tables(self._telling[1]))],

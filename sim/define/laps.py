@@ -1,0 +1,62 @@
+"""Follows the standings through a game that has no rounds, to give them at each tenth of it.
+
+They are taken whenever the turn has passed once for each player, so that nobody leads only for
+having just moved. The game's length is not known ahead: when the record is full, every other entry
+is dropped, and they are taken half as often.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from sim.define import protocol as game
+from sim.parts.records import Layout, Record, record
+
+STAGES = 9
+"""The tenths of a game, without its end."""
+START = -1
+_ROOM = 40
+
+
+def laps_layout(seats: int) -> Layout:
+    """`standings[n]` holds those after `n * stride` passes of the turn."""
+    counters = dict.fromkeys(("stages", "passes", "stride", "kept"), np.int64)
+    return record(**counters, standings=(np.int32, _ROOM + 1, seats))
+
+
+def _keep_standings(laps: Record, state: Record, rules: Record) -> None:
+    laps.kept += 1
+    try:
+        for seat in range(rules.players):
+            laps.standings[laps.kept, seat] = game.standing(state, rules, seat)
+    except Exception:  # a score such as an average may not exist yet, and then nobody leads
+        for seat in range(rules.players):
+            laps.standings[laps.kept, seat] = 0
+    if laps.kept == _ROOM:
+        laps.kept, laps.stride = _ROOM // 2, 2 * laps.stride
+        for place in range(1, laps.kept + 1):
+            for seat in range(rules.players):
+                laps.standings[place, seat] = laps.standings[2 * place, seat]
+
+
+def _follow(laps: Record, state: Record, rules: Record, mover: int) -> None:
+    if mover == START:
+        laps.passes, laps.kept, laps.stride = 0, 0, rules.players
+    elif laps.stages and state.table.seat != mover and not state.table.over:
+        laps.passes += 1
+        if laps.passes == (laps.kept + 1) * laps.stride:
+            _keep_standings(laps, state, rules)
+
+
+def _ignore(laps: Record, state: Record, rules: Record, mover: int) -> None:
+    return
+
+
+def standing_at(laps: Record, stage: int, seat: int) -> int:
+    """The one taken nearest to the stage, which counts from 0. At the start, all are level."""
+    passes = (stage + 1) * (laps.passes + 1) / (STAGES + 1)
+    return int(laps.standings[min(int(passes / laps.stride + 0.5), laps.kept), seat])
+
+
+def lap_bindings(*, has_rounds: bool) -> dict[str, Any]:
+    return {"follow_laps": _ignore if has_rounds else _follow}
