@@ -4,6 +4,7 @@ The built-in games and strategies import from here alone, so that a copy of one 
 """
 
 from sim.define.attachments import NumberArray
+from sim.define.cards import Cards
 from sim.define.game import Game, Metric, Variant
 from sim.define.options import (
     Choice,
@@ -16,6 +17,9 @@ from sim.define.options import (
     Options,
 )
 from sim.define.strategy import strategy
+from sim.kit.assembly import assemble
+from sim.kit.components import Die, Kit, Pile, Points, Seen, Tally
+from sim.kit.moves import move
 from sim.parts.axes import SEAT, Axis
 from sim.parts.bits import (
     all_below,
@@ -60,15 +64,18 @@ __all__ = [
     "SEAT",
     "Array",
     "Axis",
+    "Cards",
     "Choice",
     "Count",
     "Depends",
+    "Die",
     "Flag",
     "Game",
     "Group",
     "Integer",
     "IntegerGrid",
     "IntegerList",
+    "Kit",
     "Legal",
     "ListOf",
     "Metric",
@@ -78,13 +85,17 @@ __all__ = [
     "OneOf",
     "Options",
     "Piece",
+    "Pile",
+    "Points",
     "Real",
     "Record",
     "Row",
+    "Seen",
     "SetOf",
     "Snapshot",
     "State",
     "Table",
+    "Tally",
     "Variant",
     "View",
     "YesNo",
@@ -93,6 +104,7 @@ __all__ = [
     "allow",
     "allow_each",
     "array_in",
+    "assemble",
     "best_move",
     "clear",
     "contains",
@@ -103,6 +115,7 @@ __all__ = [
     "legal_moves",
     "lowest",
     "members",
+    "move",
     "nth_member",
     "only",
     "only_if",

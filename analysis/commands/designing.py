@@ -51,10 +51,10 @@ def strategies(**arguments: Any) -> None:
 
 @section.command()
 @click.argument("name")
-@click.option("--from", "game", required=True, metavar="GAME", help="The built-in game to copy.")
-@together(option("--out", "DIR", "The new folder; by default it is named after the copy."), JSON)
+@click.option("--from", "game", metavar="GAME", help="A built-in game to copy, for a house rule.")
+@together(option("--out", "DIR", "The new folder; by default it is named after the game."), JSON)
 def new(**arguments: Any) -> None:
-    """Write an editable copy of a game, for a house rule."""
+    """Write a small game to start from, or a copy of one."""
     show("new", **arguments)
 
 

@@ -99,7 +99,7 @@ def _layer(game: Game, part: str) -> RulesFile:
         return RulesFile(variant_settings(game, part))
     if part.lower().endswith(".py"):
         raise InputError(f"load {part} with --load, and give its game's name as the change")
-    if _is_file(part) or re.search(r"\.toml$|[/\\]", part, re.IGNORECASE):
+    if _is_file(part) or re.search(r"\.(toml|csv|xlsx)$|[/\\]", part, re.IGNORECASE):
         return read_rules_file(game, part)
     if _among(whole_name(part), game.options):
         raise InputError(f"{part} is an option; give it a value, as in {part}=VALUE")

@@ -1,4 +1,4 @@
-"""`new`: an editable copy of a built-in game and its strategies, which uses only public names."""
+"""`new`: a small game to start from, or an editable copy of a built-in one and its strategies."""
 
 import json
 import re
@@ -38,17 +38,29 @@ def _files(game: str, name: str) -> dict[str, str]:
     return {"__init__.py": "\n".join(lines) + "\n", **files}
 
 
-def new(name: str, game: str, *, out: PathLike | None = None) -> Listing:
-    """Write a copy of a built-in `game` to the folder `out`, by default named after the copy.
+def _starter(name: str) -> dict[str, str]:
+    folder = Path(__file__).with_name("starter")
+    rules = (folder / "game.py.txt").read_text(encoding="utf-8")
+    return {
+        "__init__.py": '"""--load finds what is imported here."""\n\nfrom .game import GAME\n',
+        "game.py": rules.replace('"NAME"', json.dumps(name, ensure_ascii=False)),
+        "cards.csv": (folder / "cards.csv").read_text(encoding="utf-8"),
+    }
 
-    Edit it, and load the folder with `load`. `compare` takes the copy's `name` as a change.
+
+def new(name: str, game: str | None = None, *, out: PathLike | None = None) -> Listing:
+    """Write a small game called `name`, or a copy of a built-in `game`, to the folder `out`.
+
+    By default the folder is named after it. Edit it, and load the folder with `load`. `compare`
+    takes a copy's name as a change.
     """
-    game = match_name(game, built_in_folders(), "built-in game")
+    game = None if game is None else match_name(game, built_in_folders(), "built-in game")
     if not re.fullmatch(r"\w[\w-]*", name):
         raise InputError(f"a game's name has only letters, digits, - and _, unlike {name!r}")
     if folded(name) in map(folded, built_in_folders()):
         raise InputError(f"{name} is a built-in game's name; give yours another")
-    folder, files = Path(name if out is None else out).expanduser(), _files(game, name)
+    folder = Path(name if out is None else out).expanduser()
+    files = _starter(name) if game is None else _files(game, name)
     try:
         if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
             raise InputError(f"{folder} already exists; give --out a new or empty folder")
@@ -62,10 +74,13 @@ def new(name: str, game: str, *, out: PathLike | None = None) -> Listing:
     except OSError as error:
         raise RunError(f"cannot write to {folder}: {error.strerror}") from error
     load = f"--load {shlex.quote(str(folder))}"
-    footer = [
-        f"Check it:   meeplesim check {name} {load}",
-        f"Compare it: meeplesim compare {game} {name} {load}",
-    ]
-    where = f"Edit the rules in {folder / 'rules'}; each file's first line says what it does."
-    document = Document(f"Wrote {name}, a copy of {game}, to {folder}", where, footer=footer)
+    if game is None:
+        title, next_step = f"Wrote {name} to {folder}", f"Study it:   meeplesim simulate {name}"
+        where = f"Edit the rules in {folder / 'game.py'}, and the cards in {folder / 'cards.csv'}."
+    else:
+        title = f"Wrote {name}, a copy of {game}, to {folder}"
+        next_step = f"Compare it: meeplesim compare {game} {name}"
+        where = f"Edit the rules in {folder / 'rules'}; each file's first line says what it does."
+    footer = [f"Check it:   meeplesim check {name} {load}", f"{next_step} {load}"]
+    document = Document(title, where, footer=footer)
     return Listing(document, game=name, folder=str(folder), files=list(files))

@@ -1,5 +1,6 @@
 """Reads names, values and counts as people type them."""
 
+import codecs
 import re
 import tomllib
 from collections.abc import Iterable
@@ -22,6 +23,30 @@ _TYPOGRAPHY = str.maketrans(
     | dict.fromkeys("\u00a0\u2007\u2009\u202f\u3000", " ")
     | {chr(code + 0xFEE0): chr(code) for code in range(0x21, 0x7F)}  # full-width forms
 )
+
+
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+
+
+def decoded(contents: bytes) -> str | None:
+    """A file's text, or None if it holds none."""
+    marked = [encoding for mark, encoding in _MARKS if contents.startswith(mark)]
+    if not marked and b"\0" in contents[:2]:
+        marked = ["utf-16-be" if contents[0] == 0 else "utf-16-le"]
+    # Older Windows programs save in the system's code page, which is taken as the Western one.
+    for encoding in marked[:1] or ("utf-8-sig", "cp1252", "latin-1"):
+        try:
+            text = contents.decode(encoding)
+        except UnicodeDecodeError:
+            continue
+        if "\0" not in text.rstrip("\0"):
+            return text.rstrip("\0\x1a")
+    return None
 
 
 def typed_plainly(text: str) -> str:

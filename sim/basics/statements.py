@@ -4,24 +4,17 @@ A TOML parser would refuse `True` or `yes`, and would not say on which line a se
 the file is cut up here, and each value is read by itself.
 """
 
-import codecs
 import re
 from collections.abc import Iterator
 from pathlib import Path
 
 from sim.basics.errors import InputError
 from sim.basics.paths import located
-from sim.basics.spelling import typed_plainly
+from sim.basics.spelling import decoded, typed_plainly
 
 LARGEST_FILE = 1_000_000
 _BEFORE_COMMENT = re.compile(r"""(?:[^#"']|"[^"]*"|'[^']*'|["'])*""")
 _QUOTED = re.compile(r'"[^"]*"')
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 
 
 def text_of(path: Path, what: str) -> str:
@@ -34,18 +27,9 @@ def text_of(path: Path, what: str) -> str:
         raise InputError(f"the {what} {path} is empty")
     if len(contents) > LARGEST_FILE:
         raise InputError(f"{path} is over 1 MB, which is too large for this kind of file")
-    marked = [encoding for mark, encoding in _MARKS if contents.startswith(mark)]
-    if not marked and b"\0" in contents[:2]:
-        marked = ["utf-16-be" if contents[0] == 0 else "utf-16-le"]
-    # Older Windows editors save in the system's code page. Options are ASCII in all of them.
-    for encoding in marked[:1] or ("utf-8-sig", "cp1252", "latin-1"):
-        try:
-            text = contents.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-        if "\0" not in text.rstrip("\0"):
-            return text.rstrip("\0\x1a")
-    raise InputError(f"{path} is not a text file")
+    if (text := decoded(contents)) is None:
+        raise InputError(f"{path} is not a text file")
+    return text
 
 
 def statements(text: str) -> Iterator[tuple[int, str]]:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from sim.define.cards import Cell
 from sim.define.options import Depends, Option
 from sim.define.roles import MOST_ROLES
 from sim.parts.axes import Axis
@@ -50,7 +51,7 @@ def _option_faults(options: Mapping[str, Any], kind: str) -> Iterator[str]:
     for name, option in options.items():
         if not isinstance(option, Option):
             yield f"the {kind} {name} must be declared, as in Integer(3, 0, 10, help=...)"
-        elif not name.isidentifier():
+        elif not (name.isidentifier() or isinstance(option, Cell)):
             yield f"the {kind} {name!r} must be named like a Python variable"
         elif not isinstance(option.default, Depends) and not option.may_default_to(option.default):
             yield f"the default of {name} must be {option.accepts()}, not {option.default!r}"
@@ -114,7 +115,8 @@ def faults_of(game: "Game") -> Iterator[str]:
     for name, variant in game.variants.items():
         for option in variant.options.keys() - game.options.keys():
             yield f"the variant {name} sets {option}, which is no option"
-    if isinstance(game.sources, str) or not all(map(str.isidentifier, game.sources)):
+    are_names = game.state is not None or all(map(str.isidentifier, game.sources))
+    if isinstance(game.sources, str) or not are_names:
         yield 'sources must be a list of names, as in ["coins", "bonus"]'
     yield from _metric_faults(game)
     yield from _side_faults(game)

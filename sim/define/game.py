@@ -8,6 +8,7 @@ from typing import Any, Literal
 import numpy as np
 
 from sim.basics.errors import InputError
+from sim.basics.spelling import match_name
 from sim.compiler.reach import Bindings, is_built_in
 from sim.define.faults import COMPILED_FUNCTIONS, TABLE_FIELDS, faults_of
 from sim.define.laps import lap_bindings
@@ -141,6 +142,9 @@ class Game:
     """A seat's points in a round, which every seat may see. It gets the states when the round
     began, when it ended (see `freeze_round`) and after its scoring, the rules and the seat."""
 
+    audit: Callable[[Record, Record], str | None] | None = None
+    """For `check`, as plain Python: says what is wrong with a state, such as a lost card."""
+
     default_strategy: str = "random"
     ladder: Sequence[str] = ("random",)
     """Strategies from the weakest to the strongest."""
@@ -170,6 +174,11 @@ class Game:
         """By number. In a game that names no kinds, each move is a kind of its own."""
         kinds = self.kinds or [MoveKind(f"move {number}", number) for number in range(self.moves)]
         return name_moves(kinds, max(self.players))
+
+    def move_number(self, kind: str) -> Any:
+        """For strategies: the number of a move without arguments, or else a function of those."""
+        kinds = {each.name: each for each in self.kinds}
+        return kinds[match_name(kind, kinds, "move", f"of {self.name}")].number
 
     def leaves(self, part: str) -> list[Leaf]:
         """The fields of numbers in one `table`, `private` or `hidden` record."""

@@ -1,5 +1,6 @@
 """Reads and writes rules files: TOML, as forgiving about spelling as `--set` is."""
 
+import re
 import textwrap
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -9,10 +10,15 @@ from typing import Any
 from sim.basics.errors import InputError
 from sim.basics.spelling import folded, parse_value
 from sim.basics.statements import statements, text_of
+from sim.define.cards import read_edited_table, tables_among
 from sim.define.game import Game
 from sim.define.option_parts import whole_name
 from sim.define.options import Depends
 from sim.define.rules import player_range, read_settings
+from sim.define.sheets import SUFFIXES
+
+_KEY = re.compile(r'((?:"[^"]*"|[^=])*)(=?)(.*)', re.DOTALL)
+_DOT_OUTSIDE_QUOTES = re.compile(r'\.(?=[^"]*(?:"[^"]*"[^"]*)*$)')
 
 
 @dataclass(frozen=True)
@@ -28,7 +34,7 @@ class RulesFile:
 
 
 def _key_parts(key: str) -> list[str]:
-    return [part.strip().strip("\"'") for part in key.split(".")]
+    return [part.strip().strip("\"'") for part in _DOT_OUTSIDE_QUOTES.split(key)]
 
 
 def _count_of(game: Game, section: list[str]) -> int:
@@ -43,6 +49,9 @@ class _Reader:
     def __init__(self, game: Game) -> None:
         self.game, self.rules = game, RulesFile()
         self._section: list[str] = []
+        self._cards = [
+            [folded(name)] for each in tables_among(game.options) for name in each.labels
+        ]
         self._lines: dict[tuple[int | None, str], int] = {}
 
     def _note(self, count: int | None, name: str, line: int) -> None:
@@ -50,18 +59,20 @@ class _Reader:
             raise InputError(f"{name} is already given on line {first}")
 
     def read(self, line: int, statement: str) -> None:
-        key, equals, value = statement.partition("=")
+        key, equals, value = _KEY.findall(statement)[0]
         if statement.count("[") != statement.count("]"):
             raise InputError("the square brackets do not match")
         if not equals and statement.startswith("[") and statement.endswith("]"):
             self._section = _key_parts(statement[1:-1])
-            if [folded(part) for part in self._section] != ["players"]:
+            if list(map(folded, self._section)) not in [["players"], *self._cards]:
                 count = _count_of(self.game, self._section)
                 self._note(count, f"[players.{count}]", line)
         elif not (equals and key.strip() and value.strip()):
             raise InputError(f"expected OPTION = VALUE, not {statement[:60]!r}")
         else:
             *section, name = self._section + _key_parts(key)
+            if list(map(folded, section[-1:])) in self._cards:
+                name = f"{section.pop()}.{name}"
             self._set(_count_of(self.game, section) if section else None, name, value, line)
 
     def _set(self, count: int | None, name: str, value: str, line: int) -> None:
@@ -81,6 +92,9 @@ class _Reader:
 
 
 def read_rules_file(game: Game, path: str | Path) -> RulesFile:
+    """An edited card table will do too."""
+    if Path(path).suffix.lower() in SUFFIXES:
+        return RulesFile(read_edited_table(game.options, str(path)))
     reader = _Reader(game)
     for line, statement in statements(text_of(Path(path), "rules file")):
         try:

@@ -33,7 +33,7 @@ def next_key(rng: Record) -> int:
     return key
 
 
-def _scaled(key: int, count: int) -> int:
+def scaled(key: int, count: int) -> int:
     # Multiplying instead of rejecting favours some results, by at most count / 2**32.
     return ((key & _LOW_HALF) * count) >> 32
 
@@ -42,7 +42,7 @@ def random_below(rng: Record, count: int) -> int:
     """A random whole number from 0 to `count` - 1. `count` is at most 2**31."""
     if count > 1 << 31:
         raise ValueError("random_below takes a count of at most 2**31")
-    return _scaled(next_key(rng), count)
+    return scaled(next_key(rng), count)
 
 
 def random_fraction(rng: Record) -> float:
@@ -58,7 +58,7 @@ def random_member(rng: Record, bits: int) -> int:
 def shuffle(items: Array, count: int, key: int) -> None:
     """Shuffle the first `count` items. The same key gives the same order."""
     for place in range(1, count):
-        other = _scaled(derive(key, place), place + 1)
+        other = scaled(derive(key, place), place + 1)
         items[place], items[other] = items[other], items[place]
 
 

@@ -98,6 +98,11 @@ class Count(Field[int]):
 
 
 @dataclass(frozen=True)
+class Known(Count):
+    """A count of what a seat has learnt about things that it does not hold."""
+
+
+@dataclass(frozen=True)
 class Real(Field[float]):
     """Any number, such as an estimate in a strategy's memory."""
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from sim.compiler.identity import fingerprint, unvouched
 from sim.define.attachments import Attached
+from sim.define.cards import files_among
 from sim.define.game import Game
 from sim.define.rules import Rules
 from sim.define.strategy import Entrant
@@ -36,6 +37,7 @@ def describe_game(game: Game) -> GameDescription:
         sources=tuple(game.sources),
         tallies=dict(game.tallies),
         metrics=tuple(game.metrics),
+        attachments={each.name: each.digest for each in files_among(game.options)},
         unvouched=_unvouched(*game.bindings.values()),
     )
 

@@ -38,6 +38,8 @@ class GameDescription:
     unvouched: tuple[str, ...] = ()
     """What its code reads that the hash cannot cover."""
     row_metrics: tuple[MetricDescription, ...] = ()
+    attachments: dict[str, str] = field(default_factory=dict)
+    """The digest of each card table, by its path."""
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""A stored run's own copies of the data that its strategies read, each named by its digest."""
+"""A stored run's own copies of the files that it plays with, each named by its digest."""
 
 from collections.abc import Callable, Iterable
 from contextlib import suppress
@@ -47,6 +47,8 @@ def _copy(stored: StoredRun, name: str, digest: str) -> bytes:
 
 def kept(stored: StoredRun) -> dict[str, Callable[[], bytes]]:
     """For `supplying`."""
-    strategies = (each for setup in stored.setups.values() for each in setup.strategies)
-    digests = {name: digest for each in strategies for name, digest in each.attachments.items()}
+    setups = stored.setups.values()
+    readers = [s.game.attachments for s in setups]
+    readers += [each.attachments for s in setups for each in s.strategies]
+    digests = {name: digest for each in readers for name, digest in each.items()}
     return {name: cache(partial(_copy, stored, name, digest)) for name, digest in digests.items()}

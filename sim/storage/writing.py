@@ -16,6 +16,7 @@ from typing import Any
 from sim.basics import notices
 from sim.basics.errors import InputError, RunError
 from sim.basics.paths import draft_name, located, replacing
+from sim.define.cards import files_among
 from sim.play.jobs import Job, SetbackError
 from sim.storage import attachments, chunks
 from sim.storage.differences import change, code_change, unvouched_code
@@ -177,6 +178,8 @@ class Store:
             self._is_unvouched = True
         entrants = (entrant for batch in job.batches for entrant in batch.entrants)
         attachments.keep(self.folder, (each for one in entrants for each in one.attachments))
+        for game in {batch.rules.game for batch in job.batches}:
+            attachments.keep(self.folder, files_among(game.options))
         first_batch = self._jobs[-1].batches.stop if self._jobs else 1
         identity = hashlib.sha256(repr((first_batch, setups)).encode()).hexdigest()[:32]
         place = (len(self._jobs) + 1, identity, first_batch, setups)

@@ -127,7 +127,8 @@ def check(
     (random,) = request.make_entrants("random")
     subjects: list[tuple[str, list[Entrant], Checks]] = []
     if not request.named_entrants:
-        subjects.append((request.game.name, [random], of_games.CHECKS))
+        audited = {"cards": of_games.cards_are_conserved} if request.game.audit else {}
+        subjects.append((request.game.name, [random], {**of_games.CHECKS, **audited}))
     for entrant in request.named_entrants or request.make_entrants(users_strategies(request.game)):
         # Random opponents lead to positions that good ones never would.
         subjects.append((entrant.label, [entrant, random], of_strategies.CHECKS))

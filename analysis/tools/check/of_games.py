@@ -35,6 +35,17 @@ def _moves_apply(trial: Trial) -> None:
             raise FaultError(f"apply wrote to the rules {at}", number)
 
 
+def cards_are_conserved(trial: Trial) -> None:
+    """No card appears or vanishes, in real games or in those that sample invents."""
+    guess = Match(trial.batch.rules)
+    for number, match in trial.positions():
+        guess.set_state(match.state)
+        guess.resample(match.seat, number + match.moves_made)
+        for whose, each in (("", match), (" of an invented game", guess)):
+            if each.game.audit and (problem := each.game.audit(each.state, each.packed_rules)):
+                raise FaultError(f"{problem} at decision {match.moves_made + 1}{whose}", number)
+
+
 def _points_add_up(trial: Trial) -> None:
     """The points by source add up to the final score."""
     totals, scores = trial.rows.points.sum(axis=0), trial.rows["score"]

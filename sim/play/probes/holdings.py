@@ -10,7 +10,7 @@ import numpy as np
 
 from sim.define.game import Game
 from sim.parts.axes import SEAT, Axis
-from sim.parts.fields import ListOf, OneOf, SetOf
+from sim.parts.fields import Known, ListOf, OneOf, SetOf
 from sim.parts.records import Array
 from sim.parts.state import Leaf
 
@@ -69,6 +69,7 @@ def _sorts(cards: dict[Axis, Array]) -> Iterator[tuple[Holding, Array]]:
 
 def _holdings(game: Game, private: Array) -> Iterator[tuple[Holding, Array]]:
     leaves = [leaf for leaf in game.leaves("private") if not leaf.field.bookkeeping]
+    leaves = [leaf for leaf in leaves if not isinstance(leaf.field, Known)]
     cards: dict[Axis, Array] = {}
     for leaf in leaves:
         if axis := _card_axis(leaf):

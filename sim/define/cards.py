@@ -1,0 +1,257 @@
+"""A table of cards: an axis of their names, and an option for each of their attributes."""
+
+import keyword
+import os
+import sys
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from sim.basics.errors import InputError
+from sim.basics.spelling import folded, match_name
+from sim.define.attachments import Attachment, read_attachment
+from sim.define.options import Choice, Flag, Integer, Number, Option
+from sim.define.sheets import LARGEST_NUMBER, NO_WORD, Sheet, heading, read_sheet, sheet_of
+from sim.parts.axes import Axis
+from sim.parts.chance import MOST_CARDS
+from sim.parts.records import Layout, Record, record
+
+_MOST_IN_A_PART = 16
+_ROOM_STEP = 32
+
+
+@dataclass(frozen=True, init=False, repr=False, eq=False)
+class Cards(Axis):
+    """A set of cards, tiles or tokens, numbered from 0 in the table's order.
+
+    `table` is a CSV or .xlsx file, found from the folder of the calling file, with the columns
+    `name` and `count` and any others; or a list of dictionaries with those keys; or a dictionary
+    from names to counts. `sheet` picks one of a workbook's, and `ignore` lists columns to leave
+    out. `words` numbers the words of a column in an order of your own. `name` is what one of them
+    is called. `most` is the room for variants with more cards: by default at least twice as many.
+    """
+
+    table: Sheet
+    most: int
+    file: Attachment | None
+    sheet: str | None
+    ignore: tuple[str, ...]
+    vocabularies: dict[str, tuple[str, ...]]
+    """For each column of words: all that it may hold, in the order of their numbers."""
+
+    def __init__(
+        self,
+        table: str | os.PathLike[str] | Iterable[Mapping[str, Any]] | Mapping[str, int],
+        *,
+        name: str = "card",
+        sheet: str | None = None,
+        ignore: Iterable[str] = (),
+        words: Iterable[str] = (),
+        most: int | None = None,
+    ) -> None:
+        ignore, file = (ignore,) if isinstance(ignore, str) else tuple(ignore), None
+        if isinstance(table, str | os.PathLike):
+            caller = sys._getframe(1).f_globals.get("__file__")
+            file = read_attachment((Path(caller).parent if caller else Path.cwd()) / table)
+            read = read_sheet(file.content, os.fspath(table), sheet, ignore)
+        else:
+            read = _from_code(table, ignore)
+        for column in read.columns:
+            if not column.isidentifier() or keyword.iskeyword(column):
+                raise InputError(f"the rules cannot spell the column {column}; rename or ignore it")
+        total = sum(read.columns["count"])
+        most = min((2 * total // _ROOM_STEP + 1) * _ROOM_STEP, MOST_CARDS) if most is None else most
+        if not total <= most <= MOST_CARDS:
+            raise InputError(f"there are {total:,} cards, and the limit is {min(most, MOST_CARDS)}")
+        vars(self).update(table=read, most=most, file=file, sheet=sheet, ignore=ignore)
+        vars(self)["vocabularies"] = _vocabularies(read, [str(word).lower() for word in words])
+        # Learners share what they learn between cards that have a part in common.
+        columns = {key: read.columns[key] for key in read.columns if key != "count"}
+        short = [key for key in columns if 1 < len(set(columns[key])) <= _MOST_IN_A_PART]
+        super().__init__(
+            name, read.names, {self.axis(k): self._places(k).__getitem__ for k in short}
+        )
+
+    def __len__(self) -> int:
+        return len(self.labels)
+
+    def __getitem__(self, name: str) -> int:
+        """A card's number. Keep it in a constant, for the rules to use."""
+        return self.labels.index(match_name(name, self.labels, self.name))
+
+    def __iter__(self) -> Iterator[int]:
+        return iter(range(len(self)))
+
+    def _values(self, column: str) -> list[Any]:
+        return list(self.vocabularies.get(column) or sorted(set(self.table.columns[column])))
+
+    def _places(self, column: str) -> list[int]:
+        return list(map(self._values(column).index, self.table.columns[column]))
+
+    def axis(self, column: str) -> Axis:
+        """The different values of a column, such as the colours. Words keep the table's order."""
+        column = match_name(column, self.table.columns, "column")
+        return Axis(column, self._values(column))
+
+    def options(self, holder: str) -> dict[str, Option]:
+        """One for each cell. Compiled code reads it as `rules.HOLDER.COLUMN[card]`."""
+        kinds = {column: self._kind(column) for column in self.table.columns}
+        types = {
+            column: kind(*more, help="").fields("")[""] for column, (kind, more) in kinds.items()
+        }
+        # The kit's own code reads the counts, as 32 bits.
+        types["count"] = np.int32
+        layout = record(
+            **{c: (np.int8 if t is np.bool_ else t, len(self)) for c, t in types.items()}
+        )
+        return {
+            f"{name}.{column}": _CELLS[kind](
+                self.table.columns[column][card],
+                *more[1:],
+                help=f"The {column.replace('_', ' ')} of {name}.",
+                place=Place(self, holder, layout, column, card),
+            )
+            for card, name in enumerate(self.labels)
+            for column, (kind, more) in kinds.items()
+        }
+
+    def _kind(self, column: str) -> tuple[Any, tuple[Any, ...]]:
+        first = self.table.columns[column][0]
+        if isinstance(first, str):
+            return Choice, (first, tuple(self._values(column)))
+        if isinstance(first, bool):
+            return Flag, (first,)
+        limits = (0, self.most) if column == "count" else (-LARGEST_NUMBER, LARGEST_NUMBER)
+        return Integer if isinstance(first, int) else Number, (first, *limits)
+
+    def settings_from(self, edited: Sheet) -> dict[str, Any]:
+        """The cells in which an edited table differs. A card that it lacks has no copies."""
+        own, spelled = self.table.columns, {folded(name): name for name in self.labels}
+        if odd := sorted(own.keys() ^ edited.columns.keys()):
+            raise InputError(f"only one of it and the game's table has the column {odd[0]}")
+        settings = {f"{name}.count": 0 for name in self.labels}
+        for place, name in enumerate(edited.names):
+            if folded(name) not in spelled:
+                raise InputError(
+                    f"{name} is not in the game's table; add it there with a count of 0, so that "
+                    "both are played on the same deals"
+                )
+            name = spelled[folded(name)]
+            settings |= {f"{name}.{key}": values[place] for key, values in edited.columns.items()}
+        usual = {f"{name}.{key}": own[key][n] for n, name in enumerate(self.labels) for key in own}
+        return {key: value for key, value in settings.items() if value != usual[key]}
+
+    if TYPE_CHECKING:
+
+        def __get__(self, state: object, owner: object = None) -> Any: ...
+
+
+def _vocabularies(table: Sheet, given: list[str]) -> dict[str, tuple[str, ...]]:
+    """Columns that share a word share one numbering, so that the rules can compare them."""
+    columns = {key: cells for key, cells in table.columns.items() if isinstance(cells[0], str)}
+    spoken = [given, *columns.values()]
+    found = {}
+    for key, cells in columns.items():
+        linked = set(cells)
+        for _ in spoken:
+            linked = linked.union(*(each for each in spoken if linked & set(each) - {NO_WORD}))
+        in_order = (word for each in spoken for word in each if word in linked)
+        found[key] = tuple(sorted(dict.fromkeys(in_order), key=lambda word: word == NO_WORD))
+    return found
+
+
+def _from_code(table: Any, ignore: Iterable[str]) -> Sheet:
+    if isinstance(table, Mapping):
+        table = [{"name": name, "count": count} for name, count in table.items()]
+    rows = list(table) if isinstance(table, Iterable) else [table]
+    if not all(isinstance(row, Mapping) for row in rows):
+        raise InputError("Cards takes a file, a list of dictionaries, or names with their counts")
+    keys = list(dict.fromkeys(key for row in rows for key in row))
+    if "count" not in map(heading, keys):
+        rows, keys = [{**row, "count": 1} for row in rows], [*keys, "count"]
+    cells = [[np.asarray(row.get(key)).tolist() for key in keys] for row in rows]
+    return sheet_of(list(enumerate([keys, *cells])), ignore)
+
+
+@dataclass(frozen=True)
+class Place:
+    cards: Cards
+    holder: str
+    layout: Layout
+    column: str
+    card: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Cell(Option):
+    """An option that is one cell of a card table."""
+
+    place: Place = field(repr=False, compare=False)
+
+    def fields(self, name: str) -> dict[str, Any]:
+        return {self.place.holder: self.place.layout}
+
+    def pack(self, into: Record, name: str, value: Any) -> None:
+        alone: dict[str, Any] = {}
+        super().pack(alone, name, value)
+        into[self.place.holder][self.place.column][self.place.card] = alone[name]
+
+
+@dataclass(frozen=True)
+class IntegerCell(Cell, Integer): ...
+
+
+@dataclass(frozen=True)
+class NumberCell(Cell, Number): ...
+
+
+@dataclass(frozen=True)
+class FlagCell(Cell, Flag): ...
+
+
+@dataclass(frozen=True)
+class ChoiceCell(Cell, Choice): ...
+
+
+_CELLS: dict[Any, Any] = {
+    Integer: IntegerCell,
+    Number: NumberCell,
+    Flag: FlagCell,
+    Choice: ChoiceCell,
+}
+
+
+def tables_among(options: Mapping[str, Option]) -> list[Cards]:
+    cells = [option.place for option in options.values() if isinstance(option, Cell)]
+    return list({place.holder: place.cards for place in cells}.values())
+
+
+def files_among(options: Mapping[str, Option]) -> list[Attachment]:
+    return [cards.file for cards in tables_among(options) if cards.file]
+
+
+def read_edited_table(options: Mapping[str, Option], path: str) -> dict[str, Any]:
+    """The settings that turn those of a game's tables which share a name with a file into it."""
+    if not (tables := tables_among(options)):
+        raise InputError(f"{path} looks like a card table, but the game has none")
+    content, edits, failure = read_attachment(path).content, [], InputError()
+    for cards in tables:
+        try:
+            edits.append((cards, read_sheet(content, path, cards.sheet, cards.ignore)))
+        except InputError as error:
+            failure = error
+    edits = [
+        (cards, edited)
+        for cards, edited in edits
+        if len(tables) == 1 or set(map(folded, cards.labels)) & set(map(folded, edited.names))
+    ]
+    if not edits:
+        raise failure if failure.args else InputError(f"{path} has none of the game's cards")
+    try:
+        cells = (cell for cards, edited in edits for cell in cards.settings_from(edited).items())
+        return {name: options[name].validated(name, value) for name, value in cells}
+    except InputError as error:
+        raise InputError(f"the card table {path}: {error}") from None

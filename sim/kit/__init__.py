@@ -1,0 +1,1 @@
+"""The kit: piles, dice, card tables and moves, which assemble into an ordinary `Game`."""

@@ -1,0 +1,100 @@
+"""How the kit's own code reaches a state whose layout it does not know: by a plan and addresses.
+
+So that code is the same for all games, and is compiled once. A plan is a table of numbers about
+one set of cards: a header, then a row for each pile, the concealed piles first. Places are in
+bytes from the state's start. Those in a private record are seat 0's.
+"""
+
+import ctypes
+import operator
+from collections.abc import Callable
+from functools import lru_cache, wraps
+from typing import Any, TypeVar
+
+import numpy as np
+
+from sim.compiler.machine_code import compiled
+from sim.parts.primitive import primitive
+
+KINDS, PILES, CONCEALED, FIRST_PILE, SPARE, PRIVATE_SIZE = range(6)
+KEY, PLAYERS, OUT, FIRST_COPY, MAYBE, HEADER = range(6, 12)
+SEERS, ORDER, COUNTS, SIZE, TOP, PINS, KNOWN, KNOWN_TOP, USES, STREAM, ROW = range(11)
+"""A place of 0 means that the pile has no such part."""
+
+EVERYONE, NOBODY = -1, 0
+"""As bit sets of seats. A hand's `SEERS` is its owner."""
+ANY = -1
+MOST_CONCEALED = 62
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+_POINTERS = {
+    kind: ctypes.POINTER(np.ctypeslib.as_ctypes_type(kind))
+    for kind in (np.uint8, np.int16, np.int32, np.int64)
+}
+
+
+def kit_primitive(function: Function) -> Function:
+    """Its compiled form is its namesake in `sim.kit.compiled`."""
+    function.__dict__["compiled_in"] = "sim.kit.compiled"
+    return primitive(function)
+
+
+def shared(function: Function) -> Function:
+    """A function of whole numbers that is compiled once. Games call it by its symbol."""
+
+    def provide() -> str:
+        from llvmlite.binding import add_symbol
+
+        numbers = (0,) * function.__code__.co_argcount
+        code = compiled(function, numbers, {}, checked=False, title=f"the kit's {call.__name__}")
+        symbol = f"meeplesim {function.__module__} {function.__name__}"
+        add_symbol(symbol, code.address)
+        return symbol
+
+    @wraps(function)
+    def call(*numbers: int) -> int:
+        return int(function(*map(int, numbers)))
+
+    call.__dict__["provide"] = provide
+    return kit_primitive(call)  # type: ignore[return-value]
+
+
+@lru_cache(1 << 14)
+def _pointer(address: int, kind: Any) -> Any:
+    return ctypes.cast(address, _POINTERS[kind])
+
+
+@kit_primitive
+def numbers_at(address: int, kind: Any) -> Any:
+    """Numbers of a constant numpy type. No index is checked."""
+    return _pointer(address, kind)
+
+
+@kit_primitive
+def whole(number: Any) -> int:
+    """As 64 bits. Anything but a whole number is refused, and never rounded."""
+    return operator.index(number)
+
+
+@kit_primitive
+def header(plan: int, entry: int) -> int:
+    return int(_pointer(plan, np.int32)[entry])
+
+
+@kit_primitive
+def row(plan: int, pile: int, entry: int) -> int:
+    return int(_pointer(plan, np.int32)[HEADER + pile * ROW + entry])
+
+
+def sizes(state: int, plan: int, pile: int) -> Any:
+    """Its entry 0 is the pile's size."""
+    return numbers_at(state + row(plan, pile, SIZE), np.int16)
+
+
+def players(state: int, plan: int) -> int:
+    return whole(numbers_at(state + header(plan, PLAYERS), np.uint8)[0])
+
+
+def own(state: int, plan: int, seat: int) -> int:
+    """What to add to a place in seat 0's private record, for the address in this seat's."""
+    return state + seat * header(plan, PRIVATE_SIZE)
