@@ -5,6 +5,7 @@ from pathlib import Path
 
 from sim.basics.errors import InputError
 from sim.basics.spelling import folded, match_name
+from sim.compiler.identity import identify
 from sim.define.game import Game
 from sim.define.strategy import Strategy
 from sim.games.catalogue import built_in_folders
@@ -49,8 +50,17 @@ def master_file(game: Game) -> Path | None:
     return path if path.is_file() else None
 
 
+def _declared_beside(game: Game) -> list[Strategy]:
+    """For a game that was imported or made in a notebook: those for it in its own modules."""
+    reached = () if game.built_in else identify(game.bindings["apply"], {}).users
+    scopes = {id(each.__globals__): each.__globals__ for each in reversed(reached)}.values()
+    found = (each for scope in scopes for each in list(scope.values()))
+    return [each for each in found if isinstance(each, Strategy) and each.game]
+
+
 def _users(game: Game) -> dict[str, Strategy]:
-    return {each.name: each for each in _users_strategies.values() if plays(each, game)}
+    found = [*_declared_beside(game), *_users_strategies.values()]
+    return {each.name: each for each in found if plays(each, game)}
 
 
 def users_strategies(game: Game) -> list[str]:

@@ -1,12 +1,15 @@
 """Reads `NAME:param=value,...`, and fills a table's seats."""
 
 import re
+import sys
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, TypeAlias
 
 from sim.basics.errors import InputError
+from sim.basics.notices import warn
 from sim.basics.spelling import match_name, split_setting
+from sim.compiler.identity import fingerprint
 from sim.define.attachments import Attached
 from sim.define.game import Game
 from sim.define.rules import ImpossibleError
@@ -71,6 +74,23 @@ def _with_usual_assistant(
     return entrant.changed({name: DefaultAssistant(**vars(usual))})
 
 
+def _as_it_is_now(strategy: Strategy) -> Strategy:
+    """Reloading a module leaves behind a strategy that was imported from it."""
+    function = strategy.choose
+    scope = function.__globals__
+    newer = scope.get(function.__qualname__)
+    if not isinstance(newer, Strategy) or newer is strategy or scope["__name__"] == "__main__":
+        return strategy
+    if newer.choose is function or newer.choose.__qualname__ != function.__qualname__:
+        return strategy
+    if "IPython.extensions.autoreload" in sys.modules:
+        return newer
+    if fingerprint(function, {}) != fingerprint(newer.choose, {}):
+        module = scope["__name__"]
+        warn(f"this {strategy.name} is from before {module} was reloaded; import it again")
+    return strategy
+
+
 def make_entrant(game: Game, spec: StrategySpec, *, plain: bool = False) -> Entrant:
     """With `plain`, users' strategies run as plain Python; the built-in ones never do."""
     params: list[tuple[str, Any]] = []
@@ -81,7 +101,7 @@ def make_entrant(game: Game, spec: StrategySpec, *, plain: bool = False) -> Entr
         entrant = Entrant(find_strategy(game, name))
         params = _settings(settings) if colon else []
     elif isinstance(spec, Strategy):
-        entrant = Entrant(spec)
+        entrant = Entrant(_as_it_is_now(spec))
     elif isinstance(spec, Entrant):
         entrant = spec
     else:

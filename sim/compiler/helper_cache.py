@@ -18,7 +18,13 @@ from sim.compiler.machine_code import are_present, symbols_needed, toolchain
 from sim.compiler.ordinary.kinds import Constant
 from sim.compiler.pipeline import Unfinished
 
-_PLAIN_TYPES = (types.Number, types.Boolean, types.NoneType, types.Record, types.SliceType)
+_PLAIN_TYPES: tuple[Any, ...] = (
+    types.Number,
+    types.Boolean,
+    types.NoneType,
+    types.Record,
+    types.SliceType,
+)
 _PLAIN_TYPES += (types.Array, types.BaseTuple, types.Optional, types.Omitted, types.UnicodeType)
 
 

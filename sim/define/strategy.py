@@ -1,5 +1,6 @@
 """The declaration of a strategy, and a strategy with its parameters set."""
 
+import copyreg
 import inspect
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
@@ -13,6 +14,7 @@ from sim.define.attachments import Attachment
 from sim.define.faults import strategy_faults
 from sim.define.game import Game
 from sim.define.options import Option
+from sim.define.portable import reduced
 from sim.parts.fields import Field, attributes_of, fields_of, lay_out
 from sim.parts.moves import View
 from sim.parts.records import Layout, record
@@ -49,6 +51,10 @@ class Strategy:
 
     def __repr__(self) -> str:
         return f"<strategy {self.name} for {self.game or 'any game'}>"
+
+
+copyreg.pickle(Game, reduced)
+copyreg.pickle(Strategy, reduced)
 
 
 def _laid_out(fields: Mapping[str, Field[Any]], game: Game) -> Layout:

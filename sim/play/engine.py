@@ -1,7 +1,9 @@
 """Plays the chunks of one batch on the compiled loop."""
 
 from bdb import BdbQuit
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import partial
 
 import numpy as np
 
@@ -11,6 +13,7 @@ from sim.define.game import Game
 from sim.define.strategy import Entrant, Strategy
 from sim.parts.records import Array, Record, allocate
 from sim.play import loop
+from sim.play.ahead import compiling_ahead
 from sim.play.batch import Batch
 from sim.play.failures import PLAIN_ADVICE, GameError, game_error
 from sim.play.interpreter import Interpreter
@@ -41,7 +44,7 @@ class Control:
         return sum(self.games_finished) + playing
 
 
-def compile_loop(game: Game) -> MachineCode:
+def compile_loop(game: Game, entrants: Sequence[Entrant] = ()) -> MachineCode:
     examples = (
         allocate(loop.bench_layout(game)),
         np.zeros((1, 1), PLAYER),
@@ -52,7 +55,12 @@ def compile_loop(game: Game) -> MachineCode:
         refuse_unseeded_chance(loop.play_chunk, game.bindings, f"game {game.name}")
     with explained(loop.play_chunk, game.bindings, f"game {game.name}", PLAIN_ADVICE):
         return compiled(
-            loop.play_chunk, examples, game.bindings, checked=not game.built_in, title=game.name
+            loop.play_chunk,
+            examples,
+            game.bindings,
+            checked=not game.built_in,
+            title=game.name,
+            meanwhile=partial(compiling_ahead, game, entrants),
         )
 
 
@@ -65,9 +73,12 @@ class Engine:
         self.seatings = np.array(batch.seatings, np.int32)
         self._code: dict[tuple[Strategy, bool], MachineCode] = {}
         if not batch.rules.plain:
+            for entrant in batch.entrants:  # users' first, so that their mistakes show at once
+                if not entrant.strategy.built_in:
+                    self.code(entrant)
+            self.loop = compile_loop(batch.rules.game, batch.entrants)
             for entrant in batch.entrants:
                 self.code(entrant)
-            self.loop = compile_loop(batch.rules.game)
 
     def code(self, entrant: Entrant) -> MachineCode:
         """The first call compiles it, and its assistants."""

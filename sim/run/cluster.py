@@ -44,7 +44,7 @@ def _code_hashes(job: Job[Any]) -> list[tuple[str, ...]]:
 
 @lru_cache(_JOBS_THAT_A_WORKER_KEEPS)
 def _unpacked(pickled: bytes) -> tuple[Job[Any], StoredJob | None, list[Engine]]:
-    from sim.run.shipping import unpack
+    from sim.define.shipping import unpack
 
     try:
         job, stored, hashes = unpack(pickled)
@@ -176,7 +176,7 @@ class Cluster:
         self, job: Job[Any], stored: StoredJob | None, dropbox: Dropbox | None
     ) -> Callable[[list[range]], Future[list[Chunk]]]:
         """Have the workers compile the job. Returns the function that submits a task of it."""
-        from sim.run.shipping import pack
+        from sim.define.shipping import pack
 
         hashes = _code_hashes(job)
         # Without the setups that they have cached, so that a worker works its own out.

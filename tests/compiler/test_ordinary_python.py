@@ -9,9 +9,9 @@ import meeplesim as ms
 from sim.basics.errors import InputError
 from sim.compiler.identity import begin_request
 from sim.define.options import layout_of
+from sim.define.shipping import pack, unpack
 from sim.parts.plain import one_of, plain
 from sim.parts.records import allocate
-from sim.run.shipping import pack, unpack
 from tests.compiler.cells import HEAD, cell, machine_code
 
 DATA = """

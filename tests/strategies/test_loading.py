@@ -1,13 +1,23 @@
 """Each name stands for the code that the user meant."""
 
+import copy
+import os
+import pickle
+import runpy
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 
+import meeplesim as ms
 from sim.basics.errors import InputError
 from sim.games.catalogue import find_game
 from strategies.catalogue import find_strategy
+from strategies.lineup import make_entrant
 from strategies.loading import load_files
+from tests.command_line import ROOT
+from tests.small import EXAMPLES
 
 BOT = "import meeplesim as ms\n{}\n@ms.strategy('lost-cities')\ndef {}(view): return {}\n"
 
@@ -77,3 +87,48 @@ def test_two_games_may_each_have_a_strategy_of_one_name():
     write("bots.py", BOT.format("", "mine", 1) + other)
     load_files(["bots.py"])
     assert answer("mine") == 1
+
+
+def test_an_imported_game_finds_the_strategies_beside_it():
+    game = runpy.run_path(str(EXAMPLES / "lantern_market.py"))["GAME"]
+    result = ms.simulate(game, games=2, plain=True)
+    assert result.strategies["name"].tolist() == ["thrifty"]
+
+
+def test_an_edit_under_autoreload_plays():
+    write("bots.py", BOT.format("", "mine", 1))
+    cells = [
+        "%load_ext autoreload",
+        "%autoreload 2",
+        "import sys; sys.path.append('.')\nfrom bots import mine",
+        "from analysis.request.arguments import Request",
+        "def plays(): return Request('lost-cities', strategies=mine).entrants[0].strategy(None)",
+        "print(plays())",
+        f"open('bots.py', 'w').write({BOT.format('', 'mine', 22)!r})\n"
+        "import os; os.utime('bots.py', (2e9, 2e9))",
+        "print(plays())",
+    ]
+    shell = "from IPython import InteractiveShell as S; run = S.instance().run_cell"
+    command = [sys.executable, "-c", f"{shell}\nfor cell in {cells!r}: run(cell)"]
+    settings = os.environ | {"PYTHONPATH": str(ROOT), "IPYTHONDIR": "ipython"}
+    assert subprocess.check_output(command, env=settings, text=True).split() == ["1", "22"]
+
+
+def test_a_strategy_from_before_a_reload_gets_a_warning(capsys):
+    module = {"__name__": "bots"}
+    exec(BOT.format("", "mine", 1), module)
+    old = module["mine"]
+    exec(BOT.format("", "mine", 2), module)
+    assert make_entrant(find_game("lost-cities"), old).strategy is old
+    assert "from before bots was reloaded" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("copied", [copy.deepcopy, lambda each: pickle.loads(pickle.dumps(each))])
+def test_strategies_and_games_can_be_copied(copied):
+    write("helpers.py", "N = 7")
+    write("bot.py", BOT.format("import helpers", "mine", "helpers.N"))
+    load_files(["bot.py"])
+    game = find_game("lost-cities")
+    mine, expert = (find_strategy(game, name) for name in ("mine", "expert"))
+    load_files([])
+    assert copied(mine)(None) == 7 and copied(expert) is expert and copied(game) is game

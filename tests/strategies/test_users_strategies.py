@@ -1,6 +1,8 @@
 """Users' strategies, from files and from notebook cells."""
 
+import os
 import shlex
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -8,7 +10,7 @@ from pathlib import Path
 import pytest
 
 import meeplesim as ms
-from tests.command_line import ROOT, refusal, run, run_json
+from tests.command_line import PROGRAM, ROOT, refusal, run, run_json
 from tests.small import EXAMPLES
 
 HEAD = """\
@@ -185,3 +187,46 @@ def test_a_file_named_like_one_of_our_packages():
     in_notebook = f"import sys; sys.path.append({str(ROOT)!r}); import meeplesim"
     done = subprocess.run([sys.executable, "-c", in_notebook], capture_output=True, text=True)
     assert f"{Path('strategies.py').resolve()} hides meeplesim's own package" in done.stderr
+
+
+def test_runaway_recursion_names_the_strategy_and_its_line():
+    down = "def down(n): return 0 if n == 0 else (down(n - 1) * 3 + 1) % 7\n"
+    write("return ms.random_move(view) + down(-1)", head=down + HEAD)
+    done = run("simulate", *MINE, "--games", 2)
+    assert done.returncode == 1 and "strategy mine (seat 1) failed" in done.stderr
+    assert "RecursionError" in done.stderr and "mine.py, line 1" in done.stderr
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it has no SIGINT to send")
+@pytest.mark.parametrize("command", ["replay", "check"])
+def test_ctrl_c_ends_a_strategy_that_never_does(command):
+    loop = "while ms.random_below(view.rng, 5) < 9: view.memory.turns += 1"
+    write("print('looping')", loop, "return 0")
+    words = [*PROGRAM, command, *map(str, MINE[:5]), "--players", "2"]
+    settings = os.environ | {"PYTHONUNBUFFERED": "1"}
+    # A test run in the background would hand down that the signal is ignored.
+    heed = {"preexec_fn": lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)}
+    with subprocess.Popen(
+        words, stdout=subprocess.PIPE, env=settings, text=True, **heed
+    ) as process:
+        try:
+            assert "looping" in process.stdout.readline()
+            process.send_signal(signal.SIGINT)
+            assert process.wait(30) == 130
+        finally:
+            process.kill()
+
+
+def test_an_edit_to_an_object_that_a_strategy_reads_refuses_to_resume():
+    head = "import types\nSTYLE = types.SimpleNamespace(place=0)\n" + HEAD
+    write("return ms.legal_moves(view)[STYLE.place]", head=head)
+    run_json("simulate", *MINE, "--plain", "--games", 2, "--out", "run")
+    write("return ms.legal_moves(view)[STYLE.place]", head=head.replace("=0", "=-1"))
+    assert "strategy mine has changed" in refusal("resume", "run", "--games", 4)
+
+
+def test_a_run_that_reads_a_file_as_it_plays_cannot_be_resumed():
+    Path("place.txt").write_text("0")
+    write("with open('place.txt') as file: return ms.legal_moves(view)[int(file.read())]")
+    run_json("simulate", *MINE, "--plain", "--games", 2, "--out", "run")
+    assert "cannot be checked for changes (open in mine()" in refusal("resume", "run", "--games", 4)

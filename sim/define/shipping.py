@@ -1,5 +1,6 @@
 """Pickles work for another machine: users' code by value, installed code by name."""
 
+import copyreg
 import io
 import linecache
 import marshal
@@ -7,7 +8,6 @@ import pickle
 import site
 import sys
 import sysconfig
-from importlib import import_module
 from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
@@ -16,9 +16,7 @@ import cloudpickle
 
 from sim.basics.errors import InputError
 from sim.compiler.reach import LOADED, is_users_module
-from sim.define.game import Game
-from sim.define.strategy import Strategy
-from sim.games.catalogue import built_in_folders, find_game
+from sim.define.portable import by_name, reduced
 
 
 def _users_modules() -> list[ModuleType]:
@@ -37,11 +35,7 @@ def _users_modules() -> list[ModuleType]:
     return found
 
 
-def _named(module: str, name: str) -> Any:
-    return getattr(import_module(module), name)
-
-
-class _Pickler(cloudpickle.Pickler):
+class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
     def __init__(self, file: io.BytesIO) -> None:
         super().__init__(file)
         self.sources: dict[str, list[str]] = {}
@@ -51,13 +45,8 @@ class _Pickler(cloudpickle.Pickler):
         if isinstance(value, CodeType):
             self.sources[value.co_filename] = linecache.getlines(value.co_filename)
             return marshal.loads, (marshal.dumps(value),)  # cloudpickle would drop the file's name
-        is_ours = isinstance(value, Game) and value.name in built_in_folders() and value.built_in
-        if is_ours and value is find_game(value.name):
-            return find_game, (value.name,)
-        if isinstance(value, Strategy) and value.built_in:
-            home = (value.choose.__module__, value.choose.__name__)
-            if getattr(sys.modules[home[0]], home[1], None) is value:
-                return _named, home
+        if copyreg.dispatch_table.get(type(value)) is reduced:
+            return by_name(value) or (object.__new__, (type(value),), vars(value))
         return super().reducer_override(value)
 
 
