@@ -20,6 +20,7 @@ from analysis.tools.listings import games as games
 from analysis.tools.listings import rules as rules
 from analysis.tools.listings import strategies as strategies
 from analysis.tools.log.decisions import decisions as decisions
+from analysis.tools.positions.live_match import match as match
 from analysis.tools.scaffold import new as new
 from analysis.tools.stored import load as load
 from analysis.tools.stored import report as report

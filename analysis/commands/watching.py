@@ -16,6 +16,7 @@ from analysis.commands.flags import (
     PLAIN,
     RULES,
     SEED,
+    flag,
     games_option,
     option,
     strategy_option,
@@ -33,6 +34,9 @@ section = click.Group(help="Follow one game")
 @option("--deal", "N", "Instead of --number: this deal, with the strategies seated as given.")
 @option("--replicate", "N", "With --deal: which of the deal's games; 1 by default.")
 @option("--seat", "N", "Show only what this seat sees.")
+@flag("--analyse", help="Add each seat's chances, the turning points and the costly moves.")
+@option("--rollout", "STRATEGY", "With --analyse: who plays the imagined games on.")
+@option("--budget", "N", "With --analyse: the games to imagine; by default some seconds' worth.")
 @together(ONE_COUNT, LINEUP)
 @games_option("With --pick and no stored run: the games to look through.")
 @together(FIXED_SEATS, SEED, RULES, LOAD, PLAIN, PAGE, JSON)
@@ -41,7 +45,7 @@ def replay(**arguments: Any) -> None:
 
     \b
     meeplesim replay cardcassonne --seed 1 --report game.html
-    meeplesim replay my-run --pick comeback
+    meeplesim replay my-run --pick comeback --analyse
     """
     show("replay", **arguments)
 

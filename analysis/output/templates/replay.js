@@ -1,5 +1,5 @@
 "use strict";
-const { names, parts, views } = JSON.parse(document.getElementById("game").textContent);
+const { names, parts, views, analysis } = JSON.parse(document.getElementById("game").textContent);
 const byId = (id) => document.getElementById(id);
 
 // Hues that differ in lightness too, for colour-blind readers; every card also names its colour.
@@ -149,6 +149,7 @@ function show(wanted) {
   byId("slider").value = place;
   byId("earlier").ariaDisabled = byId("back").ariaDisabled = place === 0;
   byId("later").ariaDisabled = byId("forward").ariaDisabled = place === last;
+  document.dispatchEvent(new Event("shown"));
 }
 
 function showView(index) {

@@ -2,19 +2,24 @@
 
 import sys
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import cached_property, partial
 from typing import Unpack
 
 from analysis.findings import provenance
 from analysis.findings.sentences import counted, players_text
+from analysis.output.tables import Table
 from analysis.request.arguments import Request, TableArguments, seat_index
+from analysis.tools.positions.chances import Chances, outlook_for
+from analysis.tools.positions.hindsight import Hindsight
+from analysis.tools.positions.verdicts import Verdicts
 from analysis.tools.watch.narrator import Frame, Narrator, outcome_sentence, seat_names
 from analysis.tools.watch.text import Screen
-from sim.basics.errors import InputError
+from sim.basics.errors import InputError, RunError
 from sim.basics.spelling import typed_plainly
 from sim.define.game import Game
 from sim.play.interrupts import Value, interruptibly
 from sim.play.match import Match
+from sim.play.outlook import Outlook, without_chances
 from strategies.lineup import fill_seats
 
 
@@ -22,15 +27,49 @@ class _Session:
     def __init__(self, request: Request, match: Match, seat: int, names: Sequence[str]) -> None:
         self._request, self._match, self._seat, self._names = request, match, seat, names
         self._narrator, self._screen = Narrator(match, seat), Screen(sys.stdout, names)
+        self._moves, self._frames = list[int](), list[Frame]()
 
     def _patiently(self, work: Callable[[], Value]) -> Value:
         return interruptibly(work, in_python=self._match.uses_python)
 
-    def _hint(self) -> int:
-        """`search` is given only this seat's view, like any strategy."""
+    @cached_property
+    def _outlook(self) -> Outlook:
+        return outlook_for(self._request, self._match.rules, None)
+
+    def _hint(self, moves: Sequence[int]) -> None:
+        """Both the chances and `search` are given only this seat's view."""
+        chances = Chances(self._match, self._outlook, self._request.seed)
+        rows = [
+            {"number": moves.index(row["move"]) + 1, "move": row["text"], "chance": row["chance"]}
+            for row in chances.rows
+        ]
+        wins = f"you win, if {self._outlook.rollout.label} plays on for all"
+        self._screen.table(Table("", rows, headings={"number": "", "chance": wins}))
         if self._seat not in self._match.players:
             self._match.seat_players({self._seat: self._request.make_entrants("search")[0]})
-        return self._patiently(self._match.choose)
+        hint = self._patiently(self._match.choose)
+        words = self._narrator.words(hint)
+        self._screen.line(f"search would choose {moves.index(hint) + 1}: {words}")
+
+    def _review(self) -> None:
+        seed = self._request.seed
+        start = Match(self._match.rules, seed)
+        found = Hindsight(start, self._moves, self._outlook, self._seat, seed)
+        Verdicts(found, self._frames).show(self._screen)
+
+    def _advise(self, advice: Callable[[], None]) -> None:
+        """A game that cannot be imagined can still be played."""
+        try:
+            advice()
+        except (InputError, RunError) as error:
+            self._screen.paragraph(f"Sorry: {error}")
+
+    def _typed(self, prompt: str) -> str | None:
+        try:
+            return typed_plainly(input(prompt)).strip()
+        except EOFError:
+            self._screen.line()
+            return None
 
     def _asked(self, moves: Sequence[int]) -> int | None:
         """The person's move, or None if they leave."""
@@ -41,22 +80,16 @@ class _Session:
         for number, move in numbered.items():
             self._screen.line(f"{number:>4}. {self._narrator.words(move)}")
         while True:
-            try:
-                typed = input(f"Your move (1 to {len(moves)}, h for a hint, q to quit): ")
-            except EOFError:
-                self._screen.line()
-                return None
-            answer = typed_plainly(typed).strip().rstrip(".").lower()
+            typed = self._typed(f"Your move (1 to {len(moves)}, h for a hint, q to quit): ")
+            answer = "q" if typed is None else typed.rstrip(".").lower()
             if answer in numbered:
                 return numbered[answer]
             if answer in ("q", "quit", "exit"):
                 return None
             if answer in ("h", "hint", "?"):
-                hint = self._hint()
-                words = self._narrator.words(hint)
-                self._screen.line(f"search would choose {moves.index(hint) + 1}: {words}")
+                self._advise(partial(self._hint, moves))
             else:
-                self._screen.line(f"{typed.strip()!r} is not one of the moves.")
+                self._screen.line(f"{typed!r} is not one of the moves.")
 
     def _next_move(self) -> int | None:
         if self._match.seat != self._seat:
@@ -65,6 +98,7 @@ class _Session:
         return moves[0] if len(moves) == 1 else self._asked(moves)
 
     def _tell(self, frames: Sequence[Frame]) -> None:
+        self._frames += frames
         for frame in frames:
             self._screen.frame(frame)
 
@@ -75,10 +109,15 @@ class _Session:
             if move is None:
                 self._screen.line("You have left the game.")
                 return None
+            self._moves.append(move)
             self._tell(self._patiently(partial(self._narrator.make, move)))
         scores = self._match.standings()
         self._screen.standings(scores)
         self._screen.line(outcome_sentence(self._match, self._names))
+        if not without_chances(self._match.rules):
+            answer = self._typed("See where it was won, and your costly moves? (y/n) ")
+            if (answer or "").lower() in ("y", "yes"):
+                self._advise(self._review)
         return scores
 
 
@@ -87,7 +126,7 @@ def play(
 ) -> list[int] | None:
     """Play one game yourself, against `strategies`. A move that is forced is made for you.
 
-    Returns the final scores by seat, or None if you leave early.
+    You take `seat`. Returns the final scores by seat, or None if you leave early.
     """
     request = Request(game, extra_seats=1, **table)
     rules = request.rules(request.only_count())

@@ -20,20 +20,24 @@ from analysis.request.arguments import (
     refuse_unknown,
     seat_index,
 )
+from analysis.tools.positions.chances import outlook_for
+from analysis.tools.positions.hindsight import Hindsight
+from analysis.tools.positions.verdicts import Verdicts
 from analysis.tools.watch.failure import failure_report
 from analysis.tools.watch.narrator import Frame, Narrator, outcome_sentence, seat_names
 from analysis.tools.watch.page import PageData
 from analysis.tools.watch.sources import Source, from_run, from_seed, read_wanted
 from analysis.tools.watch.text import Screen
 from sim.basics.command_line import command_line
-from sim.basics.errors import RunError
+from sim.basics.errors import InputError, RunError
 from sim.basics.paths import writable_file
-from sim.basics.spelling import folded
+from sim.basics.spelling import folded, parse_count
 from sim.define.game import Game
 from sim.games.catalogue import game_names
 from sim.play.failures import GameError
 from sim.play.interrupts import interruptibly
 from sim.storage.manifest import FILE
+from strategies.lineup import StrategySpec
 
 _MOST_MOVES = 50_000
 
@@ -44,6 +48,9 @@ class Replay(Result):
     seats = Tabled("Each seat's strategy and result.")
     moves = Tabled("Every move, in words.")
     scoring = Tabled("Each round's scoring, item by item.")
+    chances = Tabled("With `analyse`: each seat's chance of winning after some of the moves.")
+    turning_points = Tabled("With `analyse`: where a seat's chance changed most.")
+    costly_moves = Tabled("With `analyse`: moves that lost chances, each with a better one.")
     game = Value[str]("The game's name.")
     players = Value[int]("The player count.")
     seed = Value[int]("That of the run.")
@@ -57,6 +64,7 @@ class Replay(Result):
         self._source, self._viewer = source, viewer
         self._moves = list[int]()
         self._failure: RunError | None = None
+        self._hindsight: Hindsight | None = None
         self._match = match = interruptibly(source.match, in_python=source.batch.uses_python)
         self._names = seat_names(source.labels, match)
         entrants = {entrant.label: entrant for entrant in source.batch.entrants}
@@ -73,6 +81,19 @@ class Replay(Result):
                 self._moves.append(move)
         except RunError as error:
             self._failure = error
+
+    def _analyse(self, rollout: StrategySpec | None, budget: int | None) -> None:
+        source = self._source
+        outlook = outlook_for(source.request, source.batch.rules, rollout)
+        self._hindsight = Hindsight(
+            source.match(), self._moves, outlook, self._viewer, source.batch.seed, budget
+        )
+        source.arguments |= {"analyse": True, "budget": budget}
+        source.arguments["rollout"] = None if rollout is None else outlook.rollout.label
+
+    @cached_property
+    def _verdicts(self) -> Verdicts | None:
+        return Verdicts(self._hindsight, self._telling[1]) if self._hindsight else None
 
     def _told(self, viewer: int | None) -> tuple[Narrator, list[Frame]]:
         narrator = Narrator(self._source.match(), viewer)
@@ -145,12 +166,14 @@ class Replay(Result):
         view = "everything open" if self._viewer is None else f"as seat {self._viewer + 1} sees it"
         setups, command = [source.batch.setup], self._command
         command += IN_PYTHON * source.request.needs_python
+        sections = [Section("The game", self._tables(self._telling[1]))]
+        sections += [self._verdicts.section()] if self._verdicts else []
         return Document(
             f"{match.game.title}: {which}",
             f"{players_text(len(self._names))}; seed {source.batch.seed}; {view}.",
             warnings,
             findings,
-            [Section("The game", self._tables(self._telling[1]))],
+            sections,
             provenance.assumed_rules(setups),
             [*provenance.assumed_line(setups), f"Reproduce: {command}"],
             source.batch.seed,
@@ -174,6 +197,8 @@ class Replay(Result):
             screen.standings(self._match.standings())
         for finding in document.findings:
             screen.paragraph(finding)
+        if self._verdicts:
+            self._verdicts.show(screen)
         screen.line()
         for line in document.footer:
             screen.line(line, "dim")
@@ -191,7 +216,8 @@ class Replay(Result):
         for seat in range(len(self._names)) if self._viewer is None else ():
             page.add_view(*self._told(seat))
         failure = str(self._failure or "").partition("\n")[0]
-        return render("replay.html", document=self._document, data=page.to_dict(), failure=failure)
+        data = page.to_dict() | {"analysis": self._verdicts and self._verdicts.for_page()}
+        return render("replay.html", document=self._document, data=data, failure=failure)
 
 
 def _is_stored_run(source: str | Game | PathLike) -> bool:
@@ -214,22 +240,35 @@ def replay(
     seat: int | str | None = None,
     games: int | float | str | None = None,
     report: PathLike | None = None,
+    analyse: bool = False,
+    rollout: StrategySpec | None = None,
+    budget: int | float | str | None = None,
     **table: Unpack[TableArguments],
 ) -> Replay:
     """Play one game again, from a stored run's folder or from a game, a seed and a line-up.
 
     `replay("my-run", pick="comeback", report="game.html")`, `replay(game, seed=1)`
 
-    `number` is the rows' `game`, and `pick` is "closest", "blowout" or "comeback". With `seat`,
-    only what that seat may know is told.
+    `source` is the folder or the game. `number` is the rows' `game`, in a stored study's `batch`.
+    Or `pick` is "closest", "blowout" or "comeback", among so many `games` if none are stored. Or
+    `deal` and `replicate` name a game with the strategies seated as given. With `seat`, only what
+    that seat may know is told.
+
+    `analyse` adds each seat's chances through the game, its turning points and its costly moves.
+    They come from about `budget` imagined games, which the strategy `rollout` plays on.
     """
     refuse_unknown(table, TableArguments.__annotations__)
+    if not analyse and (rollout is not None or budget is not None):
+        raise InputError("--rollout and --budget are for --analyse")
+    imagined = None if budget is None else parse_count(budget, "budget")
     wanted = read_wanted(
         number=number, pick=pick, batch=batch, deal=deal, replicate=replicate, games=games
     )
     page = None if report is None else writable_file(report, "the report")
     found = (from_run if _is_stored_run(source) else from_seed)(source, wanted, table)
     result = Replay(found, None if seat is None else seat_index(seat, found.batch.rules.players))
+    if analyse and not result._failure:
+        result._analyse(rollout, imagined)
     if page is not None:
         result.save_report(page)
     if failure := result._failure:

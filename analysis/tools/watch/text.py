@@ -8,6 +8,7 @@ from rich import box
 from rich.table import Table
 from rich.text import Text
 
+from analysis.output import tables
 from analysis.output.terminal import Page
 from analysis.tools.watch.layout import groups
 from analysis.tools.watch.narrator import Frame, Move, SeatScore
@@ -142,6 +143,9 @@ class Screen:
             self.line(f"Scoring of round {frame.round}", "bold")
         for score in frame.scoring:
             self._seat_score(score)
+
+    def table(self, table: tables.Table) -> None:
+        self._page.table(table)
 
     def standings(self, scores: Sequence[int]) -> None:
         for seat in sorted(range(len(scores)), key=lambda each: -scores[each]):

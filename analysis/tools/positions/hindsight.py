@@ -1,0 +1,199 @@
+"""Where a finished game was won: the chances through it, its turning points and costly moves.
+
+Both kinds of moment are picked as the largest of many noisy figures, which flatters them. So each
+is measured again in fresh games, and only that measurement is tested and reported.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import count, pairwise
+
+import numpy as np
+
+from analysis.stats.estimates import Estimate, exactly, interval
+from analysis.tools.positions.chances import mean, quick_games
+from analysis.tools.watch.narrator import Narrator
+from sim.parts.chance import derive
+from sim.parts.records import Array, field_names
+from sim.play.match import Match
+from sim.play.outlook import LEAD, SHARE, Outlook, Question
+
+_USUAL_BUDGET_IN_MOMENTS = 25
+_CURVE, _TURNS, _SCREENING, _SIFTING, _CONFIRMING = 0.3, 0.1, 0.3, 0.15, 0.15
+"""The shares of the budget."""
+_POINTS, _MOST_TURNS, _MOST_SIFTED, _MOST_COSTLY = 40, 4, 48, 8
+_FEWEST_WORLDS = 8
+_LEAST_TURN, _LEAST_COST = 0.1, 0.02
+_MOST_OF_A_SWING = 0.6
+
+
+@dataclass(frozen=True)
+class TurningPoint:
+    """From after move `before` to after move `after`, a seat's chance changed by so much."""
+
+    before: int
+    after: int
+    seat: int
+    change: Estimate
+
+
+@dataclass(frozen=True)
+class CostlyMove:
+    """Move `number`, counted from 1, lost so much against a better one."""
+
+    number: int
+    seat: int
+    better: str
+    loss: Estimate
+
+
+def _smooth_wins(answer: Array, seat: int, is_alone: bool) -> Array:
+    """`[world, move]`: the win, blended with the margin, which ranks moves with less noise."""
+    from scipy.special import ndtr
+
+    leads = answer[:, :, seat, LEAD]
+    margins = leads - (leads.mean() if is_alone else 0)
+    return answer[:, :, seat, SHARE] + 2 * ndtr(margins / (margins.std() or 1))
+
+
+def _spread_out(things: Sequence[int], most: int) -> list[int]:
+    places = np.linspace(0, len(things) - 1, min(most, len(things))).round().astype(int)
+    return [things[place] for place in places]
+
+
+class Hindsight:
+    """Of the game that these moves make from `start`. With a `viewer`, it uses only that view."""
+
+    def __init__(
+        self,
+        start: Match,
+        moves: Sequence[int],
+        outlook: Outlook,
+        viewer: int | None,
+        seed: int,
+        budget: int | None = None,
+    ) -> None:
+        self.viewer, self.rollout = viewer, outlook.rollout.label
+        self.budget = budget or _USUAL_BUDGET_IN_MOMENTS * quick_games(outlook)
+        self._match, self._moves, self._outlook = start, moves, outlook
+        self._keys = (derive(derive(seed, -3), number) for number in count())
+        self._states, self._legal = [start.snapshot()], []
+        for move in moves:
+            self._legal.append(start.legal_moves())
+            start.apply(move)
+            self._states.append(start.snapshot())
+        seats = range(start.rules.players)
+        # Where all see the same, one seat's imagination serves for all.
+        sole = 0 if viewer is None and not field_names(start.game.private) else viewer
+        self._judges = [seat if sole is None else sole for seat in seats]
+        self._result = [exactly(start.win_share(seat), "rate") for seat in seats]
+        points = _spread_out(range(len(moves) + 1), _POINTS + 1)
+        self._worlds = self._affordable(_CURVE, len(points) * len(set(self._judges)))
+        self.chances = self._chances(points, self._worlds)
+        """Each seat's, after so many moves."""
+        self.turns = self._turning_points()
+        self.unweighed = 0
+        """The decisions that the budget did not reach."""
+        self.costly = self._costly_moves()
+        self.chances = dict(sorted(self.chances.items()))
+        del self._match, self._outlook, self._keys, self._states
+
+    def _affordable(self, share: float, lines: int) -> int:
+        return max(_FEWEST_WORLDS, int(share * self.budget / max(lines, 1)))
+
+    def _chances(self, points: Iterable[int], worlds: int) -> dict[int, list[Estimate]]:
+        end = len(self._moves)
+        points = sorted(set(points))
+        asked = [(at, judge) for at in points if at < end for judge in sorted(set(self._judges))]
+        questions = [Question(self._states[at], by, next(self._keys), worlds) for at, by in asked]
+        answers = dict(zip(asked, self._outlook.answers(questions), strict=True))
+        return {
+            at: [mean(answers[at, by][:, 0, seat, SHARE]) for seat, by in enumerate(self._judges)]
+            if at < end
+            else self._result
+            for at in points
+        }
+
+    def _swing(self, before: int, after: int, seat: int) -> float:
+        return self.chances[after][seat].value - self.chances[before][seat].value
+
+    def _narrowed(self, before: int, after: int, seat: int) -> tuple[int, int, int]:
+        """Halve a stretch for as long as one half holds most of its swing."""
+        while after - before > 1:
+            middle = (before + after) // 2
+            self.chances |= self._chances([middle], self._worlds)
+            whole = self._swing(before, after, seat)
+            if self._swing(before, middle, seat) / whole >= _MOST_OF_A_SWING:
+                after = middle
+            elif self._swing(middle, after, seat) / whole >= _MOST_OF_A_SWING:
+                before = middle
+            else:
+                break
+        return before, after, seat
+
+    def _turning_points(self) -> list[TurningPoint]:
+        seats = range(len(self._judges)) if self.viewer is None else [self.viewer]
+        stretches = [
+            (*ends, max(seats, key=lambda seat: abs(self._swing(*ends, seat))))
+            for ends in pairwise(sorted(self.chances))
+        ]
+        stretches.sort(key=lambda stretch: -abs(self._swing(*stretch)))
+        large = (each for each in stretches[:_MOST_TURNS] if abs(self._swing(*each)) >= _LEAST_TURN)
+        picked = sorted(self._narrowed(*each) for each in large)
+        worlds = self._affordable(_TURNS, 2 * _MOST_TURNS * len(set(self._judges)))
+        fresh = self._chances((at for each in picked for at in each[:2]), worlds)
+        self.chances |= fresh
+        turns = []
+        for before, after, seat in picked:
+            variance = fresh[before][seat].error ** 2 + fresh[after][seat].error ** 2
+            swing = self._swing(before, after, seat)
+            change = interval(swing, variance, worlds, "rate_difference", len(picked))
+            if change.excludes(0) and abs(swing) >= _LEAST_TURN:
+                turns.append(TurningPoint(before, after, seat, change))
+        return turns
+
+    def _mover(self, at: int) -> int:
+        return int(self._states[at].table.seat)
+
+    def _tried(self, rivals: dict[int, list[int]], share: float) -> dict[int, Array]:
+        """By decision, the games after the move that was made, and then after each rival."""
+        worlds = self._affordable(share, sum(1 + len(each) for each in rivals.values()))
+        questions = [
+            Question(self._states[at], self._mover(at), next(self._keys), worlds, moves)
+            for at, others in rivals.items()
+            for moves in [[self._moves[at], *others]]
+        ]
+        return dict(zip(rivals, self._outlook.answers(questions), strict=True))
+
+    def _promising(
+        self, rivals: dict[int, list[int]], share: float, decisions: int, each: int
+    ) -> dict[int, list[int]]:
+        """So many decisions at which a rival gains most, each with so many of its best rivals."""
+        found, is_alone = [], len(self._match.rules.sides) == 1
+        for at, answer in self._tried(rivals, share).items():
+            made, *others = _smooth_wins(answer, self._mover(at), is_alone).mean(axis=0)
+            best = np.argsort(others)[::-1][:each]
+            found.append((others[best[0]] - made, at, [rivals[at][place] for place in best]))
+        return {at: best for gain, at, best in sorted(found, reverse=True)[:decisions] if gain > 0}
+
+    def _costly_moves(self) -> list[CostlyMove]:
+        choices = [
+            at
+            for at, legal in enumerate(self._legal)
+            if len(legal) > 1 and self.viewer in (None, self._mover(at))
+        ]
+        cost = _FEWEST_WORLDS * sum(len(self._legal[at]) for at in choices)
+        weighed = _spread_out(choices, int(len(choices) * _SCREENING * self.budget / max(cost, 1)))
+        self.unweighed = len(choices) - len(weighed)
+        rivals = {at: [m for m in self._legal[at] if m != self._moves[at]] for at in weighed}
+        rivals = self._promising(rivals, _SCREENING, _MOST_SIFTED, 3)
+        rivals = self._promising(rivals, _SIFTING, _MOST_COSTLY, 1)
+        costly = []
+        for at, answer in sorted(self._tried(rivals, _CONFIRMING).items()):
+            made, better = answer[:, :, self._mover(at), SHARE].T
+            loss = mean(better - made, "rate_difference", len(rivals))
+            if loss.low > 0 and loss.value >= _LEAST_COST:
+                self._match.set_state(self._states[at])
+                words = Narrator(self._match, None).words(rivals[at][0])
+                costly.append(CostlyMove(at + 1, self._mover(at), words, loss))
+        return costly
