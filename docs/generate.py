@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import meeplesim as ms
-from analysis.findings.metrics import GENERAL
+from analysis.findings.metrics import GENERAL, PARTICULAR
 from sim import toolkit
 from sim.games.catalogue import find_game
 
@@ -60,7 +60,8 @@ def _helpers(game: str) -> str:
 
 
 def _metrics(page: str) -> str:
-    return _table(["metric", "definition"], [[f"`{n}`", text] for n, text in GENERAL.items()])
+    definitions = PARTICULAR if page == "outcomes" else GENERAL
+    return _table(["metric", "definition"], [[f"`{n}`", text] for n, text in definitions.items()])
 
 
 _PARTS = {

@@ -310,6 +310,8 @@ class Options:
     """The base of a class whose attributes are a game's options: `hand_size = Integer(...)`."""
 
     players: int
+    team: Any
+    """In a game with `teams`: each seat's, by its number."""
 
 
 def layout_of(options: Mapping[str, Option], **more_fields: Any) -> Layout:

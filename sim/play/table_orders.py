@@ -38,7 +38,8 @@ def even_orders(seats: int) -> list[Order]:
     pairs = np.array(left) * seats + np.roll(left, -1, axis=1)
     seen, chosen = np.zeros(seats * seats, int), []
     while left:
-        best = int(np.argmin(seen[pairs].sum(axis=1)))
+        met = seen[pairs]
+        best = int(np.lexsort((met.sum(axis=1), met.min(axis=1), met.max(axis=1)))[0])
         seen[pairs[best]] += 1
         chosen.append(left.pop(best))
         pairs = np.delete(pairs, best, axis=0)

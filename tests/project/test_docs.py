@@ -24,9 +24,10 @@ each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
 def small_studies(monkeypatch):
     perform = Study._perform.__func__
 
-    def perform_small(cls, game, own, keep_rows, /, **given):
-        own = own | {"budget": 300} if "budget" in own and own.get("retune", True) else own
-        return perform(cls, game, own, keep_rows, **given | {"games": 120})
+    def perform_small(cls, game, own, /, **given):
+        if "budget" in own and (own.get("retune", True) or own.get("retrain")):
+            own = own | {"budget": 300} | ({"repeats": 2} if "repeats" in own else {})
+        return perform(cls, game, own, **given | {"games": 120})
 
     monkeypatch.setattr(Study, "_perform", classmethod(perform_small))
 

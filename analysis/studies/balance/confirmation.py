@@ -109,6 +109,8 @@ class Confirmation:
         sentence = f"The target is out of reach of this search: the nearest it came is {found}."
         if limits := self.outcome.purpose.at_their_limits:
             sentence += f" It used all the room in {joined(limits)}; a wider range may get nearer."
+        if self._adapted in self.stages and not self.arguments.retrain:
+            sentence += " Neither the strategies as they are nor retuned players meet it."
         return sentence
 
     def _figures(self, goals: Sequence[Goal], stage: str) -> str:

@@ -9,7 +9,9 @@ from analysis.stats.summary import Measuring
 from sim.play.jobs import Tag
 
 _TUNING_SHARE, _TRAINING_SHARE = 0.1, 0.02
-"""Of the search's budget, and on top of it, for each repeat. A lone tuning gets twice that."""
+"""Of the search's budget, and on top of it, for each repeat."""
+_ENOUGH_TO_TUNE = 20_000
+"""With less, a tuning has too few generations to cross a parameter's range."""
 
 
 @dataclass(frozen=True)
@@ -31,8 +33,13 @@ class BalanceArguments:
     def adapting(self) -> Adapting | None:
         if self.repeats is None:
             return None
-        share = _TRAINING_SHARE if self.retrain else _TUNING_SHARE * (1 + (self.repeats == 1))
-        return Adapting(self.retrain, max(1, int(self.budget * share)), self.repeats)
+        if self.retrain:
+            games = self.budget * _TRAINING_SHARE
+        elif self.repeats == 1:  # as in runs from before there were repeats
+            games = self.budget * 2 * _TUNING_SHARE
+        else:
+            games = max(self.budget * _TUNING_SHARE, min(self.budget, _ENOUGH_TO_TUNE))
+        return Adapting(self.retrain, max(1, int(games)), self.repeats)
 
 
 @dataclass

@@ -299,8 +299,8 @@ def balance(
 
     The target must be met by the strategies as they are and, unless `no_retune`, once they are
     retuned. With `retrain`, trained players search, and players trained for the rules found must
-    meet it. Either is done `repeats` times over: a tuning with a tenth of the budget, and a
-    training with a fiftieth.
+    meet it. Either is done `repeats` times over: a tuning with a tenth of the budget, or 20,000
+    games if the budget has that many, and a training with a fiftieth.
     """
     own = {"vary": vary, "targets": targets, "tolerance": tolerance, "budget": budget}
     more = {"save": save, "no_retune": no_retune, "retrain": retrain, "repeats": repeats}

@@ -62,6 +62,7 @@ def _standings(counts: Counts, group: str, name: str, is_shown: bool) -> list[Ta
         | {"fair_share": percent(row["fair_share"])}
         | {"middle 90%": f"{row['score_p5']:,} to {row['score_p95']:,}".replace("-", "−")}
         for row in rows
+        if row["players"] in rivalled or not rivalled
     ]
     table = Table(
         name,
@@ -270,17 +271,16 @@ def sections(counts: Counts) -> list[Section]:
     general = _metric_table(counts, "metrics", "Balance metrics", metrics.general_metrics)
     edges = _metric_table(counts, "winners_edge", "Winners against losers", metrics.source_metrics)
     own = _metric_table(counts, "game_metrics", "The game's own metrics", metrics.own_metrics, True)
+    by_holder = [
+        *outcomes.chances(counts),
+        *_standings(counts, "strategy", "strategies", several),
+        *outcomes.teams(counts),
+        *_standings(counts, "seat", "seats", True),
+    ]
+    winning = [Section("Who wins", by_holder), *outcomes.roles(counts)]
     return [
-        Section(
-            "Who wins",
-            [
-                *outcomes.chances(counts),
-                *_standings(counts, "strategy", "strategies", several),
-                *outcomes.teams(counts),
-                *_standings(counts, "seat", "seats", True),
-            ],
-        ),
-        *outcomes.roles(counts),
+        # As in the findings, roles come before seats.
+        *(winning if several or counts[-1].setup.is_cooperative else winning[::-1]),
         Section("Scores and margins", _distributions(counts)),
         Section("Points", [*_points(counts), edges]),
         Section("How games unfold", [*_leads(counts), general]),
