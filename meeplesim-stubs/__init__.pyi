@@ -1,12 +1,15 @@
 """The public names. meeplesim.py reads this list, and imports each name on first use."""
 
 from analysis.conduct.study import Interrupted as Interrupted
+from analysis.experiments.from_file import run as run
+from analysis.experiments.review.command import review as review
 from analysis.output.result import Result as Result
 from analysis.studies.assumptions.study import assumptions as assumptions
 from analysis.studies.balance.study import balance as balance
 from analysis.studies.compare.study import compare as compare
 from analysis.studies.duel.study import duel as duel
 from analysis.studies.moves.study import moves as moves
+from analysis.studies.routes.study import routes as routes
 from analysis.studies.simulate.study import simulate as simulate
 from analysis.studies.skill.study import skill as skill
 from analysis.studies.sweep.study import sweep as sweep

@@ -17,9 +17,11 @@ from analysis.commands.flags import (
     PLAIN,
     PLAYERS,
     REPEATS,
+    REPORT,
     RULES,
     SEED,
     STUDY,
+    WORKERS,
     flag,
     games_option,
     option,
@@ -30,6 +32,24 @@ from analysis.commands.flags import (
 )
 
 section = click.Group(help="Study a game")
+
+
+@section.command()
+@together(GAME, option("--budget", "N", "Games in all; by default about two minutes' worth."))
+@together(PLAYERS, strategy_option("A player to use in place of the game's default."))
+@option("--out", "DIR", "Store the studies, the player and the report; the same again carries on.")
+@together(SEED, RULES, LOAD, PLAIN, WORKERS, REPORT, JSON)
+def review(**arguments: Any) -> None:
+    """Start here: a one-screen verdict on a game.
+
+    Are the seats fair? How much is skill? Does it stay close? Is any route, move or card dominant
+    or dead? Which options matter? And which of that depends on the players, or on a guess?
+
+    \b
+    meeplesim review cardcassonne --report review.html
+    meeplesim review my-game --load my_game.py --out review
+    """
+    show("review", **arguments)
 
 
 @section.command()
@@ -99,7 +119,12 @@ def sweep(**arguments: Any) -> None:
 
 @section.command()
 @together(GAME, repeated("--vary", metavar="NAME=VALUES", help="What may change, as in sweep."))
-@repeated("--target", "targets", metavar="TARGET", help="seats, strategies, or METRIC=VALUE.")
+@repeated(
+    "--target",
+    "targets",
+    metavar="TARGET",
+    help="Equal win rates for seats, teams, roles or strategies; or METRIC=VALUE.",
+)
 @option("--tolerance", "SHARE", "How near is near enough; 1% by default.")
 @option("--budget", "N", "Games for the search; 1M by default.")
 @option("--save", "FILE.toml", "Where to write the rules file.")
@@ -145,6 +170,24 @@ def moves(**arguments: Any) -> None:
 
 
 @section.command()
+@together(GAME, repeated("--source", "sources", metavar="NAME", help="Try only this source."))
+@option("--lean", "FACTOR", "How many times a leaning player counts its source; 2 by default.")
+@option("--budget", "N", "Games for each training; 2k by default.")
+@together(REPEATS, PLAYERS, strategy_option("The player to start from; by default `master`."))
+@together(games_option("Games for each route."), STUDY)
+def routes(**arguments: Any) -> None:
+    """Which ways of scoring can win, at each player count?
+
+    For each source of points, it trains a player to lean towards it, and seats that one among
+    balanced players.
+
+    \b
+    meeplesim routes cardcassonne --players all
+    """
+    show("routes", **arguments)
+
+
+@section.command()
 @click.argument("source", metavar="GAME|DIR")
 @repeated("--field", "fields", metavar="NAME", help="Add a field of the view, or your function.")
 @option("--save", "FILE.parquet", "Write the log there. Without this, it shows the first rows.")
@@ -160,3 +203,22 @@ def decisions(**arguments: Any) -> None:
     meeplesim decisions my-run --save log.parquet
     """
     show("decisions", **arguments)
+
+
+@section.command()
+@click.argument("file", metavar="EXPERIMENTS.toml")
+@option("--out", "DIR", "Store the studies and their report there; the same again carries on.")
+@together(SEED, WORKERS, REPORT, JSON)
+def run(**arguments: Any) -> None:
+    """Conduct the studies that a file lists, into one report.
+
+    \b
+    game = "cardcassonne"      # settings up here are shared
+    [Seats]
+    study = "simulate"
+    players = "all"
+    [Wilds]
+    study = "compare"
+    changes = ["no-wilds"]
+    """
+    show("run", **arguments)

@@ -6,6 +6,7 @@ from analysis.studies.balance.study import Balance
 from analysis.studies.compare.study import Comparison
 from analysis.studies.duel.study import Duel
 from analysis.studies.moves.study import Moves
+from analysis.studies.routes.study import Routes
 from analysis.studies.simulate.study import Simulation
 from analysis.studies.skill.study import Skill
 from analysis.studies.sweep.study import Sweep
@@ -21,6 +22,7 @@ _ALL: list[type[Study]] = [
     Assumptions,
     Balance,
     Moves,
+    Routes,
     Tournament,
     Duel,
     Tuning,

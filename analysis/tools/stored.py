@@ -12,6 +12,8 @@ from typing import Any
 
 from analysis.conduct.run import Run
 from analysis.conduct.study import Study
+from analysis.experiments.index import Index, folder_name, read_index
+from analysis.experiments.result import Experiments
 from analysis.request.arguments import PathLike, listed
 from sim import __version__
 from sim.basics import notices
@@ -59,12 +61,7 @@ def _chunks(stored: StoredRun, run: Run) -> Iterator[tuple[Outcome[Any], Future[
             yield ahead.popleft()
 
 
-def load(directory: PathLike) -> Study:
-    """The result of a stored run, worked out from its rows. It plays nothing and runs no file.
-
-    If a chunk is damaged or missing, a `RunError` names it. The error's `result` then holds what
-    the other chunks give.
-    """
+def _load_study(directory: PathLike) -> Study:
     stored = StoredRun(directory)
     study, faults, games_read = _study(stored), [], 0
     run = study._unread_run(stored)
@@ -91,14 +88,42 @@ def load(directory: PathLike) -> Study:
     return result
 
 
-def report(directory: PathLike, *, report: PathLike | None = None) -> Study:
+def _load_experiments(folder: Path, index: Index) -> Experiments:
+    from analysis.experiments.review.result import Review
+
+    studies = {}
+    for name in index.studies:
+        try:
+            studies[name] = _load_study(folder / folder_name(name))
+        except (InputError, RunError):
+            if not (index.partial and name == index.studies[-1]):
+                raise
+    if not studies:
+        raise RunError(f"{folder} has no results yet. To carry on: {index.command_line}")
+    return (Review if index.command == "review" else Experiments)(index, studies, ())
+
+
+def load(directory: PathLike) -> Any:
+    """The result of a stored run, worked out from its rows. It plays nothing and runs no file.
+
+    If a chunk is damaged or missing, a `RunError` names it. The error's `result` then holds what
+    the other chunks give. The folder of `run` or `review` gives the result of that command.
+    """
+    index = read_index(folder := Path(directory).expanduser())
+    return _load_study(directory) if index is None else _load_experiments(folder, index)
+
+
+def report(directory: PathLike, *, report: PathLike | None = None) -> Any:
     """As `load`. With `report`, it also writes the HTML report to that file."""
     page = None if report is None else writable_file(report, "the report")
     result = load(directory)
     if page is not None:
         result.save_report(page)
-    if result._run.partial:
-        notices.say(f"This run is not finished. To carry on: {StoredRun(directory).resume_command}")
+    if result.partial:
+        command = (
+            StoredRun(directory).resume_command if isinstance(result, Study) else result.command
+        )
+        notices.say(f"This run is not finished. To carry on: {command}")
     return result
 
 
@@ -146,6 +171,8 @@ def resume(
     have changed. `load` says where the run's files are now. A game or strategies that were
     defined in a notebook are found there by name, or can be passed as `game` and `strategies`.
     """
+    if isinstance(directory, str | Path) and (index := read_index(Path(directory).expanduser())):
+        raise InputError(f"{directory} holds several studies; carry on with: {index.command_line}")
     with closing(Store(directory, resume=True)) as store:
         stored = store.before
         study = _study(stored)

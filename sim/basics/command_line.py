@@ -9,7 +9,7 @@ from typing import Any
 from sim.basics.spelling import format_value
 
 _FLAGS = {"strategies": "-s", "variants": "--variant", "metrics": "--metric", "targets": "--target"}
-_FLAGS |= {"kinds": "--kind", "fields": "--field"}
+_FLAGS |= {"kinds": "--kind", "fields": "--field", "sources": "--source"}
 
 
 def _words(value: Any) -> list[str]:

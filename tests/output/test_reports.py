@@ -74,6 +74,13 @@ def test_player_counts_get_a_panel_each_and_the_findings_say_what_changes():
     assert ">games cut short<" not in page and re.search("Always 0[^<]*games cut short", page)
 
 
+def test_a_mean_after_a_choice_is_not_drawn_as_if_it_were_advice():
+    result = ms.simulate("cardcassonne", games=100, seed=1)
+    drawn = re.findall(r'alt="(.*?)"', result.to_html())
+    assert "Claim timing" in drawn and not any("Claim points" in title for title in drawn)
+    assert "no cause" in " ".join(result.plot("claim_points").get_suptitle().split())
+
+
 def test_a_sweep_has_plain_labels_and_draws_nothing_that_is_flat():
     result = ms.sweep("cardcassonne", vary="building_points*=1,3", games=200, seed=1)
     text = repr(result).rpartition("Assumed rules")[0]

@@ -23,8 +23,6 @@ import meeplesim as ms
 def high(rows):
     "The share of seats whose left die is high."
     return rows.points_left >= {}
-
-idle = ms.strategy("two-dice", name="idle")(lambda view: 0)
 """
 
 

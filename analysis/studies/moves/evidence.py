@@ -22,7 +22,7 @@ Verdict: TypeAlias = Literal[
 ]
 
 SELDOM = 0.01
-"""A kind is dead only if it is picked less often than this."""
+"""A kind is dead only if it is picked less often than this, and is worth less."""
 _SMALL_PART = 0.1
 """A kind is dominant if always taking it costs less than this part of its worth."""
 _ROUGH = 0.1
@@ -89,12 +89,13 @@ class Weighed:
         # Never taking it against always taking it: what the strategy does lies between.
         gains = always.low > 0 and always.high > NEGLIGIBLE_RATE
         costs_little = always.low > -max(NEGLIGIBLE_RATE, _SMALL_PART * worth.low)
+        picked = self.estimate("pick_rate", comparisons)
+        costs_little |= picked.low > 1 - SELDOM and always.high >= 0
         if worth.low > NEGLIGIBLE_RATE and costs_little:
             return "dominant"
         if gains:
             return "underused"
-        is_seldom = self.estimate("pick_rate", comparisons).high < SELDOM
-        if is_seldom and worth.low <= 0 and worth.high < NEGLIGIBLE_RATE and always.high < 0:
+        if max(picked.high, worth.high) < SELDOM and worth.low <= 0 and always.high < 0:
             return "dead"
         if max(-worth.low, worth.high) < NEGLIGIBLE_RATE:
             return "negligible"
@@ -182,6 +183,12 @@ class Evidence:
 
     def verdict(self, kind: Weighed) -> Verdict:
         return self._verdicts[id(kind)]
+
+    @cached_property
+    def extremes(self) -> list[Weighed]:
+        """The dominant kinds and then the dead ones, each with the clearest first."""
+        found = [k for k in self.kinds if self.verdict(k) in ("dominant", "dead")]
+        return sorted(found, key=lambda kind: (-kind.worth().least, kind.always().value))
 
     @cached_property
     def holdings(self) -> list[Held]:

@@ -10,7 +10,7 @@ from analysis.stats.moments import Moments, PerDeal
 from analysis.stats.sides import games_cut_short
 from sim.parts.records import Array
 from sim.play.jobs import Purpose, Tag
-from sim.play.probes.restricted import PARTS_OF_A_WIN, is_tried_always, lead
+from sim.play.probes.restricted import PARTS_OF_A_WIN, is_tried_always, lead, lead_scale
 from sim.play.rows import Rows
 
 LEVELS = range(-1, 16)
@@ -42,10 +42,6 @@ class Sums:
 
 def _summed(measures: Iterator[tuple[str, PerDeal]], chunk: Sequence[Rows]) -> Sums:
     return Sums({name: Moments.of(each) for name, each in measures}, games_cut_short(chunk))
-
-
-def _rivals(rows: Rows) -> int:
-    return max(rows.setup.players - 1, 1)
 
 
 @dataclass(frozen=True)
@@ -84,7 +80,7 @@ class Weighing(Purpose[Sums]):
         for rule, games in (("barred", seats), ("always", tried)):
             wins, points = total(f"{rule}_win") / PARTS_OF_A_WIN, total(f"{rule}_lead")
             yield f"{rule}_win", PerDeal(wins, games, "rate_difference")
-            yield f"{rule}_points", PerDeal(points / _rivals(rows), games, "points")
+            yield f"{rule}_points", PerDeal(points / lead_scale(rows), games, "points")
             for count in ("replaced", "by_stand_in", "stood", "lifted", "cut_short"):
                 yield f"{rule}_{count}", PerDeal(total(f"{rule}_{count}"), games, "count")
 
@@ -114,7 +110,7 @@ class Dealing(Purpose[Sums]):
             from_mean: Array = values - values.sum(-1, keepdims=True) / hands * is_studied
             return from_mean
 
-        win, points = centred(rows.win[:, 0]), centred(lead(rows["score"])[:, 0] / _rivals(rows))
+        win, points = centred(rows.win[:, 0]), centred(lead(rows)[:, 0] / lead_scale(rows))
         for place, held in enumerate(rows.tally("held_at_the_deal")[:, :, 0]):
             is_card = place < self.cards
             levels = np.where(held > 0, 0, -1) if is_card else held.clip(LEVELS[0], LEVELS[-1]) + 1

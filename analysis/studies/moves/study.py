@@ -22,12 +22,11 @@ from sim.play.probes.gauges import MoveFunction
 from sim.play.probes.kinds import KindReader
 from strategies.lineup import StrategySpec
 
-Frame: TypeAlias = Any
 KindSpec: TypeAlias = str | MoveFunction
 
 _USUAL_REPLAYS = 1_500_000
 _FEWEST_GAMES, _MOST_GAMES = 200, 100_000
-_HANDS_FOR_EACH_GAME = 10
+HANDS_FOR_EACH_GAME = 10
 """A deal's effect cannot be paired, so it needs more games; they are not played again."""
 
 
@@ -47,23 +46,6 @@ class Moves(Study):
     counts = Tabled("How often a barred move was replaced, and how often it had to stand.")
     second_level = Tabled("Each kind's worth at the second level of skill.")
     strategy = Value[str]("The one that was barred.")
-
-    strategy: str
-    """The one that was barred."""
-    moves: Frame
-    """A row for each kind of move: how often it is offered and taken, its worth and its verdict."""
-    highlights: Frame
-    """The rows of `moves` that are whole kinds, or that stand out."""
-    picks: Frame
-    """Each card's pick rate and worth, for the kinds of move that take a card."""
-    cards: Frame
-    """What holding each card at the deal is worth."""
-    hands: Frame
-    """What each kind of hand at the deal is worth."""
-    counts: Frame
-    """The decisions behind each row of `moves`."""
-    second_level: Frame
-    """Each kind's worth and verdict at both levels of skill."""
 
     _command = "moves"
     _purposes = (Weighing, Dealing)
@@ -94,7 +76,7 @@ class Moves(Study):
         for batch, each in zip(batches, parts, strict=True):
             jobs.append(plan.weighing(batch, each, games, helper, is_second=False))
         if not asked:
-            jobs += [plan.dealing(batch, games * _HANDS_FOR_EACH_GAME) for batch in batches]
+            jobs += [plan.dealing(batch, games * HANDS_FOR_EACH_GAME) for batch in batches]
         for batch, each in zip(batches, parts, strict=True) if second else ():
             again = conductor.batch(batch.rules, [second] if second else None)
             jobs.append(plan.weighing(again, each, -(-games // 2), helper, is_second=True))
@@ -120,7 +102,9 @@ class Moves(Study):
         return sentences.findings(self._evidence)
 
     def _warnings(self) -> list[str]:
-        return list(sentences.warnings(self._evidence))
+        no_wins = "This game does not say when it is won, so only the worth in points tells."
+        has_wins = all(setup.has_wins for setup in self._base_setups())
+        return [no_wins] * (not has_wins) + list(sentences.warnings(self._evidence))
 
     def _closing_lines(self) -> list[str]:
         return [sentences.READING]

@@ -1,6 +1,7 @@
 """The tables and charts of `simulate`, for one player count or for several side by side."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from analysis.findings import metrics, sentences
@@ -21,6 +22,10 @@ Counts = Sequence[Summary]
 
 _QUANTILES = {"score_p5": 0.05, "score_median": 0.5, "score_p95": 0.95}
 _BY_CHANCE = "(chance would give those two)"
+_NO_CAUSE = (
+    "These say what happened, and not what a choice is worth: players choose by their position. "
+    "The command moves measures that."
+)
 _HEADINGS = {"score_sd": "score s.d.", "name": "strategy", "score_median": "median"}
 
 
@@ -262,8 +267,12 @@ def _own_charts(counts: Counts) -> Iterator[Chart]:
         marks = [pair for pair in marks if pair[1].label in used] or marks
         axis = {"rate": "share", "points": "mean points"}.get(metric.unit, "mean")
         title = metric.name.replace("_", " ").capitalize()
+        # Bars of what followed each choice read as advice, yet players choose by their position.
+        is_after_a_choice = counts[0].setup.game.tallies.get(metric.per, 1) > 1
+        title += ", among those who chose so (no cause)" * is_after_a_choice
         if marks:
-            yield _bars(metric.name, title, marks, axis, label_axis=metric.by_title)
+            chart = _bars(metric.name, title, marks, axis, label_axis=metric.by_title)
+            yield replace(chart, in_report=not is_after_a_choice)
 
 
 def sections(counts: Counts) -> list[Section]:
@@ -284,5 +293,7 @@ def sections(counts: Counts) -> list[Section]:
         Section("Scores and margins", _distributions(counts)),
         Section("Points", [*_points(counts), edges]),
         Section("How games unfold", [*_leads(counts), general]),
-        Section(f"Particular to {counts[0].setup.game.title}", [*_own_charts(counts), own]),
+        Section(
+            f"Particular to {counts[0].setup.game.title}", [*_own_charts(counts), own], _NO_CAUSE
+        ),
     ]

@@ -166,23 +166,6 @@ class Decisions(Result):
     seed = Value[int]("With it, the same request gives the same log.")
     command = Value[str]("The command line that reproduces it.")
 
-    game: str
-    """The game's name."""
-    games: int
-    """How many were logged."""
-    decisions: int
-    """The number of rows."""
-    columns: list[str]
-    """Their names."""
-    file: str | None
-    """Where the log was saved."""
-    seed: int
-    """That of the deals."""
-    command: str
-    """Makes the same log again."""
-    first_rows: "pd.DataFrame"
-    """The log's beginning."""
-
     def __init__(self, games: _Games, first: Any, count: int, log: Any, command: str) -> None:
         self._games, self._count, self._log, self._command = games, count, log, command
         self._first: list[dict[str, Any]] = first.slice(0, _ROWS_SHOWN).to_pylist()

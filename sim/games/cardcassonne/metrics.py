@@ -17,7 +17,8 @@ METRICS = (
     ),
     Metric(
         "claim_points",
-        "What a claim made after so many cards adds to the standing, the chest included.",
+        "What a claim made after so many cards adds to the standing, the chest included. It is no "
+        "reason to claim early: players do so only when a row is already rich.",
         total="claim_points",
         per="claims",
         unit="points",

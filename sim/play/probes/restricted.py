@@ -45,6 +45,7 @@ from sim.play.setup import Setup
 
 PARTS_OF_A_WIN = math.lcm(*range(1, MOST_SEATS + 1))
 """However many share a win, each gets a whole number of these."""
+PARTS_OF_A_TEAM = 60
 RULES = {BARRED: "barred", ALWAYS: "always"}
 ALWAYS_ONE_IN = 4
 """Holding a seat to a kind changes nearly every game, and is mostly far worse, so fewer will do."""
@@ -65,10 +66,20 @@ def is_tried_always(first_deal: int, deals: int, cycle: int) -> Array:
     return np.arange(first_deal, first_deal + deals) // cycle % ALWAYS_ONE_IN == 0
 
 
-def lead(score: Array) -> Array:
-    """From `[seat, ...]`: how far each is ahead of the others' mean, times their number."""
-    score = score.astype(np.int64)
-    return len(score) * score - score.sum(0) if len(score) > 1 else score
+def lead(rows: Rows) -> Array:
+    """How far each seat's side is ahead of the other seats, in points a seat; or its score, if it
+    has no rivals. It is scaled by `lead_scale`, so that it can be kept as a whole number."""
+    score, sides = rows["score"].astype(float), rows.setup.sides
+    ahead = np.empty_like(score)
+    for seats in map(list, sides):
+        others = np.delete(score, seats, 0).mean(0) if sides[1:] else 0
+        ahead[seats] = score[seats].mean(0) - others
+    return ahead * lead_scale(rows)
+
+
+def lead_scale(rows: Rows) -> int:
+    players = rows.setup.players
+    return players - 1 if len(rows.setup.sides) == players > 1 else PARTS_OF_A_TEAM
 
 
 @dataclass(frozen=True)
@@ -207,7 +218,7 @@ class ProbingEngine(Engine):
                 np.copyto(values[:, :, kind], out[: len(values), :, 0], where=played)
             rows = Rows(free.setup, free.first_deal, values)
             wins[:, seat] = np.rint((rows.win - free.win)[seat] * PARTS_OF_A_WIN)
-            gained = (lead(rows["score"]) - lead(free["score"]))[seat]
+            gained = np.rint(lead(rows) - lead(free))[seat]
             leads[:, seat] = gained.clip(-LARGEST_SCORE, LARGEST_SCORE)
             cuts[:, seat] = rows["cut_short"][seat] > free["cut_short"][seat]
         for player in desk.worker.players:

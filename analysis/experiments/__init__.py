@@ -1,0 +1,1 @@
+"""Several studies as one: a list of experiments from a file, and the list that `review` makes."""

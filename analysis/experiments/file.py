@@ -1,0 +1,255 @@
+"""Reads a list of experiments: TOML, as forgiving as a rules file."""
+
+import inspect
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from analysis.experiments.experiment import Experiment, defaults_of
+from analysis.studies.catalogue import STUDIES
+from sim import __version__
+from sim.basics.errors import InputError, unknown
+from sim.basics.spelling import folded, match_name, parse_value, split_setting
+from sim.basics.statements import statements, text_of
+from sim.define.options import Flag, Integer
+
+VERSION = 1
+MOST_STUDIES = 200
+
+_LISTS = {
+    "strategy": "strategies",
+    **{one: f"{one}s" for one in ("variant", "metric", "target", "kind", "change", "source")},
+    "vary": "vary",
+    "load": "load",
+}
+_OF_THE_COMMAND = ("out", "report", "workers", "scheduler")
+_SEAT_THEMSELVES = ("train", "duel")
+_KEY_PART = re.compile(r"""\s*(?:"([^"]*)"|'([^']*)'|([^."]+?))\s*(?:\.|$)""")
+_ASSIGNMENT = re.compile(r"""((?:"[^"]*"|[^="])+)=(.+)""")
+_AMBIGUOUS_COUNT = re.compile(r"[1-9]\d{0,2}\.\d{3}")
+
+
+@dataclass(frozen=True)
+class _Setting:
+    line: int
+    key: str
+    text: str
+
+
+@dataclass
+class _Section:
+    name: str
+    line: int
+    settings: dict[str, _Setting] = field(default_factory=dict)
+    options: dict[str, _Setting] = field(default_factory=dict)
+    """Those under `set`. Both are by their folded names."""
+
+
+class _LineError(InputError):
+    def __init__(self, line: int, error: object) -> None:
+        super().__init__(f"line {line}: {error}")
+
+
+def _key_parts(key: str) -> list[str]:
+    found = list(_KEY_PART.finditer(key))
+    if "".join(part[0] for part in found) != key or not found:
+        raise InputError(f"cannot read the name {key.strip()!r}")
+    return [(part[1] or part[2] or part[3] or "").strip() for part in found]
+
+
+def _unquoted(text: str) -> str:
+    if text[:1] not in ("'", '"'):
+        return text
+    if len(text) < 2 or text[-1] != text[0]:
+        raise InputError(f"the quotes of {text} do not match")
+    # A Windows path is no valid string, or worse, one with a tab in it.
+    inside = text[1:-1]
+    return inside.replace('\\"', '"').replace("\\\\", "\\") if text[0] == '"' else inside
+
+
+def _items(text: str) -> list[Any]:
+    inside = text[1:-1].strip() if text.startswith("[") and text.endswith("]") else None
+    listing = text if inside is None else inside
+    parts = re.findall(r"""(?:"(?:\\.|[^"\\])*"|'[^']*'|[^,])+""", listing)
+    parts = [part.strip() for part in parts if part.strip()]
+    if parts[1:] and any(part[0] not in "'\"" and re.search("[=:(]", part) for part in parts):
+        if inside is not None or (sum("=" in part for part in parts) > 1 and ":" not in text):
+            raise InputError(f"the commas in {text} could part the entries or not; quote each")
+        return [text]
+    return list(map(_unquoted, parts))
+
+
+def _value(name: str, text: str, default: Any) -> Any:
+    """As its function takes it. Numbers stay text, which the function reads as the flag's."""
+    if text.startswith("{") and isinstance(table := parse_value(text), dict):
+        if name not in ("vary", "targets", "changes"):
+            raise InputError(f"{name} takes no table")
+        return table
+    if name in _LISTS.values() or name == "players":
+        return ",".join(_items(text)) if name == "players" else _items(text)
+    if text.startswith("["):
+        raise InputError(f"{name} takes one value, not a list")
+    word = _unquoted(text)
+    if default is False or (name == "second_level" and folded(word) in ("true", "false")):
+        return Flag(False, help="").validated(name, word)
+    if name in ("games", "budget") and _AMBIGUOUS_COUNT.fullmatch(word):
+        raise InputError(f"{name} = {word} is ambiguous; write it without the dot")
+    return word
+
+
+def _note(into: dict[str, _Setting], setting: _Setting) -> None:
+    first = into.setdefault(folded(setting.key), setting)
+    if first is not setting:
+        raise InputError(f"{setting.key} is already given on line {first.line}")
+
+
+def _assign(section: _Section, key: list[str], text: str, line: int) -> None:
+    if folded(key[0]) != "set":
+        if key[1:]:
+            raise InputError(f"unknown setting {'.'.join(key)!r}; only set has parts")
+        _note(section.settings, _Setting(line, key[0], text))
+        return
+    pairs: Any = [(".".join(key[1:]), text)]
+    if not key[1:]:
+        table = parse_value(text)
+        pairs = table.items() if isinstance(table, dict) else map(split_setting, _items(text))
+    for name, value in pairs:
+        _note(section.options, _Setting(line, name, value))
+
+
+def _sections(text: str) -> list[_Section]:
+    """The shared settings, and then each study's."""
+    sections = {"": (current := _Section("", 1))}
+    under: list[str] = []
+    for line, statement in statements(text):
+        try:
+            if statement.startswith("[["):
+                raise InputError("a study begins with its name in one pair of brackets: [My name]")
+            if statement.startswith("[") and statement.endswith("]"):
+                name, *under = _key_parts(statement[1:-1])
+                if folded(name) == "set" and not under:
+                    name, under = "", ["set"]
+                elif not name or list(map(folded, under)) not in ([], ["set"]):
+                    raise InputError(f"unknown section {statement}; quote a name that has a dot")
+                if not under and folded(name) in sections:
+                    raise InputError(
+                        f"{statement} is already on line {sections[folded(name)].line}"
+                    )
+                if under and folded(name) not in sections:
+                    raise InputError(f"{statement} must follow [{name}]")
+                current = sections.setdefault(folded(name), _Section(name, line))
+            elif found := _ASSIGNMENT.fullmatch(statement):
+                _assign(current, under + _key_parts(found[1]), found[2].strip(), line)
+            else:
+                raise InputError(f"expected NAME = VALUE or [NAME], not {statement[:60]!r}")
+        except InputError as error:
+            raise _LineError(line, error) from None
+    return list(sections.values())
+
+
+def _argument(key: str, known: dict[str, Any]) -> str | None:
+    return next((n for n in (folded(key), _LISTS.get(folded(key))) if n in known), None)
+
+
+def _study_of(section: _Section) -> str:
+    named = section.settings.pop("study", None)
+    try:
+        if named:
+            return match_name(_unquoted(named.text), STUDIES, "study")
+        if folded(section.name) in STUDIES:
+            return folded(section.name)
+        raise InputError(f"[{section.name}] needs a line study = one of {', '.join(STUDIES)}")
+    except InputError as error:
+        raise _LineError((named or section).line, error) from None
+
+
+@dataclass(frozen=True)
+class Entry:
+    experiment: Experiment
+    line: int
+    settings: list[_Setting]
+
+    def line_of(self, error: InputError) -> int:
+        """That of the setting which the message names, or else the study's own."""
+        quoted = re.findall(r"""['"]([^'"]+)['"]""", message := str(error))[:1]
+        words = quoted or [*message.split()[:1], *re.findall(r"\S+\.[a-z]{2,4}\b", message)]
+        lines = (s.line for s in self.settings for word in words if word in f"{s.key} {s.text}")
+        return max(lines, default=self.line)
+
+
+def _entry(shared: _Section, section: _Section, used: set[str]) -> Entry:
+    study, arguments, chosen = _study_of(section), {}, dict[str, _Setting]()
+    known = {n: v for n, v in defaults_of(study).items() if n not in (*_OF_THE_COMMAND, "rows")}
+    for source in (shared, section):
+        given: dict[str, _Setting] = {}
+        for setting in source.settings.values():
+            name = _argument(setting.key, known)
+            if folded(setting.key) in _OF_THE_COMMAND:
+                raise _LineError(setting.line, f"give --{folded(setting.key)} to the command")
+            if source is shared:
+                if not name or (study in _SEAT_THEMSELVES and name == "strategies"):
+                    continue
+                used.add(folded(setting.key))
+            if not name:
+                raise _LineError(
+                    setting.line, unknown("setting", setting.key, known, f"of {study}")
+                )
+            if (first := given.setdefault(name, setting)) is not setting:
+                raise _LineError(setting.line, f"{name} is already given on line {first.line}")
+        chosen |= given
+    for name, setting in chosen.items():
+        try:
+            arguments[name] = _value(name, setting.text, known[name])
+        except InputError as error:
+            raise _LineError(setting.line, error) from None
+    for name in (n for n in known if known[n] is inspect.Parameter.empty and n not in arguments):
+        raise _LineError(section.line, f"[{section.name}] needs a line {name} = ...")
+    options = list((shared.options | section.options).values())
+    arguments["set"] = {option.key: option.text for option in options}
+    experiment = Experiment(section.name, study, arguments)
+    return Entry(experiment, section.line, [*chosen.values(), *options])
+
+
+@dataclass(frozen=True)
+class ExperimentsFile:
+    title: str
+    entries: list[Entry]
+
+
+def _check_version(text: str) -> None:
+    """First of all, since a later format may not read like this one."""
+    for line, statement in statements(text):
+        key, _, value = statement.partition("=")
+        if statement.startswith("["):
+            return
+        if folded(key.strip(" \"'")) == "version":
+            try:
+                version = Integer(VERSION, 1, 10**6, help="").validated("version", value.strip())
+            except InputError as error:
+                raise _LineError(line, error) from None
+            if version > VERSION:
+                reads = f"meeplesim {__version__} reads up to version {VERSION}"
+                raise _LineError(line, f"this is version {version}, and {reads}; upgrade it")
+
+
+def read_experiments(path: Path) -> ExperimentsFile:
+    text, used = text_of(path, "experiments file"), {"version", "title"}
+    try:
+        _check_version(text)
+        shared, *sections = _sections(text)
+        if not 1 <= len(sections) <= MOST_STUDIES:
+            raise InputError(
+                f"it must have 1 to {MOST_STUDIES} studies, each under a heading like [simulate]"
+            )
+        for key, setting in shared.settings.items():
+            every = {name: None for study in STUDIES for name in defaults_of(study)}
+            if key not in used and not _argument(key, every):
+                raise _LineError(setting.line, unknown("setting", setting.key, [*used, *every]))
+        entries = [_entry(shared, section, used) for section in sections]
+        for setting in (each for key, each in shared.settings.items() if key not in used):
+            raise _LineError(setting.line, f"none of these studies takes {setting.key}")
+        title = shared.settings.get("title")
+        return ExperimentsFile(_unquoted(title.text) if title else path.stem, entries)
+    except InputError as error:
+        raise InputError(f"{path}{',' if type(error) is _LineError else ':'} {error}") from None

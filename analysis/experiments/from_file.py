@@ -1,0 +1,96 @@
+"""`run`: the studies that a file lists."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from analysis.conduct.conductor import worker_count
+from analysis.experiments.experiment import Experiment
+from analysis.experiments.file import Entry, read_experiments
+from analysis.experiments.index import Index
+from analysis.experiments.result import Experiments
+from analysis.experiments.series import Series, earlier_index
+from analysis.request.arguments import PathLike, Request, TableArguments, seed_from
+from sim.basics.command_line import command_line
+from sim.basics.errors import InputError
+from sim.basics.paths import paths_from
+
+_MOST_FAULTS_NAMED = 5
+
+
+def _check(experiment: Experiment, to_come: Sequence[str]) -> None:
+    """A study that reads a file which an earlier one saves can be checked only in part."""
+    arguments = experiment.arguments
+    reading = (name for name in arguments if name != "save")
+    waiting = [name for name in reading if any(file in str(arguments[name]) for file in to_come)]
+    if not waiting:
+        experiment.planned()
+        return
+    names = TableArguments.__annotations__.keys() & arguments.keys() - waiting
+    Request(arguments["game"], **{name: arguments[name] for name in names})
+
+
+def _check_all(path: Path, entries: Sequence[Entry]) -> None:
+    faults, to_come = dict[str, None](), list[str]()
+    for entry in entries:
+        try:
+            _check(entry.experiment, to_come)
+        except InputError as error:
+            line = entry.line_of(error)
+            whose = f" ([{entry.experiment.name}])" * (line >= entry.line)
+            faults[f"line {line}{whose}: {error}"] = None
+        if saved := entry.experiment.arguments.get("save"):
+            to_come.append(Path(saved).name)
+    if faults:
+        more = [f"{len(faults) - _MOST_FAULTS_NAMED} more"] * (len(faults) > _MOST_FAULTS_NAMED)
+        raise InputError(f"{path}, {'. Also '.join([*[*faults][:_MOST_FAULTS_NAMED], *more])}")
+
+
+def run(
+    file: PathLike,
+    *,
+    out: PathLike | None = None,
+    seed: int | None = None,
+    workers: int | None = None,
+    scheduler: Any = None,
+    report: PathLike | None = None,
+) -> Experiments:
+    """Conduct the studies that a TOML file lists, with the settings that they share.
+
+    `run("experiments.toml", out="results")["Seats"].seats`
+
+    The whole `file` is checked first. `out` gets a stored run for each study, and `report.html`;
+    called again, it carries on, and plays only what has changed. `seed` is for the studies that
+    name none: by default the folder's, or else a drawn one. `workers` is the number of threads,
+    `scheduler` a Dask cluster, and `report` another place for the page.
+    """
+    if not isinstance(file, str | os.PathLike):
+        raise InputError(f"run takes the path of a TOML file, not {file!r}")
+    path, earlier = Path(file).expanduser(), earlier_index(out)
+    worker_count(workers)
+    listed = read_experiments(path)
+    usual = seed_from(earlier.seed if seed is None and earlier else seed)
+    named = {str(entry.experiment.arguments.get("seed")) for entry in listed.entries}
+    if "None" not in named and seed is not None:
+        raise InputError(f"{path} gives each study a seed, so leave out --seed")
+    entries = [
+        replace(
+            e, experiment=replace(e.experiment, arguments={"seed": usual} | e.experiment.arguments)
+        )
+        for e in listed.entries
+    ]
+    home = path.absolute().parent
+    with paths_from(home):
+        _check_all(path, entries)
+    shown = usual if "None" in named else seed_from(entries[0].experiment.arguments["seed"])
+    arguments = {"file": os.fspath(file), "out": out, "seed": usual if "None" in named else None}
+    index = Index("run", listed.title, shown, command_line("run", arguments, ["file"]))
+    series = Series(index, out, workers, scheduler)
+
+    def conduct() -> None:
+        with paths_from(home):
+            series.conduct([entry.experiment for entry in entries])
+
+    return series.concluded(Experiments, conduct, report)

@@ -1,0 +1,92 @@
+"""The result of several studies: one page, with a chapter for each."""
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import Any
+
+from analysis.conduct.study import Study
+from analysis.experiments.index import Index
+from analysis.findings.sentences import counted
+from analysis.output.document import Document, Section
+from analysis.output.members import Tabled, Value
+from analysis.output.result import Result
+from analysis.output.tables import Table
+from sim.basics.spelling import match_name
+
+PARTIAL = "Partial results: not every study was finished."
+
+
+class Experiments(Result):
+    """The result of `run`. `result["NAME"]` is one study's own."""
+
+    contents = Tabled("Each study's name, command and games, and whether this call played any.")
+    title = Value[str]("The file's, or the game's.")
+    seed = Value[int]("That of the studies which name none.")
+    games = Value[int]("In all the studies.")
+    partial = Value[bool]("Whether it was cut off.")
+    command = Value[str]("Does the same again, or carries on.")
+
+    def __init__(self, index: Index, studies: Mapping[str, Study], played: Sequence[str]) -> None:
+        self._index, self._studies, self._played = index, dict(studies), played
+
+    @property
+    def studies(self) -> dict[str, Study]:
+        """Each study's result, by name."""
+        return dict(self._studies)
+
+    def __getitem__(self, name: str) -> Study:
+        return self._studies[match_name(name, self._studies, "study")]
+
+    @property
+    def _games(self) -> int:
+        return sum(study._games for study in self._studies.values())
+
+    def _json_values(self) -> dict[str, Any]:
+        index = self._index
+        return {
+            "title": index.title,
+            "seed": index.seed,
+            "games": self._games,
+            "partial": index.partial,
+            "command": index.command_line,
+        }
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `--json` prints. Under `studies` is each study's own."""
+        studies = {name: study.to_dict() for name, study in self._studies.items()}
+        return super().to_dict() | {"studies": studies}
+
+    @cached_property
+    def _page(self) -> str:
+        return super().to_html()
+
+    def to_html(self) -> str:
+        """The report: one page that needs no other file."""
+        return self._page
+
+    def _compose(self) -> Document:
+        index, studies = self._index, self._studies.items()
+        chapters = {name: study._document for name, study in studies}
+        rows = [
+            {"name": name, "study": study._command, "games": study._games}
+            | {"played": name in self._played}
+            for name, study in studies
+        ]
+        contents = Table("contents", rows, headings={"played": "played now"}, in_report=False)
+        assumed = (sentence for chapter in chapters.values() for sentence in chapter.assumed)
+        amount = f"{len(chapters)} {'study' if len(chapters) == 1 else 'studies'}"
+        return Document(
+            title=index.title + " (partial results)" * index.partial,
+            subtitle=f"{amount}, {counted(self._games, 'game')}; seed {index.seed}.",
+            warnings=[PARTIAL] * index.partial
+            + [f"{name}: {each}" for name, its in chapters.items() for each in its.warnings],
+            findings=[
+                f"{name}: {each}" for name, its in chapters.items() for each in its.findings[:1]
+            ],
+            sections=[Section("Contents", [contents])],
+            assumed=list(dict.fromkeys(assumed)),
+            footer=[f"Reproduce: {index.command_line}"],
+            seed=index.seed,
+            command=index.command_line,
+            chapters=chapters,
+        )

@@ -1,0 +1,44 @@
+"""A review's finished studies, as its cards read them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeVar
+
+from analysis.conduct.study import Study
+from analysis.experiments.review.notes import PLAYER_FILE, SEATS, TRAINED, ReviewNotes
+from sim.basics.command_line import command_line
+
+Kind = TypeVar("Kind", bound=Study)
+
+MOST_MARKS = 5
+
+
+def plainly(text: str) -> str:
+    return text.replace(TRAINED, "the trained player")
+
+
+def player_of(study: Study) -> str:
+    return plainly(study._base_setups()[0].labels[0])
+
+
+@dataclass(frozen=True)
+class Dossier:
+    studies: Mapping[str, Study]
+    notes: ReviewNotes
+
+    def get(self, name: str, kind: type[Kind]) -> Kind | None:
+        study = self.studies.get(name)
+        return study if isinstance(study, kind) and not study._run.partial else None
+
+    def command(self, command: str, like: Study | None = None, **own: Any) -> str:
+        """One to run next, under the review's rules, with the player of the study `like`."""
+        common = self.studies[SEATS]._common
+        arguments = {"game": common.game, **own}
+        player = like._base_setups()[0].labels[0] if like else None
+        if player == TRAINED:
+            folder = self.notes.folder
+            player = folder and f"learned:file={Path(folder) / PLAYER_FILE}"
+        arguments["strategies"] = None if player == self.notes.usual_player else player
+        rules = {name: getattr(common, name) for name in ("variants", "rules", "set", "load")}
+        return command_line(command, arguments | rules, ["game"])

@@ -1,0 +1,1 @@
+"""`routes`: which ways of scoring can win, at each player count?"""

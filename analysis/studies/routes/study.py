@@ -1,0 +1,171 @@
+"""`routes`: which ways of scoring can win, at each player count?"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import Any, Unpack
+
+from analysis.adapt.arguments import Adapting, Count, read_repeats
+from analysis.conduct.conductor import Conductor, StudyArguments
+from analysis.conduct.study import Study
+from analysis.conduct.wording import players_heading, subtitle
+from analysis.findings.effects import grouped
+from analysis.output.charts import Chart, HeatMap, Intervals, Mark, by_count
+from analysis.output.document import Section
+from analysis.output.members import Tabled
+from analysis.output.tables import Table
+from analysis.request.arguments import listed
+from analysis.stats.repeats import pooled
+from analysis.studies.routes import evidence
+from analysis.studies.routes.evidence import READING, Route
+from analysis.studies.routes.notes import Leaning, RoutesArguments, RoutesNotes, Surveying
+from analysis.studies.routes.plan import play_routes, start_of
+from sim.basics.errors import InputError
+from sim.basics.spelling import match_name, parse_count
+from sim.define.game import Game
+from sim.define.options import Number
+
+_LEAN = Number(2.0, 1.1, 100.0, help="")
+_USUAL_BUDGET = 2000
+
+
+def win_rates_chart(routes: Sequence[Route]) -> Intervals:
+    """Of one player count."""
+    marks = [Mark(route.name, route.win_rate, "", route.fair_share) for route in routes]
+    return Intervals("", "", marks, "win rate when leaning", "fair share")
+
+
+def _shifts_chart(routes: Sequence[Route]) -> HeatMap:
+    cells = [[route.shift(other.source) for other in routes] for route in routes]
+    names = [route.name for route in routes]
+    return HeatMap("", "", cells, names, names, "leans towards", "source", "points gained", 0)
+
+
+class Routes(Study):
+    """The result of `routes`."""
+
+    routes = Tabled("Each source's leaning player: its win rate, its gain and the verdict.")
+    shifts = Tabled("The points that each leaning player gains or gives up in each source.")
+
+    _command = "routes"
+    _purposes = (Surveying, Leaning)
+    _usual_games = 20_000
+    _own: RoutesArguments
+    _notes: RoutesNotes
+
+    @classmethod
+    def _conduct(
+        cls,
+        conductor: Conductor,
+        sources: str | Sequence[str] | None = None,
+        lean: float | str | None = None,
+        budget: Count = None,
+        repeats: Count = None,
+    ) -> None:
+        game, start = conductor.game, start_of(conductor)
+        if len(game.sources) < 2:
+            raise InputError(f"{game.name} has under two sources of points, so it has no routes")
+        named = (match_name(each, game.sources, "source of points") for each in listed(sources))
+        conductor.own = own = RoutesArguments(
+            list(dict.fromkeys(named)),
+            _LEAN.validated("lean", _LEAN.default if lean is None else lean),
+            parse_count(_USUAL_BUDGET if budget is None else budget, "budget"),
+            read_repeats(repeats),
+        )
+        conductor.notes = RoutesNotes(start.label)
+        play_routes(conductor, own, start)
+
+    @cached_property
+    def _routes(self) -> list[Route]:
+        return evidence.routes_of(pooled(self._outcomes_of(Leaning)))
+
+    @cached_property
+    def _by_count(self) -> dict[int, list[Route]]:
+        return grouped(self._routes, lambda route: route.players)
+
+    def _has_results(self) -> bool:
+        return bool(self._routes)
+
+    def _heading(self) -> str:
+        return f"routes to victory, {players_heading(self._base_setups())}"
+
+    def _subtitle(self) -> str:
+        own = self._own
+        each = f"each route after {Adapting(True, own.budget, own.repeats)}"
+        lineup = f"players from {self._notes.start}, counting one source {own.lean:g} times"
+        return subtitle(self._run, self._base_setups(), each, lineup)
+
+    def _warnings(self) -> list[str]:
+        luck = "The players come from one training, whose luck the intervals leave out."
+        return [f"{luck} Use more --repeats."] * (self._own.repeats == 1)
+
+    def _findings(self) -> list[str]:
+        several = len(self._by_count) > 1
+        told = [*evidence.on_counts(self._routes)] * several + [
+            f"{players} players: " * several + evidence.on_one_count(routes)
+            for players, routes in self._by_count.items()
+        ]
+        if any(route.verdict in ("not reached", "unsettled") for route in self._routes):
+            told.append("A larger --budget or --lean may reach a route, and --repeats settle one.")
+        return told
+
+    def _closing_lines(self) -> list[str]:
+        return [READING]
+
+    def _sections(self) -> list[Section]:
+        rows: list[dict[str, Any]] = [
+            {"players": route.players, "source": route.source}
+            | {"win_rate": route.win_rate, "fair_share": route.fair_share}
+            | {"points": route.usual_points(route.source), "shift": route.shift(route.source)}
+            | {"verdict": route.verdict}
+            for route in self._routes
+        ]
+        shifts = [
+            {"players": route.players, "route": route.source, "source": source}
+            | {"shift": route.shift(source)}
+            for route in self._routes
+            for source in route.leaning.setup.game.sources
+        ]
+        shown = Table(
+            "",
+            [row | {"source": route.name} for row, route in zip(rows, self._routes, strict=True)],
+            hidden=["fair_share"],
+            signed=["shift"],
+            headings={"points": "its points, when balanced", "shift": "when leaning"},
+        )
+        counts = self._by_count.items()
+        charts: list[Chart] = [
+            by_count(name, title, {players: draw(each) for players, each in counts})
+            for name, title, draw in (
+                ("routes", "One leaning player among balanced ones", win_rates_chart),
+                ("shifts", "What a leaning player gains and gives up", _shifts_chart),
+            )
+        ]
+        table = Table("routes", rows, "One leaning player among balanced ones", READING)
+        unshown = Table("shifts", shifts, in_terminal=False, in_report=False)
+        return [
+            Section("Which routes win", [charts[0], replace(table, shown_as=shown)]),
+            Section("What leaning changes", [charts[1], unshown]),
+        ]
+
+
+def routes(
+    game: str | Game,
+    sources: str | Sequence[str] | None = None,
+    *,
+    lean: float | str | None = None,
+    budget: Count = None,
+    repeats: Count = None,
+    **common: Unpack[StudyArguments],
+) -> Routes:
+    """Find which sources of points are viable routes, by training a player to lean towards each.
+
+    `routes(game, players="all").routes`
+
+    `sources` are by default the six largest. A leaning player counts each point from its source
+    `lean` times, and holds one seat among balanced players that were trained as long. Each is
+    trained `repeats` times over, for `budget` games, going on from `strategies`: by default
+    `master`, or else a player that it trains first. `games` is for each route.
+    """
+    own = {"sources": sources, "lean": lean, "budget": budget, "repeats": repeats}
+    return Routes._perform(game, own, **common)
