@@ -20,8 +20,12 @@ def test_a_cooperative_game_has_a_chance_of_winning_at_each_count_and_no_fair_sh
     for players in range(1, 5):
         truth = chance(4 * players, 3 * players)
         assert covers(row(result.chances, players=players), "win_chance", truth)
-    assert result.findings[0].startswith("1 player: The player wins 3")
-    assert re.match(r"4 players: The players win [34]\.\d%", result.findings[3])
+    assert re.match(
+        r"The chance of winning falls with the count: 3\d.* with 1 player, .* [34]\.\d.* with 4 pl",
+        result.findings[0],
+    )
+    level = of_race("simulate", "rescue", players="1,2", set="goal=0", strategies="random")
+    assert "not shown to depend" in level.findings[0] and "random play" in level.findings[1]
     assert not re.search(r"fair|favoured|runner-up|1 players", repr(result))
     assert "seat_gap" not in set(result.metrics["metric"])
 

@@ -1,16 +1,33 @@
 """What changes with the number of players, in sentences."""
 
 from collections.abc import Iterator, Sequence
-from itertools import combinations
+from itertools import combinations, pairwise
 
 from analysis.findings.effects import grouped
-from analysis.findings.sentences import by_chance, counted, joined
+from analysis.findings.sentences import by_chance, joined, players_text
 from analysis.stats.estimates import Estimate, percent
+from analysis.stats.ranking import Ranking
 from analysis.stats.summary import Summary
 
 
 def _with(counts: Sequence[Summary]) -> str:
     return f"with {joined([str(summary.setup.players) for summary in counts])}"
+
+
+def on_chances(counts: Sequence[Summary]) -> list[str]:
+    """Of a game that is cooperative at each of these counts."""
+    chances = [each.estimate("win_chance", comparisons=len(counts)) for each in counts]
+    ranking = Ranking.apart(chances)
+    pairs = list(pairwise(range(len(counts))))
+    verdict = "depends on the count" if ranking.above else "is not shown to depend on the count"
+    if all((later, earlier) in ranking.above for earlier, later in pairs):
+        verdict = "rises with the count"
+    elif all(pair in ranking.above for pair in pairs):
+        verdict = "falls with the count"
+    each = (
+        f"{c} with {players_text(s.setup.players)}" for s, c in zip(counts, chances, strict=True)
+    )
+    return [f"The chance of winning {verdict}: {joined(list(each))}."]
 
 
 def on_routes(counts: Sequence[Summary]) -> list[str]:
@@ -48,7 +65,7 @@ def on_games(counts: Sequence[Summary]) -> Iterator[str]:
         )
         yield f"Whoever is last at halfway wins {joined(list(rates))}."
     clauses = [
-        f"with {counted(each.setup.players, 'player')} a game lasts {turns} turns"
+        f"with {players_text(each.setup.players)} a game lasts {turns} turns"
         + f" and is won by {each.estimate('winning_margin')} points"
         * (not (each.setup.is_cooperative or each.setup.says_who_won))
         for each, turns in _ends(counts, "turns")

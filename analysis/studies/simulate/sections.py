@@ -74,7 +74,9 @@ def _standings(counts: Counts, group: str, name: str, is_shown: bool) -> list[Ta
         rows,
         title=f"By {group}",
         note="A win shared by k sides counts 1/k. Each interval here stands alone; those in "
-        "the findings hold all at once, so they are a little wider.",
+        "the findings hold all at once, so they are a little wider."
+        if rivalled
+        else "",
         shown_as=Table("", readable, hidden=hidden, headings=_HEADINGS),
         in_terminal=is_shown and bool(rivalled or not counts[-1].setup.has_wins),
         in_report=is_shown,

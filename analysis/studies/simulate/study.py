@@ -152,18 +152,29 @@ class Simulation(Study):
         ]
 
     def _findings(self) -> list[str]:
+        setup = self._summaries[-1].setup
+        aimless = (
+            "That is under random play, which says little of how hard the game is. Make a player "
+            "with `train`, or try -s search."
+        )
+        first, *others = self._told()
+        return [first, *[aimless] * (setup.is_cooperative and setup.labels == ["random"]), *others]
+
+    def _told(self) -> list[str]:
         if len(self._summaries) == 1:
             (summary,) = self._summaries
             return [*sentences.on_batch(summary), *outcomes.on_matchups(summary)]
         counts = len(self._summaries)
         most_unfair_first = sorted(self._summaries, key=lambda s: -sentences.unfairness(s, counts))
+        are_together = all(s.setup.is_cooperative and s.setup.has_wins for s in self._summaries)
         told = [
-            *((s, sentences.on_chance(s)) for s in self._summaries),
+            *((s, sentences.on_chance(s)) for s in self._summaries if not are_together),
             *((s, sentences.on_strategies(s, counts)) for s in self._summaries),
             *((s, sentences.on_roles(s, counts)) for s in self._summaries),
             *((s, sentences.on_seats(s, counts)) for s in most_unfair_first),
         ]
         return [
+            *(across_counts.on_chances(self._summaries) if are_together else ()),
             *(
                 f"{players_text(summary.setup.players)}: {sentence}"
                 for summary, each in told
