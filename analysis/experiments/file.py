@@ -250,6 +250,6 @@ def read_experiments(path: Path) -> ExperimentsFile:
         for setting in (each for key, each in shared.settings.items() if key not in used):
             raise _LineError(setting.line, f"none of these studies takes {setting.key}")
         title = shared.settings.get("title")
-        return ExperimentsFile(_unquoted(title.text) if title else path.stem, entries)
+        return ExperimentsFile((title and _unquoted(title.text)) or path.stem, entries)
     except InputError as error:
         raise InputError(f"{path}{',' if type(error) is _LineError else ':'} {error}") from None

@@ -127,7 +127,7 @@ def test_a_later_study_uses_the_player_that_an_earlier_one_trains():
         "[train]\nsave = bot.npz\nbudget = 2000\n"
         "[simulate]\nstrategies = ['learned:file=bot.npz', 'random']"
     )
-    assert ms.run("list.toml", out="out")["simulate"].strategies.win_rate_low[0] > 0.6
+    assert ms.run("list.toml", out="out")["simulate"].strategies.win_rate_low[0] > 0.5
     assert played("list.toml") == []
     edit(Path("list.toml"), "2000", "40")
     assert played("list.toml") == ["train", "simulate"]

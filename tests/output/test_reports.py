@@ -81,6 +81,14 @@ def test_a_mean_after_a_choice_is_not_drawn_as_if_it_were_advice():
     assert "no cause" in " ".join(result.plot("claim_points").get_suptitle().split())
 
 
+def test_a_tournaments_matrix_has_no_number_that_could_pass_for_a_rank():
+    field = [f"crowds:claim_at={points}" for points in range(20, 80, 10)]
+    text = repr(ms.tournament("cardcassonne", strategies=field, players=2, games=20, seed=1))
+    heading, _, first, *_ = text.partition("strategy  ")[2].partition("\nstrategy ")[2].splitlines()
+    assert heading.split() == list("ABCDEF")
+    assert re.fullmatch(r"crowds\S* \(A\)( +\d+%){5}", first)
+
+
 def test_a_sweep_has_plain_labels_and_draws_nothing_that_is_flat():
     result = ms.sweep("cardcassonne", vary="building_points*=1,3", games=200, seed=1)
     text = repr(result).rpartition("Assumed rules")[0]

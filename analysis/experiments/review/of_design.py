@@ -40,14 +40,13 @@ def routes(dossier: Dossier) -> Iterator[Card]:
     reached = [route for route in every if route.verdict not in ("not reached", "dead")]
     extremes = _verdicts(found, ("dominant", "dead", "weak"))
     viable = sum(verdict == "viable" for _, verdict in found)
-    answer = extremes or (
-        f"{viable} of {len(found)} are viable" if viable else "None is shown to be"
-    )
+    answer = extremes or ("No, all are viable" if viable == len(found) else "None is shown to be")
     ends, fair = reached[:1] + reached[1:][-1:], percent(every[0].fair_share)
     rates = joined([f"{route.win_rate} with {route.name}" for route in ends or every[:1]])
     detail = f"A player who leans towards a source wins {rates}; fair is {fair}."
+    detail += f" {viable} of {len(found)} are shown to be viable." * (0 < viable < len(found))
     if unreached := [route.name for route in every if route not in reached]:
-        detail += f" Its training finds no more in {few(unreached)}."
+        detail += f" It is not shown to get more from {few(unreached)}."
     chart = replace(win_rates_chart(every), name="routes", title="Routes", reference_label="")
     needs_a_look = True if extremes else False if viable == len(found) else None
     command = dossier.command("routes", study, players="all")
@@ -130,7 +129,8 @@ def options(dossier: Dossier) -> Iterator[Card]:
         values = ",".join(map(format_value, sorted({*tried})))
         command = dossier.command("sweep", study, vary=f"{name}={values}")
     chart = _sizes("options", effects)
-    yield Card(question, few(top), detail, None, chart, notes.OPTIONS, command)
+    answer = joined(top) if len(top) <= _MOST_NAMED + 1 else f"{len(top)}, in no clear order"
+    yield Card(question, answer, detail, None, chart, notes.OPTIONS, command)
 
 
 def assumed(dossier: Dossier) -> Iterator[Card]:

@@ -84,6 +84,8 @@ def sides(dossier: Dossier) -> Iterator[Card]:
     what = sentences.joined(sorted({_gap(each).replace("_gap", "s") for each in counts}))
     chart = _by_count("seats", f"The gap between the {what}", "best minus worst", gaps)
     detail, (answer, look) = _at(worst, sentences.on_seats(worst, len(counts))[0]), _on_gaps(gaps)
+    if not sentences.unfairness(worst, len(counts)):
+        detail += f" The gap is {dict(gaps)[players]}."
     yield Card(f"Are the {what} fair?", answer, detail, look, chart, notes.SEATS, command)
 
 
@@ -122,7 +124,7 @@ def skill(dossier: Dossier) -> Iterator[Card]:
         for step in steps[-MOST_MARKS:]
     ]
     chart = Intervals("skill", "Each player among weaker ones", marks, "win rate")
-    command = dossier.command("skill", players="all")
+    command = dossier.command("skill", players="all", master="master" in top.labels)
     detail = plainly(detail).replace("One the ", "One ")
     needs_a_look = not shown if steps else None
     yield Card("How much is skill?", answer, detail, needs_a_look, chart, notes.SKILL, command)

@@ -87,7 +87,8 @@ def _on_moves(dossier: Dossier) -> Iterator[Opinion]:
         worths = kind.worth(one.comparisons), repeat.worth(other.comparisons)
         are_apart = max(each.low for each in worths) > min(each.high for each in worths)
         is_used = was == "dead" and repeat.estimate("pick_rate", other.comparisons).low > SELDOM
-        if was != now and (is_used or (are_apart and not (kind.is_rough or repeat.is_rough))):
+        is_overturned = was != now and {was, now} & {"dominant", "dead"}
+        if is_overturned and (is_used or (are_apart and not (kind.is_rough or repeat.is_rough))):
             differing.append(
                 f"{kind.name} is {was} for {player_of(first)}, and {now} for {player_of(again)} "
                 f"(worth {kind.worth()}, then {repeat.worth()})."
@@ -125,7 +126,10 @@ def on_players(dossier: Dossier, found: list[Opinion]) -> Iterator[Card]:
         detail += f" No disagreement is shown on {joined(same)}."
     axis = f"{player_of(dossier.studies[notes.SEATS])} minus {player_of(again)}"
     chart = Intervals("players", "The win rate that differs most", found[0].shifts, axis)
-    command = dossier.command("train", players=dossier.notes.players, save="bot.npz")
+    against = "master" if player_of(dossier.studies[notes.SEATS]) == "master" else None
+    command = dossier.command(
+        "train", players=dossier.notes.players, against=against, save="bot.npz"
+    )
     question = "Does a finding depend on the players?"
     yield Card(
         question, answer, detail.strip(), bool(differing) or None, chart, notes.SEATS_AGAIN, command

@@ -10,7 +10,7 @@ from analysis.conduct.head_to_head import head_to_head, how_seated, on_draws
 from analysis.conduct.study import Study
 from analysis.findings import sentences
 from analysis.findings.sentences import players_text
-from analysis.output.charts import Chart, HeatMap, Intervals, Mark
+from analysis.output.charts import Chart, HeatMap, Intervals, Mark, by_count
 from analysis.output.document import Section
 from analysis.output.members import Tabled
 from analysis.output.tables import Table
@@ -46,6 +46,12 @@ def _field(conductor: Conductor) -> list[Entrant]:
             "give -s once for each"
         )
     return entrants
+
+
+def _letter(place: int) -> str:
+    """Names a column, where a number would pass for a rank."""
+    rounds, letter = divmod(place, 26)
+    return chr(ord("A") + letter) * (rounds + 1)
 
 
 class Tournament(Study):
@@ -143,11 +149,15 @@ class Tournament(Study):
             for each in self._counts
             for rank, who in enumerate(each.ranking)
         ]
-        marks = [
-            Mark(self._names[who], each.ratings.rating(who), self._at(each))
+        panels = {
+            each.players: Intervals(
+                "",
+                "",
+                [Mark(self._names[who], each.ratings.rating(who), "", 0) for who in self._order],
+                "rating",
+            )
             for each in self._counts
-            for who in self._order
-        ]
+        }
         note = (
             "A Bradley–Terry fit. The average is 0, leaving out any entrant that hardly ever wins. "
             "A lead of 100 points predicts 64% of the wins, and one of 400 points 91%. Beats "
@@ -156,16 +166,16 @@ class Tournament(Study):
         table = Table(
             "ratings", rows, "Ratings", note, signed=["rating"], headings={"name": "strategy"}
         )
-        return Section("Ranking", [Intervals("ratings", "Ratings", marks, "rating"), table])
+        return Section("Ranking", [by_count("ratings", "Ratings", panels), table])
 
     def _heat_map(self, each: Standings) -> Chart:
         order = self._order
         return HeatMap(
-            "matrix" + self._at(each, "_{}"),
-            "Each against each" + self._at(each, ", {}"),
+            "",
+            "",
             [[undefined("rate") if a == b else each.share(a, b) for b in order] for a in order],
-            [f"{number + 1}. {self._names[who]}" for number, who in enumerate(order)],
-            [str(number + 1) for number in range(len(order))],
+            [f"{self._names[who]} ({_letter(number)})" for number, who in enumerate(order)],
+            list(map(_letter, range(len(order)))),
             "",
             "against",
             "the row's share of the wins",
@@ -189,17 +199,17 @@ class Tournament(Study):
         def cell(each: Standings, a: int, b: int) -> Any:
             if a == b:
                 return ""
-            return each.share(a, b) if has_room else round(100 * each.share(a, b).value)
+            return each.share(a, b) if has_room else f"{each.share(a, b).value:.0%}"
 
         lines = [
-            {"players": each.players, "strategy": f"{place + 1}. {names[a]}"}
-            | {str(column + 1): cell(each, a, b) for column, b in enumerate(order)}
+            {"players": each.players, "strategy": f"{names[a]} ({_letter(place)})"}
+            | {_letter(column): cell(each, a, b) for column, b in enumerate(order)}
             for each in self._counts
             for place, a in enumerate(order)
         ]
         widest = max(row["win_share"].margin for row in rows)
         title = "The row's share of the wins against the column"
-        title += "" if has_room else f" (%, each to within ± {100 * widest:.2g} before rounding)"
+        title += "" if has_room else f" (each to within ± {100 * widest:.2g} pp before rounding)"
         return Table("matrix", rows, title, shown_as=Table("", lines))
 
     def _pairings(self) -> Table:
@@ -235,8 +245,9 @@ class Tournament(Study):
     def _sections(self) -> list[Section]:
         tables = [self._matrix(), self._cycles(), self._pairings()]
         intro = "The two take each place in turn, so 50% of the wins is even at any player count."
-        maps = map(self._heat_map, self._counts)
-        return [self._ratings(), Section("Head to head", [*maps, *tables], intro)]
+        maps = {each.players: self._heat_map(each) for each in self._counts}
+        chart = by_count("matrix", "Each against each", maps)
+        return [self._ratings(), Section("Head to head", [chart, *tables], intro)]
 
 
 def tournament(game: str | Game, **common: Unpack[StudyArguments]) -> Tournament:
