@@ -21,8 +21,8 @@ COINS_PER_PIP, REROLLS = 10, 2
 class Caravan(ms.Kit):
     rounds = ms.Integer(6, 1, 20, help="Turns for each player.")
     reroll_cost = ms.Integer(8, 0, 50, help="Coins to roll a die again. Nomads pay nothing.")
-    rich_bonus = ms.Integer(20, 0, 200, help="Merchants: coins for 13 pips or more.")
-    one_bonus = ms.Integer(30, 0, 200, help="Pilgrims: coins for each 1.")
+    rich_bonus = ms.Integer(15, 0, 200, help="Merchants: coins for 13 pips or more.")
+    one_bonus = ms.Integer(40, 0, 200, help="Pilgrims: coins for each 1.")
     pair_bonus = ms.Integer(50, 0, 200, help="Smiths: coins for two or three equal dice.")
 
     die = ms.Die(6)

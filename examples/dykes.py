@@ -28,9 +28,9 @@ def one_of_each(what: str, counts: tuple[int, ...]) -> list[dict[str, object]]:
 
 
 class Dykes(ms.Kit):
-    dyke = ms.Integer(5, 1, 30, help="The most water that a district can hold.")
+    dyke = ms.Integer(7, 1, 30, help="The most water that a district can hold.")
     hand_size = ms.Integer(3, 1, 4, help="Cards in each hand.")
-    tide_chance = ms.Integer(80, 0, 100, help="Percent: the tide adds 1 to a random district.")
+    tide_chance = ms.Integer(50, 0, 100, help="Percent: the tide adds 1 to a random district.")
 
     bags = ms.Cards(one_of_each("bags", (5, 5, 3)))
     supply = ms.Pile(bags, seen_by="nobody")

@@ -2,16 +2,16 @@
 
 import inspect
 import sys
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import fields
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
-from typing import Any
+from typing import Any, TypedDict, Unpack
 
 from sim.basics.errors import InputError, unknown
 from sim.compiler.identity import identify
 from sim.define.cards import Cards
 from sim.define.faults import MOST_MOVES
-from sim.define.game import Game, Metric
+from sim.define.game import Game, Metric, Variant
+from sim.define.sides import Teams
 from sim.define.typed import most_seats
 from sim.kit.auditing import audit
 from sim.kit.components import Kit
@@ -20,13 +20,29 @@ from sim.kit.moves import Move
 from sim.kit.plans import Planner
 from sim.kit.script import Script
 from sim.kit.telling import Teller
+from sim.parts.axes import Axis
 from sim.parts.bits import WORD_BITS
 
-_WORKED_OUT = {"kinds", "state", "rules", "options", "table", "private", "hidden", "sources"}
-_WORKED_OUT |= {"tallies", "legal_moves", "apply", "sample", "freeze_round", "itemise_round"}
+
+class GameArguments(TypedDict, total=False):
+    """Those of `Game` that do not follow from a kit."""
+
+    title: str
+    version: int
+    cooperative: bool
+    teams: Teams
+    roles: Axis | Sequence[str]
+    splits: Sequence[str]
+    variants: Mapping[str, Variant]
+    assumptions: Sequence[str]
+    conflict: Callable[[Any], str | None]
+    metrics: Sequence[Metric]
+    default_strategy: str
+    ladder: Sequence[str]
+    strategy_defaults: Mapping[str, Mapping[str, Any]]
 
 
-def _faults(moves: Any, hooks: dict[str, Any], more: dict[str, Any]) -> Iterator[str]:
+def _faults(moves: Any, hooks: dict[str, Any], more: GameArguments) -> Iterator[str]:
     if not (isinstance(moves, Sequence) and moves and all(isinstance(m, Move) for m in moves)):
         yield "moves must be a list of functions, each with @move(...) above it"
     names = [move.name for move in moves]
@@ -39,7 +55,7 @@ def _faults(moves: Any, hooks: dict[str, Any], more: dict[str, Any]) -> Iterator
             yield f"{name} must be a function of ({', '.join(arguments)})"
     if hooks["after_reveal"] and not any(move.together for move in moves):
         yield "after_reveal needs a move with together=True"
-    allowed = {field.name for field in fields(Game)} - _WORKED_OUT | hooks.keys()
+    allowed = GameArguments.__annotations__.keys() | hooks.keys()
     for name in more.keys() - allowed:
         yield str(unknown("argument", name, sorted(allowed)))
 
@@ -74,15 +90,14 @@ def assemble(
     standing: Callable[[Any, int], int] | None = None,
     tie_break: Callable[[Any, int], int] | None = None,
     won: Callable[[Any, int], bool] | None = None,
-    **more: Any,
+    **more: Unpack[GameArguments],
 ) -> Game:
     """Make a game of a `Kit` and its moves.
 
     `start(state)` sets it up, once the cards lie in their first pile. `after_reveal(state)` runs
     when the moves that were chosen together have been made. `standing(state, seat)` is the score if
     the game ended now: by default the sum of the `Points`. `tie_break(state, seat)` and
-    `won(state, seat)` are as in `Game`, whose other arguments it takes too: `title`, `variants`,
-    `cooperative`, `teams`, `roles`, `conflict` and so on.
+    `won(state, seat)` are as in `Game`, and so are the other arguments.
     """
     hooks: dict[str, Any] = {"start": start, "after_reveal": after_reveal, "standing": standing}
     hooks |= {"tie_break": tie_break, "won": won}
@@ -130,8 +145,8 @@ def assemble(
         "consequences": partial(_totals, inventory.stocks),
         "metrics": [Metric(n, each.help, total=n) for n, each in inventory.tallies.items()],
     }
-    more["conflict"] = partial(_conflict, inventory.stocks, more.get("conflict"))
-    given: dict[str, Any] = usual | more | functions
+    functions["conflict"] = partial(_conflict, inventory.stocks, more.get("conflict"))
+    given: dict[str, Any] = {**usual, **more, **functions}
     game = Game(
         name=name, players=counts, state=state, options=options, kinds=[*script.kinds()], **given
     )

@@ -17,6 +17,7 @@ from sim.kit.memory import (
     TOP,
     header,
     numbers_at,
+    players,
     row,
     sizes,
     whole,
@@ -83,7 +84,8 @@ class PileInPlay(Handle):
 
     def __iter__(self) -> Iterator[int]:
         address, size = self._span()
-        return iter(numbers_at(address, np.uint8)[:size])
+        cards: list[int] = numbers_at(address, np.uint8)[:size]
+        return iter(cards)
 
     def __repr__(self) -> str:
         names = LABELS[self._plan]
@@ -132,7 +134,7 @@ class PileInPlay(Handle):
         """Let one seat, by default all, look at it; or at the top `count` of a face-down pile."""
         if not self._is_live:
             raise ValueError("a view is only for looking: it cannot show cards")
-        if not EVERYONE <= whole(to) < piles.players(self._home, self._plan):
+        if not EVERYONE <= whole(to) < players(self._home, self._plan):
             raise ValueError("there is no such seat")
         if count < len(self) and not row(self._plan, self._number, PINS):
             raise ValueError("only a face-down pile can be shown in part")

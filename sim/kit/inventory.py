@@ -73,7 +73,8 @@ class Inventory:
             raise InputError(fault)
 
     def _pile_faults(self) -> Iterator[str]:
-        for name, each in (*self.piles.items(), *self.points.items()):
+        holders: dict[str, Pile[Any] | Points] = {**self.piles, **self.points}
+        for name, each in holders.items():
             if each.cards is not None and not any(each.cards is c for c in self.cards.values()):
                 yield f"the cards of {name} must be in the class too, as in cards = Cards(...)"
         for name, pile in self.piles.items():

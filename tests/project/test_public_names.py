@@ -24,7 +24,7 @@ def python_names(prefix, module):
             yield from python_names(f"{prefix}.{name}", value)
         elif inspect.isfunction(value) or (callable(value) and is_dataclass(value)):
             for place, each in enumerate(inspect.signature(value).parameters.values()):
-                if each.kind is each.VAR_KEYWORD and name not in ("record", "MoveKind"):
+                if each.kind is each.VAR_KEYWORD and name not in ("record", "MoveKind", "move"):
                     shared = each.annotation.__args__[0].__annotations__
                     yield from (f"{prefix}.{name}({argument})" for argument in shared)
                 else:
