@@ -2,6 +2,7 @@
 
 import codecs
 import csv
+import io
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
@@ -9,6 +10,8 @@ from dataclasses import replace
 from itertools import count
 from pathlib import Path
 from typing import Any
+
+import numpy as np
 
 from analysis.findings import sentences
 from analysis.output.document import Document
@@ -131,13 +134,21 @@ def _tables(stored: StoredRun) -> Iterator[tuple[Any, int]]:
                     show(games)
 
 
+def _lines(table: Any) -> bytes:
+    """As CSV, ended with CRLF, which older releases of pyarrow cannot be asked for."""
+    from pyarrow.csv import WriteOptions, write_csv
+
+    write_csv(table, written := io.BytesIO(), WriteOptions(include_header=False))
+    text = np.frombuffer(written.getbuffer(), np.uint8)
+    is_quoted = np.logical_xor.accumulate(text == ord('"'))
+    return np.insert(text, np.flatnonzero((text == ord("\n")) & ~is_quoted), ord("\r")).tobytes()
+
+
 def _write_rows(stored: StoredRun, target: Path) -> tuple[list[Path], int]:
     """No game is split between files, and no file takes its place until all are written."""
     import pyarrow as pa
-    from pyarrow.csv import WriteOptions, write_csv
 
     names = chunks.column_order(stored.setups.values())
-    options = WriteOptions(include_header=False, eol="\r\n")
     more = (target.with_stem(f"{target.stem}-part{number}") for number in count(2))
     files: list[Path] = []
     rows = room = 0
@@ -153,7 +164,7 @@ def _write_rows(stored: StoredRun, target: Path) -> tuple[list[Path], int]:
                 part = table.slice(0, room - room % players)
                 has = set(part.column_names)
                 columns = [part[name] if name in has else pa.nulls(len(part)) for name in names]
-                write_csv(pa.Table.from_arrays(columns, names), file, options)
+                file.write(_lines(pa.Table.from_arrays(columns, names)))
                 table, rows, room = table.slice(len(part)), rows + len(part), room - len(part)
     return files, rows
 

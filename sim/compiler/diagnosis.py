@@ -38,14 +38,14 @@ _IN_OUR_WORDS = {
     r"Cannot unify (.+?) and (.+?) for '": (
         r"this is \1 or else \2, but a variable holds one kind of value; use two"
     ),
-    "Can't unify return type": "a function returns one kind of value on every path",
+    "Can't unify return type|No conversion from .*return_value": "a function returns one kind of value on every path",
     r"imprecise type: (?:list|set|Dict)": "an empty list needs an item, to tell its kind",
     r"opcode \(IMPORT_\w+\)": "import at the top of the file, not inside a function",
     r"opcode \(STORE_GLOBAL\)": "keep what changes in the state or in view.memory, not in a global",
     r"opcode \((?:MAP|SET)_ADD\)": "write a loop in place of the comprehension",
     "yield in a closure": (
-        "a generator is compiled from its source, which is missing or has changed since it ran; "
-        "load the file again, or write a loop"
+        "a generator cannot use :=, and needs its source file as it was when it ran; write a "
+        "loop, or load the file again"
     ),
     "re-entrant|runaway recursion": (
         "a function that calls itself must do so by name, and also return without doing so"

@@ -36,7 +36,7 @@ def _spelled(value: Any) -> Any:
     if kind is tuple:
         return list(map(_spelled, value))
     if isinstance(value, type) and value.__module__.startswith("sim."):
-        return value.__module__, value.__qualname__, value._fields  # type: ignore[attr-defined]
+        return value.__module__, value.__qualname__, getattr(value, "_fields", ())
     if isinstance(value, types.Omitted):
         return "omitted", _spelled(value.value)
     if isinstance(value, Constant):

@@ -15,6 +15,7 @@ from typing import Any
 import cloudpickle
 
 from sim.basics.errors import InputError
+from sim.compiler.identity import begin_request
 from sim.compiler.reach import LOADED, is_users_module
 from sim.define.portable import by_name, reduced
 
@@ -35,7 +36,7 @@ def _users_modules() -> list[ModuleType]:
     return found
 
 
-class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
+class _Pickler(cloudpickle.Pickler):
     def __init__(self, file: io.BytesIO) -> None:
         super().__init__(file)
         self.sources: dict[str, list[str]] = {}
@@ -69,6 +70,7 @@ def pack(value: Any) -> bytes:
 
 
 def unpack(pickled: bytes) -> Any:
+    begin_request()
     sources, value = pickle.loads(pickled)
     for file, lines in sources.items():
         linecache.cache[file] = (0, None, lines, file)

@@ -14,7 +14,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from sim.compiler.machine_code import compiled
-from sim.parts.primitive import primitive
+from sim.parts.primitive import overruled, primitive
 
 KINDS, PILES, CONCEALED, FIRST_PILE, SPARE, PRIVATE_SIZE = range(6)
 KEY, PLAYERS, OUT, FIRST_COPY, MAYBE, HEADER = range(6, 12)
@@ -53,7 +53,7 @@ def shared(function: Function) -> Function:
 
     @wraps(function)
     def call(*numbers: int) -> int:
-        return int(function(*map(int, numbers)))
+        return int(overruled.get()(function)(*map(int, numbers)))
 
     call.__dict__["provide"] = provide
     return kit_primitive(call)  # type: ignore[return-value]

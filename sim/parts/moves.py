@@ -1,7 +1,7 @@
 """The set of legal moves: games fill it, and strategies choose from it."""
 
 from collections.abc import Callable
-from typing import Any, Generic, NamedTuple
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple
 
 import numpy as np
 from typing_extensions import TypeVar
@@ -51,6 +51,10 @@ class View(NamedTuple, Generic[Public, Private, InForce, Params, Memory]):
     legal: Legal
     """The legal moves; read them with `legal_moves` and `is_legal`."""
 
+
+if not TYPE_CHECKING:
+    # The arguments serve only type checkers, and Python 3.13 fails to fill in a default among them.
+    View.__class_getitem__ = classmethod(lambda cls, arguments: cls)
 
 AView = TypeVar("AView", bound=View)
 

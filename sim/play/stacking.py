@@ -3,16 +3,20 @@
 So whatever the game keeps about a hand is right, and no card appears or vanishes.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 
 from sim.basics.errors import InputError
 from sim.basics.spelling import match_name
+from sim.compiler.uncompiled import Replacements, uncompiled
 from sim.define.rules import Rules
 from sim.parts import chance
 from sim.parts.fields import ListOf
+from sim.parts.primitive import overruled
 from sim.parts.records import Array, Record, bytes_of
 from sim.play.interpreter import Interpreter
 from sim.play.match import Match
@@ -31,10 +35,24 @@ class _Dealer:
         self._origin, self._stacked = (seed, deal), dict[int, list[int]]()
         self._shuffled: list[tuple[int, list[int]]] = []
         """Where each shuffled array lies, and its cards."""
-        ours = {chance.shuffle: self._shuffle, chance.shuffle_deck: self._shuffle_deck}
-        interpreter = Interpreter(rules, ours)  # type: ignore[arg-type]
-        self.match = Match(replace(rules, plain=True), seed, deal, interpreter=interpreter)
+        ours: Replacements = {
+            chance.shuffle: self._shuffle,
+            chance.shuffle_deck: self._shuffle_deck,
+        }
+        self._linked = cache(lambda body: uncompiled(body, {}, ours))
+        with self._overruling():
+            interpreter = Interpreter(rules, ours)
+            self.match = Match(replace(rules, plain=True), seed, deal, interpreter=interpreter)
         self.decks = self._shuffled
+
+    @contextmanager
+    def _overruling(self) -> Iterator[None]:
+        """The kit shuffles inside functions of its own."""
+        token = overruled.set(self._linked)
+        try:
+            yield
+        finally:
+            overruled.reset(token)
 
     def _overrule(self, items: Array, count: int) -> None:
         cards = np.asarray(items)[:count]
@@ -54,7 +72,8 @@ class _Dealer:
 
     def start(self, deck: int, order: list[int]) -> Match:
         self._stacked, self._shuffled = {deck: order}, []
-        self.match.restart(*self._origin)
+        with self._overruling():
+            self.match.restart(*self._origin)
         return self.match
 
     def hands(self, deck: int, order: list[int]) -> list[bytes]:

@@ -161,6 +161,7 @@ def test_a_choice_equals_its_name_and_its_place():
         ("x = 1 if rules.stakes else 'a'; return x", "one kind of value"),
         ("rules.all[0] = Phase.BID; return 0", "use an IntEnum"),
         ("global POINTS; POINTS = 1; return 0", "not in a global"),
+        ("p = 0; return any((p := q) > 3 for q in POINTS) + p", "write a loop"),
         ("return len([])", "an empty list"),
         ("return pints", "pints is not defined"),
         ("import math; return 0", "at the top of the file"),

@@ -59,6 +59,16 @@ def test_a_seat_is_dealt_the_hand_that_is_asked_for(game, hand, field):
         )
 
 
+def test_a_game_made_with_the_kit_deals_a_chosen_hand_and_plays_on():
+    table = {"load": EXAMPLES / "garden.py", "players": 2, "plain": True, "seed": 1}
+    match = ms.match("garden", hands={2: ["Orchid", "Bee"]}, **table)
+    assert {"Orchid", "Bee"} <= set(match.view(2)["me"]["hand"])
+    assert match.view(1)["me"]["known.hand"][2] == []
+    while not match.over:
+        match.play()
+    assert "Orchid" in str(match.view(1)["table"]["bed"])
+
+
 @pytest.mark.parametrize(
     ("act", "told"),
     [

@@ -50,6 +50,11 @@ def _name(name: str, context: type = ast.Load) -> ast.Name:
     return ast.Name(name, context())
 
 
+def _binds_in_a_generator(node: ast.AST) -> bool:
+    generators = (each for each in ast.walk(node) if isinstance(each, ast.GeneratorExp))
+    return any(isinstance(part, ast.NamedExpr) for each in generators for part in ast.walk(each))
+
+
 class _Filler(ast.NodeTransformer):
     """Fills one of `_LOOPS` in."""
 
@@ -96,6 +101,8 @@ class _Rewriter(ast.NodeTransformer):
         return f"{_PREFIX}{self._count}"
 
     def visit(self, node: ast.AST) -> Any:
+        if isinstance(node, ast.Call | ast.GeneratorExp) and _binds_in_a_generator(node):
+            return node  # a loop of its own would keep the name to itself
         before, bound = self._before, self._bound
         if isinstance(node, ast.stmt):
             self._before, self._bound = [], []
