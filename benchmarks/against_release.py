@@ -3,8 +3,8 @@
     python benchmarks/against_release.py 9b6df62
 
 RELEASE is a commit, or a folder that holds one. Each side runs `simulate` on one thread, in a
-process of its own, and they take turns. A ratio is the release's CPU time over this tree's, so
-above 1 is faster.
+process of its own, and they take turns. A ratio is the release's time for playing and summarising
+over this tree's, so above 1 is faster. Run it on an idle machine.
 """
 
 import io
@@ -23,12 +23,11 @@ import click
 from measuring import hardware, ratios
 
 ROOT = Path(__file__).resolve().parent.parent
-GAMES = {"cardcassonne": 40_000, "lost-cities": 30_000, "lost-cities-board": 30_000}
-"""For one measurement of `greedy`; other strategies play a third as many."""
+GAMES = ["cardcassonne", "lost-cities", "lost-cities-board"]
 
 # It uses only what every release has.
 SERVER = """
-import hashlib, sys, time
+import hashlib, sys
 import meeplesim as ms
 
 for line in sys.stdin:
@@ -39,9 +38,7 @@ for line in sys.stdin:
         columns = sorted(rows.filter(regex="^(score|turns|win|points_|standing_|tally_)"))
         print(hashlib.sha256(rows[columns].to_csv().encode()).hexdigest(), flush=True)
     else:
-        start = time.process_time()
-        ms.simulate(game, **arguments)
-        print(time.process_time() - start, flush=True)
+        print(ms.simulate(game, **arguments).seconds, flush=True)
 """
 
 
@@ -84,10 +81,11 @@ def unpacked(release: str) -> Iterator[Path]:
 
 @click.command(help=__doc__)
 @click.argument("release")
-@click.option("--game", "games", multiple=True, default=list(GAMES), type=click.Choice(list(GAMES)))
+@click.option("--game", "games", multiple=True, default=GAMES, type=click.Choice(GAMES))
 @click.option("-s", "strategies", multiple=True, default=["greedy", "expert"])
-@click.option("--repeats", default=11, type=click.IntRange(2))
-def main(release: str, games: list[str], strategies: list[str], repeats: int) -> None:
+@click.option("--games", "count", default=400_000, help="For one measurement.")
+@click.option("--repeats", default=5, type=click.IntRange(2))
+def main(release: str, games: list[str], strategies: list[str], count: int, repeats: int) -> None:
     print(
         f"{hardware()}\n\n| game | strategy | same games | speed | middle half |\n"
         + "|---" * 5
@@ -98,9 +96,8 @@ def main(release: str, games: list[str], strategies: list[str], repeats: int) ->
         with old.process, new.process:
             for game in games:
                 for strategy in strategies:
-                    # This compiles both sides too, before either is timed.
                     same = len({side.ask("rows", game, strategy, 2000) for side in (old, new)}) == 1
-                    work = (game, strategy, GAMES[game] // (1 if strategy == "greedy" else 3))
+                    work = (game, strategy, count)
                     found = ratios(
                         partial(old.seconds, *work), partial(new.seconds, *work), repeats
                     )

@@ -68,3 +68,8 @@ def print_heading() -> None:
 def print_row(work: str, target: str, values: Sequence[float]) -> None:
     spread = f"{min(values):.3g} to {max(values):.3g}" if len(values) > 1 else "one run"
     print(f"| {work} | {target} | {median(values):.3g} | {spread} |", flush=True)
+
+
+def share_text(row: Any, column: str) -> str:
+    value, low, high = (100 * row[column + end] for end in ("", "_low", "_high"))
+    return f"{value:.1f}% ({low:.1f} to {high:.1f})"

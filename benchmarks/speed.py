@@ -54,9 +54,10 @@ def measure_playing(repeats: int, folder: Path) -> None:
     for game in GAMES:
         greedy = partial(a_second, "games", game)
         expert = partial(greedy, "expert", games=GAMES[game] // 2)
+        master = partial(greedy, "master", games=GAMES[game] // 40)
         copy = partial(greedy, "copy", load=users_copy_of_greedy(game, folder))
         one, two = (partial(greedy, games=GAMES[game] * 2 * n, workers=n) for n in (1, 2))
-        for warm_up in (greedy, expert, copy):
+        for warm_up in (greedy, expert, master, copy):
             warm_up(games=1000)
         rows = {
             "`greedy` decisions against `hearts` moves": (
@@ -65,6 +66,7 @@ def measure_playing(repeats: int, folder: Path) -> None:
                 hearts_moves_a_second,
             ),
             "`expert` against `greedy`, games": ("≥ 0.333", expert, greedy),
+            "`master` against `expert`, games": ("≥ 0.1", master, expert),
             "a user's copy of `greedy` against the built-in": ("≥ 0.8", copy, greedy),
             "two workers against one": ("≥ 1.85", two, one),
         }
@@ -82,7 +84,7 @@ def measure_starting(repeats: int) -> None:
     for game in GAMES:
         simulate = [*PROGRAM, "simulate", game, "--games"]
         rows[f"`{game}`: 1,000 games, warm"] = ("≤ 2", partial(wall_seconds, [*simulate, "1000"]))
-        rows[f"`{game}`: first run ever"] = ("≤ 20", partial(first_run_ever, [*simulate, "1"]))
+        rows[f"`{game}`: first run ever"] = ("≤ 10", partial(first_run_ever, [*simulate, "1"]))
     rows["`--help`"] = ("≤ 1", partial(wall_seconds, [*PROGRAM, "--help"]))
     mistyped = [*PROGRAM, "simulate", "cardcassonne", "-s", "expert:clam_at=1"]
     rows["refusing a mistyped name"] = ("≤ 1", partial(wall_seconds, mistyped, exit_code=2))

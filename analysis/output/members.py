@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 if TYPE_CHECKING:
-    pass
+    import pandas as pd  # noqa: F401 (named in quotes below)
 
 Kind = TypeVar("Kind")
 

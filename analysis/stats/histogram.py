@@ -18,10 +18,11 @@ class Histogram:
     @classmethod
     def of(cls, numbers: Array) -> "Histogram":
         numbers = numbers.reshape(-1)
-        if not numbers.size or int(numbers.max()) - int(numbers.min()) > _WIDEST_DENSE_RANGE:
+        least = int(numbers.min()) if numbers.size else 0
+        if not numbers.size or int(numbers.max()) - least > _WIDEST_DENSE_RANGE:
             return cls(*np.unique(numbers, return_counts=True))
-        least = int(numbers.min())
-        counts = np.bincount(numbers - least)
+        # `bincount` would widen them too, but under the interpreter's lock.
+        counts = np.bincount(np.subtract(numbers, least, dtype=np.intp))
         occurred = np.flatnonzero(counts)
         return cls(occurred + least, counts[occurred])
 

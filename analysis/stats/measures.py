@@ -24,6 +24,10 @@ def _over_seats(values: Array) -> Array:
     return values.sum(SEAT, dtype=np.int8 if values.dtype == bool else values.dtype)
 
 
+def _each(sums: Array, games: Array | float) -> Array:
+    return sums if isinstance(games, int) and games == 1 else sums / np.maximum(games, 1)
+
+
 def _by_seat_and_strategy(rows: Rows) -> Measures:
     setup, per_deal = rows.setup, rows.setup.games_per_deal
     score = rows["score"].astype(float)
@@ -44,12 +48,11 @@ def _by_seat_and_strategy(rows: Rows) -> Measures:
         held = holds.sum((SEAT, REPLICATE), float)
 
     for group, sums, games in (("seat", by_seat, per_deal), ("strategy", by_strategy, held)):
-        divisor = np.maximum(games, 1)
-        yield f"{group}_win_rate", PerDeal(sums["win_rate"] / divisor, 1.0, "rate", is_ranked=True)
+        wins, *moments = (_each(sums[n], games) for n in ("win_rate", "square", "mean_score"))
+        yield f"{group}_win_rate", PerDeal(wins, 1.0, "rate", is_ranked=True)
         for name in ("mean_score", "lead", "points"):
             yield f"{group}_{name}", PerDeal(sums[name], games, "points")
-        moments = (sums["square"] / divisor, sums["mean_score"] / divisor)
-        yield f"{group}_score_sd", PerDeal(*moments, "points", is_deviation=True)
+        yield f"{group}_score_sd", PerDeal(moments[0], moments[1], "points", is_deviation=True)
     first_minus_last = by_seat["win_rate"][0] - by_seat["win_rate"][-1]
     yield "seat_advantage", PerDeal(first_minus_last, per_deal, "rate_difference")
     yield "mean_score", PerDeal(by_seat["mean_score"].sum(0), per_deal * setup.players, "points")

@@ -7,7 +7,7 @@ delta method. Sums merge by adding, so memory does not grow with the number of g
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -15,6 +15,10 @@ from analysis.stats.estimates import Estimate, Unit, interval, undefined
 from sim.parts.records import Array
 
 Index = tuple[int, ...]
+
+_total = np.add.reduce
+# Not `vecdot`, whose BLAS would start threads of its own.
+_inner = partial(np.einsum, "...d,...d->...")
 
 
 @dataclass(frozen=True)
@@ -31,19 +35,30 @@ class PerDeal:
 
     @cached_property
     def parts(self) -> tuple[Array, Array | float]:
-        top = np.asarray(self.top, float)
-        if np.ndim(self.bottom) == 0:
-            return top, float(self.bottom)
-        return top, np.broadcast_to(np.asarray(self.bottom, float), top.shape)
+        """A `bottom` that all the entries share is kept once."""
+        top, bottom = np.asarray(self.top, float), np.asarray(self.bottom, float)
+        return top, bottom if bottom.ndim else float(bottom)
 
     @cached_property
     def sums(self) -> Array:
         """`[..., part]`."""
         top, bottom = self.parts
         sums = np.empty((*top.shape[:-1], 2))
-        sums[..., 0] = top.sum(axis=-1)
-        sums[..., 1] = bottom * top.shape[-1] if isinstance(bottom, float) else bottom.sum(axis=-1)
+        sums[..., 0] = _total(top, -1)
+        sums[..., 1] = bottom * top.shape[-1] if isinstance(bottom, float) else _total(bottom, -1)
         return sums
+
+    def squares(self) -> Array:
+        """Its products with itself. Every chunk needs these, so they take few calls."""
+        (top, bottom), sums = self.parts, self.sums
+        squares = np.empty((*sums.shape, 2))
+        squares[..., 0, 0] = _inner(top, top)
+        if isinstance(bottom, float):
+            squares[..., 1] = sums * bottom
+        else:
+            squares[..., 0, 1], squares[..., 1, 1] = _inner(top, bottom), _inner(bottom, bottom)
+        squares[..., 1, 0] = squares[..., 0, 1]
+        return squares
 
     def products(self, other: "PerDeal") -> Array:
         """`[..., own part, other's part]`: sums of products, over the entries that both have."""
@@ -57,8 +72,8 @@ class PerDeal:
                 elif isinstance(theirs, float):
                     products[..., i, j] = theirs * self.sums[shared][..., i]
                 else:
-                    # Not `vecdot`, whose BLAS would start threads of its own.
-                    products[..., i, j] = np.einsum("...d,...d->...", own[shared], theirs[shared])
+                    pair = (each[shared[len(shared) + 1 - each.ndim :]] for each in (own, theirs))
+                    products[..., i, j] = _inner(*pair)
         return products
 
     def products_among(self, other: "PerDeal") -> Array | None:
@@ -102,7 +117,7 @@ class Moments:
             measure.is_deviation,
             measure.parts[0].shape[-1],
             measure.sums,
-            measure.products(measure),
+            measure.squares(),
             None if base is None else measure.products(base),
             measure.products_among(measure),
             None if base is None else measure.products_among(base),

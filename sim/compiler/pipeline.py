@@ -25,9 +25,6 @@ _FIX_INDEX = slicing.fix_index
 class Unfinished(JITCodeLibrary):
     """LLVM code that can be linked into a caller, but not run."""
 
-    def _optimize_functions(self, module: Any) -> None:
-        module.data_layout = self._codegen._data_layout
-
     def _optimize_final_module(self) -> None:
         pass
 
@@ -46,7 +43,7 @@ class HelperCompiler(Compiler):
     """For functions that are only ever inlined into an entry point.
 
     numba optimises each function and generates machine code for it, then does both again in every
-    caller. Doing so once, for the entry point, takes a quarter off the time to compile.
+    caller. Doing so once, for the entry point, takes much less time.
     """
 
     def __init__(self, typing: Any, target: Any, library: Any, *rest: Any) -> None:

@@ -8,6 +8,7 @@ compiled for a game, that game's own functions take the placeholders' places.
 any `table.role`.
 """
 
+from sim.compiler.pointers import call_compiled
 from sim.parts.moves import View
 from sim.parts.records import Record
 
@@ -69,6 +70,12 @@ def role(state: Record, seat: int) -> int:
 
 def follow_laps(laps: Record, state: Record, rules: Record, mover: int) -> None:
     raise NotImplementedError
+
+
+def ask(player: Record, table: Record, me: Record, rules: Record, legal: Record) -> int:
+    """The move that a player wants to make, legal or not. This one works as it is; a loop that is
+    compiled for a single strategy puts a direct call in its place."""
+    return call_compiled(player.entry, (table, me, rules, legal, player.rng, player.kit))
 
 
 def choose(view: View) -> int:

@@ -18,7 +18,7 @@ from sim.play.batch import Batch
 from sim.play.failures import PLAIN_ADVICE, GameError, game_error
 from sim.play.interpreter import Interpreter
 from sim.play.match import Match
-from sim.play.players import PLAYER, Player, compile_entrant
+from sim.play.players import PLAYER, Player, compile_entrant, direct_ask
 from sim.play.rows import Rows, column_names
 
 
@@ -44,7 +44,14 @@ class Control:
         return sum(self.games_finished) + playing
 
 
-def compile_loop(game: Game, entrants: Sequence[Entrant] = ()) -> MachineCode:
+def compile_loop(game: Game, entrants: Sequence[Entrant] = (), inline: bool = False) -> MachineCode:
+    """With `inline`, a built-in strategy that holds every seat is compiled into the loop."""
+    bindings, title = game.bindings, game.name
+    if inline and game.built_in and len(entrants) == 1:
+        (only,) = entrants
+        if only.strategy.built_in and not (only.assistants or only.plain):
+            bindings = {**bindings, "ask": direct_ask(game, only)}
+            title += f" for long runs of {only.strategy.name}"
     examples = (
         allocate(loop.bench_layout(game)),
         np.zeros((1, 1), PLAYER),
@@ -57,9 +64,9 @@ def compile_loop(game: Game, entrants: Sequence[Entrant] = ()) -> MachineCode:
         return compiled(
             loop.play_chunk,
             examples,
-            game.bindings,
+            bindings,
             checked=not game.built_in,
-            title=game.name,
+            title=title,
             meanwhile=partial(compiling_ahead, game, entrants),
         )
 
@@ -67,7 +74,7 @@ def compile_loop(game: Game, entrants: Sequence[Entrant] = ()) -> MachineCode:
 class Engine:
     """A batch with its machine code. Several threads may call `play` at once."""
 
-    def __init__(self, batch: Batch) -> None:
+    def __init__(self, batch: Batch, inline: bool = False) -> None:
         self.batch = batch
         self.setup = batch.setup
         self.seatings = np.array(batch.seatings, np.int32)
@@ -76,7 +83,7 @@ class Engine:
             for entrant in batch.entrants:  # users' first, so that their mistakes show at once
                 if not entrant.strategy.built_in:
                     self.code(entrant)
-            self.loop = compile_loop(batch.rules.game, batch.entrants)
+            self.loop = compile_loop(batch.rules.game, batch.entrants, inline)
             for entrant in batch.entrants:
                 self.code(entrant)
 

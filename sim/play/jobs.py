@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, fields
+from functools import partial
 from typing import Any, ClassVar, Generic, TypeAlias, TypeVar
 
 from sim.basics.errors import RunError
@@ -18,6 +19,7 @@ Summarised = TypeVar("Summarised", covariant=True)
 Why = TypeVar("Why", bound="Purpose[Any]", covariant=True)
 
 _BATCHES_IN_A_FULL_CHUNK = 8
+_DEALS_IN_A_LONG_RUN = 400_000
 _CHUNKS_BEFORE_GROWING, _MOST_GROWTH = 40, 3
 
 
@@ -68,6 +70,12 @@ class Job(Generic[Why]):
     keep_rows: bool = False
     engine: Callable[[Any], Engine] = Engine
     """What plays a batch."""
+
+    def engines(self) -> list[Engine]:
+        """A long run is worth a loop of its own, which is a little faster."""
+        is_long = self.until is None and self.deals >= _DEALS_IN_A_LONG_RUN
+        make = partial(Engine, inline=is_long) if self.engine is Engine else self.engine
+        return list(map(make, self.batches))
 
     @property
     def chunk_deals(self) -> int:

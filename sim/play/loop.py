@@ -9,7 +9,7 @@ from sim.define.laps import START, laps_layout, standing_at
 from sim.parts.bits import contains
 from sim.parts.moves import allowed
 from sim.parts.records import Array, Layout, Record, copy_into, record
-from sim.play.players import PLAYER, ask, reset
+from sim.play.players import PLAYER, reset
 from sim.play.rows import CUT_SHORT, DECISIONS, FIXED_COLUMNS, ROUNDS, SCORE, STRATEGY, TURNS, WON
 from sim.play.steps import begin, find_legal_moves, player_key, winners
 
@@ -55,7 +55,7 @@ def _play_round(bench: Record, number: int) -> int:
             return NO_SUCH_SEAT
         find_legal_moves(state, rules, legal)
         bench.move = ASKING
-        move = ask(bench.players[seat], table, state.private[seat], rules, legal)
+        move = game.ask(bench.players[seat], table, state.private[seat], rules, legal)
         bench.move = move
         if not allowed(legal, move):
             return ILLEGAL_MOVE

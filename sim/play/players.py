@@ -13,7 +13,7 @@ import numpy as np
 
 from sim.compiler.diagnosis import explained, refuse_unseeded_chance
 from sim.compiler.machine_code import MachineCode, compiled
-from sim.compiler.pointers import as_move, call_compiled, call_python, copy_bytes
+from sim.compiler.pointers import array_at, as_move, call_python, copy_bytes
 from sim.define import protocol
 from sim.define.attachments import Attached
 from sim.define.faults import MOST_SEATS
@@ -68,9 +68,7 @@ def reset(player: Record, key: int) -> None:
     player.rng.position = key
 
 
-def ask(player: Record, table: Record, me: Record, rules: Record, legal: Record) -> int:
-    """The move that the player wants to make, legal or not."""
-    return call_compiled(player.entry, (table, me, rules, legal, player.rng, player.kit))
+ask = protocol.ask
 
 
 def _enter(
@@ -124,6 +122,17 @@ def _kit_layout(game: Game, entrant: Entrant) -> Layout:
     if entrant.plain:
         fields |= {"rng": STREAM, "callback": np.dtype(np.int64)}
     return record(**fields)
+
+
+def direct_ask(game: Game, entrant: Entrant) -> Callable[..., int]:
+    """`ask`, for players who are all this built-in strategy, so that it can be inlined."""
+    layout, choose = _kit_layout(game, entrant), entrant.strategy.choose
+
+    def ask(player: Record, table: Record, me: Record, rules: Record, legal: Record) -> int:
+        kit = array_at(player.kit, 1, layout)[0]
+        return choose(View(table, me, rules, kit.params, kit.memory, player.rng, legal))
+
+    return ask
 
 
 def compile_entrant(game: Game, entrant: Entrant) -> MachineCode:

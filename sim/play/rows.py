@@ -117,7 +117,11 @@ class Rows:
         """
         players, per_deal = self.setup.players, self.setup.games_per_deal
         games = np.arange(self.games, dtype=np.int64) + self.first_deal * per_deal
-        flat = self.values.transpose(0, 3, 2, 1).reshape(len(self.values), -1)
+        turned = np.empty((len(self.values), self.deals, per_deal, players), self.values.dtype)
+        # Seat by seat, because numpy is slow where the last axis is short.
+        for seat, replicate in np.ndindex(players, per_deal):
+            turned[:, :, replicate, seat] = self.values[:, seat, replicate]
+        flat = turned.reshape(len(turned), -1)
         columns = {
             "game": np.repeat(games + 1, players),
             "deal": np.repeat(games // per_deal + 1, players),

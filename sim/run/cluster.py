@@ -52,7 +52,7 @@ def _unpacked(pickled: bytes) -> tuple[Job[Any], StoredJob | None, list[Engine]]
         raise SetbackError(f"a worker could not load the code that it was sent: {error}") from None
     if _code_hashes(job) != hashes:
         raise SetbackError("a worker's copy of the game or of a strategy differs from this one")
-    return job, stored, list(map(job.engine, job.batches))
+    return job, stored, job.engines()
 
 
 def play_on_worker(

@@ -117,7 +117,7 @@ class Runner:
     def _prepared(self, job: Job[Any], stored: StoredJob | None) -> Submit:
         if self.cluster:
             return self.cluster.prepare(job, stored, self.store.dropbox() if self.store else None)
-        play = partial(play_chunk, job, stored, list(map(job.engine, job.batches)), self._control)
+        play = partial(play_chunk, job, stored, job.engines(), self._control)
         return lambda task: self._on_a_thread(partial(play, *task))
 
     def _on_a_thread(self, work: Callable[[], Chunk]) -> Future[Chunks]:

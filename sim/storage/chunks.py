@@ -111,13 +111,13 @@ def encode(job: StoredJob, chunk: Sequence[Rows]) -> bytearray:
 
     table, sink = as_table(job.first_batch, chunk), pa.BufferOutputStream()
     integers = [each.name for each in table.schema if pa.types.is_integer(each.type)]
-    # Of the encodings that every reader knows, this is the quickest that stays small.
+    # The quickest encoding that stays small: the numbers' high bytes make long runs.
     with pq.ParquetWriter(
         sink,
         table.schema,
         use_dictionary=["strategy", "team", "role", "win"],
-        column_encoding=dict.fromkeys(integers, "DELTA_BINARY_PACKED"),
-        compression="snappy",
+        column_encoding=dict.fromkeys(integers, "BYTE_STREAM_SPLIT"),
+        compression="lz4",
         write_statistics=["batch", "players"],
         write_batch_size=16_384,
         store_schema=False,

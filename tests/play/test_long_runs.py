@@ -1,0 +1,16 @@
+"""What changes in a long run changes no row."""
+
+import meeplesim as ms
+from sim.play import batch, engine, jobs
+
+
+def test_larger_chunks_and_an_inlined_strategy_play_the_same_games(monkeypatch):
+    table = {"strategies": "close-gaps:takes=never", "games": 1300, "seed": 1, "rows": True}
+    usual, inlined, sizes = ms.simulate("lost-cities", **table), [], set()
+    direct_ask, play = engine.direct_ask, engine.Engine.play
+    monkeypatch.setattr(jobs, "_DEALS_IN_A_LONG_RUN", 1000)
+    monkeypatch.setattr(batch, "_CHUNK_GAMES", 10)
+    monkeypatch.setattr(engine, "direct_ask", lambda *a: inlined.append(a) or direct_ask(*a))
+    monkeypatch.setattr(engine.Engine, "play", lambda *a: sizes.add(a[2]) or play(*a))
+    assert ms.simulate("lost-cities", **table).rows.equals(usual.rows)
+    assert len(inlined) == 1 and max(sizes) == 30
