@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self, Unpack, get_type_hints
 
 from analysis.conduct.conductor import Conductor, StudyArguments, worker_count
 from analysis.conduct.estimating import By, estimate
+from analysis.conduct.failure import failure_report
 from analysis.conduct.run import Nothing, Run, purpose_of
 from analysis.findings import provenance
 from analysis.findings.unsuited import unsuited_warnings
@@ -19,7 +20,6 @@ from analysis.output.document import Document, Section
 from analysis.output.members import Tabled, Value
 from analysis.output.result import Result
 from analysis.request.arguments import IN_PYTHON, refuse_unknown
-from analysis.tools.watch.failure import failure_report
 from sim.basics.command_line import command_line
 from sim.basics.errors import InputError, RunError
 from sim.basics.paths import writable_file

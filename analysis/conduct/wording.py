@@ -1,11 +1,16 @@
 """Wording that several studies share."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
 from analysis.conduct.run import Run
 from analysis.findings import sentences
-from analysis.studies.simulate.sections import settings_text
+from sim.basics.spelling import format_value
 from sim.play.setup import Setup
+
+
+def settings_text(settings: Mapping[str, Any]) -> list[str]:
+    return [f"{name}={format_value(value)}" for name, value in settings.items()]
 
 
 def with_players(counts: Iterable[int]) -> str:

@@ -38,7 +38,9 @@ _IN_OUR_WORDS = {
     r"Cannot unify (.+?) and (.+?) for '": (
         r"this is \1 or else \2, but a variable holds one kind of value; use two"
     ),
-    "Can't unify return type|No conversion from .*return_value": "a function returns one kind of value on every path",
+    "Can't unify return type|No conversion from .*return_value": (
+        "a function returns one kind of value on every path"
+    ),
     r"imprecise type: (?:list|set|Dict)": "an empty list needs an item, to tell its kind",
     r"opcode \(IMPORT_\w+\)": "import at the top of the file, not inside a function",
     r"opcode \(STORE_GLOBAL\)": "keep what changes in the state or in view.memory, not in a global",

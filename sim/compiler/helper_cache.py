@@ -14,9 +14,9 @@ from numba.core.serialize import dumps
 
 from sim.compiler import cache as disk
 from sim.compiler.identity import sources_beside
-from sim.compiler.machine_code import are_present, symbols_needed, toolchain
 from sim.compiler.ordinary.kinds import Constant
 from sim.compiler.pipeline import Unfinished
+from sim.compiler.toolchain import are_present, symbols_needed, toolchain
 
 _PLAIN_TYPES: tuple[Any, ...] = (
     types.Number,

@@ -17,13 +17,11 @@ import numpy as np
 from sim.basics.errors import InputError
 from sim.basics.paths import located
 from sim.basics.spelling import parse_value
+from sim.define.game import Game
 from sim.define.options import Option
+from sim.define.rules import Rules
 from sim.parts.records import Array, Record
 from sim.parts.references import refer, reference
-
-if TYPE_CHECKING:
-    from sim.define.game import Game
-    from sim.define.rules import Rules
 
 LARGEST = 64 << 20
 UNNAMED = "@"
@@ -99,14 +97,14 @@ class Attached(Option):
         """`Player` calls `attach` instead, since it must keep the memory alive."""
 
     @abstractmethod
-    def attach(self, into: Record, name: str, value: Attachment | None, rules: "Rules") -> object:
+    def attach(self, into: Record, name: str, value: Attachment | None, rules: Rules) -> object:
         """Fill the field in. Returns the owner of the memory that it then refers to."""
 
-    def usual(self, game: "Game", values: Mapping[str, Any]) -> Attachment | None:
+    def usual(self, game: Game, values: Mapping[str, Any]) -> Attachment | None:
         """A default that depends on the game."""
         return None
 
-    def unsuited_to(self, value: Attachment, rules: "Rules") -> list[str]:
+    def unsuited_to(self, value: Attachment, rules: Rules) -> list[str]:
         """In what these rules differ from those that the data was made for."""
         return []
 
@@ -164,7 +162,7 @@ class NumberArray(Attached):
             raise InputError(f"{name}: {value} holds a NaN")
         return value  # type: ignore[no-any-return]
 
-    def attach(self, into: Record, name: str, value: Attachment | None, rules: "Rules") -> object:
+    def attach(self, into: Record, name: str, value: Attachment | None, rules: Rules) -> object:
         if value is None:
             raise InputError(f"the parameter {name} has no default; give it {self.accepts()}")
         refer(into[name], numbers := _numbers(value))

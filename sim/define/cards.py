@@ -190,6 +190,7 @@ class Cell(Option):
     """An option that is one cell of a card table."""
 
     place: Place = field(repr=False, compare=False)
+    takes_any_name = True
 
     def fields(self, name: str) -> dict[str, Any]:
         return {self.place.holder: self.place.layout}

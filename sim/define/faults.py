@@ -2,18 +2,17 @@
 
 import inspect
 from collections.abc import Iterator, Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any, TypeAlias
 
 import numpy as np
 
-from sim.define.cards import Cell
 from sim.define.options import Depends, Option
 from sim.define.roles import MOST_ROLES
 from sim.parts.axes import Axis
 from sim.parts.records import field_names
 
-if TYPE_CHECKING:
-    from sim.define.game import Game
+Unproven: TypeAlias = Any
+"""A `Game` that is still being made, whose fields may hold anything."""
 
 MOST_SEATS = 10
 MOST_MOVES = 32_000
@@ -51,13 +50,13 @@ def _option_faults(options: Mapping[str, Any], kind: str) -> Iterator[str]:
     for name, option in options.items():
         if not isinstance(option, Option):
             yield f"the {kind} {name} must be declared, as in Integer(3, 0, 10, help=...)"
-        elif not (name.isidentifier() or isinstance(option, Cell)):
+        elif not (name.isidentifier() or option.takes_any_name):
             yield f"the {kind} {name!r} must be named like a Python variable"
         elif not isinstance(option.default, Depends) and not option.may_default_to(option.default):
             yield f"the default of {name} must be {option.accepts()}, not {option.default!r}"
 
 
-def _metric_faults(game: "Game") -> Iterator[str]:
+def _metric_faults(game: Unproven) -> Iterator[str]:
     for metric in game.metrics:
         length = game.tallies.get(metric.total)
         per = game.tallies.get(metric.per, 1 if metric.per in ("seat", "round") else None)
@@ -73,7 +72,7 @@ def _are_names(given: Any) -> bool:
     return is_list and len(set(given)) == len(given)
 
 
-def _side_faults(game: "Game") -> Iterator[str]:
+def _side_faults(game: Unproven) -> Iterator[str]:
     teams = game.teams
     if teams is None:
         return
@@ -85,7 +84,7 @@ def _side_faults(game: "Game") -> Iterator[str]:
         yield "team cannot be an option: the rules of a game with teams have it"
 
 
-def _role_faults(game: "Game") -> Iterator[str]:
+def _role_faults(game: Unproven) -> Iterator[str]:
     if not (isinstance(game.roles, Axis) or _are_names(game.roles)):
         yield 'roles must be an Axis or a list of different names, as in ["Knight", "Witch"]'
     elif roles := len(game.role_names):
@@ -95,7 +94,7 @@ def _role_faults(game: "Game") -> Iterator[str]:
             yield "the table of a game with roles has the field role already; leave it out"
 
 
-def faults_of(game: "Game") -> Iterator[str]:
+def faults_of(game: Unproven) -> Iterator[str]:
     counts = list(game.players) if isinstance(game.players, range | list | tuple) else []
     if not counts or not all(type(n) is int and 1 <= n <= MOST_SEATS for n in counts):
         yield f"players must list counts from 1 to {MOST_SEATS}, as in range(2, 5)"

@@ -48,6 +48,7 @@ class Option(ABC):
     plausible: Sequence[Any] | Depends = ()
     """Other values that the real game may have; `assumptions` tries them."""
 
+    takes_any_name: ClassVar[bool] = False
     _is_whole: ClassVar[bool] = True
 
     @abstractmethod

@@ -8,6 +8,7 @@ import pickle
 import site
 import sys
 import sysconfig
+from importlib import import_module
 from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
@@ -17,7 +18,23 @@ import cloudpickle
 from sim.basics.errors import InputError
 from sim.compiler.identity import begin_request
 from sim.compiler.reach import LOADED, is_users_module
-from sim.define.portable import by_name, reduced
+
+
+def _named(module: str, name: str) -> Any:
+    return getattr(import_module(module), name)
+
+
+def by_name(declared: object) -> tuple[Any, tuple[str, str]] | None:
+    for module in [each for each in sys.modules if each.startswith(("sim.games.", "strategies."))]:
+        for name, value in vars(sys.modules[module]).items():
+            if value is declared:
+                return _named, (module, name)
+    return None
+
+
+def reduced(declared: object) -> tuple[Any, ...]:
+    """How a game or a strategy is pickled: ours by name, and users' with their code."""
+    return by_name(declared) or (unpack, (pack(declared),))
 
 
 def _users_modules() -> list[ModuleType]:

@@ -14,7 +14,7 @@ from sim.define.attachments import Attachment
 from sim.define.faults import strategy_faults
 from sim.define.game import Game
 from sim.define.options import Option
-from sim.define.portable import reduced
+from sim.define.shipping import reduced
 from sim.parts.fields import Field, attributes_of, fields_of, lay_out
 from sim.parts.moves import View
 from sim.parts.records import Layout, record

@@ -10,6 +10,8 @@ from sim.learn.model import Model
 # What a decision in training costs, in nanoseconds of a typical core.
 _ANY_DECISION, _A_PROBE, _A_HEURISTIC = 2500, 13, 150
 _RARE_WINS = 0.02
+_LONG_GAME = 220
+"""In decisions."""
 _USUAL_WORK = 280e9
 
 
@@ -79,6 +81,16 @@ class Coach:
 def recipe_for(start: Model | None) -> Recipe:
     """A player who goes on learning takes smaller steps, so as not to forget first."""
     return Recipe() if start is None else Recipe(rate=0.0015, doubt=(0.1, 0.06))
+
+
+def for_the_length(recipe: Recipe, decisions_a_game: float) -> Recipe:
+    """In a long game a move's effect is faint, and bold steps lose what the teacher knew."""
+    if decisions_a_game < _LONG_GAME:
+        return recipe
+    rate = min(recipe.rate, 0.002)
+    return replace(
+        recipe, rate=rate, doubt=(0.1, 0.05), memory=0.8, win_share=(0, 0.2), patience=0.1
+    )
 
 
 def for_the_outcome(recipe: Recipe, rules: Rules, usual_win: float) -> Recipe:

@@ -12,7 +12,7 @@ from sim.define.rules import Rules
 from sim.learn import design
 from sim.learn.adam import ADAM, compile_step
 from sim.learn.model import Model
-from sim.learn.recipe import Coach, Recipe, for_the_outcome
+from sim.learn.recipe import Coach, Recipe, for_the_length, for_the_outcome
 from sim.learn.self_play import LEARN, MEASURE, WATCH
 from sim.learn.shards import SHARDS, Shards
 from sim.parts.chance import derive
@@ -40,6 +40,8 @@ class Trainer:
         trust = recipe.trust if self._benches["has_teacher"].any() else 0.0
         sights = self._watch(start or design.blind(game, trust + 1 if trust else 0))
         self._model = start or design.untrained(game, rules.players, sights, trust, seed)
+        if trust:
+            recipe = for_the_length(recipe, self.decisions_a_game)
         self._recipe = for_the_outcome(recipe, rules, self._usual_win)
         self._network = shards.seat(self._model)
         self.games = self.stalled = 0

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from sim.compiler.cache import cache_folder
 from sim.define.game import Game
-from sim.define.portable import by_name
+from sim.define.shipping import by_name
 from sim.define.strategy import Entrant
 from sim.games.catalogue import find_game
 from sim.play.players import compile_entrant

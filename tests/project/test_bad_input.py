@@ -79,7 +79,7 @@ report absent | not a stored run
 
 @pytest.fixture(autouse=True)
 def nothing_compiles(monkeypatch):
-    monkeypatch.delattr(machine_code, "_toolchain")
+    monkeypatch.delattr(machine_code, "toolchain")
 
 
 @pytest.mark.parametrize("case", CASES.strip().splitlines())

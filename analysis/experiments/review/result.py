@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from analysis.conduct.run import parsed
-from analysis.conduct.wording import players_heading
+from analysis.conduct.wording import players_heading, settings_text
 from analysis.experiments.result import PARTIAL, Experiments
 from analysis.experiments.review import notes, of_design, of_play
 from analysis.experiments.review.dossier import Dossier, player_of
@@ -15,7 +15,6 @@ from analysis.findings.sentences import counted, joined
 from analysis.output.document import Card, Document, Section
 from analysis.output.members import Tabled
 from analysis.output.tables import Table
-from analysis.studies.simulate.sections import settings_text
 
 _ASKED = [of_play.chance, of_play.sides, of_play.roles, of_play.skill, of_play.closeness]
 _ASKED += [of_design.routes, of_design.moves, of_design.options]

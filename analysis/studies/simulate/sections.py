@@ -1,6 +1,6 @@
 """The tables and charts of `simulate`, for one player count or for several side by side."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -14,7 +14,6 @@ from analysis.output.tables import Table, side_by_side, without_zeros
 from analysis.stats.estimates import percent
 from analysis.stats.summary import Summary
 from analysis.studies.simulate import outcomes
-from sim.basics.spelling import format_value
 from sim.play.setup import Setup
 
 Counts = Sequence[Summary]
@@ -27,10 +26,6 @@ _NO_CAUSE = (
     "The command moves measures that."
 )
 _HEADINGS = {"score_sd": "score s.d.", "name": "strategy", "score_median": "median"}
-
-
-def settings_text(settings: Mapping[str, Any]) -> list[str]:
-    return [f"{name}={format_value(value)}" for name, value in settings.items()]
 
 
 def _series(summary: Summary, counts: Counts) -> str:

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any, Unpack
 
 from analysis.conduct.conductor import Conductor, StudyArguments
 from analysis.conduct.study import Study
+from analysis.conduct.wording import settings_text
 from analysis.findings import metrics, sentences
 from analysis.findings.sentences import players_text
 from analysis.output.document import Section
@@ -127,7 +128,7 @@ class Simulation(Study):
             each = " at each count" if len(self._summaries) > 1 else ""
             games += f" ({asked:,}{each}, rounded up to whole rotations)"
         changed = [*self._common.variants, *filter(None, [self._common.rules])]
-        changed += simulate_sections.settings_text(self._common.set)
+        changed += settings_text(self._common.set)
         rules = f"; {', '.join(changed)}" if changed else ""
         lineup = sentences.lineup(setup)
         if len(self._summaries) > 1 and len(setup.strategies) > 1:

@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
+from analysis.output.pictures import picture_as_text
 from analysis.tools.env.observations import OBSERVATIONS
 from analysis.tools.watch.narrator import Narrator
-from analysis.tools.watch.text import picture_as_text
 from sim.basics.errors import InputError
 from sim.define.rules import Rules
 from sim.parts.records import Array

@@ -5,11 +5,11 @@ from copy import deepcopy
 from numbers import Integral
 from typing import Any, Self, Unpack
 
+from analysis.output.pictures import picture_as_text
 from analysis.request.arguments import Request, TableArguments, seat_index
 from analysis.tools.positions.chances import Chances, outlook_for
 from analysis.tools.positions.readable import move_name, readable
-from analysis.tools.watch.narrator import Narrator, outcome_sentence, seat_names
-from analysis.tools.watch.text import picture_as_text
+from analysis.tools.watch.narrator import Narrator, outcome_sentence, seat_titles
 from sim.basics.errors import InputError
 from sim.basics.spelling import folded, match_name, parse_count
 from sim.define.game import Game
@@ -121,7 +121,7 @@ class LiveMatch:
 
     def __repr__(self) -> str:
         match, narrator = self._match, Narrator(self._match, None)
-        names = seat_names([entrant.label for entrant in self._entrants], match)
+        names = seat_titles([entrant.label for entrant in self._entrants], match)
         table = picture_as_text(narrator.picture(narrator.now().position), names)
         if self.over:
             return table + outcome_sentence(match, names)

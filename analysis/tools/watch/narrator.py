@@ -65,7 +65,7 @@ class Frame:
     to_move: int | None = None
 
 
-def seat_names(labels: Sequence[str], match: Match | None = None) -> list[str]:
+def seat_titles(labels: Sequence[str], match: Match | None = None) -> list[str]:
     """With each seat's role and team, if there is a match to tell them."""
     roles, teams = (match.roles(), match.rules.teams) if match else ((), ())
     teams = teams if len(set(teams)) > 1 else ()

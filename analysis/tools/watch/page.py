@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 from typing import Any
 
-from analysis.tools.watch.layout import groups
+from analysis.output.pictures import groups
 from analysis.tools.watch.narrator import Frame, Narrator
 from sim.parts.picture import Piece, Zone
 

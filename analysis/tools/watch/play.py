@@ -12,7 +12,7 @@ from analysis.request.arguments import Request, TableArguments, seat_index
 from analysis.tools.positions.chances import Chances, outlook_for
 from analysis.tools.positions.hindsight import Hindsight
 from analysis.tools.positions.verdicts import Verdicts
-from analysis.tools.watch.narrator import Frame, Narrator, outcome_sentence, seat_names
+from analysis.tools.watch.narrator import Frame, Narrator, outcome_sentence, seat_titles
 from analysis.tools.watch.text import Screen
 from sim.basics.errors import InputError, RunError
 from sim.basics.spelling import typed_plainly
@@ -147,4 +147,4 @@ def play(
     )
     for line in provenance.assumed_line([request.batch(rules).setup]):
         screen.paragraph(line, "dim")
-    return _Session(request, match, mine, seat_names(labels, match)).run()
+    return _Session(request, match, mine, seat_titles(labels, match)).run()

@@ -7,6 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import IO, Any, Unpack
 
+from analysis.conduct.failure import failure_report
 from analysis.findings import provenance
 from analysis.findings.sentences import players_text
 from analysis.output.document import Document, Section
@@ -23,8 +24,7 @@ from analysis.request.arguments import (
 from analysis.tools.positions.chances import outlook_for
 from analysis.tools.positions.hindsight import Hindsight
 from analysis.tools.positions.verdicts import Verdicts
-from analysis.tools.watch.failure import failure_report
-from analysis.tools.watch.narrator import Frame, Narrator, outcome_sentence, seat_names
+from analysis.tools.watch.narrator import Frame, Narrator, outcome_sentence, seat_titles
 from analysis.tools.watch.page import PageData
 from analysis.tools.watch.sources import Source, from_run, from_seed, read_wanted
 from analysis.tools.watch.text import Screen
@@ -66,7 +66,7 @@ class Replay(Result):
         self._failure: RunError | None = None
         self._hindsight: Hindsight | None = None
         self._match = match = interruptibly(source.match, in_python=source.batch.uses_python)
-        self._names = seat_names(source.labels, match)
+        self._names = seat_titles(source.labels, match)
         entrants = {entrant.label: entrant for entrant in source.batch.entrants}
         match.seat_players({seat: entrants[label] for seat, label in enumerate(source.labels)})
         interruptibly(self._play, in_python=match.uses_python)

@@ -9,10 +9,10 @@ _MOST_MOVES_LISTED = 24
 
 def failure_report(error: GameError, request: Request | None) -> str:
     """Without a request, there is no command."""
-    from analysis.tools.watch.narrator import seat_names
-    from analysis.tools.watch.text import picture_as_text
+    from analysis.output.pictures import picture_as_text  # which loads rich
 
-    names = seat_names(error.replay_arguments["strategies"])
+    labels = error.replay_arguments["strategies"]
+    names = [f"Seat {seat} ({label})" for seat, label in enumerate(labels, start=1)]
     moves = error.legal_moves[:_MOST_MOVES_LISTED]
     if len(moves) < len(error.legal_moves):
         moves.append(f"and {len(error.legal_moves) - len(moves)} more")
