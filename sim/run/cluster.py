@@ -1,7 +1,7 @@
 """Plays chunks on a dask.distributed cluster. Its workers need share no disk with this process."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import replace
@@ -26,15 +26,19 @@ _SECONDS_BETWEEN_COUNTS = 1
 _JOBS_THAT_A_WORKER_KEEPS = 4
 
 
-def _refuse_other_version(
-    who: str, toolkit: str | None, python: str, ours: tuple[str, str]
-) -> None:
-    if toolkit is None:
-        raise SetbackError(f"{who} has no meeplesim; install meeplesim {ours[0]} there")
-    for what, theirs, own in zip(("meeplesim", "Python"), (toolkit, python), ours, strict=True):
-        if theirs != own:
+def _versions() -> dict[str, str]:
+    import numba
+
+    return {"meeplesim": sim.__version__, "Python": python_version(), "numba": numba.__version__}
+
+
+def _refuse_other_version(who: str, theirs: Mapping[str, Any], ours: dict[str, str]) -> None:
+    for what, own in ours.items():
+        if theirs.get(what) is None:
+            raise SetbackError(f"{who} has no {what}; install {what} {own} there")
+        if theirs[what] != own:
             raise SetbackError(
-                f"{who} has {what} {theirs}, but this is {what} {own}; they must match"
+                f"{who} has {what} {theirs[what]}, but this is {what} {own}; they must match"
             )
 
 
@@ -56,10 +60,10 @@ def _unpacked(pickled: bytes) -> tuple[Job[Any], StoredJob | None, list[Engine]]
 
 
 def play_on_worker(
-    versions: tuple[str, str], pickled: bytes, dropbox: Dropbox | None, task: list[range]
+    versions: dict[str, str], pickled: bytes, dropbox: Dropbox | None, task: list[range]
 ) -> list[Chunk]:
     """Runs on a worker. It checks the versions again, as the worker may have joined late."""
-    _refuse_other_version("a worker", sim.__version__, python_version(), versions)
+    _refuse_other_version("a worker", _versions(), versions)
     unpacked, played = _unpacked(pickled), []
     for deals in task:
         started = time.perf_counter()
@@ -99,7 +103,7 @@ class Cluster:
         self._address = scheduler.strip() if self._owns_client else scheduler.scheduler.address
         self._client: Any = None if self._owns_client else scheduler
         self._executor: Any = None
-        self._versions = (sim.__version__, python_version())
+        self._versions = _versions()
         self._compiled: set[tuple[str, ...]] = set()
         self.threads = 0
         """On all the workers together, when they were last counted."""
@@ -139,12 +143,12 @@ class Cluster:
             ) from None
 
     def _check_versions(self) -> None:
-        found = self._client.get_versions(packages=["meeplesim"])
+        found = self._client.get_versions(packages=["meeplesim", "numba"])
         members = {f"the worker {address}": each for address, each in found["workers"].items()}
         for who, versions in (members | {"the scheduler": found["scheduler"]}).items():
             packages = versions["packages"]
             python = ".".join(packages["python"].split(".")[:2])
-            _refuse_other_version(who, packages.get("meeplesim"), python, self._versions)
+            _refuse_other_version(who, packages | {"Python": python}, self._versions)
 
     def _lost(self) -> SetbackError:
         return SetbackError(f"lost the connection to the scheduler at {self._address}")

@@ -7,6 +7,7 @@ import sys
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
+import numba
 import pytest
 from distributed import Client
 
@@ -152,10 +153,12 @@ def test_a_strategys_failure_is_told_as_it_is_locally(farm):
     assert local.stderr.partition("Error:")[2] == remote.stderr.partition("Error:")[2] != ""
 
 
-def test_a_worker_with_another_version_is_refused(farm, monkeypatch):
-    theirs = sim.__version__
-    monkeypatch.setattr(sim, "__version__", "0.0.1")
-    problem = f"has meeplesim {theirs}, but this is meeplesim 0.0.1"
+@pytest.mark.parametrize(("name", "package"), [("meeplesim", sim), ("numba", numba)])
+def test_a_worker_with_another_version_is_refused(name, package, farm, monkeypatch):
+    theirs = package.__version__
+    simulate()  # so that nothing is compiled under the false version
+    monkeypatch.setattr(package, "__version__", "0.0.1")
+    problem = f"has {name} {theirs}, but this is {name} 0.0.1"
     with pytest.raises(ms.RunError, match=f"the worker tcp://127.0.0.1:.* {problem}"):
         simulate(scheduler=farm.address)
     # One that joins after the first check is caught by its first chunk.

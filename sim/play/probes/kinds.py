@@ -131,7 +131,7 @@ def _narrowed(kind: Kind, gauges: Gauges, term: str, place: int) -> Kind:
 
 
 class KindReader:
-    """Reads the kinds of one game, with some functions of users' at hand."""
+    """Reads the kinds of one game, which may name functions of users'."""
 
     def __init__(self, game: Game, functions: Mapping[str, OfFunction]) -> None:
         self._game, self._functions = game, functions
