@@ -5,7 +5,7 @@ spelled out in a text, which is a constant to the compiler and part of the game'
 """
 
 import json
-from functools import cache
+from functools import cache, partial
 from typing import Any, TypedDict
 
 import numpy as np
@@ -103,6 +103,6 @@ class Joined(Kit):
         return "\n".join(f"{name}: {getattr(self, name)!r}" for name in dir(self))
 
 
-@kit_primitive
+@partial(kit_primitive, compiled_in="sim.kit.compiled_state")
 def join(table: Record, me: Record, rules: Record, text: str) -> Any:
     return Joined(text, table=table, me=me, rules=rules)

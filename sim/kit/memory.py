@@ -33,9 +33,9 @@ _POINTERS = {
 }
 
 
-def kit_primitive(function: Function) -> Function:
-    """Its compiled form is its namesake in `sim.kit.compiled`."""
-    function.__dict__["compiled_in"] = "sim.kit.compiled"
+def kit_primitive(function: Function, compiled_in: str = "sim.kit.compiled") -> Function:
+    """Its compiled form is its namesake in that module."""
+    function.__dict__["compiled_in"] = compiled_in
     return primitive(function)
 
 
