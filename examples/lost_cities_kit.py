@@ -29,6 +29,7 @@ class LostCities(ms.Kit):
     expedition = ms.Pile(cards).per(ms.SEAT, COLOUR)
     discards = ms.Pile(cards).per(COLOUR)
 
+    reached = ms.Count(0, 10).per(ms.SEAT, COLOUR)
     must_draw = ms.YesNo()
     just_discarded = ms.OneOf(COLOUR)
     starter = ms.OneOf(ms.SEAT)
@@ -53,8 +54,7 @@ def worth(state: LostCities, seat: int, colour: int) -> int:
 
 def may_play(view: ms.Seen, card: int) -> bool:
     """Numbers must rise, and wagers come before them."""
-    played = view.expedition[view.seat, view.cards.colour[card]]
-    return not played or view.cards.value[card] >= view.cards.value[played.top]
+    return view.cards.value[card] >= view.reached[view.seat, view.cards.colour[card]]
 
 
 @ms.move(card=LostCities.hand, when=lambda view, card: not view.must_draw and may_play(view, card))
@@ -63,7 +63,7 @@ def play(state: LostCities, seat: int, card: int) -> None:
     before = worth(state, seat, colour)
     state.hand[seat].move(card, to=state.expedition[seat, colour])
     state.expeditions[seat] += worth(state, seat, colour) - before
-    state.must_draw = True
+    state.reached[seat, colour], state.must_draw = state.cards.value[card], True
 
 
 @ms.move(card=LostCities.hand, when=lambda view: not view.must_draw)
@@ -104,6 +104,7 @@ def finish_round(state: LostCities) -> None:
     if state.over:
         return
     for seat in range(2):
+        state.reached[seat][:] = 0
         state.hand[seat].move_all(to=state.deck, shown=True)
         for pile in state.expedition[seat]:
             pile.move_all(to=state.deck)

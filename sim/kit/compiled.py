@@ -13,7 +13,7 @@ from numba.extending import (
 from sim.compiler.intrinsics import WORD
 from sim.compiler.intrinsics import _of_words as of_words
 from sim.kit import piles, sampling
-from sim.kit.memory import HEADER, ROW
+from sim.kit.memory import AT_ONCE, HEADER, ROW
 
 WHOLE_TYPES = (types.Integer, types.Boolean, types.IntEnumMember)
 
@@ -33,6 +33,21 @@ def whole(typing: Any, number: Any) -> Any:
     if not isinstance(number, WHOLE_TYPES):
         return None
     return types.int64(types.int64), lambda context, builder, signature, arguments: arguments[0]
+
+
+@intrinsic
+def matches(typing: Any, address: Any, mask: Any, wanted: Any) -> Any:
+    vector = ir.VectorType(WORD, AT_ONCE)
+
+    def build(builder: Any, address: Any, *numbers: Any) -> Any:
+        alone = (builder.insert_element(vector(None), each, WORD(0)) for each in numbers)
+        first = ir.VectorType(ir.IntType(32), AT_ONCE)(None)
+        mask, wanted = (builder.shuffle_vector(each, each, first) for each in alone)
+        found = builder.load(builder.inttoptr(address, vector.as_pointer()), align=1)
+        bits = builder.icmp_unsigned("==", builder.and_(found, mask), wanted)
+        return builder.ctpop(builder.zext(builder.bitcast(bits, ir.IntType(AT_ONCE)), WORD))
+
+    return of_words(3, build)
 
 
 def _in_plan(builder: Any, plan: Any, entry: Any) -> Any:

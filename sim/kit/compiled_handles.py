@@ -184,8 +184,13 @@ def _begin_loop(context: Any, builder: Any, signature: Any, arguments: Any) -> A
     if declared is PileInPlay:
         span = _call(context, builder, PileInPlay._span, signature.args, arguments)
         address, cursor.end = cgutils.unpack_tuple(builder, span)
-        cursor.cards = cgutils.alloca_once(builder, ir.IntType(8), size=MOST_CARDS)
-        cgutils.raw_memcpy(builder, cursor.cards, builder.inttoptr(address, BYTES), cursor.end, 1)
+        cards = builder.inttoptr(address, BYTES)
+        copy = cgutils.alloca_once(builder, ir.IntType(8), size=MOST_CARDS)
+        pile = context.make_helper(builder, signature.args[0], arguments[0])
+        may_change = cgutils.is_true(builder, pile.is_live)
+        with builder.if_then(may_change):
+            cgutils.raw_memcpy(builder, copy, cards, cursor.end, 1)
+        cursor.cards = builder.select(may_change, copy, cards)
     else:
         cursor.end = _call(context, builder, declared.__len__, signature.args, arguments)
     return cursor._getvalue()

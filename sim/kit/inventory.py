@@ -13,7 +13,7 @@ from sim.define.options import Option
 from sim.define.sheets import NO_WORD
 from sim.kit.components import Die, Kit, Pile, Points, Tally
 from sim.kit.handles import ROLLS_KEPT
-from sim.kit.memory import MOST_CONCEALED
+from sim.kit.memory import AT_ONCE, MOST_CONCEALED
 from sim.parts.axes import SEAT, Axis
 from sim.parts.fields import Count, Field, Group, Known, ListOf, OneOf, SetOf, YesNo, attributes_of
 from sim.parts.state import State, Table
@@ -163,7 +163,8 @@ class Inventory:
         small, counter = Count(0, stored_as=np.int16), Count(stored_as=np.int32)
         for name, cards in self.stocks.items():
             public[f"{name} first"] = small.per(Axis("boundary", len(cards) + 1))
-            own[f"{name} maybe"] = SetOf(Axis("pile", MOST_CONCEALED)).per(Axis("copy", cards.most))
+            copies = Axis("copy", cards.most + -cards.most % AT_ONCE)
+            own[f"{name} maybe"] = SetOf(Axis("pile", MOST_CONCEALED)).per(copies)
             sizes[f"{name} spare"] = replace(small, bookkeeping=True)
             hidden[f"{name} spare"] = replace(small.per(cards), bookkeeping=True)
             orders["nobody"][f"{name} spare"] = ListOf(cards, cards.most, stored_as=np.uint8)

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from sim.kit.memory import (
+    AT_ONCE,
     COUNTS,
     FIRST_COPY,
     KINDS,
@@ -18,6 +19,7 @@ from sim.kit.memory import (
     MAYBE,
     PINS,
     header,
+    matches,
     numbers_at,
     own,
     row,
@@ -43,10 +45,9 @@ def pins_of(state: int, plan: int, seat: int, pile: int) -> Any:
 
 
 def _count_known(state: int, plan: int, seat: int, card: int, piles: int, more: int) -> None:
-    if size_of(piles) == 1:
-        known = row(plan, lowest(piles), KNOWN)
-        if known:
-            numbers_at(own(state, plan, seat) + known, np.int16)[card] += more
+    # With no branch, which the processor could not predict. Pile 0 is the spare, and has no count.
+    known = row(plan, lowest(piles) * (size_of(piles) == 1), KNOWN)
+    numbers_at(own(state, plan, seat) + known, np.int16)[card] += more * (known != 0)
 
 
 def note(state: int, plan: int, seat: int, card: int, copy: int, piles: int) -> None:
@@ -62,14 +63,13 @@ def locate(state: int, plan: int, seat: int, card: int, pile: int) -> None:
     maybe, first = maybe_in(state, plan, seat), first_copies(state, plan)
     chosen, fewest = first[card], 64
     for copy in range(first[card], first[card + 1]):
-        if contains(maybe[copy], pile) and size_of(maybe[copy]) < fewest:
-            chosen, fewest = copy, size_of(maybe[copy])
+        width = size_of(maybe[copy]) if contains(maybe[copy], pile) else 64
+        chosen, fewest = copy if width < fewest else chosen, min(width, fewest)
     piles = maybe[chosen]
     note(state, plan, seat, card, chosen, LOCATED)
     # Had it been another copy, that one now stands in for this.
-    for copy in range(first[card], first[card + 1] if fewest > 1 else 0):
-        if contains(maybe[copy], pile):
-            maybe[copy] |= piles
+    for copy in range(first[card], first[card + 1]):
+        maybe[copy] |= piles * contains(maybe[copy], pile)
 
 
 def release(state: int, plan: int, seat: int, card: int, piles: int) -> None:
@@ -99,19 +99,27 @@ def unknown_places(state: int, plan: int, seat: int, pile: int) -> int:
     return size
 
 
+def _copies_with(state: int, plan: int, seat: int, mask: int, piles: int) -> int:
+    """How many copies may be in just these piles, of those in the mask."""
+    start, count = own(state, plan, seat) + header(plan, MAYBE), 0
+    for copy in range(0, first_copies(state, plan)[header(plan, KINDS)], AT_ONCE):
+        count += matches(start + 8 * copy, mask, piles)
+    return count
+
+
 def blur(state: int, plan: int, seat: int, source: int, target: int) -> None:
     """A card that the seat cannot see is about to move: it may be any that the source may hold."""
-    maybe, first = maybe_in(state, plan, seat), first_copies(state, plan)
-    copies, certain = first[header(plan, KINDS)], 0
-    for copy in range(copies):
-        certain += maybe[copy] == only(source)
+    if not _copies_with(state, plan, seat, only(source) | only(target), only(source)):
+        return  # as when a seat draws from a deck once more
+    certain = _copies_with(state, plan, seat, -1, only(source))
     if certain and certain == unknown_places(state, plan, seat, source):
         rule_out(state, plan, seat, source)
     if certain and source != target and row(plan, source, KNOWN):
         known = numbers_at(own(state, plan, seat) + row(plan, source, KNOWN), np.int16)
         for card in range(header(plan, KINDS)):
             known[card] = 0
-    for copy in range(copies):
+    maybe = maybe_in(state, plan, seat)
+    for copy in range(first_copies(state, plan)[header(plan, KINDS)]):
         maybe[copy] |= ((maybe[copy] >> source) & 1) << target
 
 

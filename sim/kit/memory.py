@@ -25,6 +25,8 @@ EVERYONE, NOBODY = -1, 0
 """As bit sets of seats. A hand's `SEERS` is its owner."""
 ANY = -1
 MOST_CONCEALED = 62
+AT_ONCE = 4
+"""Wider vectors would slow the clock of some processors."""
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 _POINTERS = {
@@ -74,6 +76,12 @@ def numbers_at(address: int, kind: Any) -> Any:
 def whole(number: Any) -> int:
     """As 64 bits. Anything but a whole number is refused, and never rounded."""
     return operator.index(number)
+
+
+@kit_primitive
+def matches(address: int, mask: int, wanted: int) -> int:
+    """How many of `AT_ONCE` 64-bit numbers have just the wanted bits among those of the mask."""
+    return sum(number & mask == wanted for number in _pointer(address, np.int64)[:AT_ONCE])
 
 
 @kit_primitive

@@ -134,11 +134,44 @@ def _witness(
         knowledge.release(state, plan, seat, card, only(target))
 
 
+def _settle(state: int, plan: int, source: int, target: int) -> None:
+    if not sizes(state, plan, source)[0] and source < header(plan, CONCEALED):
+        for seat in members(all_below(players(state, plan)) & ~row(plan, source, SEERS)):
+            knowledge.rule_out(state, plan, seat, source)
+    _show_top(state, plan, source)
+    _show_top(state, plan, target)
+
+
 @shared
 def transfer(
     state: int, plan: int, source: int, target: int, card: int, count: int, ways: int
 ) -> int:
-    """Move a card; or `count` of `ANY`, one by one from the top. Returns the last one moved."""
+    """Move a card; or `count` of `ANY`, one by one from the top. Returns the last one moved.
+
+    Most often one card goes face up to or from a hand, which has this short cut.
+    """
+    before, after = row(plan, source, SEERS), row(plan, target, SEERS)
+    size, moved = sizes(state, plan, source)[0], card
+    if card == ANY and before == EVERYONE and size:
+        moved = whole(order_of(state, plan, source)[size - 1])
+    is_simple = count == 1 and not ways and before != NOBODY and after != NOBODY
+    is_there = 0 <= moved < header(plan, KINDS) and counts_of(state, plan, source)[moved] > 0
+    if not (is_simple and is_there and before | after == EVERYONE):
+        return carry(state, plan, source, target, card, count, ways)
+    _remove(state, plan, source, moved)
+    seats = all_below(players(state, plan))
+    for seat in members(seats & ~before):
+        knowledge.locate(state, plan, seat, moved, source)
+    for seat in members(seats & ~after):
+        knowledge.release(state, plan, seat, moved, only(target))
+    insert(state, plan, target, moved, False)
+    _settle(state, plan, source, target)
+    return moved
+
+
+@shared
+def carry(state: int, plan: int, source: int, target: int, card: int, count: int, ways: int) -> int:
+    """Any `transfer` at all."""
     seats, size, under = players(state, plan), sizes(state, plan, source), ways & UNDER != 0
     if card != ANY and not (card < header(plan, KINDS) and counts_of(state, plan, source)[card]):
         raise ValueError("that card is not in the pile")
@@ -168,11 +201,7 @@ def transfer(
         for seat in members(witnesses):
             _witness(state, plan, seat, source, target, moved, contains(seers, seat), under)
         insert(state, plan, target, moved, under)
-    if not size[0] and source < header(plan, CONCEALED):
-        for seat in members(all_below(seats) & ~row(plan, source, SEERS)):
-            knowledge.rule_out(state, plan, seat, source)
-    _show_top(state, plan, source)
-    _show_top(state, plan, target)
+    _settle(state, plan, source, target)
     return moved
 
 
@@ -226,7 +255,7 @@ def pass_on(state: int, plan: int, hands: int, step: int) -> int:
     if numbers_at(state + header(plan, OUT), np.uint8)[first]:
         return 0
     while True:
-        transfer(state, plan, source, target, ANY, sizes(state, plan, source)[0], 0)
+        carry(state, plan, source, target, ANY, sizes(state, plan, source)[0], 0)
         if source == spare:
             return 0
         seat = _seat_in(state, plan, seat, -step)

@@ -14,7 +14,7 @@ from sim.parts.axes import SEAT, Axis
 from sim.parts.bits import WORD_BITS
 from sim.parts.chance import derive
 from sim.parts.move_kinds import MoveKind
-from sim.parts.moves import Legal, count_allowed, random_allowed
+from sim.parts.moves import Legal, allow_each, count_allowed, random_allowed
 from sim.parts.records import clear
 
 _KIT = "kit = join(state.table, state, rules, STATE)"
@@ -72,7 +72,7 @@ class Script:
         self.moves = sorted(moves, key=lambda move: move.together)
         # Of no user's module, so that a failure names the user's line; nor built in, so checked.
         self.scope: dict[str, Any] = {"__name__": "meeplesim"}
-        helpers = (join, whole, allow_if, count_allowed, random_allowed, derive, clear)
+        helpers = (join, whole, allow_if, allow_each, count_allowed, random_allowed, derive, clear)
         self.scope |= {each.__name__: each for each in helpers}
         self.firsts = [0]
         for number, move in enumerate(self.moves):
@@ -127,8 +127,15 @@ class Script:
                 lines.insert(last_needed, f"if {test}:")
             else:  # without a branch, which the processor could not predict
                 is_allowed = f"1 if {test} else 0"
-        lines.append(f"allow_if(legal, {numbered}, {is_allowed})")
-        return "\n".join("    " * depth + line for depth, line in enumerate(lines))
+        first = self.firsts[number]
+        is_few = self.firsts[number + 1] - first < WORD_BITS  # so that they gather in a register
+        lines.append(
+            f"bits |= ({is_allowed}) << ({numbered} - {first})"
+            if is_few
+            else f"allow_if(legal, {numbered}, {is_allowed})"
+        )
+        loops = "\n".join("    " * depth + line for depth, line in enumerate(lines))
+        return f"bits = 0\n{loops}\nallow_each(legal, {first}, bits)" if is_few else loops
 
     def legal_moves(self) -> Callable[..., Any]:
         blocks = [self._allowing(number, move) for number, move in enumerate(self.moves)]
