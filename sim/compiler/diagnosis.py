@@ -3,10 +3,12 @@
 import dis
 import linecache
 import re
+import sys
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 from textwrap import shorten
+from types import FrameType
 from typing import Any
 
 from sim.basics.errors import InputError, unknown
@@ -61,13 +63,25 @@ def place(file: str, line: int) -> str:
     return f"{file}, line {line}: {linecache.getline(file, line).strip()}".rstrip(": ")
 
 
-def what_was_raised(error: BaseException) -> str:
-    """Its kind, its message, and the innermost line of users' code that it came through."""
-    lines = [
+def _module_of(frame: FrameType) -> str | None:
+    """A frame that compiled code adds to a traceback has a file, but no globals."""
+    file = frame.f_code.co_filename
+    owners = (n for n, m in sys.modules.copy().items() if getattr(m, "__file__", 0) == file)
+    return frame.f_globals.get("__name__") or next(owners, None)
+
+
+def users_lines(error: BaseException) -> list[str]:
+    """Those that it came through, the innermost last."""
+    return [
         place(frame.f_code.co_filename, line)
         for frame, line in traceback.walk_tb(error.__traceback__)
-        if is_users_module(frame.f_globals.get("__name__"))
+        if is_users_module(_module_of(frame))
     ]
+
+
+def what_was_raised(error: BaseException) -> str:
+    """Its kind, its message, and the innermost line of users' code that it came through."""
+    lines = users_lines(error)
     return f"{type(error).__name__}: {error}".rstrip(": ") + (f" ({lines[-1]})" if lines else "")
 
 

@@ -1,14 +1,13 @@
 """Explains a game that could not be finished: who did what, in which position."""
 
-import traceback
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
 from sim.basics.errors import RunError
-from sim.compiler.diagnosis import place, what_was_raised
-from sim.compiler.reach import is_built_in, is_users_module
+from sim.compiler.diagnosis import place, users_lines, what_was_raised
+from sim.compiler.reach import is_built_in
 from sim.define.game import Game
 from sim.define.rules import Rules
 from sim.parts.moves import list_allowed
@@ -63,11 +62,6 @@ def _attempted(hook: Callable[..., Any] | None, *arguments: Any) -> Any:
     return None
 
 
-def names_users_line(raised: BaseException) -> bool:
-    frames = (frame for frame, _ in traceback.walk_tb(raised.__traceback__))
-    return any(is_users_module(frame.f_globals.get("__name__")) for frame in frames)
-
-
 def defined_at(game: Game, name: str) -> str:
     """Where one of a user's functions begins, for a fault that no single line raises."""
     function = game.bindings[name]
@@ -113,7 +107,7 @@ def strategy_error(scene: Scene, cause: int | Exception) -> GameError:
 
 def _raised(scene: Scene, who: str, raised: Exception) -> GameError:
     error = _error(scene, f"{who} failed", f": {what_was_raised(raised)}")
-    error.lacks_line = not names_users_line(raised)
+    error.lacks_line = not users_lines(raised)
     return error
 
 

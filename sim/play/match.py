@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from sim.basics.errors import InputError
-from sim.compiler.diagnosis import explained, refuse_unseeded_chance
+from sim.compiler.diagnosis import explained, refuse_unseeded_chance, users_lines
 from sim.compiler.machine_code import compiled
 from sim.define import protocol
 from sim.define.game import Game
@@ -22,7 +22,7 @@ from sim.parts.plain import plain
 from sim.parts.records import Array, Layout, Record, allocate, bytes_of, copy_into, record
 from sim.play import steps
 from sim.play.batch import Batch
-from sim.play.failures import PLAIN_ADVICE, Scene, names_users_line, rules_error, strategy_error
+from sim.play.failures import PLAIN_ADVICE, Scene, rules_error, strategy_error
 from sim.play.interpreter import Interpreter
 from sim.play.loop import NO_SUCH_SEAT
 from sim.play.players import PLAYER, Player, ask, reset
@@ -177,7 +177,7 @@ class Match:
             raise KeyboardInterrupt from None
         except Exception as error:
             raised = error
-            if not names_users_line(error) and not self._is_built_in:
+            if not users_lines(error) and not self._is_built_in:
                 for part, contents in zip(changing, before, strict=True):
                     part[:] = contents
                 raised = self._raised_in_python(action, first, second) or error

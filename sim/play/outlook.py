@@ -8,7 +8,7 @@ from multiprocessing.pool import ThreadPool
 import numpy as np
 
 from sim.basics.errors import InputError, RunError
-from sim.compiler.diagnosis import explained, what_was_raised
+from sim.compiler.diagnosis import explained, users_lines, what_was_raised
 from sim.compiler.machine_code import compiled
 from sim.define import protocol as game
 from sim.define.game import Game
@@ -17,7 +17,7 @@ from sim.define.strategy import Entrant
 from sim.parts.chance import derive
 from sim.parts.moves import NO_MOVE, allowed
 from sim.parts.records import Array, Layout, Record, allocate, bytes_of, copy_into, record
-from sim.play.failures import PLAIN_ADVICE, names_users_line
+from sim.play.failures import PLAIN_ADVICE
 from sim.play.imagining import missing_sampler
 from sim.play.interpreter import Interpreter
 from sim.play.players import PLAYER, Player, ask, reset
@@ -157,7 +157,7 @@ class Outlook:
         try:
             for player in players:
                 player.raise_any_error()
-            if not names_users_line(error):
+            if not users_lines(error):
                 interpreter = Interpreter(self.rules, everything=True)
                 for player in players:
                     interpreter.adopt(player)

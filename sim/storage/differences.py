@@ -39,6 +39,11 @@ def _params(code: _Code) -> dict[str, Any]:
     return {} if isinstance(code, GameDescription) else code.params
 
 
+def _files(code: _Code) -> dict[str, str]:
+    """A game's tables need no such care, since each of their cells is a rule."""
+    return {} if isinstance(code, GameDescription) else code.attachments
+
+
 def unvouched_code(setup: Setup) -> str | None:
     """Why no later change to its code could be seen, if so."""
     for what, _, code in _pairs(setup, setup):
@@ -55,6 +60,9 @@ def code_change(stored: Setup, now: Setup) -> str | None:
                 return (
                     f"{name} was at version {before} and is now at {version}, which plays otherwise"
                 )
+        for file, digest in _files(new).items():
+            if _files(old).get(file, digest) != digest:
+                return f"{file}, from which {what} plays, has changed"
         is_comparable = not new.built_in and stored.hashed_by == now.hashed_by
         if is_comparable and old.code_hash != new.code_hash:
             return f"the code of {what} has changed"

@@ -59,11 +59,11 @@ def tally_claim(state: State, seat: int) -> None:
     claim, tally = state.table.claim[seat], state.tally[seat]
     tally.empty_claims += claim.size == 0
     tally.off_colour_cards += claim.off_colour_persons + claim.off_colour_others
-    tally.off_colour_choices += claim.off_colour_others
 
 
-def tally_cashing(state: State, seat: int) -> None:
-    state.tally[seat].off_colour_cashed += 1
+def tally_settling(state: State, seat: int, cash: bool) -> None:
+    state.tally[seat].off_colour_choices += 1
+    state.tally[seat].off_colour_cashed += cash
 
 
 def tally_round(state: State, rules: Rules) -> None:

@@ -20,7 +20,7 @@ from .cards import (
 from .chests import chest_points
 from .knowledge import person_points
 from .laying import plain_leftovers
-from .metrics import tally_cashing, tally_claim
+from .metrics import tally_claim, tally_settling
 from .options import Rules
 from .state import HERDING, LARGEST_HERD_TABLE, NO_ROW, OFF_COLOUR, TURN, State, Table
 
@@ -70,7 +70,7 @@ def settle_off_colour_card(state: State, rules: Rules, seat: int, cash: bool) ->
         table.claim[seat].cards[table.pending] -= 1
         table.score[seat] += rules.off_colour_points
         state.points[seat].cashed += rules.off_colour_points
-        tally_cashing(state, seat)
+    tally_settling(state, seat, cash)
 
 
 def _score_persons(state: State, seat: int) -> None:
