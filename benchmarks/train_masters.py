@@ -13,7 +13,7 @@ import meeplesim as ms
 
 STRATEGIES = Path(__file__).resolve().parent.parent / "strategies"
 SEED = 1
-BUDGETS = {"cardcassonne": "300k", "lost-cities-board": "250k", "lost-cities": "300k"}
+BUDGETS = {"cardcassonne": "300k", "lost-cities-board": "140k", "lost-cities": "160k"}
 """Games at each player count."""
 
 

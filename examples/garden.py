@@ -45,3 +45,9 @@ def pass_hands(state: Garden) -> None:
 GAME = ms.assemble(
     Garden, name="garden", players=range(2, 6), start=deal, moves=[plant], after_reveal=pass_hands
 )
+
+
+@ms.metric(unit="rate")
+def orchid_wins(rows):
+    """How often a seat that planted an Orchid wins."""
+    return rows.win.where(rows.points_Orchid > 0)

@@ -84,12 +84,18 @@ def recipe_for(start: Model | None) -> Recipe:
 
 
 def for_the_length(recipe: Recipe, decisions_a_game: float) -> Recipe:
-    """In a long game a move's effect is faint, and bold steps lose what the teacher knew."""
+    """In a long game a move's effect on the win is too faint to learn from. It goes by the lead,
+    looks further ahead, and tries more, in more and smaller steps."""
     if decisions_a_game < _LONG_GAME:
         return recipe
-    rate = min(recipe.rate, 0.002)
     return replace(
-        recipe, rate=rate, doubt=(0.1, 0.05), memory=0.8, win_share=(0, 0.2), patience=0.1
+        recipe,
+        rate=min(recipe.rate, 0.003),
+        most_steps=7000,
+        memory=0.9,
+        doubt=(1.3 * recipe.doubt[0], 1.3 * recipe.doubt[1]),
+        win_share=(0, 0.2),
+        patience=0.1,
     )
 
 

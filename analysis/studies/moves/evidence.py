@@ -129,6 +129,8 @@ class Held:
 
     @property
     def label(self) -> str:
+        if not self.is_card and self.name.startswith("cards with "):
+            return f"{self.amount} card{self.name[4 + (self.amount == '1') :]}"
         return self.name if self.is_card else f"{self.name}: {self.amount}"
 
     def estimate(self, name: str, comparisons: int = 1) -> Estimate:

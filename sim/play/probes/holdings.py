@@ -64,7 +64,7 @@ def _sorts(cards: dict[Axis, Array]) -> Iterator[tuple[Holding, Array]]:
         counts = sum(cards[axis] @ (np.array(parts[axis][part])[:, None] == sorts) for axis in deck)
         yield Holding("longest", f"most cards of one {part.name}", False), np.max(counts, axis=1)
         for label, count in zip(part.labels, np.transpose(counts), strict=True):
-            yield Holding(part.name, f"cards of {part.name} {label}", False), count
+            yield Holding(part.name, f"cards with {part.name} {label}", False), count
 
 
 def _holdings(game: Game, private: Array) -> Iterator[tuple[Holding, Array]]:
