@@ -5,7 +5,7 @@ pip is worth 10 coins, and your faction adds its bonus. The richest after six ro
 
 The Smiths are too strong on purpose:
 
-    meeplesim train caravan --load examples/caravan.py --players 4 --save caravan.npz
+    meeplesim train caravan --load examples/caravan.py --players 4 --budget 30k --save caravan.npz
     meeplesim simulate caravan --load examples/caravan.py -s learned:file=caravan.npz
     meeplesim balance caravan --load examples/caravan.py -s learned:file=caravan.npz \\
         --target roles --vary pair_bonus=0..60 --tolerance 3%
@@ -22,7 +22,7 @@ class Caravan(ms.Kit):
     rounds = ms.Integer(6, 1, 20, help="Turns for each player.")
     reroll_cost = ms.Integer(8, 0, 50, help="Coins to roll a die again. Nomads pay nothing.")
     rich_bonus = ms.Integer(15, 0, 200, help="Merchants: coins for 13 pips or more.")
-    one_bonus = ms.Integer(40, 0, 200, help="Pilgrims: coins for each 1.")
+    one_bonus = ms.Integer(35, 0, 200, help="Pilgrims: coins for each 1.")
     pair_bonus = ms.Integer(50, 0, 200, help="Smiths: coins for two or three equal dice.")
 
     die = ms.Die(6)

@@ -6,7 +6,7 @@ the tide may come in as well. You all lose if the water tops a dyke, and win if 
 
 The tide is unfair on purpose: a lone player meets it after every turn, and four after every fourth.
 
-    meeplesim train dykes --load examples/dykes.py --players all --save dykes.npz
+    meeplesim train dykes --load examples/dykes.py --players all --budget 30k --save dykes.npz
     meeplesim simulate dykes --load examples/dykes.py -s learned:file=dykes.npz --players all
     meeplesim balance dykes --load examples/dykes.py -s learned:file=dykes.npz --players 1 \\
         --target win_chance=60% --vary tide_chance=0..100 --tolerance 3%

@@ -6,6 +6,8 @@ empty, each card scores its points, and its bonus for each other card in the bed
 The Orchid is too strong on purpose. docs/write-a-game.md finds that, and mends it.
 """
 
+import pandas as pd
+
 import meeplesim as ms
 
 
@@ -48,6 +50,6 @@ GAME = ms.assemble(
 
 
 @ms.metric(unit="rate")
-def orchid_wins(rows):
+def orchid_wins(rows: pd.DataFrame) -> pd.Series:
     """How often a seat that planted an Orchid wins."""
     return rows.win.where(rows.points_Orchid > 0)

@@ -12,6 +12,7 @@ import numpy as np
 
 from analysis.adapt.challenge import Candidate, Challenge
 from analysis.adapt.search_space import SearchSpace, tunable
+from analysis.adapt.training import player_file_of
 from analysis.conduct.conductor import Conductor, seed_for
 from sim.define.options import Option
 from sim.define.rules import Rules
@@ -136,6 +137,8 @@ class Tuner:
 
 def free_parameters(entrant: Entrant) -> dict[str, Option]:
     """What retuning may change. A parameter that was set is what makes the entrant itself."""
+    if player_file_of(entrant):  # only training adapts it
+        return {}
     return {name: option for name, option in tunable(entrant).items() if name not in entrant.given}
 
 

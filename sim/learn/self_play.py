@@ -10,7 +10,7 @@ from sim.define.game import Game
 from sim.learn.network import show, sight_layout
 from sim.learn.tape import TAPE, is_full
 from sim.parts.bits import contains
-from sim.parts.chance import random_fraction
+from sim.parts.chance import derive, random_fraction, scaled
 from sim.parts.moves import allowed
 from sim.parts.records import Layout, Record, allocate, copy_into, record
 from sim.parts.references import array_in, reference
@@ -43,7 +43,7 @@ def bench_layout(played: Game) -> Layout:
         watched=reference(sight, writable=True),
         results=RESULTS,
         **dict.fromkeys(("mode", "has_teacher", "decide", "learn", "most_decisions"), np.int64),
-        **dict.fromkeys(("seed", "first_deal", "games", "stop"), np.int64),
+        **dict.fromkeys(("seed", "first_deal", "games", "stop", "has_roles"), np.int64),
     )
 
 
@@ -82,10 +82,16 @@ def _learners_move(bench: Record, seat: int) -> int:
     return move
 
 
+def _first_learner(bench: Record, deal: int) -> int:
+    """The seats take turns. So do roles, and then a seat would always learn the same one."""
+    players: int = bench.rules.players
+    return scaled(derive(bench.seed, -1 - deal), players) if bench.has_roles else deal % players
+
+
 def _seat_players(bench: Record, deal: int) -> int:
     """Returns the bit set of the learner's seats, which are whole sides."""
     bench.tape.rng.position = player_key(bench.seed, deal, 2, 0)
-    learners = game.allies(bench.rules, deal % bench.rules.players)
+    learners = game.allies(bench.rules, _first_learner(bench, deal))
     for seat in range(bench.rules.players):
         reset(bench.teachers[seat], player_key(bench.seed, deal, 0, seat))
         reset(bench.rivals[seat], player_key(bench.seed, deal, 1, seat))
@@ -137,7 +143,7 @@ def play_games(bench: Record) -> int:
         _play(bench, _seat_players(bench, deal))
         if bench.stop:
             break
-        _finish(bench, deal % bench.rules.players)
+        _finish(bench, _first_learner(bench, deal))
     return 0
 
 

@@ -35,6 +35,7 @@ class Trainer:
         game = rules.game
         self._rules, self._shards, self._recipe, self._seed = rules, shards, recipe, seed
         self._benches, self._aims = shards.benches, shards.benches["tape"]["aims"]
+        self._benches["has_roles"] = bool(game.role_names)
         for place, source in enumerate(game.sources):
             self._benches["lean"][:, place] = recipe.lean.get(source, 1) - 1
         trust = recipe.trust if self._benches["has_teacher"].any() else 0.0

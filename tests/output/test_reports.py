@@ -91,7 +91,7 @@ def test_a_tournaments_matrix_has_no_number_that_could_pass_for_a_rank():
 
 def test_a_sweep_has_plain_labels_and_draws_nothing_that_is_flat():
     result = ms.sweep("cardcassonne", vary="building_points*=1,3", games=200, seed=1)
-    text = repr(result).rpartition("Assumed rules")[0]
+    text = " ".join(repr(result).rpartition("Assumed rules")[0].split())
     assert "building points × 3" in text and "building_points" not in text
     drawn = re.findall(r'alt="(.*?) by', result.to_html())
     assert "Mean score" in drawn and "Turns" not in drawn
