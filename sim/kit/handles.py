@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -170,6 +170,10 @@ class PileRow(Handle):
     def __repr__(self) -> str:
         return str([self[index] for index in range(len(self))])
 
+    if TYPE_CHECKING:
+
+        def __iter__(self) -> Iterator[PileInPlay]: ...
+
     def pass_on(self, step: int = 1) -> None:
         """Each seat that is not out gives its hand to the next one; with -1, to the one before."""
         if not (self._is_live and self._are_hands):
@@ -193,6 +197,10 @@ class PileGrid(Handle):
 
     def __len__(self) -> int:
         return self._length
+
+    if TYPE_CHECKING:
+
+        def __iter__(self) -> Iterator[PileRow]: ...
 
     def _row(self, index: int) -> PileRow:
         number = self._number + _entry(index, self._length) * self._inner

@@ -5,7 +5,7 @@ from sim.parts.moves import View
 
 from ._learned_play import PlayerFile, effort, learned_move, memory, parameters
 
-PARAMS = parameters(PlayerFile(None, help="The player."))
+PARAMS = parameters(PlayerFile(None, help="The file that `train` saved."))
 
 
 @strategy(params=PARAMS, memory=memory, effort=effort)

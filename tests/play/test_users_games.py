@@ -88,8 +88,8 @@ def test_a_copy_uses_public_names_and_plays_the_same_games(game):
     for file in Path("house").rglob("*.py"):
         source = file.read_text(encoding="utf-8")
         assert not re.search(r"^(from|import) (sim|strategies|analysis)\b", source, re.MULTILINE)
-    names = ms.strategies(game).strategies["name"]
-    assert set(ms.strategies("house", load="house").strategies["name"]) == set(names)
+    names = set(ms.strategies(game).strategies["name"]) - {"master"}  # trained for the original
+    assert set(ms.strategies("house", load="house").strategies["name"]) == names
     for options in [{}, *ODD_RULES[game]]:
         table = {"strategies": ["expert", "greedy"], "set": options, "games": 60, "seed": 1}
         original, copy = (ms.simulate(g, load="house", rows=True, **table) for g in (game, "house"))
@@ -100,7 +100,7 @@ def test_compare_takes_an_edited_copy_as_a_variant():
     assert run("new", "house", "--from", "lost-cities").returncode == 0
     assert "already exists" in refusal("new", "house", "--from", "lost-cities")
     scoring = Path("house/rules/scoring.py")
-    free = scoring.read_text(encoding="utf-8").replace("(length > 0)\n", "(length > 1)\n")
+    free = scoring.read_text(encoding="utf-8").replace("length > 0", "length > 1")
     scoring.write_text(free, encoding="utf-8")
     table = {"strategies": "greedy", "second_level": "none", "games": 300, "seed": 1}
     effects = ms.compare("lost-cities", "house", load="house", **table).headlines

@@ -91,6 +91,7 @@ def test_the_reference_names_every_public_name():
 
 def test_a_flag_and_its_argument_have_the_same_name():
     arguments = {re.sub(r"\d+: ", "", name) for name in python_names("ms", ms)}
+    of_the_result = ("as_json", "toml", "figures", "figure_format")
     for name, command in commands.commands.items():
         for each in command.params:
-            assert each.name in ("as_json", "toml") or f"ms.{name}({each.name})" in arguments
+            assert each.name in of_the_result or f"ms.{name}({each.name})" in arguments

@@ -4,6 +4,7 @@ If a change makes one of these fail, see `Revision` for a study's plan, or `vers
 """
 
 import json
+import re
 import shutil
 import tarfile
 from pathlib import Path
@@ -43,13 +44,18 @@ def released(unpacked):
     return copy
 
 
+def figures(result):
+    """A stored run keeps its release's wording of each metric."""
+    return re.sub(r'"(definition|meaning|help)": "[^"]*"', "", json.dumps(numbers(result)))
+
+
 @pytest.mark.parametrize("name", RESUMABLE)
 def test_a_run_is_finished_and_extended_with_the_rows_of_an_unbroken_one(name, released, unpacked):
     expected = json.loads((unpacked / "rows.json").read_bytes())[name]
     cut, whole = released(f"{name}-cut"), released(name)
-    assert numbers(ms.resume(cut, workers=1)) == numbers(ms.load(whole))
+    assert figures(ms.resume(cut, workers=1)) == figures(ms.load(whole))
     assert stored_digest(cut) == expected["whole"]
-    assert numbers(ms.resume(whole, games=LONGER, workers=1)) == numbers(ms.load(whole))
+    assert figures(ms.resume(whole, games=LONGER, workers=1)) == figures(ms.load(whole))
     assert stored_digest(whole) == expected["longer"]
 
 

@@ -24,6 +24,7 @@ from tests.storage.runs import (
     contents,
     edited_manifest,
     numbers,
+    rows_of,
     simulate,
     started,
     wait_until,
@@ -129,7 +130,7 @@ def test_precision_stops_at_the_same_game_however_it_is_run(folder, monkeypatch,
 
 def test_an_interrupt_without_a_folder_says_that_nothing_was_stored(monkeypatch, small_chunks):
     interrupt_after(monkeypatch, 2)
-    done = run("simulate", GAME, "-s", "greedy", "--workers", 1, "--json")
+    done = run("simulate", GAME, "-s", "greedy", "--games", 8000, "--workers", 1, "--json")
     assert done.returncode == 130 and "nothing was stored" in done.stderr.splitlines()[-1]
     assert (json.loads(done.stdout)["games"], json.loads(done.stdout)["partial"]) == (800, True)
 
@@ -151,7 +152,7 @@ def test_a_real_signal(folder, name):
         assert child.returncode == 130 and json.loads(stdout)["partial"]
         assert stderr.splitlines()[-1].endswith("meeplesim resume 'my run'")
     so_far = run_json("report", folder)
-    assert so_far["partial"] and so_far["games"] == 400 * len(chunk_files(folder))
+    assert so_far["partial"] and so_far["games"] == rows_of(folder).game.nunique() >= 1200
 
     # The billion only made sure that the signal came in time.
     games = so_far["games"] + 1000
@@ -159,7 +160,7 @@ def test_a_real_signal(folder, name):
         manifest["arguments"]["games"], manifest["jobs"][0]["deals"] = games, games // 2
     whole = run_json(*command[:-1], "--games", games, "--out", "whole")
     assert numbers(run_json("resume", folder)) == numbers(whole)
-    assert contents(folder) == contents(Path("whole"))
+    assert rows_of(folder).equals(rows_of("whole"))  # a longer run has larger chunks
 
 
 @posix_only
@@ -197,7 +198,7 @@ def test_a_full_disk(folder, monkeypatch, small_chunks, room):
     assert "No space left" in done.stderr and f"meeplesim resume {folder}" in done.stderr
     assert (json.loads(done.stdout)["games"] if done.stdout else 0) == 400 * room
     assert numbers(run_json("resume", folder)) == numbers(whole)
-    assert contents(folder) == contents(Path("whole"))
+    assert rows_of(folder).equals(rows_of("whole"))  # a longer run has larger chunks
 
 
 @pytest.fixture

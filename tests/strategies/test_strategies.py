@@ -9,6 +9,7 @@ from sim.games import cardcassonne as cc
 from sim.play.match import Match
 from sim.toolkit import clear
 from strategies.lineup import make_entrants
+from tests.command_line import ROOT
 from tests.games.cardcassonne import position
 from tests.games.cardcassonne.adapter import GAME as CARDCASSONNE
 from tests.games.refereeing import random_positions, resampled, rules_for, seated
@@ -52,7 +53,8 @@ def test_it_plays_legally_and_to_the_end_under_odd_rules(game, name):
         for lineup in ([name], [name, "random"]):
             table = {"strategies": lineup, "players": "all", "set": options}
             result = ms.simulate(game, games=40, seed=1, **table)
-            assert result.games >= 40 and (result.warnings == [] or "random" in lineup)
+            warnings = [each for each in result.warnings if "was trained" not in each]
+            assert result.games >= 40 and (warnings == [] or "random" in lineup)
 
 
 def test_each_idea_and_parameter_has_a_sentence_of_its_own():
@@ -65,12 +67,26 @@ def test_each_idea_and_parameter_has_a_sentence_of_its_own():
 
 @pytest.mark.parametrize("game", ODD_RULES)
 def test_expert_beats_the_whole_catalogue_at_every_count(game):
-    names = CATALOGUE.query("game == @game and name != 'expert'")["name"]
+    names = CATALOGUE.query("game == @game and name not in ('expert', 'master')")["name"]
     assert len(names) >= (3 if game == "lost-cities" else 7)
     for name in names:
         table = ms.simulate(game, strategies=["expert", name], players="all", games=300, seed=1)
         experts = table.strategies.query("name == 'expert'")
         assert (experts["win_rate_low"] > experts["fair_share"]).all(), name
+
+
+@pytest.mark.parametrize("game", ODD_RULES)
+def test_master_beats_expert_at_every_count(game):
+    games = 200 if game == "cardcassonne" else 2000
+    result = ms.simulate(game, strategies=["master", "expert"], players="all", games=games, seed=1)
+    masters = result.strategies.query("name == 'master'")
+    assert len(masters) == len(result.players) and result.warnings == []
+    assert (masters["win_rate_low"] > masters["fair_share"]).all()
+
+
+def test_the_masters_are_small():
+    sizes = [file.stat().st_size for file in ROOT.glob("strategies/*/master.npz")]
+    assert len(sizes) == len(ODD_RULES) and sum(sizes) < 5e6
 
 
 @pytest.mark.parametrize(

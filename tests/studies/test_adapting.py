@@ -93,7 +93,8 @@ def test_retrained_players_avoid_a_trap_that_the_line_up_falls_into():
     effect, levels = (row(each, metric="win_chance") for each in (result.effects, result.levels))
     assert covers(effect, "value", chance(8, 4)) and effect.verdict != "lower"
     assert levels.second_difference_high < 0 and levels.agreement == "at one level only"
-    assert "3 independent trainings of 15,000 games); a trained player in every" in repr(result)
+    said = " ".join(repr(result).split())
+    assert "3 independent trainings of 15,000 games); a trained player in every" in said
 
 
 def test_balance_with_trained_players_finds_the_goal_that_suits_them():

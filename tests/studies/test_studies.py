@@ -9,6 +9,7 @@ import meeplesim as ms
 from tests.command_line import run
 from tests.small import EXAMPLES, SMALL_STUDIES, small_study
 from tests.storage.runs import numbers
+from tests.studies import trades
 from tests.studies.reading import row
 
 CARDS, BOARD = "cardcassonne", "lost-cities-board"
@@ -142,12 +143,20 @@ def test_balance_meets_a_length_or_says_that_it_cannot(turns, verdict, after):
     assert ("out of reach" in result.findings[0]) == (verdict == "missed")
 
 
+@ms.strategy(trades.GAME, params={"trade": ms.Integer(0, 0, 2, help="Its only move.")})
+def always(view):
+    """It uses no chance, so every order of entry plays the same games."""
+    return view.params.trade
+
+
 def test_a_tournament_does_not_depend_on_the_order_of_entry():
-    names = ["random", "expert", "greedy"]
+    entered = [(always, {"trade": trade}) for trade in (trades.BEG, trades.FARM, trades.MINE)]
+    table = {"set": "mine_wage=5", "games": 400, "seed": 1}
     one, other = (
-        ms.tournament(CARDS, strategies=s, games=400, seed=1) for s in (names, names[::-1])
+        ms.tournament(trades.GAME, strategies=s, **table) for s in (entered, entered[::-1])
     )
-    assert one.ratings["name"].tolist() == other.ratings["name"].tolist() == sorted(names)
+    assert one.ratings["name"].tolist() == other.ratings["name"].tolist()
+    assert one.ratings["name"].tolist()[1:] == ["always:trade=1", "always:trade=2"]
     columns = ["rating", "rating_low", "rating_high"]
     assert one.ratings[columns].to_numpy() == pytest.approx(other.ratings[columns].to_numpy())
     assert one.ratings["rating"].is_monotonic_decreasing and one.ratings["rating"][0] > 100
