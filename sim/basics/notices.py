@@ -2,9 +2,12 @@
 
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from contextvars import ContextVar
 from functools import cache
 from typing import Any
+
+_is_waiting = ContextVar("is_waiting", default=False)
 
 
 def _is_watched() -> bool:
@@ -48,13 +51,12 @@ def _status_line() -> Iterator[Callable[[str], None]]:
 
 @contextmanager
 def working(message: str) -> Iterator[None]:
-    """Say what the wait is for."""
-    if not _is_watched():
-        say(f"{message} ...")
-        yield
-        return
-    with _status_line() as show:
-        show(printable(f"{message} ..."))
+    """Say what the wait is for, unless it is part of a wait that has been explained."""
+    with ExitStack() as undo:
+        if not _is_waiting.get():
+            undo.callback(_is_waiting.reset, _is_waiting.set(True))
+            show = undo.enter_context(_status_line()) if _is_watched() else say
+            show(printable(f"{message} ..."))
         yield
 
 

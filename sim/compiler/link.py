@@ -17,7 +17,7 @@ from sim.compiler import intrinsics
 from sim.compiler.helper_cache import HelperCache
 from sim.compiler.identity import identify, users_overloads
 from sim.compiler.ordinary.kinds import linked_by
-from sim.compiler.ordinary.mistakes import refuse_senseless_comparisons
+from sim.compiler.ordinary.mistakes import refuse_silent_mistakes
 from sim.compiler.ordinary.rewriting import rewritten
 from sim.compiler.ordinary.values import held, with_names
 from sim.compiler.pipeline import HelperCompiler, tuned_for_games
@@ -139,7 +139,7 @@ def compile_now(function: Any, examples: tuple[Any, ...], bindings: Bindings, ch
             dispatcher = linker.twin(function)
             dispatcher.compile(numba.int64(*signature))
             for each in (dispatcher, *_helpers.values()) if users else ():
-                refuse_senseless_comparisons(each)
+                refuse_silent_mistakes(each)
             HelperCache.store_pending()
         except BaseException:
             _helpers.clear()  # some may be half made

@@ -27,6 +27,8 @@ _RECORDS = ("table", "me", "rules")
 
 
 class JoinedType(types.Type):
+    refuses_fractions = True
+
     def __init__(self, records: tuple[Any, ...], text: str) -> None:
         self.records = dict(zip(_RECORDS, records, strict=True))
         self.spelling = read_spelling(text)[0]

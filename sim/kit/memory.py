@@ -48,7 +48,7 @@ def shared(function: Function) -> Function:
         from llvmlite.binding import add_symbol
 
         numbers = (0,) * function.__code__.co_argcount
-        code = compiled(function, numbers, {}, checked=False, title=f"the kit's {call.__name__}")
+        code = compiled(function, numbers, {}, checked=False, title="a part of the kit")
         symbol = f"meeplesim {function.__module__} {function.__name__}"
         add_symbol(symbol, code.address)
         return symbol

@@ -59,3 +59,12 @@ def test_an_empty_pile_names_its_line_when_compiled_too():
     message, line = village(*PLAYING[0][:2])
     assert "too few cards" in message
     assert f"game.py, line {line}" in message
+
+
+@pytest.mark.parametrize(
+    "new", ["state.coins[seat] += state.die.roll() / 2", "state.round = seat * 0.5"]
+)
+def test_a_fraction_is_never_cut_in_silence(new):
+    message, line = village("state.coins[seat] += state.die.roll()", new)
+    assert "would be cut to a whole number" in message
+    assert f"game.py, line {line}" in message

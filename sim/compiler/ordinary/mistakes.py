@@ -1,9 +1,10 @@
-"""Refuses comparisons that compile, as they run in Python, but can never be true."""
+"""Refuses what compiles, and runs in Python too, but cannot be what was meant."""
 
 import operator
 from typing import Any
 
 from numba import types
+from numba.core import ir
 from numba.core.errors import TypingError
 
 from sim.compiler.diagnosis import OUR_WORDS
@@ -11,7 +12,7 @@ from sim.compiler.ordinary.kinds import Constant, Named
 from sim.compiler.ordinary.operations import TEXT, bare
 
 
-def _problem(function: Any, kinds: tuple[Any, Any]) -> str | None:
+def _never_true(function: Any, kinds: tuple[Any, Any]) -> str | None:
     first, second = map(bare, kinds)
     if function in (operator.is_, operator.is_not):
         is_ours = any(isinstance(each, Constant | Named) for each in (first, second))
@@ -32,9 +33,25 @@ def _problem(function: Any, kinds: tuple[Any, Any]) -> str | None:
     return None
 
 
-def refuse_senseless_comparisons(dispatcher: Any) -> None:
-    for result in dispatcher.overloads.values():
+def _cut_fraction(field: Any, value: Any) -> str | None:
+    if isinstance(getattr(field, "dtype", field), types.Integer) and isinstance(value, types.Float):
+        return (
+            "this can be a fraction, and would be cut to a whole number; use round(), int() or //, "
+            "count in smaller units such as half points, or keep it in a Real()"
+        )
+    return None
+
+
+def refuse_silent_mistakes(dispatcher: Any) -> None:
+    for kinds, result in dispatcher.overloads.items():
+        # Other games have always been allowed to cut fractions, and `check` warns them.
+        is_strict = any(getattr(each, "refuses_fractions", False) for each in kinds)
         for step, signature in (result.fndesc.calltypes or {}).items():
-            is_comparison = getattr(step, "op", "") == "binop" and signature
-            if is_comparison and (problem := _problem(step.fn, signature.args)):
+            problem = None
+            if signature and getattr(step, "op", "") == "binop":
+                problem = _never_true(step.fn, signature.args)
+            elif is_strict and isinstance(step, ir.SetItem | ir.StaticSetItem | ir.SetAttr):
+                field = signature.args[-1 if isinstance(step, ir.SetAttr) else 0]
+                problem = _cut_fraction(field, result.fndesc.typemap[step.value.name])
+            if problem:
                 raise TypingError(OUR_WORDS + problem, loc=step.loc)
