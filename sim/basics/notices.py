@@ -1,12 +1,15 @@
 """Messages beside the results, on standard error: what is going on, progress, and warnings."""
 
+import math
 import sys
+import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
 from functools import cache
 from typing import Any
 
+_SECONDS_BETWEEN_UPDATES = 0.2
 _is_waiting = ContextVar("is_waiting", default=False)
 
 
@@ -84,5 +87,13 @@ def progress(total: int, verb: str = "Playing") -> Iterator[Callable[[int], None
             yield lambda done: bar.update(task, completed=done)
     else:
         # A notebook cannot redraw rich's bar without widgets, but it honours carriage returns.
+        shown_at = -math.inf
+
+        def update(done: int) -> None:
+            nonlocal shown_at
+            if done == total or time.monotonic() - shown_at > _SECONDS_BETWEEN_UPDATES:
+                shown_at = time.monotonic()
+                show(f"{verb}: {done:,} of {total:,} games")
+
         with _status_line() as show:
-            yield lambda done: show(f"{verb}: {done:,} of {total:,} games")
+            yield update

@@ -123,7 +123,7 @@ def test_it_carries_on_after_an_interrupt(file, monkeypatch):
 
 def test_a_later_study_uses_the_player_that_an_earlier_one_trains():
     Path("list.toml").write_text(
-        f"game = trades\nload = '{trades.__file__}'\nplayers = 3\ngames = 300\n"
+        f"game = trades\nload = '{trades.__file__}'\nplayers = 3\ngames = 9000\nseed = 1\n"
         "[train]\nsave = bot.npz\nbudget = 2000\n"
         "[simulate]\nstrategies = ['learned:file=bot.npz', 'random']"
     )

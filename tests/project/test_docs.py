@@ -55,6 +55,7 @@ def run_examples(text):
             run_commands(code)
 
 
+@pytest.mark.slow
 @each_page
 def test_the_examples_run(page, small_studies, tmp_path_factory):
     shutil.copytree(ROOT / "examples", "examples")
@@ -71,7 +72,8 @@ def test_the_examples_run(page, small_studies, tmp_path_factory):
 def test_generated_tables_are_current_and_links_lead_somewhere(page):
     text = page.read_text(encoding="utf-8")
     assert filled_in(page) == text, "run python docs/generate.py"
-    for file, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", text):
+    prose = re.sub(r"`[^`\n]*`", "", text)
+    for file, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", prose):
         target = page.parent / file if file else page
         assert target.exists(), file
         if anchor:
@@ -84,6 +86,7 @@ def test_ci_runs_the_readmes_test_command():
     assert f"\n{command}\n" in (ROOT / ".ci" / "run").read_text(encoding="utf-8")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("file", sorted(ROOT.glob("notebooks/*.ipynb")), ids=lambda file: file.stem)
 def test_a_notebook_shows_its_figures_and_runs(file, tmp_path):
     notebook = nbformat.read(file, as_version=4)
