@@ -23,9 +23,11 @@ _HEADINGS = dict.fromkeys(("name", "card", "card_name", "title"), "name") | dict
     ("count", "copies", "quantity", "qty"), "count"
 )
 _REMARKS = {"note", "notes", "comment", "comments", "description", "text", "flavour", "flavor"}
+_REMARKS |= {"remark", "remarks"}
 _TRUTHS = dict.fromkeys(("yes", "true", "x"), True) | dict.fromkeys(("no", "false", ""), False)
 _NUMBER = re.compile(r"[-+]?(?:\d+([.,])?\d*|([.,])\d+)(?:[eE][-+]?\d{1,2})?")
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([.,' ])\d{3}(?:\1\d{3})*")
+_WITH_A_UNIT = re.compile(r"[-+]?[$€£¥×x] ?[-+]?[\d.,]+|[-+]?\d[\d.,]*(?: \D+|[$€£¥%×x]|vp|pts?)")
 _SPREADSHEET_ERROR = re.compile(r"#(N/A|[A-Z/0]+[!?])")
 
 Line = tuple[int, Sequence[Any]]
@@ -125,7 +127,8 @@ def _number(cell: Any, marks: Collection[str]) -> float:
             set(marks) != {grouped[1]} or cell.count(grouped[1]) > 1
         ):
             digits = cell.replace(grouped[1], "")
-            raise InputError(f"{cell} is ambiguous; write {digits}, or decimals as in {cell}0")
+            or_else = f", or decimals as in {cell}0" if _NUMBER.fullmatch(cell) else ""
+            raise InputError(f"{cell} is ambiguous; write {digits}{or_else}")
         cell = cell.replace(",", ".")
     if not abs(number := float(cell)) <= LARGEST_NUMBER:
         raise InputError(f"{cell} is beyond {LARGEST_NUMBER:,}")
@@ -161,6 +164,12 @@ def _count(number: float) -> int:
     return int(number)
 
 
+def _refuse_a_unit(cell: str) -> None:
+    """As a word, it would count as its place among the column's words."""
+    if cell:
+        raise InputError(f"{cell!r} is a number with a unit; put the unit in the heading")
+
+
 def _column(name: str, cells: dict[str, Any], marks: Collection[str]) -> tuple[Any, ...]:
     if name == "count":
         return tuple(_each(cells, name, lambda cell: _count(_number(cell, marks))))
@@ -168,6 +177,8 @@ def _column(name: str, cells: dict[str, Any], marks: Collection[str]) -> tuple[A
         numbers = _each(cells, name, lambda cell: _number(cell, marks))
         return tuple(map(int, numbers) if all(n == int(n) for n in numbers) else numbers)
     words = [cell.lower() for cell in cells.values()]
+    if all(_WITH_A_UNIT.fullmatch(word) for word in words if word):
+        _each(cells, name, _refuse_a_unit)
     if set(words) <= _TRUTHS.keys():
         return tuple(_TRUTHS[word] for word in words)
     return tuple(word or NO_WORD for word in words)

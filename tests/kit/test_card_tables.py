@@ -65,6 +65,8 @@ REFUSED = {
     "row 3 (Oak), weight: 1e9 is beyond": TEXT.replace("-2", "1e9"),
     "row 3 (Oak), count: it must be a whole number": TEXT.replace("3", "2.5"),
     "row 3: ROSÉ is already in row 2": TEXT.replace("Oak", "ROSÉ"),
+    "row 2 (Elm), cost: '$3' is a number with a unit": "name,count,cost\nElm,1,$3\nOak,1,$1",
+    "row 3 (Oak), gain: '2 VP' is a number with a unit": "name,count,gain\nElm,1,\nOak,1,2 VP",
     "row 3 has no name": TEXT.replace("Oak", ""),
     "row 4: Total looks like a sum": TEXT + "Total,5,,0,\n",
     "row 2: 'no' is in a column with no heading": TEXT.replace("1.5", "1,5"),
