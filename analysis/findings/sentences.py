@@ -204,17 +204,20 @@ def on_seats(summary: Summary, comparisons: int = 1) -> list[str]:
     return [sentence]
 
 
+def _so_many(amount: object, unit: str) -> str:
+    return f"{amount} {unit}{'' if str(amount) == '1' else 's'}"
+
+
 def on_endings(summary: Summary) -> list[str]:
     setup, estimate = summary.setup, summary.estimate
     scores, margin = f"The average score is {estimate('mean_score')}", estimate("winning_margin")
     if not setup.is_cooperative:
         first = "the highest" if setup.says_who_won else "the winner"
-        points = "points a seat" if setup.teams else "points"
-        scores += f", and {first} is {margin} {points} ahead of the runner-up. "
+        points = _so_many(margin, "point") + (" a seat" if setup.teams else "")
+        scores += f", and {first} is {points} ahead of the runner-up. "
         scores += f"The win is shared in {estimate('tie_rate')} of games"
-    rounds = f"{estimate('rounds')} round{'' if estimate('rounds').value == 1 else 's'} and "
-    rounds *= "rounds" in setup.rules
-    return [f"{scores}.", f"A game lasts {rounds}{estimate('turns')} turns."]
+    rounds = f"{_so_many(estimate('rounds'), 'round')} and " * ("rounds" in setup.rules)
+    return [f"{scores}.", f"A game lasts {rounds}{_so_many(estimate('turns'), 'turn')}."]
 
 
 def on_leads(summary: Summary) -> list[str]:

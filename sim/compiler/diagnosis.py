@@ -8,6 +8,7 @@ import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 from textwrap import shorten
+from pathlib import PurePath
 from types import FrameType
 from typing import Any
 
@@ -67,7 +68,10 @@ def _module_of(frame: FrameType) -> str | None:
     """A frame that compiled code adds to a traceback has a file, but no globals."""
     file = frame.f_code.co_filename
     owners = (n for n, m in sys.modules.copy().items() if getattr(m, "__file__", 0) == file)
-    return frame.f_globals.get("__name__") or next(owners, None)
+    # Cached code names the folder of whichever installation compiled it.
+    as_ours = ".".join(PurePath(file).with_suffix("").parts[-3:])
+    elsewhere = as_ours if as_ours.startswith("sim.") and as_ours in sys.modules else None
+    return frame.f_globals.get("__name__") or next(owners, elsewhere)
 
 
 def users_lines(error: BaseException) -> list[str]:

@@ -54,7 +54,8 @@ def test_it_agrees_after_every_move(game, options, eagerness):
         referee.play(move)
         assert match.standings() == referee.standings()
         table = match.table
-        assert (table.round, table.turns) == (referee.rounds_done, referee.turns)
+        turns_begun = table.turns + table.must_draw  # the kit counts a turn when it ends
+        assert (table.round, turns_begun) == (referee.rounds_done, referee.turns)
     assert (match.over, match.winners()) == (True, referee.winners())
     assert match.table.cut_short == referee.cut_short
 
