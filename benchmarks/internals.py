@@ -15,7 +15,6 @@ from unittest.mock import patch
 import click
 from measuring import print_heading, print_row, ratios
 from numba.core.compiler import Compiler
-from numba.core.funcdesc import default_mangler
 from speed import GAMES, users_copy_of_greedy
 
 from analysis.request.arguments import Request
@@ -30,7 +29,6 @@ WITHOUT_FOR_PLAYING: dict[str, Change] = {
 WITHOUT_FOR_COMPILING: dict[str, Change] = {
     "nothing": nullcontext,
     "the unfinished library": partial(patch.object, link, "HelperCompiler", Compiler),
-    "short symbols": partial(patch.object, pipeline, "_short_symbol", default_mangler),
 }
 WITHOUT_THE_PROOF = partial(patch.object, machine_code, "_only_reads", lambda _: (False,) * 6)
 
@@ -47,7 +45,7 @@ def player(change: Change, game: str, strategy: str, **more: Any) -> Callable[[]
         nothing_stored,
         patch("sim.play.engine.compiling_ahead", lambda *_: nullcontext()),
     ):
-        engine = Engine(batch)
+        engine = Engine(batch, inline=True)  # as in a long run
 
     def seconds() -> float:
         start = time.thread_time()
@@ -65,7 +63,7 @@ def compiling_seconds(without: str) -> float:
 
 
 @click.command(help=__doc__)
-@click.option("--repeats", default=15)
+@click.option("--repeats", default=21)
 @click.option("--compile-without", hidden=True)
 def main(repeats: int, compile_without: str | None) -> None:
     if compile_without:

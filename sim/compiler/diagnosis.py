@@ -7,8 +7,8 @@ import sys
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
-from textwrap import shorten
 from pathlib import PurePath
+from textwrap import shorten
 from types import FrameType
 from typing import Any
 

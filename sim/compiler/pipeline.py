@@ -7,12 +7,10 @@ from types import SimpleNamespace
 from typing import Any
 
 from llvmlite import binding
-from numba import config, types
+from numba import config
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
 from numba.core.compiler_lock import global_compiler_lock
-from numba.core.funcdesc import default_mangler
-from numba.core.registry import cpu_target
 from numba.cpython import slicing
 
 # Each of these adds branches that hang on the cards, which the processor cannot predict: the first
@@ -69,11 +67,6 @@ def _as_it_is(builder: Any, index: Any, size: Any) -> Any:
     return index
 
 
-def _short_symbol(name: str, kinds: Any, *, abi_tags: Any = (), uid: int | None = None) -> str:
-    """A number makes it unique. numba would also spell out each field of each record."""
-    return str(default_mangler(name, kinds if uid is None else (), abi_tags=abi_tags, uid=uid))
-
-
 @contextmanager
 def tuned_for_games(checked: bool) -> Iterator[None]:
     """Change some of numba's habits, while holding the lock that keeps other compilations out."""
@@ -84,8 +77,6 @@ def tuned_for_games(checked: bool) -> Iterator[None]:
         undo.callback(_switch_branchy_optimisations, on=True)
         # The built-in code never counts from an array's end, so it need not test for that.
         undo.enter_context(_replaced(slicing, "fix_index", _FIX_INDEX if checked else _as_it_is))
-        undo.enter_context(_replaced(cpu_target.target_context, "mangler", _short_symbol))
-        undo.enter_context(_replaced(types.Record, "__repr__", types.Record.__str__))
         if gc.isenabled():  # compiling makes many objects, and little garbage
             gc.disable()
             undo.callback(gc.enable)

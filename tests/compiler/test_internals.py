@@ -16,14 +16,14 @@ from sim.compiler.reach import reads
 from sim.parts.records import allocate, record
 from tests.compiler.cells import cell
 
-RECORD = allocate(record(**{f"a_long_name_{number}": int for number in range(20)}, n=int))
+RECORD = allocate(record(n=int))
 
 
 def result_of(source, *examples, checked=False):
     return link.compile_now(cell(source)["f"], examples, {}, checked)
 
 
-def test_a_helper_gets_no_machine_code_and_a_short_symbol(monkeypatch):
+def test_a_helper_gets_no_machine_code(monkeypatch):
     monkeypatch.setattr(link, "_helpers", {})
     result = result_of("def g(r): return r.n + 1\ndef f(r): return g(r)", RECORD)
     (helper,) = link._helpers.values()
@@ -31,7 +31,7 @@ def test_a_helper_gets_no_machine_code_and_a_short_symbol(monkeypatch):
     assert all(hasattr(JITCodeLibrary, name) for name in vars(Unfinished) if "__" not in name)
     assert isinstance(compiled.library, Unfinished)
     assert not result.library.get_pointer_to_function(compiled.fndesc.mangled_name)
-    assert "a_long_name" not in compiled.fndesc.mangled_name and result.entry_point(RECORD) == 1
+    assert result.entry_point(RECORD) == 1
 
 
 def test_only_checked_code_counts_from_an_arrays_end():
