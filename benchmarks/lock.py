@@ -59,7 +59,7 @@ def main(games: list[str], count: str) -> None:
     for game in games:
         play = partial(ms.simulate, game, strategies="greedy", seed=1, workers=1)
         with tempfile.TemporaryDirectory() as folder:
-            play(games=1, out=Path(folder, "warm"))
+            play(games=count, out=Path(folder, "warm"))  # a long run compiles a loop of its own
             found = [
                 share_holding_the_lock(partial(play, games=count, out=out))
                 for out in (None, Path(folder, "run"))

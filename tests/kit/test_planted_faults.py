@@ -13,11 +13,13 @@ def trained(name, players, budget=6000):
     return game | {"strategies": "learned:file=bot.npz", "games": 4000}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["garden", "caravan", "dykes", "pig"])
 def test_it_passes_check(name):
     assert ms.check(name, load=EXAMPLES / f"{name}.py", players=2, games=200, seed=1).passed
 
 
+@pytest.mark.slow
 def test_the_orchid_is_too_strong():
     garden = trained("garden", 3)
     moves = ms.moves(**garden | {"games": 3000}, kinds="plant by card", second_level="none").moves
@@ -28,6 +30,7 @@ def test_the_orchid_is_too_strong():
     assert int(mended.changes.after[0]) < 9
 
 
+@pytest.mark.slow
 def test_the_smiths_are_too_strong():
     caravan = trained("caravan", 4, budget=20_000)
     roles = ms.simulate(**caravan).roles.set_index("name")
@@ -44,6 +47,7 @@ def test_training_measures_each_role_alike():
         assert measured == pytest.approx(result.confirmation.win_rate[0], abs=0.1)
 
 
+@pytest.mark.slow
 def test_the_dykes_are_too_hard_to_hold_alone():
     dykes = trained("dykes", "1,4")
     alone, together = ms.simulate(**dykes).chances.itertuples()

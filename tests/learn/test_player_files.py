@@ -131,6 +131,7 @@ def test_a_player_of_format_1_plays_as_it_did_on_any_processor_and_inside_search
     assert ms.simulate("cardcassonne", strategies=searching, set="rounds=1", games=2).games == 2
 
 
+@pytest.mark.slow
 def test_training_gives_the_same_file_without_vector_instructions(tmp_path):
     train("native.npz", games=2)
     generic = {"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": "+sse2"}

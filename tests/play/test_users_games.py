@@ -21,6 +21,7 @@ def edited(old, new):
     return "game.py"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", [*ODD_RULES, "lantern-market"])
 def test_every_game_passes_the_checks(game):
     result = ms.check(game, load=LANTERNS, players=2, set="rounds=2", seed=1)

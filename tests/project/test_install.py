@@ -38,6 +38,7 @@ def listing(folder):
     return {path: path.stat().st_mtime_ns for path in folder.rglob("*")}
 
 
+@pytest.mark.slow
 def test_the_wheel_runs_the_main_job(tmp_path):
     target, desk = tmp_path / "安装 here", tmp_path / "我的 desk"
     desk.mkdir()

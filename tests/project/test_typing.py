@@ -87,6 +87,7 @@ def pyright_errors(desk):
     ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("errors_in", [mypy_errors, pyright_errors])
 def test_a_checker_accepts_the_manual_and_flags_mistakes(desk, errors_in):
     errors = errors_in(desk)

@@ -10,6 +10,7 @@ from tests.studies import trades
 TRADES = {"game": "trades", "load": trades.__file__, "seed": 1, "workers": 1}
 
 
+@pytest.mark.slow
 def test_a_route_is_viable_at_one_count_and_weak_at_another():
     result = ms.routes(players="all", budget=4000, repeats=4, lean=4, games=20_000, **TRADES)
     rows = result.routes.set_index(["players", "source"])
