@@ -26,8 +26,14 @@ def rules_section(setups: Sequence[Setup]) -> Section:
         for setup in setups
         for name, value in setup.rules.items()
     ]
-    readable = [row | {"value": format_value(row["value"]).replace(",", ", ")} for row in rows]
-    readable = [row | {"players": players_text(row["players"])} for row in readable]
+    readable = [
+        row
+        | {
+            "players": players_text(row["players"]),
+            "value": format_value(row["value"]).replace(",", ", "),
+        }
+        for row in rows
+    ]
     heading = "{}" if len(setups) > 1 else "value"
     table = Table(
         "rules",

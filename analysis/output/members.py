@@ -1,6 +1,6 @@
 """Declares a result's tables and values, so that editors, type checkers and `help` see them."""
 
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, TypeVar, cast
 
 if TYPE_CHECKING:
     import pandas as pd  # noqa: F401 (named in quotes below)
@@ -18,8 +18,7 @@ class Value(Generic[Kind]):
         self._name = name
 
     def __get__(self, result: Any, owner: type | None = None) -> Kind:
-        found: Kind = self if result is None else result._member(self._name)
-        return found
+        return cast(Kind, self if result is None else result._member(self._name))
 
     def __set__(self, result: Any, value: Any) -> None:
         raise AttributeError(f"a result's {self._name} cannot be set")

@@ -28,7 +28,7 @@ _HEADING = "Arguments that mean the same everywhere, unless the text above says 
 
 
 def argument_names(function: Callable[..., Any]) -> list[str]:
-    names = []
+    names: list[str] = []
     for each in inspect.signature(function).parameters.values():
         unpacked = get_args(each.annotation) if each.kind is each.VAR_KEYWORD else ()
         names += unpacked[0].__annotations__ if unpacked else [each.name]
