@@ -67,6 +67,11 @@ def capitalised(text: str) -> str:
     return text[0].upper() + text[1:] if text.startswith(("the ", "seat ", "team ")) else text
 
 
+def as_title(label: str) -> str:
+    """A metric's label over a figure. A first word such as `pH` stays as its owner spelled it."""
+    return label[0].upper() + label[1:] if label.partition(" ")[0].islower() else label
+
+
 def relabelled(setup: Setup, labels: Sequence[str]) -> Setup:
     """With names for its strategies that stay the same while their parameters change."""
     if not labels:

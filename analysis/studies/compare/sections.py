@@ -8,7 +8,7 @@ from analysis.findings.effects import (
     NEGLIGIBLE_PART,
     Effect,
     agreement,
-    capitalised,
+    as_title,
     grouped,
 )
 from analysis.findings.sentences import NEGLIGIBLE
@@ -43,7 +43,7 @@ def _worth_showing(effects: Sequence[Effect]) -> list[Effect]:
 def _panel(effects: Sequence[Effect], series: Callable[[Effect], str]) -> Intervals:
     return Intervals(
         effects[0].entry.name,
-        capitalised(effects[0].entry.label),
+        as_title(effects[0].entry.label),
         [Mark(each.change, each.difference, series(each), 0) for each in effects],
         "difference" + " (points)" * (effects[0].base.unit == "points"),
         band=min((each.threshold for each in effects if each.base.defined), default=0),

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from analysis.findings.effects import Effect, agreement, capitalised, grouped
+from analysis.findings.effects import Effect, agreement, as_title, grouped
 from analysis.findings.sentences import players_text
 from analysis.output.charts import Chart, Curves, HeatMap, by_count
 from analysis.output.document import Section
@@ -55,7 +55,7 @@ def _curves(readings: Sequence[Reading], axis: str, prefix: str = "") -> Iterato
         counts = grouped(alike, lambda reading: reading.players)
         yield by_count(
             prefix + measure.removeprefix("own_"),
-            f"{capitalised(alike[0].entry.words)} by {axis}",
+            f"{as_title(alike[0].entry.words)} by {axis}",
             {players: _lines(each, axis) for players, each in counts.items()},
         )
 
@@ -71,7 +71,7 @@ def _heat_maps(readings: Sequence[Reading], axes: Sequence[str]) -> Iterator[Cha
         several = len(counts) > 1
         yield HeatMap(
             entry.name + f"_{players}" * several,
-            capitalised(entry.label) + f", {players_text(players)}" * several,
+            as_title(entry.label) + f", {players_text(players)}" * several,
             [[cells.get((x, y), blank) for x in columns] for y in reversed(rows)],
             [format_value(y) for y in reversed(rows)],
             [format_value(x) for x in columns],
