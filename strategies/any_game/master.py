@@ -30,7 +30,10 @@ class _Shipped(PlayerFile):
         return _read(path) if path else None
 
 
-@strategy(params=parameters(_Shipped(None, help="The player.")), memory=memory, effort=effort)
+PARAMS = parameters(_Shipped(None, help="The trained player, as a file."))
+
+
+@strategy(params=PARAMS, memory=memory, effort=effort)
 def master(view: View) -> int:
     """The strongest player: a network that taught itself the default rules, for each player count.
 

@@ -6,6 +6,7 @@ import pytest
 
 import meeplesim as ms
 from sim.games import cardcassonne as cc
+from sim.games.catalogue import find_game
 from sim.play.match import Match
 from sim.toolkit import clear
 from strategies.lineup import make_entrants
@@ -80,7 +81,7 @@ def test_master_beats_expert_at_every_count(game):
     games = 200 if game == "cardcassonne" else 2000
     result = ms.simulate(game, strategies=["master", "expert"], players="all", games=games, seed=1)
     masters = result.strategies.query("name == 'master'")
-    assert len(masters) == len(result.players) and result.warnings == []
+    assert masters["players"].tolist() == list(find_game(game).players) and result.warnings == []
     assert (masters["win_rate_low"] > masters["fair_share"]).all()
 
 
