@@ -16,6 +16,7 @@ from tests.browser import opened
 from tests.command_line import refusal, run
 from tests.studies import outcomes_truth, trades
 
+pytestmark = pytest.mark.slow
 TRADES = {"game": "trades", "load": trades.__file__, "seed": 1, "workers": 1}
 
 

@@ -65,5 +65,6 @@ def test_it_is_short():
     assert len([line for line in code.splitlines() if line.strip()]) <= 120
 
 
+@pytest.mark.slow
 def test_it_passes_check(game):
     assert ms.check(game, set="rounds=1", games=100, seed=1).passed

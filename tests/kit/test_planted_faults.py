@@ -39,6 +39,7 @@ def test_the_smiths_are_too_strong():
     assert ms.balance(**caravan, **aim, vary="pair_bonus=0..60").verdict == "met"
 
 
+@pytest.mark.slow
 def test_training_measures_each_role_alike():
     caravan = {"load": EXAMPLES / "caravan.py", "players": 4, "set": "pair_bonus=200"}
     for seed in range(3):

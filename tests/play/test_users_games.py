@@ -46,6 +46,7 @@ def test_a_users_game_gets_search():
     assert result.strategies["win_rate_low"][0] > 0.5
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("old", "new", "check", "told"),
     [
@@ -82,6 +83,7 @@ def test_a_faulty_declaration_is_refused(old, new, told):
     assert told in refusal("games", "--load", edited(old, new))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", ODD_RULES)
 def test_a_copy_uses_public_names_and_plays_the_same_games(game):
     """A copy is compiled with every index checked, so this also checks the original's."""

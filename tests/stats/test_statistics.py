@@ -41,6 +41,7 @@ def covered(estimates, truth):
     return np.mean([not estimate.excludes(truth) for estimate in estimates])
 
 
+@pytest.mark.slow
 def test_intervals_cover_the_truth_for_rotated_line_ups_and_paired_differences():
     """Each seat's luck is Gumbel, so its chance of winning is known exactly. Most of that luck is
     the deal's, which its rotations and the variant share."""

@@ -87,6 +87,7 @@ TEMPTED = {"players": 2, "strategies": "random", "retrain": True, "budget": 15_0
 """With `greed`, one call in four loses the game, until the players learn to leave it."""
 
 
+@pytest.mark.slow
 def test_retrained_players_avoid_a_trap_that_the_line_up_falls_into():
     table = TEMPTED | {"set": "goal=3", "metrics": "win_chance", "second_level": "random"}
     result = of_race("compare", "rescue", "greed=3", **table)
@@ -97,6 +98,7 @@ def test_retrained_players_avoid_a_trap_that_the_line_up_falls_into():
     assert "3 independent trainings of 15,000 games); a trained player in every" in said
 
 
+@pytest.mark.slow
 def test_balance_with_trained_players_finds_the_goal_that_suits_them():
     """Trained players win 64% of games with a goal of 3, where `random` would win 26%."""
     aim = {"targets": "win_chance=64%", "tolerance": "10%", "vary": "goal=1..5", "budget": 750_000}

@@ -126,6 +126,7 @@ def test_a_finding_that_a_guess_overturns_is_named(tmp_path):
     assert (found.verdict, found.depends_on) == ("depends", ["savings=10"])
 
 
+@pytest.mark.slow
 def test_balance_evens_out_the_seats_and_writes_the_rules(tmp_path):
     file, search = tmp_path / "even.toml", {"vary": "seat_bonus=0..20", "budget": 300_000}
     result = ms.balance(BOARD, targets="seats", save=file, games=60_000, **search, **QUICK)

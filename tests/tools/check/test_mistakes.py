@@ -14,6 +14,7 @@ def failures(game, **table):
     return dict(checks.query("result == 'failed'")[["check", "problem"]].to_numpy())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("plain", [True, False])
 def test_a_sound_game_passes(plain):
     result = ms.check(luck.SOUND, seed=1, plain=plain, games=2 if plain else None)
@@ -37,6 +38,7 @@ def test_each_mistake_fails_its_check(game, check, told):
     assert told in failures(game, plain=True, games=2)[check]
 
 
+@pytest.mark.slow
 def test_a_sampler_that_deals_cards_that_are_gone_is_unfair():
     assert list(failures(luck.FORGETFUL)) == ["fair_sampling"]
 
