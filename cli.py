@@ -1,12 +1,9 @@
-"""The `meeplesim` command. Its commands are declared in analysis/commands."""
+"""Runs the `meeplesim` command from this checkout: `python cli.py --help`."""
 
-import meeplesim
-from analysis.commands.program import run
-
-
-def main() -> None:
-    run(meeplesim)
-
+import runpy
+import sys
+from pathlib import Path
 
 if __name__ == "__main__":
-    main()
+    sys.path[0] = str(Path(__file__).resolve().parent / "package")
+    runpy.run_module("meeplesim", run_name="__main__")

@@ -17,9 +17,9 @@ from measuring import print_heading, print_row, ratios
 from numba.core.compiler import Compiler
 from speed import GAMES, users_copy_of_greedy
 
-from analysis.request.arguments import Request
-from sim.compiler import link, machine_code, pipeline
-from sim.play.engine import Engine
+from meeplesim._src.analysis.request.arguments import Request
+from meeplesim._src.sim.compiler import link, machine_code, pipeline
+from meeplesim._src.sim.play.engine import Engine
 
 Change = Callable[[], AbstractContextManager[Any]]
 WITHOUT_FOR_PLAYING: dict[str, Change] = {
@@ -43,7 +43,7 @@ def player(change: Change, game: str, strategy: str, **more: Any) -> Callable[[]
     with (
         change(),
         nothing_stored,
-        patch("sim.play.engine.compiling_ahead", lambda *_: nullcontext()),
+        patch("meeplesim._src.sim.play.engine.compiling_ahead", lambda *_: nullcontext()),
     ):
         engine = Engine(batch, inline=True)  # as in a long run
 

@@ -2,16 +2,16 @@
 
 import math
 
-from sim.define import protocol as game
-from sim.define.game import Game
-from sim.define.options import Integer, Number
-from sim.define.strategy import strategy
-from sim.parts.bits import contains
-from sim.parts.chance import next_key
-from sim.parts.moves import View, allowed, count_allowed, list_allowed
-from sim.parts.records import Layout, Record, clear, record
-from sim.play.players import Assistant, ask, reset
-from sim.play.steps import find_legal_moves, imagine, winners
+from meeplesim._src.sim.define import protocol as game
+from meeplesim._src.sim.define.game import Game
+from meeplesim._src.sim.define.options import Integer, Number
+from meeplesim._src.sim.define.strategy import strategy
+from meeplesim._src.sim.parts.bits import contains
+from meeplesim._src.sim.parts.chance import next_key
+from meeplesim._src.sim.parts.moves import View, allowed, count_allowed, list_allowed
+from meeplesim._src.sim.parts.records import Layout, Record, clear, record
+from meeplesim._src.sim.play.players import Assistant, ask, reset
+from meeplesim._src.sim.play.steps import find_legal_moves, imagine, winners
 
 _PLAYOUTS = 1000
 _ROOT = 0

@@ -14,10 +14,10 @@ import click
 from measuring import hardware, print_heading, print_row, ratios, share_text
 
 import meeplesim as ms
-from analysis.adapt.training import Course
-from sim.define.rules import make_rules
-from sim.games.catalogue import find_game
-from strategies.lineup import make_entrant
+from meeplesim._src.analysis.adapt.training import Course
+from meeplesim._src.sim.define.rules import make_rules
+from meeplesim._src.sim.games.catalogue import find_game
+from meeplesim._src.strategies.lineup import make_entrant
 
 SEED = 7
 CARDS = "cardcassonne"

@@ -13,7 +13,7 @@ from typing import Any
 
 import psutil
 
-PROGRAM = [sys.executable, "-c", "import cli; cli.main()"]
+PROGRAM = [sys.executable, "-m", "meeplesim"]
 
 
 def hardware() -> str:

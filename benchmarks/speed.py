@@ -41,9 +41,9 @@ def a_second(counted: str, game: str, strategy: str = "greedy", **more: Any) -> 
 def users_copy_of_greedy(game: str, folder: Path) -> Path:
     """The built-in file, with only its imports and its name changed."""
     module = game.replace("-", "_")
-    source = (Path(ms.__file__).parent / "strategies" / module / "greedy.py").read_text("utf-8")
-    source = source.replace("from sim.toolkit", "from meeplesim").replace(
-        "from sim.games ", "from meeplesim "
+    source = (Path(__file__).parents[1] / "strategies" / module / "greedy.py").read_text("utf-8")
+    source = source.replace("from meeplesim._src.sim.toolkit", "from meeplesim").replace(
+        "from meeplesim._src.sim.games ", "from meeplesim "
     )
     copy = folder / f"{module}.py"
     copy.write_text(source.replace("def greedy", "def copy"), encoding="utf-8")

@@ -8,11 +8,11 @@ player count, against each opponent. Tuning uses seeds from 100 up; strength.py 
 
 import click
 
-from analysis.adapt.optimiser import Tuner
-from analysis.adapt.search_space import tunable
-from analysis.conduct.conductor import Conductor
-from sim.basics.spelling import parse_count
-from sim.define.options import Flag
+from meeplesim._src.analysis.adapt.optimiser import Tuner
+from meeplesim._src.analysis.adapt.search_space import tunable
+from meeplesim._src.analysis.conduct.conductor import Conductor
+from meeplesim._src.sim.basics.spelling import parse_count
+from meeplesim._src.sim.define.options import Flag
 
 
 @click.command(help=__doc__)

@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any
 
 import meeplesim as ms
-from analysis.findings.metrics import GENERAL, PARTICULAR
-from sim import toolkit
-from sim.games.catalogue import find_game
+from meeplesim._src.analysis.findings.metrics import GENERAL, PARTICULAR
+from meeplesim._src.sim import toolkit
+from meeplesim._src.sim.games.catalogue import find_game
 
 DOCS = Path(__file__).parent
 

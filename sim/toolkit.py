@@ -3,10 +3,10 @@
 The built-in games and strategies import from here alone, so that a copy of one works outside.
 """
 
-from sim.define.attachments import NumberArray
-from sim.define.cards import Cards
-from sim.define.game import Game, Metric, Variant
-from sim.define.options import (
+from meeplesim._src.sim.define.attachments import NumberArray
+from meeplesim._src.sim.define.cards import Cards
+from meeplesim._src.sim.define.game import Game, Metric, Variant
+from meeplesim._src.sim.define.options import (
     Choice,
     Depends,
     Flag,
@@ -16,12 +16,12 @@ from sim.define.options import (
     Number,
     Options,
 )
-from sim.define.strategy import strategy
-from sim.kit.assembly import assemble
-from sim.kit.components import Die, Kit, Pile, Points, Seen, Tally
-from sim.kit.moves import move
-from sim.parts.axes import SEAT, Axis
-from sim.parts.bits import (
+from meeplesim._src.sim.define.strategy import strategy
+from meeplesim._src.sim.kit.assembly import assemble
+from meeplesim._src.sim.kit.components import Die, Kit, Pile, Points, Seen, Tally
+from meeplesim._src.sim.kit.moves import move
+from meeplesim._src.sim.parts.axes import SEAT, Axis
+from meeplesim._src.sim.parts.bits import (
     all_below,
     contains,
     highest,
@@ -33,7 +33,7 @@ from sim.parts.bits import (
     size_of,
     without,
 )
-from sim.parts.chance import (
+from meeplesim._src.sim.parts.chance import (
     derive,
     random_below,
     random_fraction,
@@ -41,9 +41,9 @@ from sim.parts.chance import (
     shuffle,
     shuffle_deck,
 )
-from sim.parts.fields import Count, Group, ListOf, OneOf, Real, Row, SetOf, YesNo
-from sim.parts.move_kinds import MoveKind
-from sim.parts.moves import (
+from meeplesim._src.sim.parts.fields import Count, Group, ListOf, OneOf, Real, Row, SetOf, YesNo
+from meeplesim._src.sim.parts.move_kinds import MoveKind
+from meeplesim._src.sim.parts.moves import (
     Legal,
     View,
     allow,
@@ -55,10 +55,10 @@ from sim.parts.moves import (
     with_least,
     with_most,
 )
-from sim.parts.picture import Piece, Zone
-from sim.parts.records import Array, Record, clear, copy_into, record
-from sim.parts.references import array_in
-from sim.parts.state import Snapshot, State, Table
+from meeplesim._src.sim.parts.picture import Piece, Zone
+from meeplesim._src.sim.parts.records import Array, Record, clear, copy_into, record
+from meeplesim._src.sim.parts.references import array_in
+from meeplesim._src.sim.parts.state import Snapshot, State, Table
 
 __all__ = [
     "SEAT",

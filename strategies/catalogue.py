@@ -3,12 +3,12 @@
 from importlib import import_module
 from pathlib import Path
 
-from sim.basics.errors import InputError
-from sim.basics.spelling import folded, match_name
-from sim.compiler.identity import identify
-from sim.define.game import Game
-from sim.define.strategy import Strategy
-from sim.games.catalogue import built_in_folders
+from meeplesim._src.sim.basics.errors import InputError
+from meeplesim._src.sim.basics.spelling import folded, match_name
+from meeplesim._src.sim.compiler.identity import identify
+from meeplesim._src.sim.define.game import Game
+from meeplesim._src.sim.define.strategy import Strategy
+from meeplesim._src.sim.games.catalogue import built_in_folders
 
 _ANY_GAME = "any_game"
 LEARNED = ("learned", "master")
@@ -38,7 +38,7 @@ def _built_in_modules(*games: str) -> dict[str, str]:
     """Files whose names begin with `_` hold what several strategies share."""
     folders = [_ANY_GAME, *filter(None, map(built_in_folders().get, games))]
     return {
-        path.stem.replace("_", "-"): f"strategies.{folder}.{path.stem}"
+        path.stem.replace("_", "-"): f"{__package__}.{folder}.{path.stem}"
         for folder in folders
         for path in sorted((Path(__file__).parent / folder).glob("[!_]*.py"))
     }

@@ -6,16 +6,16 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, TypeAlias
 
-from sim.basics.errors import InputError
-from sim.basics.notices import warn
-from sim.basics.spelling import match_name, split_setting
-from sim.compiler.identity import fingerprint
-from sim.define.attachments import Attached
-from sim.define.game import Game
-from sim.define.rules import ImpossibleError
-from sim.define.strategy import DefaultAssistant, Entrant, Strategy
-from sim.play.players import Assistant
-from strategies.catalogue import find_strategy, plays
+from meeplesim._src.sim.basics.errors import InputError
+from meeplesim._src.sim.basics.notices import warn
+from meeplesim._src.sim.basics.spelling import match_name, split_setting
+from meeplesim._src.sim.compiler.identity import fingerprint
+from meeplesim._src.sim.define.attachments import Attached
+from meeplesim._src.sim.define.game import Game
+from meeplesim._src.sim.define.rules import ImpossibleError
+from meeplesim._src.sim.define.strategy import DefaultAssistant, Entrant, Strategy
+from meeplesim._src.sim.play.players import Assistant
+from meeplesim._src.strategies.catalogue import find_strategy, plays
 
 StrategySpec: TypeAlias = str | Strategy | Entrant | tuple[str | Strategy, dict[str, Any]]
 """`"NAME:param=value"`, a declared strategy, or either of them paired with parameters."""

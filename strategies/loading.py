@@ -10,17 +10,17 @@ from pathlib import Path
 from types import FunctionType, ModuleType
 from typing import Any
 
-from sim.basics.errors import InputError
-from sim.basics.spelling import folded
-from sim.compiler.diagnosis import place, what_was_raised
-from sim.compiler.identity import begin_request, fingerprint
-from sim.compiler.reach import LOADED, is_users_module
-from sim.define.game import Game
-from sim.define.strategy import Strategy
-from sim.games.catalogue import forget_game, register_game
-from sim.play.probes.gauges import is_move_function
-from strategies.catalogue import forget_strategy, register_strategy
-from strategies.neighbours import forget_files, import_file
+from meeplesim._src.sim.basics.errors import InputError
+from meeplesim._src.sim.basics.spelling import folded
+from meeplesim._src.sim.compiler.diagnosis import place, what_was_raised
+from meeplesim._src.sim.compiler.identity import begin_request, fingerprint
+from meeplesim._src.sim.compiler.reach import LOADED, is_users_module
+from meeplesim._src.sim.define.game import Game
+from meeplesim._src.sim.define.strategy import Strategy
+from meeplesim._src.sim.games.catalogue import forget_game, register_game
+from meeplesim._src.sim.play.probes.gauges import is_move_function
+from meeplesim._src.strategies.catalogue import forget_strategy, register_strategy
+from meeplesim._src.strategies.neighbours import forget_files, import_file
 
 _IN_PACKAGE = re.compile(rf"{LOADED}\w+\.")
 _declared_by_loads: list[Game | Strategy] = []

@@ -1,8 +1,7 @@
 """Imports users' files, so that each meets the files beside it and no other's.
 
 Each folder becomes a package under a name of our own. The modules in it get an `__import__` that
-looks in that package first. So two folders can each have a helpers.py, and an analysis.py neither
-hides our package nor is hidden by it.
+looks in that package first. So two folders can each have a helpers.py.
 """
 
 import builtins
@@ -18,9 +17,8 @@ from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
 
-from sim.compiler.reach import LOADED, OWN_MODULES, is_library
+from meeplesim._src.sim.compiler.reach import LOADED, is_library
 
-_ROOT = Path(__file__).resolve().parent.parent
 _folders: dict[str, Path] = {}
 
 
@@ -61,13 +59,13 @@ def _package(folder: Path) -> ModuleType:
 
 
 def _is_neighbour(folder: Path, name: str) -> bool:
-    if is_library(name) or name == "meeplesim" or (name in OWN_MODULES and folder == _ROOT):
+    if is_library(name) or name == "meeplesim":
         return False
     spec = PathFinder.find_spec(name, [str(folder)])
     if spec is None or spec.origin:
         return spec is not None
     # As in Python, a folder without an __init__.py gives way to an installed package.
-    elsewhere = None if name in OWN_MODULES else find_spec(name)
+    elsewhere = find_spec(name)
     return elsewhere is None or not elsewhere.origin
 
 

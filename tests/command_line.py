@@ -9,10 +9,10 @@ import sys
 from pathlib import Path
 from unittest import mock
 
-import cli
+from meeplesim.__main__ import main
 
 ROOT = Path(__file__).parent.parent
-PROGRAM = [sys.executable, str(ROOT / "meeplesim.py")]
+PROGRAM = [sys.executable, str(ROOT / "cli.py")]
 
 
 def run(*arguments, typed=""):
@@ -25,7 +25,7 @@ def run(*arguments, typed=""):
         contextlib.redirect_stderr(stderr),
     ):
         try:
-            cli.main()
+            main()
         except SystemExit as stop:
             status = stop.code
     return subprocess.CompletedProcess(arguments, status, stdout.getvalue(), stderr.getvalue())

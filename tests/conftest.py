@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from analysis.output.result import Result
+from meeplesim._src.analysis.output.result import Result
 
 
 def pytest_configure(config):
@@ -18,6 +18,8 @@ def pytest_configure(config):
     if not folder:
         folder = tempfile.mkdtemp(prefix="meeplesim-tests-")
         config.add_cleanup(lambda: shutil.rmtree(folder, ignore_errors=True))
+    # Processes that the tests start must import this checkout, whatever else is installed.
+    os.environ["PYTHONPATH"] = str(config.rootpath / "package")
     os.environ["MEEPLESIM_CACHE"] = str(Path(folder).resolve())
 
 

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from sim.basics.errors import InputError
-from sim.basics.spelling import parse_count
-from sim.define.options import Integer
+from meeplesim._src.sim.basics.errors import InputError
+from meeplesim._src.sim.basics.spelling import parse_count
+from meeplesim._src.sim.define.options import Integer
 
 USUAL_REPEATS = 8
 """With fewer, the spread between them is known too poorly to detect much."""

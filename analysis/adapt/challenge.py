@@ -6,11 +6,11 @@ from typing import ClassVar
 
 import numpy as np
 
-from analysis.stats.histogram import Histogram
-from analysis.stats.moments import Moments, PerDeal
-from analysis.stats.sides import first_sides_seats, first_sides_wins, games_cut_short
-from sim.play.jobs import Purpose, Tag
-from sim.play.rows import Rows
+from meeplesim._src.analysis.stats.histogram import Histogram
+from meeplesim._src.analysis.stats.moments import Moments, PerDeal
+from meeplesim._src.analysis.stats.sides import first_sides_seats, first_sides_wins, games_cut_short
+from meeplesim._src.sim.play.jobs import Purpose, Tag
+from meeplesim._src.sim.play.rows import Rows
 
 
 @dataclass(frozen=True)

@@ -1,10 +1,10 @@
 """Chooses a second level of skill, at which a study repeats its headline."""
 
-from analysis.request.arguments import Request
-from sim.basics.errors import InputError
-from sim.basics.spelling import folded
-from sim.define.strategy import Entrant
-from strategies.lineup import StrategySpec
+from meeplesim._src.analysis.request.arguments import Request
+from meeplesim._src.sim.basics.errors import InputError
+from meeplesim._src.sim.basics.spelling import folded
+from meeplesim._src.sim.define.strategy import Entrant
+from meeplesim._src.strategies.lineup import StrategySpec
 
 
 def second_level_of(

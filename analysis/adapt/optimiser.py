@@ -10,16 +10,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from analysis.adapt.challenge import Candidate, Challenge
-from analysis.adapt.search_space import SearchSpace, tunable
-from analysis.adapt.training import player_file_of
-from analysis.conduct.conductor import Conductor, seed_for
-from sim.define.options import Option
-from sim.define.rules import Rules
-from sim.define.strategy import Entrant
-from sim.play.batch import Batch, balanced_seatings, by_side
-from sim.play.jobs import Job
-from strategies.lineup import fill_seats
+from meeplesim._src.analysis.adapt.challenge import Candidate, Challenge
+from meeplesim._src.analysis.adapt.search_space import SearchSpace, tunable
+from meeplesim._src.analysis.adapt.training import player_file_of
+from meeplesim._src.analysis.conduct.conductor import Conductor, seed_for
+from meeplesim._src.sim.define.options import Option
+from meeplesim._src.sim.define.rules import Rules
+from meeplesim._src.sim.define.strategy import Entrant
+from meeplesim._src.sim.play.batch import Batch, balanced_seatings, by_side
+from meeplesim._src.sim.play.jobs import Job
+from meeplesim._src.strategies.lineup import fill_seats
 
 _PLAY_OFF_SHARE = 0.15
 _FEWEST_CANDIDATES = 8

@@ -11,27 +11,27 @@ from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import replace
 from itertools import product
 
-from analysis.adapt.arguments import Adapting, AdaptingArguments
-from analysis.adapt.optimiser import free_parameters, retuned
-from analysis.adapt.results import TRAINED
-from analysis.adapt.training import seated, trained
-from analysis.conduct.conductor import Conductor, seed_for
-from analysis.request.revisions import Revision
-from analysis.stats.repeats import Repeating
-from sim.basics import notices
-from sim.basics.errors import InputError, RunError
-from sim.basics.paths import replacing
-from sim.define.attachments import Attachment
-from sim.define.game import Game
-from sim.define.rules import Rules
-from sim.define.strategy import Entrant
-from sim.learn.player_file import read_player
-from sim.play.batch import Batch
-from sim.play.jobs import Job, SetbackError
-from sim.run.runner import Runner
-from sim.storage.manifest import FILE
-from sim.storage.writing import Store
-from strategies.catalogue import master_file
+from meeplesim._src.analysis.adapt.arguments import Adapting, AdaptingArguments
+from meeplesim._src.analysis.adapt.optimiser import free_parameters, retuned
+from meeplesim._src.analysis.adapt.results import TRAINED
+from meeplesim._src.analysis.adapt.training import seated, trained
+from meeplesim._src.analysis.conduct.conductor import Conductor, seed_for
+from meeplesim._src.analysis.request.revisions import Revision
+from meeplesim._src.analysis.stats.repeats import Repeating
+from meeplesim._src.sim.basics import notices
+from meeplesim._src.sim.basics.errors import InputError, RunError
+from meeplesim._src.sim.basics.paths import replacing
+from meeplesim._src.sim.define.attachments import Attachment
+from meeplesim._src.sim.define.game import Game
+from meeplesim._src.sim.define.rules import Rules
+from meeplesim._src.sim.define.strategy import Entrant
+from meeplesim._src.sim.learn.player_file import read_player
+from meeplesim._src.sim.play.batch import Batch
+from meeplesim._src.sim.play.jobs import Job, SetbackError
+from meeplesim._src.sim.run.runner import Runner
+from meeplesim._src.sim.storage.manifest import FILE
+from meeplesim._src.sim.storage.writing import Store
+from meeplesim._src.strategies.catalogue import master_file
 
 _FIRST_REPEAT = 1000
 """Among the purposes of a seed, beyond those that tuning uses."""

@@ -3,12 +3,17 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from analysis.adapt.arguments import Adapting
-from analysis.findings.effects import headline_metrics, in_words, negligible_size, relabelled
-from analysis.findings.sentences import bare
-from analysis.output.tables import Table
-from analysis.stats.spread import disagreement
-from analysis.stats.summary import Summary
+from meeplesim._src.analysis.adapt.arguments import Adapting
+from meeplesim._src.analysis.findings.effects import (
+    headline_metrics,
+    in_words,
+    negligible_size,
+    relabelled,
+)
+from meeplesim._src.analysis.findings.sentences import bare
+from meeplesim._src.analysis.output.tables import Table
+from meeplesim._src.analysis.stats.spread import disagreement
+from meeplesim._src.analysis.stats.summary import Summary
 
 TRAINED = "a trained player"
 NOTHING_TO_TUNE = "Nothing was retuned: the strategies have no free parameters. Try --retrain."

@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from sim.define.options import Choice, Flag, Integer, Number, Option
-from sim.define.strategy import Entrant
-from sim.parts.records import Array
+from meeplesim._src.sim.define.options import Choice, Flag, Integer, Number, Option
+from meeplesim._src.sim.define.strategy import Entrant
+from meeplesim._src.sim.parts.records import Array
 
 TUNABLE = (Number, Integer, Flag, Choice)
 

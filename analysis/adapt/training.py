@@ -4,19 +4,19 @@ from collections.abc import Mapping
 from contextlib import closing
 from dataclasses import replace
 
-from sim.basics.errors import InputError
-from sim.define.attachments import Attachment
-from sim.define.game import Game
-from sim.define.rules import Rules
-from sim.define.strategy import DefaultAssistant, Entrant
-from sim.learn.network import MOST_MOVES
-from sim.learn.player_file import History, LearnedPlayer, read_player
-from sim.learn.recipe import recipe_for
-from sim.learn.shards import Shards
-from sim.learn.trainer import Trainer
-from strategies.any_game._learned_play import PlayerFile
-from strategies.any_game.learned import learned
-from strategies.lineup import make_entrant
+from meeplesim._src.sim.basics.errors import InputError
+from meeplesim._src.sim.define.attachments import Attachment
+from meeplesim._src.sim.define.game import Game
+from meeplesim._src.sim.define.rules import Rules
+from meeplesim._src.sim.define.strategy import DefaultAssistant, Entrant
+from meeplesim._src.sim.learn.network import MOST_MOVES
+from meeplesim._src.sim.learn.player_file import History, LearnedPlayer, read_player
+from meeplesim._src.sim.learn.recipe import recipe_for
+from meeplesim._src.sim.learn.shards import Shards
+from meeplesim._src.sim.learn.trainer import Trainer
+from meeplesim._src.strategies.any_game._learned_play import PlayerFile
+from meeplesim._src.strategies.any_game.learned import learned
+from meeplesim._src.strategies.lineup import make_entrant
 
 
 def player_file_of(entrant: Entrant) -> Attachment | None:

@@ -5,9 +5,9 @@ from typing import Any
 
 import click
 
-from sim.basics.errors import InputError, RunError
-from sim.basics.notices import say, warn
-from sim.basics.spelling import match_name
+from meeplesim._src.sim.basics.errors import InputError, RunError
+from meeplesim._src.sim.basics.notices import say, warn
+from meeplesim._src.sim.basics.spelling import match_name
 
 BAD_INPUT, FAILED, INTERRUPTED = 2, 1, 130
 
@@ -30,7 +30,7 @@ def _print(result: Any, as_json: bool) -> None:
 
 def _figure_format(folder: str | None, asked: str | None) -> str:
     """Both are checked before anything is played."""
-    from analysis.output.result import FIGURE_FORMATS, writable_folder
+    from meeplesim._src.analysis.output.result import FIGURE_FORMATS, writable_folder
 
     if folder is None:
         raise InputError("--figure-format needs --figures DIR")

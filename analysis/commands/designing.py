@@ -5,8 +5,8 @@ from typing import Any
 
 import click
 
-from analysis.commands.calling import FAILED, call, show
-from analysis.commands.flags import (
+from meeplesim._src.analysis.commands.calling import FAILED, call, show
+from meeplesim._src.analysis.commands.flags import (
     GAME,
     JSON,
     LOAD,

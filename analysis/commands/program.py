@@ -8,12 +8,12 @@ from typing import Any, NoReturn
 
 import click
 
-from analysis.commands import designing, of_games, of_runs, of_strategies, watching
-from analysis.commands.calling import BAD_INPUT, FAILED, INTERRUPTED
-from analysis.commands.streams import guarded_messages, guarded_output
-from sim import __version__
-from sim.basics.errors import InputError, RunError, unknown
-from sim.basics.notices import say
+from meeplesim._src.analysis.commands import designing, of_games, of_runs, of_strategies, watching
+from meeplesim._src.analysis.commands.calling import BAD_INPUT, FAILED, INTERRUPTED
+from meeplesim._src.analysis.commands.streams import guarded_messages, guarded_output
+from meeplesim._src.sim import __version__
+from meeplesim._src.sim.basics.errors import InputError, RunError, unknown
+from meeplesim._src.sim.basics.notices import say
 
 _SECTIONS = [each.section for each in (of_games, of_strategies, watching, of_runs, designing)]
 

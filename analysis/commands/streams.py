@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
 from typing import Any, TextIO
 
-from sim.basics.errors import RunError
+from meeplesim._src.sim.basics.errors import RunError
 
 
 class _Stream:

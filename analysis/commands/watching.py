@@ -4,8 +4,8 @@ from typing import Any
 
 import click
 
-from analysis.commands.calling import call, show
-from analysis.commands.flags import (
+from meeplesim._src.analysis.commands.calling import call, show
+from meeplesim._src.analysis.commands.flags import (
     FIXED_SEATS,
     GAME,
     JSON,

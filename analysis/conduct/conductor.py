@@ -5,19 +5,19 @@ from contextlib import ExitStack, closing, contextmanager
 from contextvars import ContextVar
 from typing import Any
 
-from analysis.conduct.run import CommonArguments, Nothing, Run
-from analysis.request.arguments import PathLike, Request, TableArguments
-from analysis.request.revisions import Revision
-from sim.basics.errors import InputError
-from sim.basics.spelling import parse_count
-from sim.define.game import Game
-from sim.define.options import Integer
-from sim.parts.chance import derive
-from sim.play.jobs import Job, Outcome, Why
-from sim.run.cluster import Cluster
-from sim.run.runner import Runner
-from sim.run.threads import usable_cores
-from sim.storage.writing import Store
+from meeplesim._src.analysis.conduct.run import CommonArguments, Nothing, Run
+from meeplesim._src.analysis.request.arguments import PathLike, Request, TableArguments
+from meeplesim._src.analysis.request.revisions import Revision
+from meeplesim._src.sim.basics.errors import InputError
+from meeplesim._src.sim.basics.spelling import parse_count
+from meeplesim._src.sim.define.game import Game
+from meeplesim._src.sim.define.options import Integer
+from meeplesim._src.sim.parts.chance import derive
+from meeplesim._src.sim.play.jobs import Job, Outcome, Why
+from meeplesim._src.sim.run.cluster import Cluster
+from meeplesim._src.sim.run.runner import Runner
+from meeplesim._src.sim.run.threads import usable_cores
+from meeplesim._src.sim.storage.writing import Store
 
 _WORKERS = Integer(1, 1, 1024, help="")
 _ONLY_CHECKING = ContextVar("only_checking", default=False)

@@ -6,15 +6,15 @@ from functools import reduce
 from operator import add
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from analysis.findings.sentences import lineup
-from analysis.stats.group_means import GroupMeans, Question
-from sim.basics import notices
-from sim.basics.errors import InputError, RunError
-from sim.play.jobs import Outcome, Purpose
-from sim.play.row_metrics import Expression
-from sim.play.rows import Rows, column_names
-from sim.run.runner import Runner
-from sim.storage.differences import change, unvouched_code
+from meeplesim._src.analysis.findings.sentences import lineup
+from meeplesim._src.analysis.stats.group_means import GroupMeans, Question
+from meeplesim._src.sim.basics import notices
+from meeplesim._src.sim.basics.errors import InputError, RunError
+from meeplesim._src.sim.play.jobs import Outcome, Purpose
+from meeplesim._src.sim.play.row_metrics import Expression
+from meeplesim._src.sim.play.rows import Rows, column_names
+from meeplesim._src.sim.run.runner import Runner
+from meeplesim._src.sim.storage.differences import change, unvouched_code
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -1,15 +1,15 @@
 """A failed game in full: what went wrong, the position, and the command that plays it again."""
 
-from analysis.request.arguments import IN_PYTHON, Request
-from sim.basics.command_line import command_line
-from sim.play.failures import GameError
+from meeplesim._src.analysis.request.arguments import IN_PYTHON, Request
+from meeplesim._src.sim.basics.command_line import command_line
+from meeplesim._src.sim.play.failures import GameError
 
 _MOST_MOVES_LISTED = 24
 
 
 def failure_report(error: GameError, request: Request | None) -> str:
     """Without a request, there is no command."""
-    from analysis.output.pictures import picture_as_text  # which loads rich
+    from meeplesim._src.analysis.output.pictures import picture_as_text  # which loads rich
 
     labels = error.replay_arguments["strategies"]
     names = [f"Seat {seat} ({label})" for seat, label in enumerate(labels, start=1)]

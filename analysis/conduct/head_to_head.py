@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from itertools import combinations
 
-from sim.define.rules import Rules
-from sim.define.strategy import Entrant
-from sim.play.batch import Batch, Seating, by_side
-from sim.play.setup import Setup
+from meeplesim._src.sim.define.rules import Rules
+from meeplesim._src.sim.define.strategy import Entrant
+from meeplesim._src.sim.play.batch import Batch, Seating, by_side
+from meeplesim._src.sim.play.setup import Setup
 
 
 def even_seatings(players: int) -> tuple[Seating, ...]:

@@ -5,8 +5,8 @@ from dataclasses import asdict, dataclass, fields
 from functools import cache
 from typing import Any, TypeVar, cast
 
-from sim.play.jobs import Outcome, Purpose, Tag
-from sim.storage.manifest import StoredStudy
+from meeplesim._src.sim.play.jobs import Outcome, Purpose, Tag
+from meeplesim._src.sim.storage.manifest import StoredStudy
 
 Kind = TypeVar("Kind")
 

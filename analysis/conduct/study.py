@@ -10,26 +10,26 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Self, Unpack, get_type_hints
 
-from analysis.conduct.conductor import Conductor, StudyArguments, worker_count
-from analysis.conduct.estimating import By, estimate
-from analysis.conduct.failure import failure_report
-from analysis.conduct.run import Nothing, Run, purpose_of
-from analysis.findings import provenance
-from analysis.findings.unsuited import unsuited_warnings
-from analysis.output.document import Document, Section
-from analysis.output.members import Tabled, Value
-from analysis.output.result import Result
-from analysis.request.arguments import IN_PYTHON, refuse_unknown
-from sim.basics.command_line import command_line
-from sim.basics.errors import InputError, RunError
-from sim.basics.paths import writable_file
-from sim.define.game import Game
-from sim.play.failures import GameError
-from sim.play.jobs import Outcome, Purpose, SetbackError, Why
-from sim.play.row_metrics import Expression
-from sim.play.setup import Setup
-from sim.storage.manifest import FILE
-from sim.storage.reading import StoredChunks, StoredRun, resume_command
+from meeplesim._src.analysis.conduct.conductor import Conductor, StudyArguments, worker_count
+from meeplesim._src.analysis.conduct.estimating import By, estimate
+from meeplesim._src.analysis.conduct.failure import failure_report
+from meeplesim._src.analysis.conduct.run import Nothing, Run, purpose_of
+from meeplesim._src.analysis.findings import provenance
+from meeplesim._src.analysis.findings.unsuited import unsuited_warnings
+from meeplesim._src.analysis.output.document import Document, Section
+from meeplesim._src.analysis.output.members import Tabled, Value
+from meeplesim._src.analysis.output.result import Result
+from meeplesim._src.analysis.request.arguments import IN_PYTHON, refuse_unknown
+from meeplesim._src.sim.basics.command_line import command_line
+from meeplesim._src.sim.basics.errors import InputError, RunError
+from meeplesim._src.sim.basics.paths import writable_file
+from meeplesim._src.sim.define.game import Game
+from meeplesim._src.sim.play.failures import GameError
+from meeplesim._src.sim.play.jobs import Outcome, Purpose, SetbackError, Why
+from meeplesim._src.sim.play.row_metrics import Expression
+from meeplesim._src.sim.play.setup import Setup
+from meeplesim._src.sim.storage.manifest import FILE
+from meeplesim._src.sim.storage.reading import StoredChunks, StoredRun, resume_command
 
 if TYPE_CHECKING:
     import pandas as pd

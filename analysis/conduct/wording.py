@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from analysis.conduct.run import Run
-from analysis.findings import sentences
-from sim.basics.spelling import format_value
-from sim.play.setup import Setup
+from meeplesim._src.analysis.conduct.run import Run
+from meeplesim._src.analysis.findings import sentences
+from meeplesim._src.sim.basics.spelling import format_value
+from meeplesim._src.sim.play.setup import Setup
 
 
 def settings_text(settings: Mapping[str, Any]) -> list[str]:

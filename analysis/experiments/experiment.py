@@ -8,15 +8,15 @@ from dataclasses import dataclass
 from importlib import import_module
 from typing import Any
 
-from analysis.conduct.conductor import StudyArguments, planned
-from analysis.conduct.run import Run
-from analysis.conduct.study import Study
-from sim.basics import notices
+from meeplesim._src.analysis.conduct.conductor import StudyArguments, planned
+from meeplesim._src.analysis.conduct.run import Run
+from meeplesim._src.analysis.conduct.study import Study
+from meeplesim._src.sim.basics import notices
 
 
 def study_function(command: str) -> Callable[..., Study]:
     function: Callable[..., Study] = getattr(
-        import_module(f"analysis.studies.{command}.study"), command
+        import_module(f"meeplesim._src.analysis.studies.{command}.study"), command
     )
     return function
 

@@ -6,13 +6,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from analysis.experiments.experiment import Experiment, defaults_of
-from analysis.studies.catalogue import STUDIES
-from sim import __version__
-from sim.basics.errors import InputError, unknown
-from sim.basics.spelling import folded, match_name, parse_value, split_setting
-from sim.basics.statements import statements, text_of
-from sim.define.options import Flag, Integer
+from meeplesim._src.analysis.experiments.experiment import Experiment, defaults_of
+from meeplesim._src.analysis.studies.catalogue import STUDIES
+from meeplesim._src.sim import __version__
+from meeplesim._src.sim.basics.errors import InputError, unknown
+from meeplesim._src.sim.basics.spelling import folded, match_name, parse_value, split_setting
+from meeplesim._src.sim.basics.statements import statements, text_of
+from meeplesim._src.sim.define.options import Flag, Integer
 
 VERSION = 1
 MOST_STUDIES = 200

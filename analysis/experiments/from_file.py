@@ -6,16 +6,16 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from analysis.conduct.conductor import worker_count
-from analysis.experiments.experiment import Experiment
-from analysis.experiments.file import Entry, read_experiments
-from analysis.experiments.index import Index
-from analysis.experiments.result import Experiments
-from analysis.experiments.series import Series, earlier_index
-from analysis.request.arguments import PathLike, Request, TableArguments, seed_from
-from sim.basics.command_line import command_line
-from sim.basics.errors import InputError
-from sim.basics.paths import paths_from
+from meeplesim._src.analysis.conduct.conductor import worker_count
+from meeplesim._src.analysis.experiments.experiment import Experiment
+from meeplesim._src.analysis.experiments.file import Entry, read_experiments
+from meeplesim._src.analysis.experiments.index import Index
+from meeplesim._src.analysis.experiments.result import Experiments
+from meeplesim._src.analysis.experiments.series import Series, earlier_index
+from meeplesim._src.analysis.request.arguments import PathLike, Request, TableArguments, seed_from
+from meeplesim._src.sim.basics.command_line import command_line
+from meeplesim._src.sim.basics.errors import InputError
+from meeplesim._src.sim.basics.paths import paths_from
 
 _MOST_FAULTS_NAMED = 5
 

@@ -7,10 +7,10 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
-from analysis.conduct.run import parsed
-from sim import __version__
-from sim.basics.errors import InputError
-from sim.basics.paths import write_text
+from meeplesim._src.analysis.conduct.run import parsed
+from meeplesim._src.sim import __version__
+from meeplesim._src.sim.basics.errors import InputError
+from meeplesim._src.sim.basics.paths import write_text
 
 INDEX = "experiments.json"
 FORMAT, FORMAT_VERSION = "meeplesim-experiments", 1

@@ -4,14 +4,14 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
-from analysis.conduct.study import Study
-from analysis.experiments.index import Index
-from analysis.findings.sentences import counted
-from analysis.output.document import Document, Section
-from analysis.output.members import Tabled, Value
-from analysis.output.result import Result
-from analysis.output.tables import Table
-from sim.basics.spelling import match_name
+from meeplesim._src.analysis.conduct.study import Study
+from meeplesim._src.analysis.experiments.index import Index
+from meeplesim._src.analysis.findings.sentences import counted
+from meeplesim._src.analysis.output.document import Document, Section
+from meeplesim._src.analysis.output.members import Tabled, Value
+from meeplesim._src.analysis.output.result import Result
+from meeplesim._src.analysis.output.tables import Table
+from meeplesim._src.sim.basics.spelling import match_name
 
 PARTIAL = "Partial results: not every study was finished."
 

@@ -11,20 +11,20 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
-from analysis.conduct.run import Run
-from analysis.conduct.study import Interrupted, Study
-from analysis.experiments.experiment import Experiment
-from analysis.experiments.index import INDEX, Index, folder_name, read_index
-from analysis.experiments.result import Experiments
-from analysis.output.result import writable_folder
-from analysis.request.arguments import PathLike
-from sim.basics import notices
-from sim.basics.errors import InputError, RunError
-from sim.basics.paths import writable_file
-from sim.play.jobs import SetbackError
-from sim.storage.manifest import FILE, as_json
-from sim.storage.reading import StoredRun
-from sim.storage.writing import LOCK, Store
+from meeplesim._src.analysis.conduct.run import Run
+from meeplesim._src.analysis.conduct.study import Interrupted, Study
+from meeplesim._src.analysis.experiments.experiment import Experiment
+from meeplesim._src.analysis.experiments.index import INDEX, Index, folder_name, read_index
+from meeplesim._src.analysis.experiments.result import Experiments
+from meeplesim._src.analysis.output.result import writable_folder
+from meeplesim._src.analysis.request.arguments import PathLike
+from meeplesim._src.sim.basics import notices
+from meeplesim._src.sim.basics.errors import InputError, RunError
+from meeplesim._src.sim.basics.paths import writable_file
+from meeplesim._src.sim.play.jobs import SetbackError
+from meeplesim._src.sim.storage.manifest import FILE, as_json
+from meeplesim._src.sim.storage.reading import StoredRun
+from meeplesim._src.sim.storage.writing import LOCK, Store
 
 Whole = TypeVar("Whole", bound=Experiments)
 

@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
-from analysis.findings import metrics
-from analysis.findings.metrics import MetricEntry
-from analysis.stats.estimates import NEGLIGIBLE_RATE, Estimate, interval
-from analysis.stats.repeats import Repeated
-from analysis.stats.summary import GAPS, Summary
-from sim.play.jobs import Outcome
-from sim.play.setup import Setup
+from meeplesim._src.analysis.findings import metrics
+from meeplesim._src.analysis.findings.metrics import MetricEntry
+from meeplesim._src.analysis.stats.estimates import NEGLIGIBLE_RATE, Estimate, interval
+from meeplesim._src.analysis.stats.repeats import Repeated
+from meeplesim._src.analysis.stats.summary import GAPS, Summary
+from meeplesim._src.sim.play.jobs import Outcome
+from meeplesim._src.sim.play.setup import Setup
 
 Item = TypeVar("Item")
 

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
-from analysis.stats.estimates import Estimate
-from analysis.stats.summary import GAPS, Summary
-from sim.basics.errors import InputError
-from sim.basics.spelling import folded, match_name
-from sim.play.setup import Setup
+from meeplesim._src.analysis.stats.estimates import Estimate
+from meeplesim._src.analysis.stats.summary import GAPS, Summary
+from meeplesim._src.sim.basics.errors import InputError
+from meeplesim._src.sim.basics.spelling import folded, match_name
+from meeplesim._src.sim.play.setup import Setup
 
 GENERAL = {
     "seat_advantage": "The first seat's win rate minus the last seat's.",

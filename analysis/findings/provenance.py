@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from typing import Any
 
-from analysis.findings.sentences import players_text
-from analysis.output.document import Section
-from analysis.output.tables import Table, side_by_side
-from analysis.request.arguments import skipped_text
-from sim.basics.spelling import format_value
-from sim.play.setup import Setup
+from meeplesim._src.analysis.findings.sentences import players_text
+from meeplesim._src.analysis.output.document import Section
+from meeplesim._src.analysis.output.tables import Table, side_by_side
+from meeplesim._src.analysis.request.arguments import skipped_text
+from meeplesim._src.sim.basics.spelling import format_value
+from meeplesim._src.sim.play.setup import Setup
 
 _MOST_SKIPS_NAMED = 12
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Sequence
 
-from analysis.findings import metrics
-from analysis.stats.estimates import NEGLIGIBLE_RATE, Estimate, percent
-from analysis.stats.ranking import Ranking
-from analysis.stats.summary import Summary
-from sim.play.setup import Setup
+from meeplesim._src.analysis.findings import metrics
+from meeplesim._src.analysis.stats.estimates import NEGLIGIBLE_RATE, Estimate, percent
+from meeplesim._src.analysis.stats.ranking import Ranking
+from meeplesim._src.analysis.stats.summary import Summary
+from meeplesim._src.sim.play.setup import Setup
 
 NEGLIGIBLE = f"{100 * NEGLIGIBLE_RATE:g} pp"
 EQUAL = "equal as far as these games show"

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
-from analysis.findings.sentences import joined
-from sim.define.attachments import UNNAMED
-from sim.play.setup import Setup
+from meeplesim._src.analysis.findings.sentences import joined
+from meeplesim._src.sim.define.attachments import UNNAMED
+from meeplesim._src.sim.play.setup import Setup
 
 _MOST_NAMED = 6
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from analysis.stats.estimates import Estimate
-from analysis.stats.histogram import Histogram
+from meeplesim._src.analysis.stats.estimates import Estimate
+from meeplesim._src.analysis.stats.histogram import Histogram
 
 
 @dataclass(frozen=True)

@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from analysis.output.charts import Chart
-from analysis.output.tables import Table
+from meeplesim._src.analysis.output.charts import Chart
+from meeplesim._src.analysis.output.tables import Table
 
 
 @dataclass(frozen=True)

@@ -12,9 +12,9 @@ from matplotlib.axes import Axes
 from matplotlib.font_manager import FontProperties
 from matplotlib.ticker import MaxNLocator
 
-from analysis.output.charts import Chart, Curves, Distributions, HeatMap, Intervals
-from analysis.output.style import colour, ink, wrapped
-from analysis.stats.estimates import Estimate
+from meeplesim._src.analysis.output.charts import Chart, Curves, Distributions, HeatMap, Intervals
+from meeplesim._src.analysis.output.style import colour, ink, wrapped
+from meeplesim._src.analysis.stats.estimates import Estimate
 
 _MARKERS = "osD^vPX*<>hp"
 _DASHES = ("-", "--", "-.", ":")

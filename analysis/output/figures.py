@@ -8,10 +8,17 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from analysis.output.charts import Chart, Curves, HeatMap, Intervals, Panels, panels_of
-from analysis.output.drawing import Canvas, draw_on
-from analysis.output.style import ChartFigure, Look, styled, wrapped
-from sim.basics.errors import InputError
+from meeplesim._src.analysis.output.charts import (
+    Chart,
+    Curves,
+    HeatMap,
+    Intervals,
+    Panels,
+    panels_of,
+)
+from meeplesim._src.analysis.output.drawing import Canvas, draw_on
+from meeplesim._src.analysis.output.style import ChartFigure, Look, styled, wrapped
+from meeplesim._src.sim.basics.errors import InputError
 
 _WIDE, _NARROW, _HALF = 5.6, 3.9, 3.05
 """In inches. Two wide figures fit across a page, or three narrow ones, or four halves."""

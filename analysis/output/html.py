@@ -11,11 +11,11 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
-from analysis.output import columns
-from analysis.output.charts import Chart, Intervals, Panels
-from analysis.output.document import Document, Section
-from analysis.output.tables import Table
-from sim import __version__
+from meeplesim._src.analysis.output import columns
+from meeplesim._src.analysis.output.charts import Chart, Intervals, Panels
+from meeplesim._src.analysis.output.document import Document, Section
+from meeplesim._src.analysis.output.tables import Table
+from meeplesim._src.sim import __version__
 
 _LETTERS_ON_A_SCREEN = 1000
 """Of findings, beside a figure."""
@@ -73,7 +73,7 @@ def _outline(document: Document) -> _Outline:
 
 def _images(chart: Chart, place: str = "section") -> list[tuple[str, str]]:
     """The title and the address of each panel, so that they can flow to fit the page."""
-    from analysis.output.figures import for_a_page
+    from meeplesim._src.analysis.output.figures import for_a_page
 
     return [
         (title, "data:image/svg+xml;base64," + base64.b64encode(figure.rendered("svg")).decode())
@@ -95,7 +95,7 @@ def _anchor(name: str) -> str:
 @cache
 def _templates() -> Environment:
     templates = Environment(
-        loader=PackageLoader("analysis.output"),
+        loader=PackageLoader("meeplesim._src.analysis.output"),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,

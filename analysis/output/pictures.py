@@ -9,8 +9,8 @@ from rich import box
 from rich.table import Table
 from rich.text import Text
 
-from analysis.output.terminal import Page
-from sim.parts.picture import Piece, Zone
+from meeplesim._src.analysis.output.terminal import Page
+from meeplesim._src.sim.parts.picture import Piece, Zone
 
 _STYLES = {name: name for name in ("red", "green", "yellow")}
 _STYLES |= {"blue": "bright_blue", "purple": "magenta"}

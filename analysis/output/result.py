@@ -10,12 +10,12 @@ from itertools import chain, count
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from analysis.output.charts import Chart, panels_of
-from analysis.output.document import Document
-from analysis.output.tables import for_json
-from sim.basics.errors import InputError
-from sim.basics.paths import replacing, writable_file, write_text
-from sim.basics.spelling import match_name
+from meeplesim._src.analysis.output.charts import Chart, panels_of
+from meeplesim._src.analysis.output.document import Document
+from meeplesim._src.analysis.output.tables import for_json
+from meeplesim._src.sim.basics.errors import InputError
+from meeplesim._src.sim.basics.paths import replacing, writable_file, write_text
+from meeplesim._src.sim.basics.spelling import match_name
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -88,7 +88,7 @@ class Result(ABC):
         With `ax` it is drawn on your own axes. A figure with several panels takes one for each,
         or divides the one that it is given; a panel can also be asked for by its own name.
         """
-        from analysis.output.figures import draw, draw_into
+        from meeplesim._src.analysis.output.figures import draw, draw_into
 
         whole = self._document.charts
         if not whole:
@@ -100,7 +100,7 @@ class Result(ABC):
 
     def save_figures(self, directory: str | os.PathLike[str], format: str = "svg") -> list[Path]:
         """Write every figure into a folder, as "svg" or "png". Returns the files."""
-        from analysis.output.figures import draw
+        from meeplesim._src.analysis.output.figures import draw
 
         kind, files = match_name(format, FIGURE_FORMATS, "figure format"), []
         folder = writable_folder(directory, "the figures")
@@ -122,7 +122,7 @@ class Result(ABC):
 
     def to_html(self) -> str:
         """The report: one page that needs no other file."""
-        from analysis.output.html import as_page
+        from meeplesim._src.analysis.output.html import as_page
 
         return as_page(self._document)
 
@@ -130,7 +130,7 @@ class Result(ABC):
         write_text(writable_file(path, "the report"), self.to_html())
 
     def _show(self, file: Any) -> None:
-        from analysis.output.terminal import show
+        from meeplesim._src.analysis.output.terminal import show
 
         show(self._document, file)
 
@@ -152,11 +152,11 @@ class Result(ABC):
             return self._member(name)
 
     def __repr__(self) -> str:
-        from analysis.output.terminal import as_text
+        from meeplesim._src.analysis.output.terminal import as_text
 
         return as_text(self._document)
 
     def _repr_html_(self) -> str:
-        from analysis.output.html import as_fragment
+        from meeplesim._src.analysis.output.html import as_fragment
 
         return as_fragment(self._document)

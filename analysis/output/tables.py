@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from analysis.output.columns import Column
-from analysis.stats.estimates import Estimate
-from sim.basics.spelling import format_value
+from meeplesim._src.analysis.output.columns import Column
+from meeplesim._src.analysis.stats.estimates import Estimate
+from meeplesim._src.sim.basics.spelling import format_value
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -9,10 +9,10 @@ from rich.console import Console
 from rich.table import Table as RichTable
 from rich.text import Text
 
-from analysis.output import columns
-from analysis.output.document import Card, Document
-from analysis.output.tables import Table
-from sim.basics.notices import printable
+from meeplesim._src.analysis.output import columns
+from meeplesim._src.analysis.output.document import Card, Document
+from meeplesim._src.analysis.output.tables import Table
+from meeplesim._src.sim.basics.notices import printable
 
 _WIDTH_OF_A_FILE = 110
 _READABLE_WIDTH = 100

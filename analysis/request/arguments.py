@@ -7,13 +7,13 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NoReturn, TypeAlias, TypedDict, TypeVar, Unpack
 
-from analysis.request.revisions import Revision
-from sim.basics.errors import InputError, unknown
-from sim.basics.paths import located
-from sim.basics.spelling import folded, typed_plainly
-from sim.define.game import Game
-from sim.define.options import Integer
-from sim.define.rules import (
+from meeplesim._src.analysis.request.revisions import Revision
+from meeplesim._src.sim.basics.errors import InputError, unknown
+from meeplesim._src.sim.basics.paths import located
+from meeplesim._src.sim.basics.spelling import folded, typed_plainly
+from meeplesim._src.sim.define.game import Game
+from meeplesim._src.sim.define.options import Integer
+from meeplesim._src.sim.define.rules import (
     ImpossibleError,
     Rules,
     Settings,
@@ -23,13 +23,13 @@ from sim.define.rules import (
     read_settings,
     variant_settings,
 )
-from sim.define.rules_file import RulesFile, read_rules_file
-from sim.define.strategy import Entrant, Strategy
-from sim.games.catalogue import find_game
-from sim.play.batch import Batch
-from sim.play.row_metrics import RowMetric
-from strategies.lineup import StrategySpec, fill_seats, make_entrants
-from strategies.loading import load_files
+from meeplesim._src.sim.define.rules_file import RulesFile, read_rules_file
+from meeplesim._src.sim.define.strategy import Entrant, Strategy
+from meeplesim._src.sim.games.catalogue import find_game
+from meeplesim._src.sim.play.batch import Batch
+from meeplesim._src.sim.play.row_metrics import RowMetric
+from meeplesim._src.strategies.lineup import StrategySpec, fill_seats, make_entrants
+from meeplesim._src.strategies.loading import load_files
 
 PathLike: TypeAlias = str | os.PathLike[str]
 Built = TypeVar("Built")

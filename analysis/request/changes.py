@@ -13,13 +13,13 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
-from analysis.request.arguments import Request
-from sim.basics.errors import InputError, unknown
-from sim.basics.paths import located
-from sim.basics.spelling import folded, format_value, typed_plainly
-from sim.define.game import Game
-from sim.define.option_parts import whole_name
-from sim.define.rules import (
+from meeplesim._src.analysis.request.arguments import Request
+from meeplesim._src.sim.basics.errors import InputError, unknown
+from meeplesim._src.sim.basics.paths import located
+from meeplesim._src.sim.basics.spelling import folded, format_value, typed_plainly
+from meeplesim._src.sim.define.game import Game
+from meeplesim._src.sim.define.option_parts import whole_name
+from meeplesim._src.sim.define.rules import (
     ImpossibleError,
     Rules,
     make_rules,
@@ -27,11 +27,11 @@ from sim.define.rules import (
     read_settings,
     variant_settings,
 )
-from sim.define.rules_file import RulesFile, read_rules_file
-from sim.define.strategy import Entrant
-from sim.games.catalogue import built_in_folders, find_game, game_names
-from strategies.catalogue import plays
-from strategies.lineup import make_entrant
+from meeplesim._src.sim.define.rules_file import RulesFile, read_rules_file
+from meeplesim._src.sim.define.strategy import Entrant
+from meeplesim._src.sim.games.catalogue import built_in_folders, find_game, game_names
+from meeplesim._src.strategies.catalogue import plays
+from meeplesim._src.strategies.lineup import make_entrant
 
 ChangeSpec: TypeAlias = str | os.PathLike[str] | Game | Mapping[str, Any] | Iterable["ChangeSpec"]
 """A text, a path, a game, a mapping of options, a mapping of labels to those, or a list."""

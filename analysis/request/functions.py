@@ -3,10 +3,15 @@
 import sys
 from typing import Any
 
-from analysis.request.arguments import Request, listed
-from sim.basics.errors import InputError
-from sim.compiler.reach import LOADED
-from sim.play.probes.gauges import OfFunction, is_move_function, names_taken, of_function
+from meeplesim._src.analysis.request.arguments import Request, listed
+from meeplesim._src.sim.basics.errors import InputError
+from meeplesim._src.sim.compiler.reach import LOADED
+from meeplesim._src.sim.play.probes.gauges import (
+    OfFunction,
+    is_move_function,
+    names_taken,
+    of_function,
+)
 
 
 def _found_in(*modules: str) -> dict[str, Any]:

@@ -22,16 +22,16 @@ from functools import partial
 from itertools import product
 from typing import Any, TypeAlias
 
-from analysis.request.arguments import Request
-from sim.basics.errors import InputError
-from sim.basics.spelling import folded, format_value, typed_plainly
-from sim.define.option_parts import OptionPart, read_part, whole_name
-from sim.define.options import IntegerGrid, IntegerList, Number
-from sim.define.rules import ImpossibleError, Rules, overlaid
-from sim.define.strategy import Entrant
-from sim.play.batch import Batch, balanced_seatings
-from sim.play.players import Assistant
-from strategies.lineup import fill_seats
+from meeplesim._src.analysis.request.arguments import Request
+from meeplesim._src.sim.basics.errors import InputError
+from meeplesim._src.sim.basics.spelling import folded, format_value, typed_plainly
+from meeplesim._src.sim.define.option_parts import OptionPart, read_part, whole_name
+from meeplesim._src.sim.define.options import IntegerGrid, IntegerList, Number
+from meeplesim._src.sim.define.rules import ImpossibleError, Rules, overlaid
+from meeplesim._src.sim.define.strategy import Entrant
+from meeplesim._src.sim.play.batch import Batch, balanced_seatings
+from meeplesim._src.sim.play.players import Assistant
+from meeplesim._src.strategies.lineup import fill_seats
 
 Vary: TypeAlias = str | Iterable[str] | Mapping[str, Any]
 """`NAME=VALUES` texts, or a mapping from each NAME to its values: a text, a range or a list."""

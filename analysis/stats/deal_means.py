@@ -5,8 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
-from analysis.stats.estimates import Estimate, interval
-from sim.parts.records import Array
+from meeplesim._src.analysis.stats.estimates import Estimate, interval
+from meeplesim._src.sim.parts.records import Array
 
 
 @dataclass(frozen=True)

@@ -9,8 +9,8 @@ from dataclasses import replace
 from itertools import combinations
 from typing import TypeAlias
 
-from analysis.stats.estimates import Estimate, undefined
-from analysis.stats.ranking import pair_count
+from meeplesim._src.analysis.stats.estimates import Estimate, undefined
+from meeplesim._src.analysis.stats.ranking import pair_count
 
 Pairs: TypeAlias = Callable[[int, int, int], Estimate]
 """One entry minus another, with an interval that holds among so many comparisons."""

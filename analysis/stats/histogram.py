@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sim.parts.records import Array
+from meeplesim._src.sim.parts.records import Array
 
 _WIDEST_DENSE_RANGE = 100_000
 

@@ -5,9 +5,9 @@ from typing import TypeAlias
 
 import numpy as np
 
-from analysis.stats.moments import PerDeal
-from sim.parts.records import Array
-from sim.play.rows import Rows
+from meeplesim._src.analysis.stats.moments import PerDeal
+from meeplesim._src.sim.parts.records import Array
+from meeplesim._src.sim.play.rows import Rows
 
 Measures: TypeAlias = Iterator[tuple[str, PerDeal]]
 

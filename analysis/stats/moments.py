@@ -11,8 +11,8 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from analysis.stats.estimates import Estimate, Unit, interval, undefined
-from sim.parts.records import Array
+from meeplesim._src.analysis.stats.estimates import Estimate, Unit, interval, undefined
+from meeplesim._src.sim.parts.records import Array
 
 Index = tuple[int, ...]
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
-from analysis.stats.estimates import Estimate
+from meeplesim._src.analysis.stats.estimates import Estimate
 
 
 def pair_count(entries: int) -> int:

@@ -10,9 +10,9 @@ from itertools import combinations
 
 import numpy as np
 
-from analysis.stats.deal_means import DealMeans
-from analysis.stats.estimates import Estimate, interval
-from sim.parts.records import Array
+from meeplesim._src.analysis.stats.deal_means import DealMeans
+from meeplesim._src.analysis.stats.estimates import Estimate, interval
+from meeplesim._src.sim.parts.records import Array
 
 POINTS = 400 / math.log(10)
 """Rating points for one unit of log odds: as in chess, 400 points are odds of ten to one."""

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
-from analysis.stats.summary import Measuring, Summaries
-from sim.play.jobs import Outcome
+from meeplesim._src.analysis.stats.summary import Measuring, Summaries
+from meeplesim._src.sim.play.jobs import Outcome
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -11,7 +11,7 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 
-from analysis.stats.histogram import Histogram
+from meeplesim._src.analysis.stats.histogram import Histogram
 
 Verdict: TypeAlias = Literal["stronger", "weaker", "within_margin", "undecided"]
 

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from sim.parts.records import Array
-from sim.play.rows import Rows
-from sim.play.setup import Setup
+from meeplesim._src.sim.parts.records import Array
+from meeplesim._src.sim.play.rows import Rows
+from meeplesim._src.sim.play.setup import Setup
 
 _SEATS_AND_REPLICATES = (0, 1)
 

@@ -9,7 +9,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from analysis.stats.estimates import CONFIDENCE, Estimate, critical_value
+from meeplesim._src.analysis.stats.estimates import CONFIDENCE, Estimate, critical_value
 
 
 def with_spread(whole: Estimate, repeats: Sequence[Estimate], comparisons: int) -> Estimate:

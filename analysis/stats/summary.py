@@ -6,16 +6,16 @@ from functools import partial
 
 import numpy as np
 
-from analysis.stats.estimates import Estimate, exactly, interval, undefined
-from analysis.stats.gaps import change_in_gap, widest_gap
-from analysis.stats.histogram import Histogram
-from analysis.stats.measures import measures, winning_margins
-from analysis.stats.moments import Moments, PerDeal
-from analysis.stats.ranking import Ranking, pair_count
-from analysis.stats.spread import with_spread
-from sim.play.jobs import Purpose
-from sim.play.rows import Rows
-from sim.play.setup import Setup
+from meeplesim._src.analysis.stats.estimates import Estimate, exactly, interval, undefined
+from meeplesim._src.analysis.stats.gaps import change_in_gap, widest_gap
+from meeplesim._src.analysis.stats.histogram import Histogram
+from meeplesim._src.analysis.stats.measures import measures, winning_margins
+from meeplesim._src.analysis.stats.moments import Moments, PerDeal
+from meeplesim._src.analysis.stats.ranking import Ranking, pair_count
+from meeplesim._src.analysis.stats.spread import with_spread
+from meeplesim._src.sim.play.jobs import Purpose
+from meeplesim._src.sim.play.rows import Rows
+from meeplesim._src.sim.play.setup import Setup
 
 GAPS = {f"{group}_gap": f"{group}_win_rate" for group in ("seat", "team", "role")}
 """Each is the highest entry of a measure minus its lowest."""

@@ -9,9 +9,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from analysis.stats.deal_means import DealMeans
-from analysis.stats.estimates import Estimate, interval, undefined
-from sim.parts.records import Array
+from meeplesim._src.analysis.stats.deal_means import DealMeans
+from meeplesim._src.analysis.stats.estimates import Estimate, interval, undefined
+from meeplesim._src.sim.parts.records import Array
 
 CAUSES = ("cards", "seat", "strategy", "rest")
 _TOTAL, _DEAL_AND_SEAT, _FIRST_SEAT = range(3)

@@ -13,20 +13,20 @@ from typing import Any
 
 import numpy as np
 
-from analysis.findings import sentences
-from analysis.output.document import Document
-from analysis.output.members import Value
-from analysis.output.result import Result
-from analysis.output.tables import for_json
-from analysis.request.arguments import PathLike
-from analysis.tools.stored import load
-from sim.basics import notices
-from sim.basics.errors import InputError
-from sim.basics.paths import replacing, writable_file
-from sim.basics.spelling import format_value, match_name, typed_plainly
-from sim.play.rows import Rows
-from sim.storage import chunks, manifest
-from sim.storage.reading import StoredChunks, StoredRun
+from meeplesim._src.analysis.findings import sentences
+from meeplesim._src.analysis.output.document import Document
+from meeplesim._src.analysis.output.members import Value
+from meeplesim._src.analysis.output.result import Result
+from meeplesim._src.analysis.output.tables import for_json
+from meeplesim._src.analysis.request.arguments import PathLike
+from meeplesim._src.analysis.tools.stored import load
+from meeplesim._src.sim.basics import notices
+from meeplesim._src.sim.basics.errors import InputError
+from meeplesim._src.sim.basics.paths import replacing, writable_file
+from meeplesim._src.sim.basics.spelling import format_value, match_name, typed_plainly
+from meeplesim._src.sim.play.rows import Rows
+from meeplesim._src.sim.storage import chunks, manifest
+from meeplesim._src.sim.storage.reading import StoredChunks, StoredRun
 
 ROWS_IN_A_SHEET = 1_048_575
 """Excel's limit, less the heading."""

@@ -3,21 +3,21 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, Unpack
 
-from analysis.output.document import Document, Section
-from analysis.output.members import Tabled, Value
-from analysis.output.result import Result
-from analysis.output.tables import Table
-from analysis.request.arguments import PathLike, Request, TableArguments, listed
-from sim.basics.spelling import format_value
-from sim.define.attachments import Attached
-from sim.define.game import Game
-from sim.define.options import Option
-from sim.define.rules import player_range
-from sim.define.rules_file import RulesFile, rules_file_text
-from sim.games.catalogue import find_game, game_names
-from strategies.catalogue import find_strategy, strategy_names
-from strategies.lineup import make_entrant
-from strategies.loading import load_files
+from meeplesim._src.analysis.output.document import Document, Section
+from meeplesim._src.analysis.output.members import Tabled, Value
+from meeplesim._src.analysis.output.result import Result
+from meeplesim._src.analysis.output.tables import Table
+from meeplesim._src.analysis.request.arguments import PathLike, Request, TableArguments, listed
+from meeplesim._src.sim.basics.spelling import format_value
+from meeplesim._src.sim.define.attachments import Attached
+from meeplesim._src.sim.define.game import Game
+from meeplesim._src.sim.define.options import Option
+from meeplesim._src.sim.define.rules import player_range
+from meeplesim._src.sim.define.rules_file import RulesFile, rules_file_text
+from meeplesim._src.sim.games.catalogue import find_game, game_names
+from meeplesim._src.strategies.catalogue import find_strategy, strategy_names
+from meeplesim._src.strategies.lineup import make_entrant
+from meeplesim._src.strategies.loading import load_files
 
 
 class Listing(Result):

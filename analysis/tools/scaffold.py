@@ -5,21 +5,25 @@ import re
 import shlex
 from pathlib import Path
 
-import sim.games
-import strategies
-from analysis.output.document import Document
-from analysis.request.arguments import PathLike
-from analysis.tools.listings import Listing
-from sim.basics.errors import InputError, RunError
-from sim.basics.spelling import folded, match_name
-from sim.games.catalogue import built_in_folders
+from meeplesim._src import strategies
+from meeplesim._src.analysis.output.document import Document
+from meeplesim._src.analysis.request.arguments import PathLike
+from meeplesim._src.analysis.tools.listings import Listing
+from meeplesim._src.sim import games
+from meeplesim._src.sim.basics.errors import InputError, RunError
+from meeplesim._src.sim.basics.spelling import folded, match_name
+from meeplesim._src.sim.games.catalogue import built_in_folders
 
 
 def _public(source: str, game: str, folder: str, name: str) -> str:
     quoted = json.dumps(name, ensure_ascii=False)
-    source = source.replace("from sim.toolkit import", "from meeplesim import")
-    source = source.replace("from sim import toolkit as ms", "import meeplesim as ms")
-    source = source.replace(f"from sim.games import {folder} as", "from .. import rules as")
+    source = source.replace("from meeplesim._src.sim.toolkit import", "from meeplesim import")
+    source = source.replace(
+        "from meeplesim._src.sim import toolkit as ms", "import meeplesim as ms"
+    )
+    source = source.replace(
+        f"from meeplesim._src.sim.games import {folder} as", "from .. import rules as"
+    )
     source = re.sub(rf'(@strategy\(\s*|\bname=)"{game}"', lambda found: found[1] + quoted, source)
     return re.sub(r'(\n    title=".*)",', lambda found: f'{found[1]} ({name})",', source)
 
@@ -28,7 +32,7 @@ def _files(game: str, name: str) -> dict[str, str]:
     folder = built_in_folders()[game]
     files = {
         f"{part}/{path.name}": _public(path.read_text(encoding="utf-8"), game, folder, name)
-        for part, package in (("rules", sim.games), ("strategies", strategies))
+        for part, package in (("rules", games), ("strategies", strategies))
         for path in sorted((Path(package.__path__[0]) / folder).glob("*.py"))
     }
     players = [Path(file).stem for file in files if re.match("strategies/[^_]", file)]

@@ -10,34 +10,34 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from analysis.conduct.run import Run
-from analysis.conduct.study import Study
-from analysis.experiments.index import Index, folder_name, read_index
-from analysis.experiments.result import Experiments
-from analysis.request.arguments import PathLike, listed
-from sim import __version__
-from sim.basics import notices
-from sim.basics.errors import InputError, RunError
-from sim.basics.paths import paths_from, writable_file
-from sim.basics.spelling import parse_count
-from sim.define.attachments import supplying
-from sim.define.game import Game
-from sim.define.strategy import Strategy
-from sim.games.catalogue import forget_game, register_game
-from sim.play.jobs import Outcome
-from sim.run.chunk import Chunk, reread_chunk
-from sim.run.threads import Threads, usable_cores
-from sim.storage.attachments import kept
-from sim.storage.chunks import DamagedError
-from sim.storage.reading import StoredRun, damage_message
-from sim.storage.writing import Store
-from strategies.catalogue import forget_strategy, register_strategy
+from meeplesim._src.analysis.conduct.run import Run
+from meeplesim._src.analysis.conduct.study import Study
+from meeplesim._src.analysis.experiments.index import Index, folder_name, read_index
+from meeplesim._src.analysis.experiments.result import Experiments
+from meeplesim._src.analysis.request.arguments import PathLike, listed
+from meeplesim._src.sim import __version__
+from meeplesim._src.sim.basics import notices
+from meeplesim._src.sim.basics.errors import InputError, RunError
+from meeplesim._src.sim.basics.paths import paths_from, writable_file
+from meeplesim._src.sim.basics.spelling import parse_count
+from meeplesim._src.sim.define.attachments import supplying
+from meeplesim._src.sim.define.game import Game
+from meeplesim._src.sim.define.strategy import Strategy
+from meeplesim._src.sim.games.catalogue import forget_game, register_game
+from meeplesim._src.sim.play.jobs import Outcome
+from meeplesim._src.sim.run.chunk import Chunk, reread_chunk
+from meeplesim._src.sim.run.threads import Threads, usable_cores
+from meeplesim._src.sim.storage.attachments import kept
+from meeplesim._src.sim.storage.chunks import DamagedError
+from meeplesim._src.sim.storage.reading import StoredRun, damage_message
+from meeplesim._src.sim.storage.writing import Store
+from meeplesim._src.strategies.catalogue import forget_strategy, register_strategy
 
 _MOST_READERS = 4
 
 
 def _study(stored: StoredRun) -> type[Study]:
-    from analysis.studies.catalogue import STUDIES
+    from meeplesim._src.analysis.studies.catalogue import STUDIES
 
     command = stored.study.command
     if command not in STUDIES:
@@ -89,7 +89,7 @@ def _load_study(directory: PathLike) -> Study:
 
 
 def _load_experiments(folder: Path, index: Index) -> Experiments:
-    from analysis.experiments.review.result import Review
+    from meeplesim._src.analysis.experiments.review.result import Review
 
     studies = {}
     for name in index.studies:

@@ -6,7 +6,7 @@ import subprocess
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from sim.basics.spelling import format_value
+from meeplesim._src.sim.basics.spelling import format_value
 
 _FLAGS = {"strategies": "-s", "variants": "--variant", "metrics": "--metric", "targets": "--target"}
 _FLAGS |= {"kinds": "--kind", "fields": "--field", "sources": "--source"}

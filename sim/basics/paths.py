@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from pathlib import Path
 
-from sim.basics.errors import InputError, RunError
+from meeplesim._src.sim.basics.errors import InputError, RunError
 
 _START: ContextVar[Path | None] = ContextVar("start", default=None)
 

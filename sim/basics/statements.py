@@ -8,9 +8,9 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from sim.basics.errors import InputError
-from sim.basics.paths import located
-from sim.basics.spelling import decoded, typed_plainly
+from meeplesim._src.sim.basics.errors import InputError
+from meeplesim._src.sim.basics.paths import located
+from meeplesim._src.sim.basics.spelling import decoded, typed_plainly
 
 LARGEST_FILE = 1_000_000
 _BEFORE_COMMENT = re.compile(r"""(?:[^#"']|"[^"]*"|'[^']*'|["'])*""")

@@ -12,9 +12,9 @@ from textwrap import shorten
 from types import FrameType
 from typing import Any
 
-from sim.basics.errors import InputError, unknown
-from sim.compiler.identity import identify
-from sim.compiler.reach import Bindings, codes, is_built_in, is_users_module
+from meeplesim._src.sim.basics.errors import InputError, unknown
+from meeplesim._src.sim.compiler.identity import identify
+from meeplesim._src.sim.compiler.reach import Bindings, codes, is_built_in, is_users_module
 
 OUR_WORDS = "meeplesim says: "
 """Marks a cause in numba's message that can be shown as it is."""
@@ -69,8 +69,8 @@ def _module_of(frame: FrameType) -> str | None:
     file = frame.f_code.co_filename
     owners = (n for n, m in sys.modules.copy().items() if getattr(m, "__file__", 0) == file)
     # Cached code names the folder of whichever installation compiled it.
-    as_ours = ".".join(PurePath(file).with_suffix("").parts[-3:])
-    elsewhere = as_ours if as_ours.startswith("sim.") and as_ours in sys.modules else None
+    as_ours = ".".join(["meeplesim._src", *PurePath(file).with_suffix("").parts[-3:]])
+    elsewhere = as_ours if as_ours in sys.modules else None
     return frame.f_globals.get("__name__") or next(owners, elsewhere)
 
 

@@ -12,11 +12,12 @@ from numba.core.caching import NullCache
 from numba.core.compiler import compile_result
 from numba.core.serialize import dumps
 
-from sim.compiler import cache as disk
-from sim.compiler.identity import sources_beside
-from sim.compiler.ordinary.kinds import Constant
-from sim.compiler.pipeline import Unfinished
-from sim.compiler.toolchain import are_present, symbols_needed, toolchain
+from meeplesim._src.sim.compiler import cache as disk
+from meeplesim._src.sim.compiler.identity import sources_beside
+from meeplesim._src.sim.compiler.ordinary.kinds import Constant
+from meeplesim._src.sim.compiler.pipeline import Unfinished
+from meeplesim._src.sim.compiler.reach import CORE
+from meeplesim._src.sim.compiler.toolchain import are_present, symbols_needed, toolchain
 
 _PLAIN_TYPES: tuple[Any, ...] = (
     types.Number,
@@ -35,13 +36,13 @@ def _spelled(value: Any) -> Any:
         return value
     if kind is tuple:
         return list(map(_spelled, value))
-    if isinstance(value, type) and value.__module__.startswith("sim."):
+    if isinstance(value, type) and value.__module__.startswith(CORE):
         return value.__module__, value.__qualname__, getattr(value, "_fields", ())
     if isinstance(value, types.Omitted):
         return "omitted", _spelled(value.value)
     if isinstance(value, Constant):
         raise TypeError(value)
-    if isinstance(value, types.Type) and home.startswith("sim."):
+    if isinstance(value, types.Type) and home.startswith(CORE):
         return kind.__name__, _spelled(value.key), sources_beside(home)
     if isinstance(value, _PLAIN_TYPES):
         return kind.__name__, value.name, _spelled(value.key)

@@ -28,7 +28,7 @@ from typing import Any
 
 import numpy as np
 
-from sim.compiler.reach import (
+from meeplesim._src.sim.compiler.reach import (
     Bindings,
     Path,
     built_ins_read,
@@ -40,7 +40,7 @@ from sim.compiler.reach import (
     reads,
     unwrapped,
 )
-from sim.parts.primitive import is_primitive
+from meeplesim._src.sim.parts.primitive import is_primitive
 
 _ATOMS = (type(None), type(...), bool, int, float, complex, str, bytes, range)
 _OPAQUE_BUILT_INS = {"eval", "exec", "globals", "input", "open", "__import__"}
@@ -253,7 +253,7 @@ class _Survey:
 def sources_beside(module: str) -> bytes:
     """What extends numba in another package may use any of that package's code, and any part."""
     root = pathlib.Path(__file__).parents[2]
-    folders = (root.joinpath(*module.split(".")[:-1]), root / "sim" / "parts") if module else ()
+    folders = (root.joinpath(*module.split(".")[2:-1]), root / "sim" / "parts") if module else ()
     sources = (file.read_bytes() for folder in folders for file in sorted(folder.glob("*.py")))
     return hashlib.sha256(b"".join(sources)).digest()
 

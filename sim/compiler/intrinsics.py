@@ -10,8 +10,8 @@ from numba.core import cgutils, imputils
 from numba.core.errors import RequireLiteralValue, TypingError
 from numba.extending import intrinsic, lower_builtin, models, register_model
 
-from sim.compiler.vector_intrinsics import *  # noqa: F403
-from sim.parts.chance import GOLDEN_GAMMA, LAST_SHIFT, MIX_STEPS
+from meeplesim._src.sim.compiler.vector_intrinsics import *  # noqa: F403
+from meeplesim._src.sim.parts.chance import GOLDEN_GAMMA, LAST_SHIFT, MIX_STEPS
 
 WORD = ir.IntType(64)
 BYTES = ir.IntType(8).as_pointer()

@@ -13,15 +13,15 @@ import numpy as np
 from numba.core.bytecode import FunctionIdentity
 from numba.core.compiler import Compiler
 
-from sim.compiler import intrinsics
-from sim.compiler.helper_cache import HelperCache
-from sim.compiler.identity import identify, users_overloads
-from sim.compiler.ordinary.kinds import linked_by
-from sim.compiler.ordinary.mistakes import refuse_silent_mistakes
-from sim.compiler.ordinary.rewriting import rewritten
-from sim.compiler.ordinary.values import held, with_names
-from sim.compiler.pipeline import HelperCompiler, tuned_for_games
-from sim.compiler.reach import (
+from meeplesim._src.sim.compiler import intrinsics
+from meeplesim._src.sim.compiler.helper_cache import HelperCache
+from meeplesim._src.sim.compiler.identity import identify, users_overloads
+from meeplesim._src.sim.compiler.ordinary.kinds import linked_by
+from meeplesim._src.sim.compiler.ordinary.mistakes import refuse_silent_mistakes
+from meeplesim._src.sim.compiler.ordinary.rewriting import rewritten
+from meeplesim._src.sim.compiler.ordinary.values import held, with_names
+from meeplesim._src.sim.compiler.pipeline import HelperCompiler, tuned_for_games
+from meeplesim._src.sim.compiler.reach import (
     Bindings,
     codes,
     enclosed,
@@ -31,8 +31,8 @@ from sim.compiler.reach import (
     reads,
     unwrapped,
 )
-from sim.compiler.recursion import Guarded
-from sim.parts.primitive import is_primitive
+from meeplesim._src.sim.compiler.recursion import Guarded
+from meeplesim._src.sim.parts.primitive import is_primitive
 
 # numba numbers its symbols from 1 in every process. Cached code from two processes could then
 # share a symbol, and the one loaded first would silently serve both.

@@ -10,11 +10,11 @@ from typing import Any
 
 import numpy as np
 
-from sim.basics import notices
-from sim.compiler import cache as disk
-from sim.compiler.identity import identify, look_afresh, spelled_layout
-from sim.compiler.reach import Bindings
-from sim.compiler.toolchain import are_present, symbols_needed, toolchain
+from meeplesim._src.sim.basics import notices
+from meeplesim._src.sim.compiler import cache as disk
+from meeplesim._src.sim.compiler.identity import identify, look_afresh, spelled_layout
+from meeplesim._src.sim.compiler.reach import Bindings
+from meeplesim._src.sim.compiler.toolchain import are_present, symbols_needed, toolchain
 
 
 @dataclass(frozen=True)
@@ -107,7 +107,7 @@ def compiled(
             key, may_store = _key(function, examples, bindings, checked)
         code = _loaded.get(key) or (_restored(key) if may_store else None)
         if code is None:
-            from sim.compiler.link import compile_now
+            from meeplesim._src.sim.compiler.link import compile_now
 
             how_often = " (once; later runs use the cache)" if may_store else ""
             with notices.working(f"Compiling {title}{how_often}"), meanwhile():

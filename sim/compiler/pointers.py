@@ -5,9 +5,9 @@ from typing import Any, NoReturn
 
 import numpy as np
 
-from sim.parts.plain import plain
-from sim.parts.primitive import primitive
-from sim.parts.records import Array, Record
+from meeplesim._src.sim.parts.plain import plain
+from meeplesim._src.sim.parts.primitive import primitive
+from meeplesim._src.sim.parts.records import Array, Record
 
 
 def only_compiled() -> NoReturn:

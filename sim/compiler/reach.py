@@ -9,15 +9,16 @@ from functools import cache, lru_cache
 from types import CodeType, FunctionType, ModuleType
 from typing import Any, TypeAlias, TypeGuard
 
-from sim.parts.primitive import is_primitive
+from meeplesim._src.sim.parts.primitive import is_primitive
 
 Bindings: TypeAlias = Mapping[str, Any]
 """Values that stand in for the placeholders of `sim.define.protocol`."""
 
 Path: TypeAlias = tuple[str, ...]
 
-PLACEHOLDERS = "sim.define.protocol"
-OWN_MODULES = ("sim", "strategies", "analysis", "meeplesim", "cli")
+PLACEHOLDERS = "meeplesim._src.sim.define.protocol"
+CORE = "meeplesim._src.sim."
+"""How the module names of the engine and the built-in games begin."""
 LOADED = "meeplesim_loaded_"
 """How the module names of users' loaded files begin."""
 _LIBRARIES = sys.stdlib_module_names | {"numpy", "numba", "llvmlite", "scipy", "pandas", "pyarrow"}
@@ -32,13 +33,12 @@ def is_library(module_name: str | None) -> bool:
 
 def is_users_module(module_name: str | None) -> bool:
     package = (module_name or "").partition(".")[0]
-    return not is_library(package) and package not in OWN_MODULES
+    return not is_library(package) and package != "meeplesim"
 
 
 def is_built_in(function: Any) -> bool:
     """Whether it is part of meeplesim. Other code is compiled with every check, and kept apart."""
-    package, dot, _ = (function.__module__ or "").partition(".")
-    return bool(dot) and package in ("sim", "strategies")
+    return (function.__module__ or "").startswith((CORE, "meeplesim._src.strategies."))
 
 
 def is_followed(value: object) -> TypeGuard[FunctionType]:

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from sim.basics.errors import InputError
+from meeplesim._src.sim.basics.errors import InputError
 
 SHARED = "meeplesim "
 """Begins the symbol of one of our functions that is compiled apart, and called by name."""

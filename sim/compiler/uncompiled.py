@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from sim.compiler.reach import PLACEHOLDERS, Bindings, is_followed, is_library
-from sim.parts.plain import plain
+from meeplesim._src.sim.compiler.reach import PLACEHOLDERS, Bindings, is_followed, is_library
+from meeplesim._src.sim.parts.plain import plain
 
 Replacements = Mapping[Callable[..., Any], Callable[..., Any]]
 

@@ -10,7 +10,7 @@ from numba.core import cgutils
 from numba.core.errors import RequireLiteralValue
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
-from sim.compiler.vectors import ALIGNMENT, LANES
+from meeplesim._src.sim.compiler.vectors import ALIGNMENT, LANES
 
 WORD, INDEX, FLOAT = ir.IntType(64), ir.IntType(32), ir.FloatType()
 FLOATS = ir.VectorType(FLOAT, LANES)

@@ -8,9 +8,9 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from sim.compiler.pointers import only_compiled
-from sim.parts.primitive import primitive
-from sim.parts.records import Array
+from meeplesim._src.sim.compiler.pointers import only_compiled
+from meeplesim._src.sim.parts.primitive import primitive
+from meeplesim._src.sim.parts.records import Array
 
 LANES = 64
 ALIGNMENT = 64

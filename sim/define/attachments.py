@@ -14,14 +14,14 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from sim.basics.errors import InputError
-from sim.basics.paths import located
-from sim.basics.spelling import parse_value
-from sim.define.game import Game
-from sim.define.options import Option
-from sim.define.rules import Rules
-from sim.parts.records import Array, Record
-from sim.parts.references import refer, reference
+from meeplesim._src.sim.basics.errors import InputError
+from meeplesim._src.sim.basics.paths import located
+from meeplesim._src.sim.basics.spelling import parse_value
+from meeplesim._src.sim.define.game import Game
+from meeplesim._src.sim.define.options import Option
+from meeplesim._src.sim.define.rules import Rules
+from meeplesim._src.sim.parts.records import Array, Record
+from meeplesim._src.sim.parts.references import refer, reference
 
 LARGEST = 64 << 20
 UNNAMED = "@"

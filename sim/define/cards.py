@@ -10,14 +10,21 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from sim.basics.errors import InputError
-from sim.basics.spelling import folded, match_name
-from sim.define.attachments import Attachment, read_attachment
-from sim.define.options import Choice, Flag, Integer, Number, Option
-from sim.define.sheets import LARGEST_NUMBER, NO_WORD, Sheet, heading, read_sheet, sheet_of
-from sim.parts.axes import Axis
-from sim.parts.chance import MOST_CARDS
-from sim.parts.records import Layout, Record, record
+from meeplesim._src.sim.basics.errors import InputError
+from meeplesim._src.sim.basics.spelling import folded, match_name
+from meeplesim._src.sim.define.attachments import Attachment, read_attachment
+from meeplesim._src.sim.define.options import Choice, Flag, Integer, Number, Option
+from meeplesim._src.sim.define.sheets import (
+    LARGEST_NUMBER,
+    NO_WORD,
+    Sheet,
+    heading,
+    read_sheet,
+    sheet_of,
+)
+from meeplesim._src.sim.parts.axes import Axis
+from meeplesim._src.sim.parts.chance import MOST_CARDS
+from meeplesim._src.sim.parts.records import Layout, Record, record
 
 _MOST_IN_A_PART = 16
 _ROOM_STEP = 32

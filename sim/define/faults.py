@@ -6,10 +6,10 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from sim.define.options import Depends, Option
-from sim.define.roles import MOST_ROLES
-from sim.parts.axes import Axis
-from sim.parts.records import field_names
+from meeplesim._src.sim.define.options import Depends, Option
+from meeplesim._src.sim.define.roles import MOST_ROLES
+from meeplesim._src.sim.parts.axes import Axis
+from meeplesim._src.sim.parts.records import field_names
 
 Unproven: TypeAlias = Any
 """A `Game` that is still being made, whose fields may hold anything."""

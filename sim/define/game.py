@@ -7,22 +7,22 @@ from typing import Any, Literal
 
 import numpy as np
 
-from sim.basics.errors import InputError
-from sim.basics.spelling import match_name
-from sim.compiler.reach import Bindings, is_built_in
-from sim.define.faults import COMPILED_FUNCTIONS, TABLE_FIELDS, faults_of
-from sim.define.laps import lap_bindings
-from sim.define.options import Option, layout_of
-from sim.define.roles import role_bindings
-from sim.define.sides import Teams, side_bindings
-from sim.define.typed import bare_state, declared_fields, fits, is_blank, most_seats
-from sim.parts.axes import SEAT, Axis
-from sim.parts.fields import Field, OneOf, attributes_of, fields_of, lay_out
-from sim.parts.move_kinds import MoveKind, NamedMove, name_moves
-from sim.parts.moves import legal_layout
-from sim.parts.picture import Zone
-from sim.parts.records import Layout, Record, extended, record
-from sim.parts.state import Leaf, Table, leaves
+from meeplesim._src.sim.basics.errors import InputError
+from meeplesim._src.sim.basics.spelling import match_name
+from meeplesim._src.sim.compiler.reach import Bindings, is_built_in
+from meeplesim._src.sim.define.faults import COMPILED_FUNCTIONS, TABLE_FIELDS, faults_of
+from meeplesim._src.sim.define.laps import lap_bindings
+from meeplesim._src.sim.define.options import Option, layout_of
+from meeplesim._src.sim.define.roles import role_bindings
+from meeplesim._src.sim.define.sides import Teams, side_bindings
+from meeplesim._src.sim.define.typed import bare_state, declared_fields, fits, is_blank, most_seats
+from meeplesim._src.sim.parts.axes import SEAT, Axis
+from meeplesim._src.sim.parts.fields import Field, OneOf, attributes_of, fields_of, lay_out
+from meeplesim._src.sim.parts.move_kinds import MoveKind, NamedMove, name_moves
+from meeplesim._src.sim.parts.moves import legal_layout
+from meeplesim._src.sim.parts.picture import Zone
+from meeplesim._src.sim.parts.records import Layout, Record, extended, record
+from meeplesim._src.sim.parts.state import Leaf, Table, leaves
 
 Item = tuple[str, int | None]
 """A line of a round's scoring and its points, or None for a line that only explains."""

@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from sim.define import protocol as game
-from sim.parts.records import Layout, Record, record
+from meeplesim._src.sim.define import protocol as game
+from meeplesim._src.sim.parts.records import Layout, Record, record
 
 STAGES = 9
 """The tenths of a game, without its end."""

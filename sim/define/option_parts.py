@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Decimal
 from typing import Any
 
-from sim.basics.errors import InputError
-from sim.basics.spelling import match_name, typed_plainly
-from sim.define.options import Integer, IntegerGrid, IntegerList, Number, Option
+from meeplesim._src.sim.basics.errors import InputError
+from meeplesim._src.sim.basics.spelling import match_name, typed_plainly
+from meeplesim._src.sim.define.options import Integer, IntegerGrid, IntegerList, Number, Option
 
 _FACTOR = Number(1, -1000, 1000, help="")
 _SUFFIX = re.compile(r"((?:\[\s*-?\d{1,6}\s*\]\s*){0,4})(\*?)$")

@@ -14,11 +14,11 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
-from sim.basics.errors import InputError
-from sim.basics.spelling import folded, format_value, parse_value
-from sim.parts.fields import Grid, Row
-from sim.parts.plain import one_of
-from sim.parts.records import Layout, Record, record
+from meeplesim._src.sim.basics.errors import InputError
+from meeplesim._src.sim.basics.spelling import folded, format_value, parse_value
+from meeplesim._src.sim.parts.fields import Grid, Row
+from meeplesim._src.sim.parts.plain import one_of
+from meeplesim._src.sim.parts.records import Layout, Record, record
 
 _THOUSAND = re.compile(r"\b[1-9]\d{0,2}\.000\b")
 _TRUTHS = dict.fromkeys([0, "0", "false", "f", "no", "n", "off"], False) | dict.fromkeys(

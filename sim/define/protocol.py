@@ -8,9 +8,9 @@ compiled for a game, that game's own functions take the placeholders' places.
 any `table.role`.
 """
 
-from sim.compiler.pointers import call_compiled
-from sim.parts.moves import View
-from sim.parts.records import Record
+from meeplesim._src.sim.compiler.pointers import call_compiled
+from meeplesim._src.sim.parts.moves import View
+from meeplesim._src.sim.parts.records import Record
 
 
 def start(state: Record, rules: Record) -> None:

@@ -7,9 +7,9 @@ results owe nothing to a seat or to a strategy.
 from collections.abc import Callable
 from typing import Any
 
-from sim.parts.bits import all_below, nth_member, only, without
-from sim.parts.chance import derive
-from sim.parts.records import Record
+from meeplesim._src.sim.parts.bits import all_below, nth_member, only, without
+from meeplesim._src.sim.parts.chance import derive
+from meeplesim._src.sim.parts.records import Record
 
 MOST_ROLES = 32
 

@@ -6,13 +6,13 @@ from functools import cached_property
 from types import SimpleNamespace
 from typing import Any
 
-from sim.basics.errors import InputError
-from sim.basics.spelling import match_name, split_setting
-from sim.define.game import Game
-from sim.define.option_parts import OptionPart, read_part
-from sim.define.options import pack
-from sim.define.sides import EVERYONE, Sides, sides_of, team_names
-from sim.parts.records import Record, allocate
+from meeplesim._src.sim.basics.errors import InputError
+from meeplesim._src.sim.basics.spelling import match_name, split_setting
+from meeplesim._src.sim.define.game import Game
+from meeplesim._src.sim.define.option_parts import OptionPart, read_part
+from meeplesim._src.sim.define.options import pack
+from meeplesim._src.sim.define.sides import EVERYONE, Sides, sides_of, team_names
+from meeplesim._src.sim.parts.records import Record, allocate
 
 Settings = Mapping[str, Any] | Iterable[str] | str
 """Options as a mapping, or as texts of the form `OPTION=VALUE`."""

@@ -7,15 +7,15 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from sim.basics.errors import InputError
-from sim.basics.spelling import folded, parse_value
-from sim.basics.statements import statements, text_of
-from sim.define.cards import read_edited_table, tables_among
-from sim.define.game import Game
-from sim.define.option_parts import whole_name
-from sim.define.options import Depends
-from sim.define.rules import player_range, read_settings
-from sim.define.sheets import SUFFIXES
+from meeplesim._src.sim.basics.errors import InputError
+from meeplesim._src.sim.basics.spelling import folded, parse_value
+from meeplesim._src.sim.basics.statements import statements, text_of
+from meeplesim._src.sim.define.cards import read_edited_table, tables_among
+from meeplesim._src.sim.define.game import Game
+from meeplesim._src.sim.define.option_parts import whole_name
+from meeplesim._src.sim.define.options import Depends
+from meeplesim._src.sim.define.rules import player_range, read_settings
+from meeplesim._src.sim.define.sheets import SUFFIXES
 
 _KEY = re.compile(r'((?:"[^"]*"|[^=])*)(=?)(.*)', re.DOTALL)
 _DOT_OUTSIDE_QUOTES = re.compile(r'\.(?=[^"]*(?:"[^"]*"[^"]*)*$)')

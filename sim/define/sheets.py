@@ -11,8 +11,8 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
-from sim.basics.errors import InputError, unknown
-from sim.basics.spelling import decoded, folded, typed_plainly
+from meeplesim._src.sim.basics.errors import InputError, unknown
+from meeplesim._src.sim.basics.spelling import decoded, folded, typed_plainly
 
 LARGEST_FILE, LARGEST_UNPACKED = 5 << 20, 50 << 20
 MOST_ROWS, MOST_COLUMNS, MOST_KINDS, LARGEST_NUMBER = 5000, 40, 256, 1_000_000

@@ -15,9 +15,9 @@ from typing import Any
 
 import cloudpickle
 
-from sim.basics.errors import InputError
-from sim.compiler.identity import begin_request
-from sim.compiler.reach import LOADED, is_users_module
+from meeplesim._src.sim.basics.errors import InputError
+from meeplesim._src.sim.compiler.identity import begin_request
+from meeplesim._src.sim.compiler.reach import LOADED, is_users_module
 
 
 def _named(module: str, name: str) -> Any:
@@ -25,7 +25,8 @@ def _named(module: str, name: str) -> Any:
 
 
 def by_name(declared: object) -> tuple[Any, tuple[str, str]] | None:
-    for module in [each for each in sys.modules if each.startswith(("sim.games.", "strategies."))]:
+    built_in = ("meeplesim._src.sim.games.", "meeplesim._src.strategies.")
+    for module in [each for each in sys.modules if each.startswith(built_in)]:
         for name, value in vars(sys.modules[module]).items():
             if value is declared:
                 return _named, (module, name)

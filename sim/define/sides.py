@@ -6,10 +6,10 @@ Each game is compiled with just those of these functions that its declaration ca
 from collections.abc import Callable, Sequence
 from typing import Any, TypeAlias
 
-from sim.basics.errors import InputError
-from sim.define import protocol as game
-from sim.parts.bits import all_below, members, only, only_if, size_of
-from sim.parts.records import Record
+from meeplesim._src.sim.basics.errors import InputError
+from meeplesim._src.sim.define import protocol as game
+from meeplesim._src.sim.parts.bits import all_below, members, only, only_if, size_of
+from meeplesim._src.sim.parts.records import Record
 
 Teams: TypeAlias = int | Sequence[str] | Callable[[Any], Sequence[str | int] | None] | None
 Sides: TypeAlias = tuple[tuple[int, ...], ...]

@@ -7,17 +7,17 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
-from sim.basics.errors import InputError
-from sim.basics.spelling import format_value, match_name
-from sim.compiler.reach import is_built_in
-from sim.define.attachments import Attachment
-from sim.define.faults import strategy_faults
-from sim.define.game import Game
-from sim.define.options import Option
-from sim.define.shipping import reduced
-from sim.parts.fields import Field, attributes_of, fields_of, lay_out
-from sim.parts.moves import View
-from sim.parts.records import Layout, record
+from meeplesim._src.sim.basics.errors import InputError
+from meeplesim._src.sim.basics.spelling import format_value, match_name
+from meeplesim._src.sim.compiler.reach import is_built_in
+from meeplesim._src.sim.define.attachments import Attachment
+from meeplesim._src.sim.define.faults import strategy_faults
+from meeplesim._src.sim.define.game import Game
+from meeplesim._src.sim.define.options import Option
+from meeplesim._src.sim.define.shipping import reduced
+from meeplesim._src.sim.parts.fields import Field, attributes_of, fields_of, lay_out
+from meeplesim._src.sim.parts.moves import View
+from meeplesim._src.sim.parts.records import Layout, record
 
 
 @dataclass(frozen=True, eq=False)

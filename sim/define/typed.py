@@ -4,10 +4,10 @@ from typing import Any, get_args, get_origin
 
 import numpy as np
 
-from sim.basics.errors import InputError
-from sim.parts.fields import Count, Field, fields_of, lay_out
-from sim.parts.records import Layout, field_names
-from sim.parts.state import State, Table
+from meeplesim._src.sim.basics.errors import InputError
+from meeplesim._src.sim.parts.fields import Count, Field, fields_of, lay_out
+from meeplesim._src.sim.parts.records import Layout, field_names
+from meeplesim._src.sim.parts.state import State, Table
 
 _PARTS = ("table", "private", "hidden", "points", "tally")
 

@@ -3,9 +3,9 @@
 from importlib import import_module
 from pathlib import Path
 
-from sim.basics.errors import InputError
-from sim.basics.spelling import folded, match_name
-from sim.define.game import Game
+from meeplesim._src.sim.basics.errors import InputError
+from meeplesim._src.sim.basics.spelling import folded, match_name
+from meeplesim._src.sim.define.game import Game
 
 _users_games: dict[str, Game] = {}
 
@@ -37,5 +37,5 @@ def find_game(game: str | Game) -> Game:
     name = match_name(game, game_names(), "game")
     if name in _users_games:
         return _users_games[name]
-    found: Game = import_module(f"sim.games.{built_in_folders()[name]}.game").GAME
+    found: Game = import_module(f"meeplesim._src.sim.games.{built_in_folders()[name]}.game").GAME
     return found

@@ -6,22 +6,22 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any, TypedDict, Unpack
 
-from sim.basics.errors import InputError, unknown
-from sim.compiler.identity import identify
-from sim.define.cards import Cards
-from sim.define.faults import MOST_MOVES
-from sim.define.game import Game, Metric, Variant
-from sim.define.sides import Teams
-from sim.define.typed import most_seats
-from sim.kit.auditing import audit
-from sim.kit.components import Kit
-from sim.kit.inventory import Inventory
-from sim.kit.moves import Move
-from sim.kit.plans import Planner
-from sim.kit.script import Script
-from sim.kit.telling import Teller
-from sim.parts.axes import Axis
-from sim.parts.bits import WORD_BITS
+from meeplesim._src.sim.basics.errors import InputError, unknown
+from meeplesim._src.sim.compiler.identity import identify
+from meeplesim._src.sim.define.cards import Cards
+from meeplesim._src.sim.define.faults import MOST_MOVES
+from meeplesim._src.sim.define.game import Game, Metric, Variant
+from meeplesim._src.sim.define.sides import Teams
+from meeplesim._src.sim.define.typed import most_seats
+from meeplesim._src.sim.kit.auditing import audit
+from meeplesim._src.sim.kit.components import Kit
+from meeplesim._src.sim.kit.inventory import Inventory
+from meeplesim._src.sim.kit.moves import Move
+from meeplesim._src.sim.kit.plans import Planner
+from meeplesim._src.sim.kit.script import Script
+from meeplesim._src.sim.kit.telling import Teller
+from meeplesim._src.sim.parts.axes import Axis
+from meeplesim._src.sim.parts.bits import WORD_BITS
 
 
 class GameArguments(TypedDict, total=False):

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from sim.kit.inventory import Inventory
-from sim.parts.records import Record
+from meeplesim._src.sim.kit.inventory import Inventory
+from meeplesim._src.sim.parts.records import Record
 
 
 def _pile_faults(inventory: Inventory, name: str, state: Any, players: int) -> Iterator[str]:

@@ -10,10 +10,10 @@ from numba.extending import (
     intrinsic,
 )
 
-from sim.compiler.intrinsics import WORD
-from sim.compiler.intrinsics import _of_words as of_words
-from sim.kit import piles, sampling
-from sim.kit.memory import AT_ONCE, HEADER, ROW
+from meeplesim._src.sim.compiler.intrinsics import WORD
+from meeplesim._src.sim.compiler.intrinsics import _of_words as of_words
+from meeplesim._src.sim.kit import piles, sampling
+from meeplesim._src.sim.kit.memory import AT_ONCE, HEADER, ROW
 
 WHOLE_TYPES = (types.Integer, types.Boolean, types.IntEnumMember)
 

@@ -24,12 +24,12 @@ from numba.extending import (
     type_callable,
 )
 
-from sim.compiler.intrinsics import BYTES, WORD
-from sim.compiler.link import twin_of
-from sim.compiler.ordinary.tables import refusal
-from sim.kit.compiled import WHOLE_TYPES
-from sim.kit.handles import HANDLES, PileGrid, PileInPlay, PileRow
-from sim.parts.chance import MOST_CARDS
+from meeplesim._src.sim.compiler.intrinsics import BYTES, WORD
+from meeplesim._src.sim.compiler.link import twin_of
+from meeplesim._src.sim.compiler.ordinary.tables import refusal
+from meeplesim._src.sim.kit.compiled import WHOLE_TYPES
+from meeplesim._src.sim.kit.handles import HANDLES, PileGrid, PileInPlay, PileRow
+from meeplesim._src.sim.parts.chance import MOST_CARDS
 
 _MOVING_CARDS = (PileInPlay.draw, PileInPlay.move, PileInPlay.move_all)
 _OPERATORS: dict[str, Any] = {

@@ -17,11 +17,11 @@ from numba.extending import (
     lower_setattr_generic,
 )
 
-from sim.compiler.intrinsics import BYTES, WORD
-from sim.compiler.ordinary.tables import refusal
-from sim.kit.compiled_handles import HANDLE_TYPES, give_methods, lay_out_as_struct
-from sim.kit.components import Kit
-from sim.kit.joining import may_write, read_spelling, why_not
+from meeplesim._src.sim.compiler.intrinsics import BYTES, WORD
+from meeplesim._src.sim.compiler.ordinary.tables import refusal
+from meeplesim._src.sim.kit.compiled_handles import HANDLE_TYPES, give_methods, lay_out_as_struct
+from meeplesim._src.sim.kit.components import Kit
+from meeplesim._src.sim.kit.joining import may_write, read_spelling, why_not
 
 _RECORDS = ("table", "me", "rules")
 

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Any, Generic, Literal, Self, TypeAlias, get_ar
 
 from typing_extensions import TypeVar
 
-from sim.basics.errors import InputError, unknown
-from sim.define.cards import Cards
-from sim.kit.handles import DieInPlay, PileGrid, PileInPlay, PileRow, ScoreSheet
-from sim.parts.axes import SEAT, Axis
-from sim.parts.fields import Row
+from meeplesim._src.sim.basics.errors import InputError, unknown
+from meeplesim._src.sim.define.cards import Cards
+from meeplesim._src.sim.kit.handles import DieInPlay, PileGrid, PileInPlay, PileRow, ScoreSheet
+from meeplesim._src.sim.parts.axes import SEAT, Axis
+from meeplesim._src.sim.parts.fields import Row
 
 SeenBy = Literal["everyone", "owner", "nobody"]
 Seen: TypeAlias = Any

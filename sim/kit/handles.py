@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from sim.kit import piles, sampling
-from sim.kit.memory import (
+from meeplesim._src.sim.kit import piles, sampling
+from meeplesim._src.sim.kit.memory import (
     ANY,
     COUNTS,
     EVERYONE,
@@ -22,8 +22,8 @@ from sim.kit.memory import (
     sizes,
     whole,
 )
-from sim.parts.bits import only
-from sim.parts.chance import MOST_CARDS, derive, scaled
+from meeplesim._src.sim.parts.bits import only
+from meeplesim._src.sim.parts.chance import MOST_CARDS, derive, scaled
 
 ROLLS_KEPT = 12
 LABELS: dict[int, tuple[str, ...]] = {}

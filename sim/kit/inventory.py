@@ -7,16 +7,26 @@ from typing import Any
 
 import numpy as np
 
-from sim.basics.errors import InputError
-from sim.define.cards import Cards
-from sim.define.options import Option
-from sim.define.sheets import NO_WORD
-from sim.kit.components import Die, Kit, Pile, Points, Tally
-from sim.kit.handles import ROLLS_KEPT
-from sim.kit.memory import AT_ONCE, MOST_CONCEALED
-from sim.parts.axes import SEAT, Axis
-from sim.parts.fields import Count, Field, Group, Known, ListOf, OneOf, SetOf, YesNo, attributes_of
-from sim.parts.state import State, Table
+from meeplesim._src.sim.basics.errors import InputError
+from meeplesim._src.sim.define.cards import Cards
+from meeplesim._src.sim.define.options import Option
+from meeplesim._src.sim.define.sheets import NO_WORD
+from meeplesim._src.sim.kit.components import Die, Kit, Pile, Points, Tally
+from meeplesim._src.sim.kit.handles import ROLLS_KEPT
+from meeplesim._src.sim.kit.memory import AT_ONCE, MOST_CONCEALED
+from meeplesim._src.sim.parts.axes import SEAT, Axis
+from meeplesim._src.sim.parts.fields import (
+    Count,
+    Field,
+    Group,
+    Known,
+    ListOf,
+    OneOf,
+    SetOf,
+    YesNo,
+    attributes_of,
+)
+from meeplesim._src.sim.parts.state import State, Table
 
 Fields = dict[str, Field[Any]]
 HOMES = {"everyone": "table", "owner": "private", "nobody": "hidden"}

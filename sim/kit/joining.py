@@ -10,11 +10,11 @@ from typing import Any, TypedDict
 
 import numpy as np
 
-from sim.basics.errors import unknown
-from sim.kit.components import Kit
-from sim.kit.handles import HANDLES, LABELS
-from sim.kit.memory import kit_primitive
-from sim.parts.records import Record, bytes_of
+from meeplesim._src.sim.basics.errors import unknown
+from meeplesim._src.sim.kit.components import Kit
+from meeplesim._src.sim.kit.handles import HANDLES, LABELS
+from meeplesim._src.sim.kit.memory import kit_primitive
+from meeplesim._src.sim.parts.records import Record, bytes_of
 
 Sum = dict[str, int]
 """Multiples of `one`, `seat`, `players`, the addresses `table`, `me` and `rules`, and that of
@@ -103,6 +103,6 @@ class Joined(Kit):
         return "\n".join(f"{name}: {getattr(self, name)!r}" for name in dir(self))
 
 
-@partial(kit_primitive, compiled_in="sim.kit.compiled_state")
+@partial(kit_primitive, compiled_in="meeplesim._src.sim.kit.compiled_state")
 def join(table: Record, me: Record, rules: Record, text: str) -> Any:
     return Joined(text, table=table, me=me, rules=rules)

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from sim.kit.memory import (
+from meeplesim._src.sim.kit.memory import (
     AT_ONCE,
     COUNTS,
     FIRST_COPY,
@@ -25,7 +25,7 @@ from sim.kit.memory import (
     row,
     sizes,
 )
-from sim.parts.bits import contains, lowest, only, size_of
+from meeplesim._src.sim.parts.bits import contains, lowest, only, size_of
 
 LOCATED = 0
 

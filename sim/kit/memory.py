@@ -13,8 +13,8 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from sim.compiler.machine_code import compiled
-from sim.parts.primitive import overruled, primitive
+from meeplesim._src.sim.compiler.machine_code import compiled
+from meeplesim._src.sim.parts.primitive import overruled, primitive
 
 KINDS, PILES, CONCEALED, FIRST_PILE, SPARE, PRIVATE_SIZE = range(6)
 KEY, PLAYERS, OUT, FIRST_COPY, MAYBE, HEADER = range(6, 12)
@@ -35,7 +35,9 @@ _POINTERS = {
 }
 
 
-def kit_primitive(function: Function, compiled_in: str = "sim.kit.compiled") -> Function:
+def kit_primitive(
+    function: Function, compiled_in: str = "meeplesim._src.sim.kit.compiled"
+) -> Function:
     """Its compiled form is its namesake in that module."""
     function.__dict__["compiled_in"] = compiled_in
     return primitive(function)

@@ -5,10 +5,10 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, Generic, ParamSpec
 
-from sim.basics.errors import InputError
-from sim.define.cards import Cards
-from sim.kit.components import Pile
-from sim.parts.axes import SEAT, Axis
+from meeplesim._src.sim.basics.errors import InputError
+from meeplesim._src.sim.define.cards import Cards
+from meeplesim._src.sim.kit.components import Pile
+from meeplesim._src.sim.parts.axes import SEAT, Axis
 
 Arguments = ParamSpec("Arguments")
 Domain = Axis | Pile[Any] | range

@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from sim.compiler.pointers import array_at
-from sim.kit import knowledge
-from sim.kit.memory import (
+from meeplesim._src.sim.compiler.pointers import array_at
+from meeplesim._src.sim.kit import knowledge
+from meeplesim._src.sim.kit.memory import (
     ANY,
     CONCEALED,
     COUNTS,
@@ -35,8 +35,8 @@ from sim.kit.memory import (
     sizes,
     whole,
 )
-from sim.parts.bits import all_below, contains, members, only
-from sim.parts.chance import derive, scaled, shuffle_deck
+from meeplesim._src.sim.parts.bits import all_below, contains, members, only
+from meeplesim._src.sim.parts.chance import derive, scaled, shuffle_deck
 
 SHOWN, UNDER = 1, 2
 """The ways of a transfer, which add up."""

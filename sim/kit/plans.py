@@ -8,16 +8,16 @@ from typing import Any
 
 import numpy as np
 
-from sim.basics.errors import InputError
-from sim.define.cards import Cards
-from sim.define.faults import TABLE_FIELDS
-from sim.define.game import Game
-from sim.kit import memory as m
-from sim.kit.components import Pile
-from sim.kit.inventory import HOMES, Inventory
-from sim.kit.joining import Spelling, Sum
-from sim.parts.axes import SEAT
-from sim.parts.records import Layout, field_names
+from meeplesim._src.sim.basics.errors import InputError
+from meeplesim._src.sim.define.cards import Cards
+from meeplesim._src.sim.define.faults import TABLE_FIELDS
+from meeplesim._src.sim.define.game import Game
+from meeplesim._src.sim.kit import memory as m
+from meeplesim._src.sim.kit.components import Pile
+from meeplesim._src.sim.kit.inventory import HOMES, Inventory
+from meeplesim._src.sim.kit.joining import Spelling, Sum
+from meeplesim._src.sim.parts.axes import SEAT
+from meeplesim._src.sim.parts.records import Layout, field_names
 
 
 def _place(layout: Layout, *path: str, index: tuple[int, ...] = ()) -> int:

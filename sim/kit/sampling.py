@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from sim.kit import knowledge
-from sim.kit.memory import (
+from meeplesim._src.sim.kit import knowledge
+from meeplesim._src.sim.kit.memory import (
     CONCEALED,
     KEY,
     KINDS,
@@ -18,10 +18,10 @@ from sim.kit.memory import (
     sizes,
     whole,
 )
-from sim.kit.piles import counts_of, insert, order_of
-from sim.parts.bits import contains, members, only, size_of
-from sim.parts.chance import MOST_CARDS, derive, scaled, stack_array
-from sim.parts.records import Array
+from meeplesim._src.sim.kit.piles import counts_of, insert, order_of
+from meeplesim._src.sim.parts.bits import contains, members, only, size_of
+from meeplesim._src.sim.parts.chance import MOST_CARDS, derive, scaled, stack_array
+from meeplesim._src.sim.parts.records import Array
 
 _SWAPS_PER_CARD = 6
 _NOWHERE = -1

@@ -5,17 +5,17 @@ from math import prod
 from textwrap import indent
 from typing import Any
 
-from sim.kit.components import Pile
-from sim.kit.inventory import Inventory
-from sim.kit.joining import join
-from sim.kit.memory import whole
-from sim.kit.moves import Move, axis_of
-from sim.parts.axes import SEAT, Axis
-from sim.parts.bits import WORD_BITS
-from sim.parts.chance import derive
-from sim.parts.move_kinds import MoveKind
-from sim.parts.moves import Legal, allow_each, count_allowed, random_allowed
-from sim.parts.records import clear
+from meeplesim._src.sim.kit.components import Pile
+from meeplesim._src.sim.kit.inventory import Inventory
+from meeplesim._src.sim.kit.joining import join
+from meeplesim._src.sim.kit.memory import whole
+from meeplesim._src.sim.kit.moves import Move, axis_of
+from meeplesim._src.sim.parts.axes import SEAT, Axis
+from meeplesim._src.sim.parts.bits import WORD_BITS
+from meeplesim._src.sim.parts.chance import derive
+from meeplesim._src.sim.parts.move_kinds import MoveKind
+from meeplesim._src.sim.parts.moves import Legal, allow_each, count_allowed, random_allowed
+from meeplesim._src.sim.parts.records import clear
 
 _KIT = "kit = join(state.table, state, rules, STATE)"
 

@@ -7,17 +7,26 @@ from typing import Any
 
 import numpy as np
 
-from sim.define.cards import Cards
-from sim.kit.components import Pile
-from sim.kit.handles import ROLLS_KEPT
-from sim.kit.inventory import Inventory
-from sim.kit.moves import Move
-from sim.parts.axes import SEAT, Axis
-from sim.parts.bits import members
-from sim.parts.fields import Count, Field, Group, ListOf, OneOf, SetOf, YesNo, fields_of
-from sim.parts.move_kinds import NamedMove
-from sim.parts.picture import Piece, Zone
-from sim.parts.records import Record
+from meeplesim._src.sim.define.cards import Cards
+from meeplesim._src.sim.kit.components import Pile
+from meeplesim._src.sim.kit.handles import ROLLS_KEPT
+from meeplesim._src.sim.kit.inventory import Inventory
+from meeplesim._src.sim.kit.moves import Move
+from meeplesim._src.sim.parts.axes import SEAT, Axis
+from meeplesim._src.sim.parts.bits import members
+from meeplesim._src.sim.parts.fields import (
+    Count,
+    Field,
+    Group,
+    ListOf,
+    OneOf,
+    SetOf,
+    YesNo,
+    fields_of,
+)
+from meeplesim._src.sim.parts.move_kinds import NamedMove
+from meeplesim._src.sim.parts.picture import Piece, Zone
+from meeplesim._src.sim.parts.records import Record
 
 _MOST_EFFECTS, _MOST_SHOWN = 8, 14
 Seen = Sequence[Record | None]

@@ -8,10 +8,10 @@ import math
 
 import numpy as np
 
-from sim.compiler.machine_code import MachineCode, compiled
-from sim.compiler.vectors import LANES, dot, put_vector, vector_at, zero_vector
-from sim.parts.records import Array, Record, allocate, record
-from sim.parts.references import array_in, reference
+from meeplesim._src.sim.compiler.machine_code import MachineCode, compiled
+from meeplesim._src.sim.compiler.vectors import LANES, dot, put_vector, vector_at, zero_vector
+from meeplesim._src.sim.parts.records import Array, Record, allocate, record
+from meeplesim._src.sim.parts.references import array_in, reference
 
 LINEAGE = record(parent=np.int32, second_parent=np.int32, pace=np.float32)
 """Parents come before their row, and row 0 stands for none. `pace` scales the row's own steps."""

@@ -9,11 +9,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from sim.compiler.vectors import LANES
-from sim.define.game import Game
-from sim.learn import network as net
-from sim.learn.adam import LINEAGE
-from sim.learn.features import (
+from meeplesim._src.sim.compiler.vectors import LANES
+from meeplesim._src.sim.define.game import Game
+from meeplesim._src.sim.learn import network as net
+from meeplesim._src.sim.learn.adam import LINEAGE
+from meeplesim._src.sim.learn.features import (
     A_SEAT,
     FROM_THE_TOP,
     LESS_OWN,
@@ -23,11 +23,11 @@ from sim.learn.features import (
     seat_axis,
     view_leaves,
 )
-from sim.learn.model import READING, Model, form_of, length_of
-from sim.parts.bits import WORD_BITS, lowest, size_of
-from sim.parts.fields import Count
-from sim.parts.records import Array
-from sim.parts.state import Leaf
+from meeplesim._src.sim.learn.model import READING, Model, form_of, length_of
+from meeplesim._src.sim.parts.bits import WORD_BITS, lowest, size_of
+from meeplesim._src.sim.parts.fields import Count
+from meeplesim._src.sim.parts.records import Array
+from meeplesim._src.sim.parts.state import Leaf
 
 _RAREST = 0.002
 """A feature that has its usual value in all but this share of positions is left out."""

@@ -10,11 +10,11 @@ from dataclasses import dataclass, replace
 from functools import cache
 from itertools import groupby, product
 
-from sim.define.game import Game
-from sim.learn.network import MOST_COLOURS
-from sim.parts.axes import SEAT, Axis
-from sim.parts.fields import Count, ListOf, OneOf, SetOf
-from sim.parts.state import Leaf
+from meeplesim._src.sim.define.game import Game
+from meeplesim._src.sim.learn.network import MOST_COLOURS
+from meeplesim._src.sim.parts.axes import SEAT, Axis
+from meeplesim._src.sim.parts.fields import Count, ListOf, OneOf, SetOf
+from meeplesim._src.sim.parts.state import Leaf
 
 AS_IT_IS, LESS_OWN, A_SEAT, FROM_THE_TOP = range(4)
 """How a feature is read: also less the mover's own, as a seat, or from the end of a list."""

@@ -5,15 +5,22 @@ from typing import Any
 
 import numpy as np
 
-from sim.compiler.vectors import LANES, aligned_rows
-from sim.define.game import Game
-from sim.learn import network as net
-from sim.learn.features import A_SEAT, AS_IT_IS, FROM_THE_TOP, LESS_OWN, seat_axis, view_leaves
-from sim.parts.bits import WORD_BITS
-from sim.parts.fields import ListOf
-from sim.parts.records import Array, Record, allocate, record
-from sim.parts.references import refer
-from sim.parts.state import Leaf
+from meeplesim._src.sim.compiler.vectors import LANES, aligned_rows
+from meeplesim._src.sim.define.game import Game
+from meeplesim._src.sim.learn import network as net
+from meeplesim._src.sim.learn.features import (
+    A_SEAT,
+    AS_IT_IS,
+    FROM_THE_TOP,
+    LESS_OWN,
+    seat_axis,
+    view_leaves,
+)
+from meeplesim._src.sim.parts.bits import WORD_BITS
+from meeplesim._src.sim.parts.fields import ListOf
+from meeplesim._src.sim.parts.records import Array, Record, allocate, record
+from meeplesim._src.sim.parts.references import refer
+from meeplesim._src.sim.parts.state import Leaf
 
 READING = record(
     **dict.fromkeys(("field", "entry", "how", "depth", "first_bit", "bits", "slot"), np.int32),

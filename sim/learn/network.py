@@ -16,9 +16,9 @@ from typing import Any
 
 import numpy as np
 
-from sim.compiler.machine_code import MachineCode, compiled
-from sim.compiler.pointers import word_in
-from sim.compiler.vectors import (
+from meeplesim._src.sim.compiler.machine_code import MachineCode, compiled
+from meeplesim._src.sim.compiler.pointers import word_in
+from meeplesim._src.sim.compiler.vectors import (
     LANES,
     Vector,
     dot,
@@ -29,10 +29,10 @@ from sim.compiler.vectors import (
     where_positive,
     zero_vector,
 )
-from sim.parts.bits import WORD_BITS, members, only
-from sim.parts.chance import STREAM, random_fraction, stack_array
-from sim.parts.records import Array, Layout, Record, allocate, copy_into, record
-from sim.parts.references import array_in, reference
+from meeplesim._src.sim.parts.bits import WORD_BITS, members, only
+from meeplesim._src.sim.parts.chance import STREAM, random_fraction, stack_array
+from meeplesim._src.sim.parts.records import Array, Layout, Record, allocate, copy_into, record
+from meeplesim._src.sim.parts.references import array_in, reference
 
 MOST_COLOURS, MOST_PROBES, MOST_DERIVED, MOST_MOVES = 8, 1500, 64, 4096
 SLOTS = 1 + MOST_COLOURS

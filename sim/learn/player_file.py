@@ -15,22 +15,22 @@ from typing import Any
 
 import numpy as np
 
-from sim.basics.errors import InputError
-from sim.basics.spelling import format_value
-from sim.compiler.vectors import LANES
-from sim.define.attachments import LARGEST, Attachment, as_npy, from_npy
-from sim.define.game import Game
-from sim.define.rules import Rules
-from sim.learn import network as net
-from sim.learn.adam import LINEAGE
-from sim.learn.features import A_SEAT, AS_IT_IS, FROM_THE_TOP, LESS_OWN, view_leaves
-from sim.learn.model import READING, Model, form_of
-from sim.parts.axes import SEAT
-from sim.parts.bits import WORD_BITS
-from sim.parts.fields import ListOf
-from sim.parts.records import Array
-from sim.parts.state import Leaf
-from sim.play.describing import describe_game, hashing_toolkit
+from meeplesim._src.sim.basics.errors import InputError
+from meeplesim._src.sim.basics.spelling import format_value
+from meeplesim._src.sim.compiler.vectors import LANES
+from meeplesim._src.sim.define.attachments import LARGEST, Attachment, as_npy, from_npy
+from meeplesim._src.sim.define.game import Game
+from meeplesim._src.sim.define.rules import Rules
+from meeplesim._src.sim.learn import network as net
+from meeplesim._src.sim.learn.adam import LINEAGE
+from meeplesim._src.sim.learn.features import A_SEAT, AS_IT_IS, FROM_THE_TOP, LESS_OWN, view_leaves
+from meeplesim._src.sim.learn.model import READING, Model, form_of
+from meeplesim._src.sim.parts.axes import SEAT
+from meeplesim._src.sim.parts.bits import WORD_BITS
+from meeplesim._src.sim.parts.fields import ListOf
+from meeplesim._src.sim.parts.records import Array
+from meeplesim._src.sim.parts.state import Leaf
+from meeplesim._src.sim.play.describing import describe_game, hashing_toolkit
 
 FORMAT, VERSION = "meeplesim learned player", 1
 _ARRAYS = {

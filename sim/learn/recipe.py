@@ -4,8 +4,8 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
-from sim.define.rules import Rules
-from sim.learn.model import Model
+from meeplesim._src.sim.define.rules import Rules
+from meeplesim._src.sim.learn.model import Model
 
 # What a decision in training costs, in nanoseconds of a typical core.
 _ANY_DECISION, _A_PROBE, _A_HEURISTIC = 2500, 13, 150

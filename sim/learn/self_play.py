@@ -2,20 +2,27 @@
 
 import numpy as np
 
-from sim.compiler.diagnosis import explained
-from sim.compiler.machine_code import MachineCode, compiled
-from sim.compiler.pointers import as_numbers, call_compiled
-from sim.define import protocol as game
-from sim.define.game import Game
-from sim.learn.network import show, sight_layout
-from sim.learn.tape import TAPE, is_full
-from sim.parts.bits import contains
-from sim.parts.chance import derive, random_fraction, scaled
-from sim.parts.moves import allowed
-from sim.parts.records import Layout, Record, allocate, copy_into, record
-from sim.parts.references import array_in, reference
-from sim.play.players import PLAYER, ask, reset
-from sim.play.steps import begin, find_legal_moves, lead_of, player_key, win_share, winners
+from meeplesim._src.sim.compiler.diagnosis import explained
+from meeplesim._src.sim.compiler.machine_code import MachineCode, compiled
+from meeplesim._src.sim.compiler.pointers import as_numbers, call_compiled
+from meeplesim._src.sim.define import protocol as game
+from meeplesim._src.sim.define.game import Game
+from meeplesim._src.sim.learn.network import show, sight_layout
+from meeplesim._src.sim.learn.tape import TAPE, is_full
+from meeplesim._src.sim.parts.bits import contains
+from meeplesim._src.sim.parts.chance import derive, random_fraction, scaled
+from meeplesim._src.sim.parts.moves import allowed
+from meeplesim._src.sim.parts.records import Layout, Record, allocate, copy_into, record
+from meeplesim._src.sim.parts.references import array_in, reference
+from meeplesim._src.sim.play.players import PLAYER, ask, reset
+from meeplesim._src.sim.play.steps import (
+    begin,
+    find_legal_moves,
+    lead_of,
+    player_key,
+    win_share,
+    winners,
+)
 
 LEARN, MEASURE, WATCH = range(3)
 """Learn from the games; play them as well as it can; or only keep the positions."""

@@ -5,19 +5,19 @@ from functools import partial
 
 import numpy as np
 
-from sim.basics.errors import RunError
-from sim.compiler.diagnosis import what_was_raised
-from sim.compiler.vectors import aligned_rows
-from sim.define.rules import Rules
-from sim.define.strategy import Entrant
-from sim.learn import network as net
-from sim.learn import tape
-from sim.learn.model import Model, Network
-from sim.learn.self_play import RESULTS, bench_layout, compile_self_play
-from sim.parts.records import Array, Record
-from sim.parts.references import refer
-from sim.play.players import Player
-from sim.run.threads import Threads
+from meeplesim._src.sim.basics.errors import RunError
+from meeplesim._src.sim.compiler.diagnosis import what_was_raised
+from meeplesim._src.sim.compiler.vectors import aligned_rows
+from meeplesim._src.sim.define.rules import Rules
+from meeplesim._src.sim.define.strategy import Entrant
+from meeplesim._src.sim.learn import network as net
+from meeplesim._src.sim.learn import tape
+from meeplesim._src.sim.learn.model import Model, Network
+from meeplesim._src.sim.learn.self_play import RESULTS, bench_layout, compile_self_play
+from meeplesim._src.sim.parts.records import Array, Record
+from meeplesim._src.sim.parts.references import refer
+from meeplesim._src.sim.play.players import Player
+from meeplesim._src.sim.run.threads import Threads
 
 SHARDS = 8
 _MOVES_A_DECISION = 32

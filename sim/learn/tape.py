@@ -6,8 +6,8 @@ and a move is reinforced by how far the seat's next estimates (TD(λ)) exceed th
 
 import numpy as np
 
-from sim.compiler.machine_code import MachineCode, compiled
-from sim.compiler.vectors import (
+from meeplesim._src.sim.compiler.machine_code import MachineCode, compiled
+from meeplesim._src.sim.compiler.vectors import (
     LANES,
     Vector,
     dot,
@@ -18,13 +18,21 @@ from sim.compiler.vectors import (
     where_positive,
     zero_vector,
 )
-from sim.define.faults import MOST_SEATS
-from sim.learn import network as net
-from sim.learn.network import DETAIL, MOST_ACTIVITY, MOST_PROBES, OWN, POOL, ROWS_A_SLOT, WHOLE
-from sim.parts.bits import contains, members, only
-from sim.parts.chance import STREAM, stack_array
-from sim.parts.records import Array, Record, allocate, record
-from sim.parts.references import array_in, reference
+from meeplesim._src.sim.define.faults import MOST_SEATS
+from meeplesim._src.sim.learn import network as net
+from meeplesim._src.sim.learn.network import (
+    DETAIL,
+    MOST_ACTIVITY,
+    MOST_PROBES,
+    OWN,
+    POOL,
+    ROWS_A_SLOT,
+    WHOLE,
+)
+from meeplesim._src.sim.parts.bits import contains, members, only
+from meeplesim._src.sim.parts.chance import STREAM, stack_array
+from meeplesim._src.sim.parts.records import Array, Record, allocate, record
+from meeplesim._src.sim.parts.references import array_in, reference
 
 LENGTH = 256
 """In decisions. A longer game is learned from in parts, which stay in the processor's cache."""

@@ -7,17 +7,17 @@ from dataclasses import replace
 
 import numpy as np
 
-from sim.compiler.vectors import LANES, aligned_rows
-from sim.define.rules import Rules
-from sim.learn import design
-from sim.learn.adam import ADAM, compile_step
-from sim.learn.model import Model
-from sim.learn.recipe import Coach, Recipe, for_the_length, for_the_outcome
-from sim.learn.self_play import LEARN, MEASURE, WATCH
-from sim.learn.shards import SHARDS, Shards
-from sim.parts.chance import derive
-from sim.parts.records import Array, Record, allocate
-from sim.parts.references import refer
+from meeplesim._src.sim.compiler.vectors import LANES, aligned_rows
+from meeplesim._src.sim.define.rules import Rules
+from meeplesim._src.sim.learn import design
+from meeplesim._src.sim.learn.adam import ADAM, compile_step
+from meeplesim._src.sim.learn.model import Model
+from meeplesim._src.sim.learn.recipe import Coach, Recipe, for_the_length, for_the_outcome
+from meeplesim._src.sim.learn.self_play import LEARN, MEASURE, WATCH
+from meeplesim._src.sim.learn.shards import SHARDS, Shards
+from meeplesim._src.sim.parts.chance import derive
+from meeplesim._src.sim.parts.records import Array, Record, allocate
+from meeplesim._src.sim.parts.references import refer
 
 _WATCHED_GAMES, _WATCHED_POSITIONS, _LONGEST_WATCHED = 400, 8000, 20_000
 _STALLED = 10

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 
-from sim.basics.errors import InputError
+from meeplesim._src.sim.basics.errors import InputError
 
 
 @dataclass(frozen=True, init=False, repr=False)

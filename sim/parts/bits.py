@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from sim.parts.primitive import primitive
+from meeplesim._src.sim.parts.primitive import primitive
 
 WORD_BITS = 64
 _WORD = (1 << WORD_BITS) - 1

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from sim.parts.bits import nth_member, size_of
-from sim.parts.primitive import primitive
-from sim.parts.records import Array, Record, clear, record
+from meeplesim._src.sim.parts.bits import nth_member, size_of
+from meeplesim._src.sim.parts.primitive import primitive
+from meeplesim._src.sim.parts.records import Array, Record, clear, record
 
 STREAM = record(position=np.int64)
 
@@ -73,7 +73,7 @@ _RANK = (1 << _RANK_BITS) - (1 << _CARD_BITS)
 @primitive
 def stack_array(length: int) -> Array:
     """Whole numbers that live until the calling function returns. `length` is a constant."""
-    from sim.parts.plain import plain
+    from meeplesim._src.sim.parts.plain import plain
 
     return plain(np.zeros(length, np.int64))
 

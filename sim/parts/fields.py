@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeVar, overload
 
 import numpy as np
 
-from sim.basics.errors import InputError
-from sim.parts.axes import Axis
-from sim.parts.bits import WORD_BITS
-from sim.parts.records import Layout, record
+from meeplesim._src.sim.basics.errors import InputError
+from meeplesim._src.sim.parts.axes import Axis
+from meeplesim._src.sim.parts.bits import WORD_BITS
+from meeplesim._src.sim.parts.records import Layout, record
 
 Value = TypeVar("Value")
 

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product
 
-from sim.basics.errors import InputError
-from sim.parts.axes import Axis
+from meeplesim._src.sim.basics.errors import InputError
+from meeplesim._src.sim.parts.axes import Axis
 
 
 @dataclass(frozen=True, init=False)

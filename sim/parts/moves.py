@@ -6,11 +6,19 @@ from typing import TYPE_CHECKING, Any, Generic, NamedTuple
 import numpy as np
 from typing_extensions import TypeVar
 
-from sim.parts.bits import WORD_BITS, contains, members, nth_member, only, only_if, size_of
-from sim.parts.chance import random_below
-from sim.parts.fields import Row
-from sim.parts.records import Array, Layout, Record, record
-from sim.parts.state import Private, Public
+from meeplesim._src.sim.parts.bits import (
+    WORD_BITS,
+    contains,
+    members,
+    nth_member,
+    only,
+    only_if,
+    size_of,
+)
+from meeplesim._src.sim.parts.chance import random_below
+from meeplesim._src.sim.parts.fields import Row
+from meeplesim._src.sim.parts.records import Array, Layout, Record, record
+from meeplesim._src.sim.parts.state import Private, Public
 
 NO_MOVE = -1
 _BEYOND_ANY = 1 << 62

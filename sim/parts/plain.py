@@ -12,7 +12,7 @@ from typing import Any, Protocol, Self
 import numpy as np
 from numpy.lib.mixins import NDArrayOperatorsMixin
 
-from sim.parts.records import field_names
+from meeplesim._src.sim.parts.records import field_names
 
 
 class Watcher(Protocol):

@@ -4,7 +4,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from sim.parts.primitive import primitive
+from meeplesim._src.sim.parts.primitive import primitive
 
 Record: TypeAlias = Any
 """A record with fields read as attributes. Its layout is only known when it is compiled."""

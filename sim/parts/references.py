@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from sim.parts.plain import plain
-from sim.parts.primitive import primitive
-from sim.parts.records import Array, Layout, Record, record
+from meeplesim._src.sim.parts.plain import plain
+from meeplesim._src.sim.parts.primitive import primitive
+from meeplesim._src.sim.parts.records import Array, Layout, Record, record
 
 
 def reference(kind: Any, dimensions: int = 1, *, writable: bool = False) -> Layout:

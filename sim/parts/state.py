@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any, Generic
 import numpy as np
 from typing_extensions import TypeVar
 
-from sim.parts.axes import SEAT, Axis
-from sim.parts.fields import Count, Field, Group, OneOf, Row, YesNo, fields_of
-from sim.parts.records import Array, Layout, field_names
+from meeplesim._src.sim.parts.axes import SEAT, Axis
+from meeplesim._src.sim.parts.fields import Count, Field, Group, OneOf, Row, YesNo, fields_of
+from meeplesim._src.sim.parts.records import Array, Layout, field_names
 
 
 class Table:

@@ -8,12 +8,12 @@ from contextlib import contextmanager
 from importlib import import_module
 from pathlib import Path
 
-from sim.compiler.cache import cache_folder
-from sim.define.game import Game
-from sim.define.shipping import by_name
-from sim.define.strategy import Entrant
-from sim.games.catalogue import find_game
-from sim.play.players import compile_entrant
+from meeplesim._src.sim.compiler.cache import cache_folder
+from meeplesim._src.sim.define.game import Game
+from meeplesim._src.sim.define.shipping import by_name
+from meeplesim._src.sim.define.strategy import Entrant
+from meeplesim._src.sim.games.catalogue import find_game
+from meeplesim._src.sim.play.players import compile_entrant
 
 
 def _homes(entrants: Sequence[Entrant]) -> Iterator[str]:
@@ -38,7 +38,7 @@ def compiling_ahead(game: Game, entrants: Sequence[Entrant]) -> Iterator[None]:
         stdin=quiet,
         stdout=quiet,
         stderr=quiet,
-        cwd=Path(__file__).parents[2],
+        cwd=Path(sys.modules["meeplesim"].__path__[0]).parent,  # so it imports this installation
         env=settings,
     )
     try:

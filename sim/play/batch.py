@@ -7,13 +7,13 @@ from functools import cached_property
 from itertools import permutations
 from math import factorial, prod
 
-from sim.define.laps import STAGES
-from sim.define.rules import Rules
-from sim.define.strategy import Entrant
-from sim.play.describing import describe_game, describe_strategy, hashing_toolkit
-from sim.play.row_metrics import RowMetric
-from sim.play.setup import Setup
-from sim.play.table_orders import even_orders
+from meeplesim._src.sim.define.laps import STAGES
+from meeplesim._src.sim.define.rules import Rules
+from meeplesim._src.sim.define.strategy import Entrant
+from meeplesim._src.sim.play.describing import describe_game, describe_strategy, hashing_toolkit
+from meeplesim._src.sim.play.row_metrics import RowMetric
+from meeplesim._src.sim.play.setup import Setup
+from meeplesim._src.sim.play.table_orders import even_orders
 
 Seating = tuple[int, ...]
 """The strategy in each seat, as an index into the batch's entrants."""

@@ -5,13 +5,13 @@ import sys
 from functools import cache
 from pathlib import Path
 
-from sim.compiler.identity import fingerprint, unvouched
-from sim.define.attachments import Attached
-from sim.define.cards import files_among
-from sim.define.game import Game
-from sim.define.rules import Rules
-from sim.define.strategy import Entrant
-from sim.play.setup import GameDescription, OptionDescription, StrategyDescription
+from meeplesim._src.sim.compiler.identity import fingerprint, unvouched
+from meeplesim._src.sim.define.attachments import Attached
+from meeplesim._src.sim.define.cards import files_among
+from meeplesim._src.sim.define.game import Game
+from meeplesim._src.sim.define.rules import Rules
+from meeplesim._src.sim.define.strategy import Entrant
+from meeplesim._src.sim.play.setup import GameDescription, OptionDescription, StrategyDescription
 
 
 def _hashed(*parts: object) -> str:

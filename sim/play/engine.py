@@ -7,19 +7,19 @@ from functools import partial
 
 import numpy as np
 
-from sim.compiler.diagnosis import explained, refuse_unseeded_chance
-from sim.compiler.machine_code import MachineCode, compiled
-from sim.define.game import Game
-from sim.define.strategy import Entrant, Strategy
-from sim.parts.records import Array, Record, allocate
-from sim.play import loop
-from sim.play.ahead import compiling_ahead
-from sim.play.batch import Batch
-from sim.play.failures import PLAIN_ADVICE, GameError, game_error
-from sim.play.interpreter import Interpreter
-from sim.play.match import Match
-from sim.play.players import PLAYER, Player, compile_entrant, direct_ask
-from sim.play.rows import Rows, column_names
+from meeplesim._src.sim.compiler.diagnosis import explained, refuse_unseeded_chance
+from meeplesim._src.sim.compiler.machine_code import MachineCode, compiled
+from meeplesim._src.sim.define.game import Game
+from meeplesim._src.sim.define.strategy import Entrant, Strategy
+from meeplesim._src.sim.parts.records import Array, Record, allocate
+from meeplesim._src.sim.play import loop
+from meeplesim._src.sim.play.ahead import compiling_ahead
+from meeplesim._src.sim.play.batch import Batch
+from meeplesim._src.sim.play.failures import PLAIN_ADVICE, GameError, game_error
+from meeplesim._src.sim.play.interpreter import Interpreter
+from meeplesim._src.sim.play.match import Match
+from meeplesim._src.sim.play.players import PLAYER, Player, compile_entrant, direct_ask
+from meeplesim._src.sim.play.rows import Rows, column_names
 
 
 class StoppedError(Exception):

@@ -5,18 +5,18 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from sim.basics.errors import RunError
-from sim.compiler.diagnosis import place, users_lines, what_was_raised
-from sim.compiler.reach import is_built_in
-from sim.define.game import Game
-from sim.define.rules import Rules
-from sim.parts.moves import list_allowed
-from sim.parts.picture import Zone
-from sim.parts.plain import plain
-from sim.parts.records import Record
-from sim.play import loop
-from sim.play.batch import Batch
-from sim.play.records_picture import draw_records
+from meeplesim._src.sim.basics.errors import RunError
+from meeplesim._src.sim.compiler.diagnosis import place, users_lines, what_was_raised
+from meeplesim._src.sim.compiler.reach import is_built_in
+from meeplesim._src.sim.define.game import Game
+from meeplesim._src.sim.define.rules import Rules
+from meeplesim._src.sim.parts.moves import list_allowed
+from meeplesim._src.sim.parts.picture import Zone
+from meeplesim._src.sim.parts.plain import plain
+from meeplesim._src.sim.parts.records import Record
+from meeplesim._src.sim.play import loop
+from meeplesim._src.sim.play.batch import Batch
+from meeplesim._src.sim.play.records_picture import draw_records
 
 PLAIN_ADVICE = "; --plain runs it uncompiled"
 _GAME_FAULTS = {

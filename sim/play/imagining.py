@@ -1,8 +1,8 @@
 """Whether a game can be imagined from a seat's view, as `search` and playouts need."""
 
-from sim.basics.errors import InputError
-from sim.define.game import Game
-from sim.parts.records import field_names
+from meeplesim._src.sim.basics.errors import InputError
+from meeplesim._src.sim.define.game import Game
+from meeplesim._src.sim.parts.records import field_names
 
 
 def missing_sampler(game: Game) -> str | None:

@@ -7,15 +7,15 @@ from typing import Any
 
 import numpy as np
 
-from sim.compiler import pointers
-from sim.compiler.diagnosis import refuse_unseeded_chance
-from sim.compiler.uncompiled import Replacements, uncompiled
-from sim.define.rules import Rules
-from sim.define.strategy import Entrant
-from sim.parts.moves import View
-from sim.parts.plain import plain
-from sim.parts.records import Array, Record, bytes_of, field_names
-from sim.play.players import Player, compile_entrant
+from meeplesim._src.sim.compiler import pointers
+from meeplesim._src.sim.compiler.diagnosis import refuse_unseeded_chance
+from meeplesim._src.sim.compiler.uncompiled import Replacements, uncompiled
+from meeplesim._src.sim.define.rules import Rules
+from meeplesim._src.sim.define.strategy import Entrant
+from meeplesim._src.sim.parts.moves import View
+from meeplesim._src.sim.parts.plain import plain
+from meeplesim._src.sim.parts.records import Array, Record, bytes_of, field_names
+from meeplesim._src.sim.play.players import Player, compile_entrant
 
 _NO_CODE: Any = SimpleNamespace(address=0)
 

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field, fields
 from functools import partial
 from typing import Any, ClassVar, Generic, TypeAlias, TypeVar
 
-from sim.basics.errors import RunError
-from sim.play.batch import Batch
-from sim.play.engine import Engine
-from sim.play.rows import Rows
-from sim.play.setup import Setup
+from meeplesim._src.sim.basics.errors import RunError
+from meeplesim._src.sim.play.batch import Batch
+from meeplesim._src.sim.play.engine import Engine
+from meeplesim._src.sim.play.rows import Rows
+from meeplesim._src.sim.play.setup import Setup
 
 Tag: TypeAlias = dict[str, Any]
 """A purpose as a stored run holds it."""

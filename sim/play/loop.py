@@ -2,16 +2,25 @@
 
 import numpy as np
 
-from sim.compiler.pointers import as_numbers
-from sim.define import protocol as game
-from sim.define.game import Game
-from sim.define.laps import START, laps_layout, standing_at
-from sim.parts.bits import contains
-from sim.parts.moves import allowed
-from sim.parts.records import Array, Layout, Record, copy_into, record
-from sim.play.players import PLAYER, reset
-from sim.play.rows import CUT_SHORT, DECISIONS, FIXED_COLUMNS, ROUNDS, SCORE, STRATEGY, TURNS, WON
-from sim.play.steps import begin, find_legal_moves, player_key, winners
+from meeplesim._src.sim.compiler.pointers import as_numbers
+from meeplesim._src.sim.define import protocol as game
+from meeplesim._src.sim.define.game import Game
+from meeplesim._src.sim.define.laps import START, laps_layout, standing_at
+from meeplesim._src.sim.parts.bits import contains
+from meeplesim._src.sim.parts.moves import allowed
+from meeplesim._src.sim.parts.records import Array, Layout, Record, copy_into, record
+from meeplesim._src.sim.play.players import PLAYER, reset
+from meeplesim._src.sim.play.rows import (
+    CUT_SHORT,
+    DECISIONS,
+    FIXED_COLUMNS,
+    ROUNDS,
+    SCORE,
+    STRATEGY,
+    TURNS,
+    WON,
+)
+from meeplesim._src.sim.play.steps import begin, find_legal_moves, player_key, winners
 
 FINISHED, STOPPED, ILLEGAL_MOVE, NO_SUCH_SEAT, ENDLESS, TOO_MANY_ROUNDS, HUGE_SCORE = range(7)
 NO_SUCH_ROLE = 7

@@ -9,23 +9,31 @@ from typing import Any
 
 import numpy as np
 
-from sim.basics.errors import InputError
-from sim.compiler.diagnosis import explained, refuse_unseeded_chance, users_lines
-from sim.compiler.machine_code import compiled
-from sim.define import protocol
-from sim.define.game import Game
-from sim.define.rules import Rules
-from sim.define.strategy import Entrant
-from sim.parts.bits import members
-from sim.parts.moves import allowed
-from sim.parts.plain import plain
-from sim.parts.records import Array, Layout, Record, allocate, bytes_of, copy_into, record
-from sim.play import steps
-from sim.play.batch import Batch
-from sim.play.failures import PLAIN_ADVICE, Scene, rules_error, strategy_error
-from sim.play.interpreter import Interpreter
-from sim.play.loop import NO_SUCH_SEAT
-from sim.play.players import PLAYER, Player, ask, reset
+from meeplesim._src.sim.basics.errors import InputError
+from meeplesim._src.sim.compiler.diagnosis import explained, refuse_unseeded_chance, users_lines
+from meeplesim._src.sim.compiler.machine_code import compiled
+from meeplesim._src.sim.define import protocol
+from meeplesim._src.sim.define.game import Game
+from meeplesim._src.sim.define.rules import Rules
+from meeplesim._src.sim.define.strategy import Entrant
+from meeplesim._src.sim.parts.bits import members
+from meeplesim._src.sim.parts.moves import allowed
+from meeplesim._src.sim.parts.plain import plain
+from meeplesim._src.sim.parts.records import (
+    Array,
+    Layout,
+    Record,
+    allocate,
+    bytes_of,
+    copy_into,
+    record,
+)
+from meeplesim._src.sim.play import steps
+from meeplesim._src.sim.play.batch import Batch
+from meeplesim._src.sim.play.failures import PLAIN_ADVICE, Scene, rules_error, strategy_error
+from meeplesim._src.sim.play.interpreter import Interpreter
+from meeplesim._src.sim.play.loop import NO_SUCH_SEAT
+from meeplesim._src.sim.play.players import PLAYER, Player, ask, reset
 
 _BEGIN, _FIND_MOVES, _APPLY, _STANDING, _WINNERS, _IMAGINE, _RESET, _ASK = range(8)
 

@@ -7,21 +7,29 @@ from multiprocessing.pool import ThreadPool
 
 import numpy as np
 
-from sim.basics.errors import InputError, RunError
-from sim.compiler.diagnosis import explained, users_lines, what_was_raised
-from sim.compiler.machine_code import compiled
-from sim.define import protocol as game
-from sim.define.game import Game
-from sim.define.rules import Rules
-from sim.define.strategy import Entrant
-from sim.parts.chance import derive
-from sim.parts.moves import NO_MOVE, allowed
-from sim.parts.records import Array, Layout, Record, allocate, bytes_of, copy_into, record
-from sim.play.failures import PLAIN_ADVICE
-from sim.play.imagining import missing_sampler
-from sim.play.interpreter import Interpreter
-from sim.play.players import PLAYER, Player, ask, reset
-from sim.play.steps import find_legal_moves, imagine, lead_of, win_share, winners
+from meeplesim._src.sim.basics.errors import InputError, RunError
+from meeplesim._src.sim.compiler.diagnosis import explained, users_lines, what_was_raised
+from meeplesim._src.sim.compiler.machine_code import compiled
+from meeplesim._src.sim.define import protocol as game
+from meeplesim._src.sim.define.game import Game
+from meeplesim._src.sim.define.rules import Rules
+from meeplesim._src.sim.define.strategy import Entrant
+from meeplesim._src.sim.parts.chance import derive
+from meeplesim._src.sim.parts.moves import NO_MOVE, allowed
+from meeplesim._src.sim.parts.records import (
+    Array,
+    Layout,
+    Record,
+    allocate,
+    bytes_of,
+    copy_into,
+    record,
+)
+from meeplesim._src.sim.play.failures import PLAIN_ADVICE
+from meeplesim._src.sim.play.imagining import missing_sampler
+from meeplesim._src.sim.play.interpreter import Interpreter
+from meeplesim._src.sim.play.players import PLAYER, Player, ask, reset
+from meeplesim._src.sim.play.steps import find_legal_moves, imagine, lead_of, win_share, winners
 
 SHARE, LEAD = range(2)
 _MOST_MOVES = 100_000

@@ -11,20 +11,20 @@ from typing import Any
 
 import numpy as np
 
-from sim.compiler.diagnosis import explained, refuse_unseeded_chance
-from sim.compiler.machine_code import MachineCode, compiled
-from sim.compiler.pointers import array_at, as_move, call_python, copy_bytes
-from sim.define import protocol
-from sim.define.attachments import Attached
-from sim.define.faults import MOST_SEATS
-from sim.define.game import Game
-from sim.define.options import Option, layout_of, pack
-from sim.define.rules import Rules
-from sim.define.strategy import Entrant
-from sim.parts.chance import STREAM
-from sim.parts.moves import NO_MOVE, View
-from sim.parts.plain import plain
-from sim.parts.records import Layout, Record, allocate, bytes_of, copy_into, record
+from meeplesim._src.sim.compiler.diagnosis import explained, refuse_unseeded_chance
+from meeplesim._src.sim.compiler.machine_code import MachineCode, compiled
+from meeplesim._src.sim.compiler.pointers import array_at, as_move, call_python, copy_bytes
+from meeplesim._src.sim.define import protocol
+from meeplesim._src.sim.define.attachments import Attached
+from meeplesim._src.sim.define.faults import MOST_SEATS
+from meeplesim._src.sim.define.game import Game
+from meeplesim._src.sim.define.options import Option, layout_of, pack
+from meeplesim._src.sim.define.rules import Rules
+from meeplesim._src.sim.define.strategy import Entrant
+from meeplesim._src.sim.parts.chance import STREAM
+from meeplesim._src.sim.parts.moves import NO_MOVE, View
+from meeplesim._src.sim.parts.plain import plain
+from meeplesim._src.sim.parts.records import Layout, Record, allocate, bytes_of, copy_into, record
 
 PLAYER = record(entry=np.int64, kit=np.int64, fresh_kit=np.int64, kit_size=np.int64, rng=STREAM)
 

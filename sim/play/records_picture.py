@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from sim.define.faults import TABLE_FIELDS
-from sim.parts.picture import Piece, Zone
-from sim.parts.plain import PlainArray, PlainRecord
-from sim.parts.records import Record
+from meeplesim._src.sim.define.faults import TABLE_FIELDS
+from meeplesim._src.sim.parts.picture import Piece, Zone
+from meeplesim._src.sim.parts.plain import PlainArray, PlainRecord
+from meeplesim._src.sim.parts.records import Record
 
 _SHORT_ARRAY = 16
 

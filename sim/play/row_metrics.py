@@ -12,12 +12,12 @@ from typing import TYPE_CHECKING, Any, Literal, TypeAlias, overload
 
 import numpy as np
 
-from sim.basics.errors import InputError, unknown
-from sim.basics.spelling import folded
-from sim.compiler.reach import LOADED
-from sim.parts.records import Array
-from sim.play.rows import Rows, metric_columns
-from sim.play.setup import MetricDescription, Setup
+from meeplesim._src.sim.basics.errors import InputError, unknown
+from meeplesim._src.sim.basics.spelling import folded
+from meeplesim._src.sim.compiler.reach import LOADED
+from meeplesim._src.sim.parts.records import Array
+from meeplesim._src.sim.play.rows import Rows, metric_columns
+from meeplesim._src.sim.play.setup import MetricDescription, Setup
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from sim.define import protocol as game
-from sim.define.game import Game
-from sim.parts.chance import STREAM, derive, next_key, random_below
-from sim.parts.moves import count_allowed, list_allowed, random_allowed
-from sim.parts.records import Array, Layout, Record, copy_into, record
-from sim.play.steps import begin, find_legal_moves, imagine, winners
+from meeplesim._src.sim.define import protocol as game
+from meeplesim._src.sim.define.game import Game
+from meeplesim._src.sim.parts.chance import STREAM, derive, next_key, random_below
+from meeplesim._src.sim.parts.moves import count_allowed, list_allowed, random_allowed
+from meeplesim._src.sim.parts.records import Array, Layout, Record, copy_into, record
+from meeplesim._src.sim.play.steps import begin, find_legal_moves, imagine, winners
 
 REAL, IMAGINED, UNCOUNTED = range(3)
 """The games played on from a position. The last is the real one with an imagined game's points

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from sim.define.game import Metric
-from sim.define.sides import Sides, sides_of
+from meeplesim._src.sim.define.game import Metric
+from meeplesim._src.sim.define.sides import Sides, sides_of
 
 
 @dataclass(frozen=True)

@@ -10,16 +10,16 @@ from functools import cache
 
 import numpy as np
 
-from sim.basics.errors import InputError
-from sim.basics.spelling import match_name
-from sim.compiler.uncompiled import Replacements, uncompiled
-from sim.define.rules import Rules
-from sim.parts import chance
-from sim.parts.fields import ListOf
-from sim.parts.primitive import overruled
-from sim.parts.records import Array, Record, bytes_of
-from sim.play.interpreter import Interpreter
-from sim.play.match import Match
+from meeplesim._src.sim.basics.errors import InputError
+from meeplesim._src.sim.basics.spelling import match_name
+from meeplesim._src.sim.compiler.uncompiled import Replacements, uncompiled
+from meeplesim._src.sim.define.rules import Rules
+from meeplesim._src.sim.parts import chance
+from meeplesim._src.sim.parts.fields import ListOf
+from meeplesim._src.sim.parts.primitive import overruled
+from meeplesim._src.sim.parts.records import Array, Record, bytes_of
+from meeplesim._src.sim.play.interpreter import Interpreter
+from meeplesim._src.sim.play.match import Match
 
 _MOST_TRIES, _MOST_OPENING_MOVES = 20, 20
 

@@ -1,9 +1,9 @@
 """The steps of any game, written once on the protocol, for the loop and for search."""
 
-from sim.define import protocol as game
-from sim.parts.bits import contains, lowest, members, size_of
-from sim.parts.chance import derive
-from sim.parts.records import Record, clear, copy_into
+from meeplesim._src.sim.define import protocol as game
+from meeplesim._src.sim.parts.bits import contains, lowest, members, size_of
+from meeplesim._src.sim.parts.chance import derive
+from meeplesim._src.sim.parts.records import Record, clear, copy_into
 
 _SHUFFLES, _PLAYERS = range(2)
 _ROLES = 1

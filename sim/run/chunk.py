@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from sim.play.engine import Control, Engine
-from sim.play.jobs import Job, Purpose
-from sim.play.row_metrics import with_metrics
-from sim.play.rows import Rows
-from sim.storage.chunks import encode
-from sim.storage.drafts import Contents
-from sim.storage.manifest import StoredJob
-from sim.storage.reading import read_chunk
+from meeplesim._src.sim.play.engine import Control, Engine
+from meeplesim._src.sim.play.jobs import Job, Purpose
+from meeplesim._src.sim.play.row_metrics import with_metrics
+from meeplesim._src.sim.play.rows import Rows
+from meeplesim._src.sim.storage.chunks import encode
+from meeplesim._src.sim.storage.drafts import Contents
+from meeplesim._src.sim.storage.manifest import StoredJob
+from meeplesim._src.sim.storage.reading import read_chunk
 
 
 @dataclass(frozen=True)

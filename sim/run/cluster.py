@@ -8,14 +8,14 @@ from dataclasses import replace
 from functools import lru_cache, partial
 from typing import Any
 
-import sim
-from sim.basics import notices
-from sim.basics.errors import InputError, missing_extra
-from sim.play.engine import Control, Engine
-from sim.play.jobs import Job, SetbackError
-from sim.run.chunk import Chunk, play_chunk
-from sim.storage.drafts import Dropbox
-from sim.storage.manifest import StoredJob, python_version
+from meeplesim._src import sim
+from meeplesim._src.sim.basics import notices
+from meeplesim._src.sim.basics.errors import InputError, missing_extra
+from meeplesim._src.sim.play.engine import Control, Engine
+from meeplesim._src.sim.play.jobs import Job, SetbackError
+from meeplesim._src.sim.run.chunk import Chunk, play_chunk
+from meeplesim._src.sim.storage.drafts import Dropbox
+from meeplesim._src.sim.storage.manifest import StoredJob, python_version
 
 SECONDS_TO_CONNECT = 5
 SECONDS_FOR_A_FIRST_WORKER = 10
@@ -48,7 +48,7 @@ def _code_hashes(job: Job[Any]) -> list[tuple[str, ...]]:
 
 @lru_cache(_JOBS_THAT_A_WORKER_KEEPS)
 def _unpacked(pickled: bytes) -> tuple[Job[Any], StoredJob | None, list[Engine]]:
-    from sim.define.shipping import unpack
+    from meeplesim._src.sim.define.shipping import unpack
 
     try:
         job, stored, hashes = unpack(pickled)
@@ -180,7 +180,7 @@ class Cluster:
         self, job: Job[Any], stored: StoredJob | None, dropbox: Dropbox | None
     ) -> Callable[[list[range]], Future[list[Chunk]]]:
         """Have the workers compile the job. Returns the function that submits a task of it."""
-        from sim.define.shipping import pack
+        from meeplesim._src.sim.define.shipping import pack
 
         hashes = _code_hashes(job)
         # Without the setups that they have cached, so that a worker works its own out.

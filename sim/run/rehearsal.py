@@ -7,16 +7,16 @@ from typing import Any
 
 import numpy as np
 
-from sim.basics import notices
-from sim.basics.errors import InputError
-from sim.play.engine import Control
-from sim.play.jobs import Job
-from sim.play.row_metrics import with_metrics
-from sim.play.rows import Rows
-from sim.storage.chunks import DamagedError
-from sim.storage.differences import doubts
-from sim.storage.manifest import StoredJob
-from sim.storage.reading import read_chunk
+from meeplesim._src.sim.basics import notices
+from meeplesim._src.sim.basics.errors import InputError
+from meeplesim._src.sim.play.engine import Control
+from meeplesim._src.sim.play.jobs import Job
+from meeplesim._src.sim.play.row_metrics import with_metrics
+from meeplesim._src.sim.play.rows import Rows
+from meeplesim._src.sim.storage.chunks import DamagedError
+from meeplesim._src.sim.storage.differences import doubts
+from meeplesim._src.sim.storage.manifest import StoredJob
+from meeplesim._src.sim.storage.reading import read_chunk
 
 _THINNING = 32
 """Code that has passed on a whole chunk gets this part of one in each further batch."""

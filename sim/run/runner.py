@@ -13,17 +13,17 @@ from functools import partial
 from itertools import chain, islice, takewhile
 from typing import Any, TypeAlias, TypeVar
 
-from sim.basics import notices
-from sim.play.engine import Control
-from sim.play.jobs import Job, Outcome, SetbackError, Why, chunks
-from sim.run.chunk import Chunk, play_chunk, reread_chunk
-from sim.run.cluster import Cluster
-from sim.run.rehearsal import Rehearsal
-from sim.run.threads import Threads
-from sim.storage.chunks import DamagedError
-from sim.storage.manifest import StoredJob
-from sim.storage.reading import StoredChunks
-from sim.storage.writing import Store
+from meeplesim._src.sim.basics import notices
+from meeplesim._src.sim.play.engine import Control
+from meeplesim._src.sim.play.jobs import Job, Outcome, SetbackError, Why, chunks
+from meeplesim._src.sim.run.chunk import Chunk, play_chunk, reread_chunk
+from meeplesim._src.sim.run.cluster import Cluster
+from meeplesim._src.sim.run.rehearsal import Rehearsal
+from meeplesim._src.sim.run.threads import Threads
+from meeplesim._src.sim.storage.chunks import DamagedError
+from meeplesim._src.sim.storage.manifest import StoredJob
+from meeplesim._src.sim.storage.reading import StoredChunks
+from meeplesim._src.sim.storage.writing import Store
 
 _TASKS_IN_FLIGHT_PER_WORKER = 3
 _SECONDS_BETWEEN_LOOKS = 0.1

@@ -5,12 +5,12 @@ from contextlib import suppress
 from functools import cache, partial
 from pathlib import Path
 
-from sim.basics import notices
-from sim.basics.errors import InputError, RunError
-from sim.basics.paths import replacing
-from sim.define.attachments import LARGEST, Attachment
-from sim.play.jobs import SetbackError
-from sim.storage.reading import StoredRun
+from meeplesim._src.sim.basics import notices
+from meeplesim._src.sim.basics.errors import InputError, RunError
+from meeplesim._src.sim.basics.paths import replacing
+from meeplesim._src.sim.define.attachments import LARGEST, Attachment
+from meeplesim._src.sim.play.jobs import SetbackError
+from meeplesim._src.sim.storage.reading import StoredRun
 
 FOLDER = "data"
 

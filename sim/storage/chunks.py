@@ -10,10 +10,10 @@ from typing import Any
 
 import numpy as np
 
-from sim.parts.records import Array
-from sim.play.rows import Rows, column_names, metric_columns, named_columns
-from sim.play.setup import Setup
-from sim.storage.manifest import StoredJob
+from meeplesim._src.sim.parts.records import Array
+from meeplesim._src.sim.play.rows import Rows, column_names, metric_columns, named_columns
+from meeplesim._src.sim.play.setup import Setup
+from meeplesim._src.sim.storage.manifest import StoredJob
 
 FOLDER = "rows"
 NAME = re.compile(r"job-(\d+)-deal-(\d+)\.parquet")

@@ -7,8 +7,8 @@ the matter there is a doubt, which only playing stored deals again can lift.
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from sim.basics.spelling import format_value
-from sim.play.setup import GameDescription, Setup, StrategyDescription
+from meeplesim._src.sim.basics.spelling import format_value
+from meeplesim._src.sim.play.setup import GameDescription, Setup, StrategyDescription
 
 _Code = GameDescription | StrategyDescription
 

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeAlias
 
-from sim.basics.paths import draft_name
-from sim.storage.chunks import FOLDER
+from meeplesim._src.sim.basics.paths import draft_name
+from meeplesim._src.sim.storage.chunks import FOLDER
 
 DRAFT = re.compile(r"\.[0-9a-f]{12}\.part")
 

@@ -10,10 +10,10 @@ from typing import Any
 
 import numpy as np
 
-from sim import __version__
-from sim.basics.errors import InputError
-from sim.play.jobs import Tag
-from sim.play.setup import GameDescription, Setup
+from meeplesim._src.sim import __version__
+from meeplesim._src.sim.basics.errors import InputError
+from meeplesim._src.sim.play.jobs import Tag
+from meeplesim._src.sim.play.setup import GameDescription, Setup
 
 FILE = "manifest.json"
 FORMAT, FORMAT_VERSION = "meeplesim-run", 1

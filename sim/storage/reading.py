@@ -6,13 +6,13 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from sim.basics.command_line import command_line
-from sim.basics.errors import InputError, RunError
-from sim.play.rows import Rows
-from sim.play.setup import Setup
-from sim.storage import chunks
-from sim.storage.chunks import DamagedError, chunk_path
-from sim.storage.manifest import StoredJob, read_manifest
+from meeplesim._src.sim.basics.command_line import command_line
+from meeplesim._src.sim.basics.errors import InputError, RunError
+from meeplesim._src.sim.play.rows import Rows
+from meeplesim._src.sim.play.setup import Setup
+from meeplesim._src.sim.storage import chunks
+from meeplesim._src.sim.storage.chunks import DamagedError, chunk_path
+from meeplesim._src.sim.storage.manifest import StoredJob, read_manifest
 
 _MOST_NAMED = 10
 

@@ -13,15 +13,15 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from sim.basics import notices
-from sim.basics.errors import InputError, RunError
-from sim.basics.paths import draft_name, located, replacing
-from sim.define.cards import files_among
-from sim.play.jobs import Job, SetbackError
-from sim.storage import attachments, chunks
-from sim.storage.differences import change, code_change, unvouched_code
-from sim.storage.drafts import DRAFT, Contents, Dropbox, sweep_up
-from sim.storage.manifest import (
+from meeplesim._src.sim.basics import notices
+from meeplesim._src.sim.basics.errors import InputError, RunError
+from meeplesim._src.sim.basics.paths import draft_name, located, replacing
+from meeplesim._src.sim.define.cards import files_among
+from meeplesim._src.sim.play.jobs import Job, SetbackError
+from meeplesim._src.sim.storage import attachments, chunks
+from meeplesim._src.sim.storage.differences import change, code_change, unvouched_code
+from meeplesim._src.sim.storage.drafts import DRAFT, Contents, Dropbox, sweep_up
+from meeplesim._src.sim.storage.manifest import (
     FILE,
     Manifest,
     Origin,
@@ -30,7 +30,7 @@ from sim.storage.manifest import (
     as_json,
     manifest_text,
 )
-from sim.storage.reading import StoredRun, chunk_files, resume_command
+from meeplesim._src.sim.storage.reading import StoredRun, chunk_files, resume_command
 
 LOCK = ".lock"
 _SECONDS_BETWEEN_SAVES = 10

@@ -6,19 +6,19 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
-from sim.basics.errors import InputError
-from sim.compiler.pointers import call_compiled
-from sim.define.attachments import Attached, Attachment, read_attachment
-from sim.define.game import Game
-from sim.define.options import Number, Option
-from sim.define.rules import Rules
-from sim.learn.model import Network
-from sim.learn.network import NETWORK, show, sight_layout
-from sim.learn.player_file import read_player
-from sim.parts.chance import next_key
-from sim.parts.moves import View, is_legal
-from sim.parts.records import Layout, Record, record
-from sim.play.players import Assistant, ask, reset
+from meeplesim._src.sim.basics.errors import InputError
+from meeplesim._src.sim.compiler.pointers import call_compiled
+from meeplesim._src.sim.define.attachments import Attached, Attachment, read_attachment
+from meeplesim._src.sim.define.game import Game
+from meeplesim._src.sim.define.options import Number, Option
+from meeplesim._src.sim.define.rules import Rules
+from meeplesim._src.sim.learn.model import Network
+from meeplesim._src.sim.learn.network import NETWORK, show, sight_layout
+from meeplesim._src.sim.learn.player_file import read_player
+from meeplesim._src.sim.parts.chance import next_key
+from meeplesim._src.sim.parts.moves import View, is_legal
+from meeplesim._src.sim.parts.records import Layout, Record, record
+from meeplesim._src.sim.play.players import Assistant, ask, reset
 
 _OWN_EFFORT = 12
 

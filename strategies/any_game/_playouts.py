@@ -1,12 +1,12 @@
 """Plays an imagined game on from one move, and says how well it went."""
 
-from sim.define import protocol as game
-from sim.parts.bits import all_below
-from sim.parts.chance import derive
-from sim.parts.moves import View, allowed
-from sim.parts.records import Record, copy_into
-from sim.play.players import ask, reset
-from sim.play.steps import find_legal_moves, imagine, lead_of, win_share, winners
+from meeplesim._src.sim.define import protocol as game
+from meeplesim._src.sim.parts.bits import all_below
+from meeplesim._src.sim.parts.chance import derive
+from meeplesim._src.sim.parts.moves import View, allowed
+from meeplesim._src.sim.parts.records import Record, copy_into
+from meeplesim._src.sim.play.players import ask, reset
+from meeplesim._src.sim.play.steps import find_legal_moves, imagine, lead_of, win_share, winners
 
 
 def _rollout_move(view: View, table: Record, me: Record, legal: Record) -> int:

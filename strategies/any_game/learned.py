@@ -1,7 +1,7 @@
 """A player that `train` saved."""
 
-from sim.define.strategy import strategy
-from sim.parts.moves import View
+from meeplesim._src.sim.define.strategy import strategy
+from meeplesim._src.sim.parts.moves import View
 
 from ._learned_play import PlayerFile, effort, learned_move, memory, parameters
 

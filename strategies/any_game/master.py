@@ -6,11 +6,11 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from sim.define.attachments import Attachment
-from sim.define.game import Game
-from sim.define.strategy import strategy
-from sim.parts.moves import View
-from strategies.catalogue import master_file
+from meeplesim._src.sim.define.attachments import Attachment
+from meeplesim._src.sim.define.game import Game
+from meeplesim._src.sim.define.strategy import strategy
+from meeplesim._src.sim.parts.moves import View
+from meeplesim._src.strategies.catalogue import master_file
 
 from ._learned_play import PlayerFile, effort, learned_move, memory, parameters
 

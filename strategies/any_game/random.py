@@ -1,6 +1,6 @@
 """The weakest baseline."""
 
-from sim.toolkit import View, random_move, strategy
+from meeplesim._src.sim.toolkit import View, random_move, strategy
 
 
 @strategy()

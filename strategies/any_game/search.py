@@ -13,16 +13,16 @@ from typing import Any
 
 import numpy as np
 
-from sim.basics.errors import InputError
-from sim.define.game import Game
-from sim.define.options import Integer, Number
-from sim.define.strategy import strategy
-from sim.parts.bits import highest
-from sim.parts.chance import next_key, shuffle
-from sim.parts.moves import View, is_legal
-from sim.parts.records import Layout, Record, record
-from sim.play.imagining import refuse_unsampled
-from sim.play.players import Assistant
+from meeplesim._src.sim.basics.errors import InputError
+from meeplesim._src.sim.define.game import Game
+from meeplesim._src.sim.define.options import Integer, Number
+from meeplesim._src.sim.define.strategy import strategy
+from meeplesim._src.sim.parts.bits import highest
+from meeplesim._src.sim.parts.chance import next_key, shuffle
+from meeplesim._src.sim.parts.moves import View, is_legal
+from meeplesim._src.sim.parts.records import Layout, Record, record
+from meeplesim._src.sim.play.imagining import refuse_unsampled
+from meeplesim._src.sim.play.players import Assistant
 
 from ._playouts import imagine_world, lead, own_move, play_out, share_of_win
 

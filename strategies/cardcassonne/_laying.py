@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from sim.games import cardcassonne as cc
-from sim.toolkit import lowest, members, only, size_of
+from meeplesim._src.sim.games import cardcassonne as cc
+from meeplesim._src.sim.toolkit import lowest, members, only, size_of
 
 from ._prices import View, gain, price_row
 

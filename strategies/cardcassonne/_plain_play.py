@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from sim.games import cardcassonne as cc
+from meeplesim._src.sim.games import cardcassonne as cc
 
 NEVER, AT_ONCE = -1e9, 1e9
 

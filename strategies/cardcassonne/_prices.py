@@ -1,7 +1,7 @@
 """What `expert` thinks cards and rows are worth, to itself and to its rivals."""
 
-from sim.games import cardcassonne as cc
-from sim.toolkit import Count, Group, Real
+from meeplesim._src.sim.games import cardcassonne as cc
+from meeplesim._src.sim.toolkit import Count, Group, Real
 
 from ._params import Params
 

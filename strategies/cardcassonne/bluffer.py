@@ -1,7 +1,7 @@
 """Bluffing with the face-down card."""
 
-from sim.games import cardcassonne as cc
-from sim.toolkit import Number, best_move, strategy
+from meeplesim._src.sim.games import cardcassonne as cc
+from meeplesim._src.sim.toolkit import Number, best_move, strategy
 
 from ._plain_play import EVEN_TASTE, card_worth, plain_worth, rival_meeples, row_worth
 

@@ -1,7 +1,7 @@
 """Claiming early."""
 
-from sim.games import cardcassonne as cc
-from sim.toolkit import Integer, best_move, strategy
+from meeplesim._src.sim.games import cardcassonne as cc
+from meeplesim._src.sim.toolkit import Integer, best_move, strategy
 
 from ._plain_play import AT_ONCE, EVEN_TASTE, NEVER, plain_worth
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from sim.games import cardcassonne as cc
-from sim.toolkit import contains, is_legal, strategy
+from meeplesim._src.sim.games import cardcassonne as cc
+from meeplesim._src.sim.toolkit import contains, is_legal, strategy
 
 from ._laying import lay_after_claim, lay_card
 from ._params import Params

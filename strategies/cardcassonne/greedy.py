@@ -1,7 +1,7 @@
 """Cardcassonne's baseline. Its numbers stay the same under every option."""
 
-from sim.games import cardcassonne as cc
-from sim.toolkit import all_below, random_member, strategy, with_most
+from meeplesim._src.sim.games import cardcassonne as cc
+from meeplesim._src.sim.toolkit import all_below, random_member, strategy, with_most
 
 WORTH_CLAIMING = 30
 JOKER_OR_OFF_COLOUR = 10

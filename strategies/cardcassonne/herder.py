@@ -1,7 +1,7 @@
 """Going for herds."""
 
-from sim.games import cardcassonne as cc
-from sim.toolkit import Number, best_move, strategy
+from meeplesim._src.sim.games import cardcassonne as cc
+from meeplesim._src.sim.toolkit import Number, best_move, strategy
 
 from ._plain_play import Taste, plain_worth
 

@@ -1,7 +1,7 @@
 """Claiming late."""
 
-from sim.games import cardcassonne as cc
-from sim.toolkit import Number, best_move, strategy
+from meeplesim._src.sim.games import cardcassonne as cc
+from meeplesim._src.sim.toolkit import Number, best_move, strategy
 
 from ._plain_play import EVEN_TASTE, plain_worth
 

@@ -1,7 +1,15 @@
 """A published way to play Lost Cities, written from a one-sentence description."""
 
-from sim.games import lost_cities as lc
-from sim.toolkit import Choice, contains, random_member, size_of, strategy, with_least, with_most
+from meeplesim._src.sim.games import lost_cities as lc
+from meeplesim._src.sim.toolkit import (
+    Choice,
+    contains,
+    random_member,
+    size_of,
+    strategy,
+    with_least,
+    with_most,
+)
 
 BEATS_BEST, BEATS_WORST, PLAYABLE, NEVER = range(4)
 

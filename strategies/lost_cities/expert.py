@@ -6,8 +6,17 @@ tested, because the processor cannot predict them.
 
 from typing import NamedTuple
 
-from sim.games import lost_cities as lc
-from sim.toolkit import Integer, all_below, lowest, members, only, size_of, strategy, without
+from meeplesim._src.sim.games import lost_cities as lc
+from meeplesim._src.sim.toolkit import (
+    Integer,
+    all_below,
+    lowest,
+    members,
+    only,
+    size_of,
+    strategy,
+    without,
+)
 
 POINT = 100
 _MOVE_BITS = 7

@@ -1,7 +1,7 @@
 """The baseline for Lost Cities."""
 
-from sim.games import lost_cities as lc
-from sim.toolkit import strategy
+from meeplesim._src.sim.games import lost_cities as lc
+from meeplesim._src.sim.toolkit import strategy
 
 
 @strategy("lost-cities")

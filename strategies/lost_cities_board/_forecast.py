@@ -1,7 +1,17 @@
 """How `expert` forecasts the rest of a round, and what it expects each path to score."""
 
-from sim.games import lost_cities_board as lc
-from sim.toolkit import Axis, Count, Real, SetOf, YesNo, highest, lowest, members, without
+from meeplesim._src.sim.games import lost_cities_board as lc
+from meeplesim._src.sim.toolkit import (
+    Axis,
+    Count,
+    Real,
+    SetOf,
+    YesNo,
+    highest,
+    lowest,
+    members,
+    without,
+)
 
 from ._params import Params
 from ._table import count, held, onward, steps_to_end

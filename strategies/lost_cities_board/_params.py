@@ -1,6 +1,6 @@
 """The parameters of `expert`."""
 
-from sim.toolkit import Flag, Number
+from meeplesim._src.sim.toolkit import Flag, Number
 
 
 class Advice:

@@ -3,8 +3,8 @@
 A move's worth is counted in card values: playing a card that skips two values is worth -2.
 """
 
-from sim.games import lost_cities_board as lc
-from sim.toolkit import contains
+from meeplesim._src.sim.games import lost_cities_board as lc
+from meeplesim._src.sim.toolkit import contains
 
 from ._table import held, takeable_cards
 

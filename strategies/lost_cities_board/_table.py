@@ -1,7 +1,7 @@
 """Readings of the table that several strategies share."""
 
-from sim.games import lost_cities_board as lc
-from sim.toolkit import all_below, only_if, size_of, without
+from meeplesim._src.sim.games import lost_cities_board as lc
+from meeplesim._src.sim.toolkit import all_below, only_if, size_of, without
 
 # After so many turns in a round only the deck is drawn from, so no round can stall.
 LAST_TURN_FOR_PILES = 110

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from sim.games import lost_cities_board as lc
-from sim.toolkit import contains, highest, lowest, members, only, without
+from meeplesim._src.sim.games import lost_cities_board as lc
+from meeplesim._src.sim.toolkit import contains, highest, lowest, members, only, without
 
 from ._forecast import View, prospect, supply
 from ._table import ends_round, held, onward, paths_open, wanted_by_others

@@ -1,7 +1,7 @@
 """Denying discards."""
 
-from sim.games import lost_cities_board as lc
-from sim.toolkit import Flag, Number, best_move, contains, strategy
+from meeplesim._src.sim.games import lost_cities_board as lc
+from meeplesim._src.sim.toolkit import Flag, Number, best_move, contains, strategy
 
 from ._plain_play import plain_worth
 from ._table import takeable_cards, wanted_by_others

@@ -1,7 +1,7 @@
 """The strongest heuristic for Lost Cities: The Board Game."""
 
-from sim.games import lost_cities_board as lc
-from sim.toolkit import members, strategy, without
+from meeplesim._src.sim.games import lost_cities_board as lc
+from meeplesim._src.sim.toolkit import members, strategy, without
 
 from ._forecast import Memory, View, look_ahead
 from ._params import Params

@@ -1,7 +1,7 @@
 """Few paths, walked far."""
 
-from sim.games import lost_cities_board as lc
-from sim.toolkit import Integer, best_move, strategy
+from meeplesim._src.sim.games import lost_cities_board as lc
+from meeplesim._src.sim.toolkit import Integer, best_move, strategy
 
 from ._plain_play import NEVER, opens_path, plain_worth
 from ._table import paths_open

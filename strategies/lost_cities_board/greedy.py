@@ -1,7 +1,7 @@
 """The baseline for Lost Cities: The Board Game."""
 
-from sim.games import lost_cities_board as lc
-from sim.toolkit import is_legal, random_member, strategy, with_least, with_most
+from meeplesim._src.sim.games import lost_cities_board as lc
+from meeplesim._src.sim.toolkit import is_legal, random_member, strategy, with_least, with_most
 
 WIDEST_WELCOME_GAP = 2
 

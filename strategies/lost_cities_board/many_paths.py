@@ -1,7 +1,7 @@
 """Many paths, and hardly a discard."""
 
-from sim.games import lost_cities_board as lc
-from sim.toolkit import Number, best_move, strategy
+from meeplesim._src.sim.games import lost_cities_board as lc
+from meeplesim._src.sim.toolkit import Number, best_move, strategy
 
 from ._plain_play import opens_path, plain_worth
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from analysis.commands.program import commands
+from meeplesim._src.analysis.commands.program import commands
 from tests.command_line import PROGRAM, run
 
 needs_a_full_device = pytest.mark.skipif(not Path("/dev/full").exists(), reason="not on Linux")

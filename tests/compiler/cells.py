@@ -4,8 +4,8 @@ import itertools
 import linecache
 from textwrap import dedent
 
-from sim.compiler.diagnosis import explained, refuse_unseeded_chance
-from sim.compiler.machine_code import compiled
+from meeplesim._src.sim.compiler.diagnosis import explained, refuse_unseeded_chance
+from meeplesim._src.sim.compiler.machine_code import compiled
 
 HEAD = (
     "import collections, dataclasses, enum, functools, math, operator, pathlib, random, types\n"

@@ -8,12 +8,12 @@ from pathlib import Path
 
 import pytest
 
-from sim.compiler import cache, link
-from sim.compiler import machine_code as machine
-from sim.compiler.identity import begin_request, identify
-from sim.games.catalogue import built_in_folders, find_game
-from sim.play import loop, players
-from strategies.catalogue import find_strategy, strategy_names
+from meeplesim._src.sim.compiler import cache, link
+from meeplesim._src.sim.compiler import machine_code as machine
+from meeplesim._src.sim.compiler.identity import begin_request, identify
+from meeplesim._src.sim.games.catalogue import built_in_folders, find_game
+from meeplesim._src.sim.play import loop, players
+from meeplesim._src.strategies.catalogue import find_strategy, strategy_names
 from tests.command_line import ROOT
 from tests.compiler.cells import cell, machine_code
 

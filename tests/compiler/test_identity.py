@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sim.compiler.identity import fingerprint, unvouched
+from meeplesim._src.sim.compiler.identity import fingerprint, unvouched
 from tests.command_line import ROOT
 from tests.compiler.cells import cell
 

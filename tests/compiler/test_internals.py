@@ -9,11 +9,11 @@ import pytest
 from numba.core.bytecode import FunctionIdentity
 from numba.core.codegen import JITCodeLibrary
 
-from sim.compiler import link
-from sim.compiler.machine_code import _only_reads
-from sim.compiler.pipeline import Unfinished
-from sim.compiler.reach import reads
-from sim.parts.records import allocate, record
+from meeplesim._src.sim.compiler import link
+from meeplesim._src.sim.compiler.machine_code import _only_reads
+from meeplesim._src.sim.compiler.pipeline import Unfinished
+from meeplesim._src.sim.compiler.reach import reads
+from meeplesim._src.sim.parts.records import allocate, record
 from tests.compiler.cells import cell
 
 RECORD = allocate(record(n=int))

@@ -6,12 +6,12 @@ from pathlib import Path
 import pytest
 
 import meeplesim as ms
-from sim.basics.errors import InputError
-from sim.compiler.identity import begin_request
-from sim.define.options import layout_of
-from sim.define.shipping import pack, unpack
-from sim.parts.plain import one_of, plain
-from sim.parts.records import allocate
+from meeplesim._src.sim.basics.errors import InputError
+from meeplesim._src.sim.compiler.identity import begin_request
+from meeplesim._src.sim.define.options import layout_of
+from meeplesim._src.sim.define.shipping import pack, unpack
+from meeplesim._src.sim.parts.plain import one_of, plain
+from meeplesim._src.sim.parts.records import allocate
 from tests.compiler.cells import HEAD, cell, machine_code
 
 DATA = """

@@ -10,9 +10,9 @@ import numpy as np
 import pytest
 
 import meeplesim as ms
-from analysis.request.arguments import Request
-from analysis.request.changes import read_changes
-from analysis.request.vary import read_axes, rules_at
+from meeplesim._src.analysis.request.arguments import Request
+from meeplesim._src.analysis.request.changes import read_changes
+from meeplesim._src.analysis.request.vary import read_axes, rules_at
 from tests.command_line import PROGRAM, refusal, run
 from tests.storage.runs import numbers
 

@@ -1,6 +1,6 @@
 import pytest
 
-from analysis.output import html
+from meeplesim._src.analysis.output import html
 
 
 @pytest.fixture

@@ -8,10 +8,10 @@ from pathlib import Path
 import pytest
 
 import meeplesim as ms
-from analysis.conduct.conductor import planned
-from analysis.experiments.index import Index
-from analysis.experiments.review.notes import SEATS, ReviewNotes
-from analysis.experiments.review.result import Review
+from meeplesim._src.analysis.conduct.conductor import planned
+from meeplesim._src.analysis.experiments.index import Index
+from meeplesim._src.analysis.experiments.review.notes import SEATS, ReviewNotes
+from meeplesim._src.analysis.experiments.review.result import Review
 from tests.browser import opened
 from tests.command_line import refusal, run
 from tests.studies import outcomes_truth, trades

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import meeplesim as ms
-from sim.run.runner import Runner
+from meeplesim._src.sim.run.runner import Runner
 from tests.browser import opened
 from tests.command_line import ROOT, refusal, run, run_json
 from tests.studies import known_truth, trades

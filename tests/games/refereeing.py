@@ -13,12 +13,12 @@ from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
 from scipy import stats
 
-from sim.define.rules import make_rules, read_settings
-from sim.parts.records import bytes_of, copy_into
-from sim.play.batch import Batch
-from sim.play.engine import Engine
-from sim.play.match import Match
-from strategies.lineup import make_entrants
+from meeplesim._src.sim.define.rules import make_rules, read_settings
+from meeplesim._src.sim.parts.records import bytes_of, copy_into
+from meeplesim._src.sim.play.batch import Batch
+from meeplesim._src.sim.play.engine import Engine
+from meeplesim._src.sim.play.match import Match
+from meeplesim._src.strategies.lineup import make_entrants
 
 UNLIKELY = 1e-4
 """A seeded statistical test fails below this p-value."""

@@ -3,11 +3,11 @@
 import numpy as np
 import pytest
 
-from sim.define.rules import make_rules, read_settings
-from sim.games.catalogue import find_game
-from sim.play.batch import Batch
-from sim.play.engine import Engine
-from strategies.lineup import make_entrants
+from meeplesim._src.sim.define.rules import make_rules, read_settings
+from meeplesim._src.sim.games.catalogue import find_game
+from meeplesim._src.sim.play.batch import Batch
+from meeplesim._src.sim.play.engine import Engine
+from meeplesim._src.strategies.lineup import make_entrants
 
 GAMES = 100_000
 THEIR_GAMES = 400_000

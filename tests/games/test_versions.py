@@ -12,8 +12,8 @@ import os
 import pytest
 
 import meeplesim as ms
-from sim.games.catalogue import built_in_folders, find_game
-from strategies.catalogue import find_strategy, strategy_names
+from meeplesim._src.sim.games.catalogue import built_in_folders, find_game
+from meeplesim._src.strategies.catalogue import find_strategy, strategy_names
 from tests.command_line import ROOT
 from tests.storage.released import digest
 

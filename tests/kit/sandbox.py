@@ -4,8 +4,8 @@ from collections import Counter
 from typing import NamedTuple
 
 import meeplesim as ms
-from sim.define.rules import make_rules
-from sim.play.match import Match
+from meeplesim._src.sim.define.rules import make_rules
+from meeplesim._src.sim.play.match import Match
 
 SEATS, EVERYONE = 3, 3
 DECK, STACK, DISCARDS, HAND, SLEEVE = 0, 1, 2, 3, 3 + SEATS

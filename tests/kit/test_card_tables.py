@@ -9,7 +9,7 @@ import openpyxl
 import pytest
 
 import meeplesim as ms
-from sim.define.sheets import LARGEST_FILE, Sheet, read_sheet
+from meeplesim._src.sim.define.sheets import LARGEST_FILE, Sheet, read_sheet
 from tests.small import EXAMPLES
 
 TEXT = "name,count,kind,weight,wild\nRosé,2,flower,1.5,no\nOak,3,,-2,yes\n"

@@ -6,9 +6,9 @@ import runpy
 import pytest
 
 import meeplesim as ms
-from sim.define.rules import make_rules
-from sim.games.lost_cities.game import GAME as BUILT_IN
-from sim.play.match import Match
+from meeplesim._src.sim.define.rules import make_rules
+from meeplesim._src.sim.games.lost_cities.game import GAME as BUILT_IN
+from meeplesim._src.sim.play.match import Match
 from tests.games.lost_cities.referee import Card, Referee
 from tests.small import EXAMPLES
 

@@ -10,8 +10,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 import meeplesim as ms
-from sim.compiler import machine_code
-from sim.define.attachments import LARGEST
+from meeplesim._src.sim.compiler import machine_code
+from meeplesim._src.sim.define.attachments import LARGEST
 from tests.command_line import ROOT, run_process
 from tests.learn.conftest import NIM, PERFECT, simulate, train
 from tests.storage.released import digest

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import meeplesim as ms
-from sim.learn.trainer import Trainer
+from meeplesim._src.sim.learn.trainer import Trainer
 from tests.command_line import refusal, run
 from tests.learn.conftest import NIM, PERFECT, simulate, train
 

@@ -8,11 +8,11 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from sim.compiler.machine_code import compiled
-from sim.parts import bits, chance
-from sim.parts.plain import plain
-from sim.parts.records import allocate, record
-from sim.play import steps
+from meeplesim._src.sim.compiler.machine_code import compiled
+from meeplesim._src.sim.parts import bits, chance
+from meeplesim._src.sim.parts.plain import plain
+from meeplesim._src.sim.parts.records import allocate, record
+from meeplesim._src.sim.play import steps
 
 UNLIKELY = 1e-4
 TRAY = record(

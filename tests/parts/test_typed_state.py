@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import meeplesim as ms
-from sim.parts.records import allocate, bytes_of
+from meeplesim._src.sim.parts.records import allocate, bytes_of
 
 COLOUR = ms.Axis("colour", ["red", "blue"])
 CARD = ms.Axis("card", ["red 1", "red 2", "blue 1", "joker"], {COLOUR: [0, 0, 1, None].__getitem__})

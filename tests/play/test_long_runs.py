@@ -1,7 +1,7 @@
 """What changes in a long run changes no row."""
 
 import meeplesim as ms
-from sim.play import batch, engine, jobs
+from meeplesim._src.sim.play import batch, engine, jobs
 
 
 def test_larger_chunks_and_an_inlined_strategy_play_the_same_games(monkeypatch):

@@ -38,7 +38,7 @@ def test_a_released_copy_of_a_built_in_game_plays_its_games():
 def test_nothing_is_compiled_and_any_python_works():
     file, _ = edited("    table.bids += 1", "    table.bids += 1; print({'bid': f'{move:03}'})")
     program = (
-        f"import sys; sys.path.insert(0, {str(ROOT)!r}); import meeplesim as ms;"
+        "import sys; import meeplesim as ms;"
         f"ms.simulate('lantern-market', load={file!r}, plain=True, games=2, players=2,"
         "strategies=['thrifty', 'random']); assert 'numba' not in sys.modules"
     )

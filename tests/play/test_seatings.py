@@ -5,8 +5,8 @@ from itertools import permutations
 
 import pytest
 
-from sim.define.faults import MOST_SEATS
-from sim.play.batch import balanced_seatings
+from meeplesim._src.sim.define.faults import MOST_SEATS
+from meeplesim._src.sim.play.batch import balanced_seatings
 
 
 def pairs(deals, gap):

@@ -5,7 +5,7 @@ import shlex
 import pytest
 
 import meeplesim as ms
-from sim.compiler import machine_code
+from meeplesim._src.sim.compiler import machine_code
 from tests.command_line import refusal
 
 CASES = """

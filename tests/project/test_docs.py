@@ -9,8 +9,8 @@ import nbformat
 import pytest
 from nbclient import NotebookClient
 
-from analysis.conduct.study import Study
 from docs.generate import filled_in
+from meeplesim._src.analysis.conduct.study import Study
 from tests.command_line import ROOT, run
 from tests.storage.test_cluster import new_farm
 

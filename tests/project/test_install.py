@@ -11,7 +11,7 @@ import pytest
 
 from tests.command_line import ROOT
 
-PARTS = ["sim", "strategies", "analysis", "meeplesim-stubs", "cli.py", "meeplesim.py"]
+PARTS = ["sim", "strategies", "analysis", "package", "cli.py"]
 PARTS += ["pyproject.toml", "README.md"]
 
 
@@ -28,7 +28,8 @@ def install(source, target):
 def started(target, *arguments, cwd, cache):
     environment = os.environ | {"PYTHONPATH": str(target), "MEEPLESIM_CACHE": str(cache)}
     environment["PYTHONDONTWRITEBYTECODE"] = "1"
-    main = f"import cli; assert cli.__file__.startswith({str(target)!r}); cli.main()"
+    main = "from meeplesim import __file__ as home, __main__ as program; "
+    main += f"assert home.startswith({str(target)!r}); program.main()"
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "encoding": "utf-8"}
     command = [sys.executable, "-c", main, *map(str, arguments)]
     return subprocess.Popen(command, cwd=cwd, env=environment, **pipes)
@@ -74,7 +75,8 @@ def test_installing_from_a_git_url(tmp_path):
     source.mkdir()
     for part in PARTS:
         if (ROOT / part).is_dir():
-            shutil.copytree(ROOT / part, source / part, ignore=shutil.ignore_patterns("*.pyc"))
+            compiled = shutil.ignore_patterns("*.pyc")
+            shutil.copytree(ROOT / part, source / part, symlinks=True, ignore=compiled)
         else:
             shutil.copy(ROOT / part, source)
     git = ["git", "-C", source, "-c", "user.name=test", "-c", "user.email=test@example.org"]
@@ -83,3 +85,5 @@ def test_installing_from_a_git_url(tmp_path):
     install(f"git+{source.as_uri()}", tmp_path / "target")
     stdout, _ = started(tmp_path / "target", "games", cwd=tmp_path, cache=tmp_path).communicate()
     assert "Cardcassonne" in stdout
+    claimed = {path.name for path in (tmp_path / "target").iterdir() if "-" not in path.name}
+    assert claimed == {"meeplesim", "bin"}

@@ -13,9 +13,9 @@ from pathlib import Path
 import pytest
 
 import meeplesim as ms
-from analysis.output.members import Value
-from analysis.request.explaining import argument_names
-from sim.games.catalogue import built_in_folders
+from meeplesim._src.analysis.output.members import Value
+from meeplesim._src.analysis.request.explaining import argument_names
+from meeplesim._src.sim.games.catalogue import built_in_folders
 from tests.command_line import ROOT
 from tests.project.test_docs import BLOCK, PAGES
 from tests.project.test_install import install, python

@@ -5,11 +5,11 @@ from functools import partial
 import numpy as np
 import pytest
 
-from analysis.stats.estimates import Estimate, interval
-from analysis.stats.gaps import change_in_gap, widest_gap
-from analysis.stats.moments import Moments, PerDeal
-from analysis.stats.ranking import Ranking, pair_count
-from analysis.stats.spread import disagreement, with_spread
+from meeplesim._src.analysis.stats.estimates import Estimate, interval
+from meeplesim._src.analysis.stats.gaps import change_in_gap, widest_gap
+from meeplesim._src.analysis.stats.moments import Moments, PerDeal
+from meeplesim._src.analysis.stats.ranking import Ranking, pair_count
+from meeplesim._src.analysis.stats.spread import disagreement, with_spread
 
 SIMULATIONS, DEALS = 300, 1000
 FAIR, ONE_AHEAD, TWO_CLOSE = [0.25] * 4, [0.22, 0.34, 0.22, 0.22], [0.29, 0.28, 0.22, 0.21]

@@ -5,16 +5,16 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from analysis.request.arguments import Request
-from analysis.stats.deal_means import DealMeans
-from analysis.stats.estimates import interval
-from analysis.stats.histogram import Histogram
-from analysis.stats.ratings import POINTS, Ratings, cycles, pairs
-from analysis.stats.sequential import Shares
-from analysis.stats.summary import summarise
-from analysis.stats.variance import variance_shares, variance_terms
-from sim.play.batch import rotations
-from sim.play.rows import Rows, column_names
+from meeplesim._src.analysis.request.arguments import Request
+from meeplesim._src.analysis.stats.deal_means import DealMeans
+from meeplesim._src.analysis.stats.estimates import interval
+from meeplesim._src.analysis.stats.histogram import Histogram
+from meeplesim._src.analysis.stats.ratings import POINTS, Ratings, cycles, pairs
+from meeplesim._src.analysis.stats.sequential import Shares
+from meeplesim._src.analysis.stats.summary import summarise
+from meeplesim._src.analysis.stats.variance import variance_shares, variance_terms
+from meeplesim._src.sim.play.batch import rotations
+from meeplesim._src.sim.play.rows import Rows, column_names
 
 SIMULATIONS = 2000
 

@@ -1,6 +1,6 @@
 import pytest
 
-from sim.play import batch
+from meeplesim._src.sim.play import batch
 from tests.storage.runs import MINE, SMALL_CHUNK
 
 

@@ -12,11 +12,11 @@ import pytest
 from distributed import Client
 
 import meeplesim as ms
-import sim
-from sim.play.jobs import Outcome
-from sim.run import cluster
-from sim.storage.drafts import Dropbox
-from sim.storage.writing import Store
+from meeplesim._src import sim
+from meeplesim._src.sim.play.jobs import Outcome
+from meeplesim._src.sim.run import cluster
+from meeplesim._src.sim.storage.drafts import Dropbox
+from meeplesim._src.sim.storage.writing import Store
 from tests.command_line import ROOT, refusal, run, run_json
 from tests.storage.runs import (
     GAME,

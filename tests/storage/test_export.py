@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 import meeplesim as ms
-from analysis.tools import export
+from meeplesim._src.analysis.tools import export
 from tests.command_line import refusal, run_json
 from tests.storage.runs import GAME, edited_manifest, rows_of, simulate
 

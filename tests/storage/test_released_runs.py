@@ -12,8 +12,8 @@ from pathlib import Path
 import pytest
 
 import meeplesim as ms
-from sim.games.catalogue import find_game
-from strategies.catalogue import find_strategy
+from meeplesim._src.sim.games.catalogue import find_game
+from meeplesim._src.strategies.catalogue import find_strategy
 from tests.command_line import ROOT, refusal, run
 from tests.storage.released import CARDS, FILES, LONGER, RUNS, stored_digest
 from tests.storage.runs import contents, numbers

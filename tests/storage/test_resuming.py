@@ -12,9 +12,9 @@ from unittest import mock
 import pytest
 
 import meeplesim as ms
-from sim.play import batch
-from sim.play.engine import Engine
-from sim.play.jobs import Outcome
+from meeplesim._src.sim.play import batch
+from meeplesim._src.sim.play.engine import Engine
+from meeplesim._src.sim.play.jobs import Outcome
 from tests.command_line import refusal, run, run_json
 from tests.storage.runs import (
     GAME,
@@ -167,7 +167,8 @@ def test_a_real_signal(folder, name):
 def test_an_interrupt_stops_search_in_the_middle_of_a_chunk(folder):
     # A chunk would take minutes, so only a stop between two decisions can end it.
     watch = (
-        "import cli, pathlib, sim.play.engine as engine; play = engine.Engine.play; "
+        "import meeplesim.__main__ as cli, pathlib, meeplesim._src.sim.play.engine as engine; "
+        "play = engine.Engine.play; "
         "engine.Engine.play = lambda *a: pathlib.Path('playing').touch() or play(*a); cli.main()"
     )
     search = "search:playouts=20000,horizon=100"

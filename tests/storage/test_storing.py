@@ -9,10 +9,10 @@ import pandas as pd
 import pytest
 
 import meeplesim as ms
-from sim.play.engine import Engine
-from sim.storage import chunks
-from sim.storage.reading import StoredRun
-from sim.storage.writing import Store
+from meeplesim._src.sim.play.engine import Engine
+from meeplesim._src.sim.storage import chunks
+from meeplesim._src.sim.storage.reading import StoredRun
+from meeplesim._src.sim.storage.writing import Store
 from tests.command_line import refusal, run, run_json, run_process
 from tests.storage.runs import (
     GAME,

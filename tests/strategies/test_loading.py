@@ -11,11 +11,11 @@ from pathlib import Path
 import pytest
 
 import meeplesim as ms
-from sim.basics.errors import InputError
-from sim.games.catalogue import find_game
-from strategies.catalogue import find_strategy
-from strategies.lineup import make_entrant
-from strategies.loading import load_files
+from meeplesim._src.sim.basics.errors import InputError
+from meeplesim._src.sim.games.catalogue import find_game
+from meeplesim._src.strategies.catalogue import find_strategy
+from meeplesim._src.strategies.lineup import make_entrant
+from meeplesim._src.strategies.loading import load_files
 from tests.command_line import ROOT
 from tests.small import EXAMPLES
 
@@ -51,7 +51,9 @@ def answer(name):
         ("strategies/more.py", "from strategies.more import N", "N"),
     ],
 )
-def test_each_file_meets_its_own_neighbours(helper, imports, read):
+def test_each_file_meets_its_own_neighbours(helper, imports, read, monkeypatch):
+    # pytest puts the repository on the path, which no installation does.
+    monkeypatch.setattr(sys, "path", [each for each in sys.path if each != str(ROOT)])
     for number, folder in enumerate("ab"):
         write(f"{folder}/{helper}", f"N = {number}")
         write(f"{folder}/bot.py", BOT.format(imports, folder, read))
@@ -101,7 +103,7 @@ def test_an_edit_under_autoreload_plays():
         "%load_ext autoreload",
         "%autoreload 2",
         "import sys; sys.path.append('.')\nfrom bots import mine",
-        "from analysis.request.arguments import Request",
+        "from meeplesim._src.analysis.request.arguments import Request",
         "def plays(): return Request('lost-cities', strategies=mine).entrants[0].strategy(None)",
         "print(plays())",
         f"open('bots.py', 'w').write({BOT.format('', 'mine', 22)!r})\n"
@@ -110,7 +112,7 @@ def test_an_edit_under_autoreload_plays():
     ]
     shell = "from IPython import InteractiveShell as S; run = S.instance().run_cell"
     command = [sys.executable, "-c", f"{shell}\nfor cell in {cells!r}: run(cell)"]
-    settings = os.environ | {"PYTHONPATH": str(ROOT), "IPYTHONDIR": "ipython"}
+    settings = os.environ | {"IPYTHONDIR": "ipython"}
     assert subprocess.check_output(command, env=settings, text=True).split() == ["1", "22"]
 
 

@@ -5,11 +5,11 @@ import re
 import pytest
 
 import meeplesim as ms
-from sim.games import cardcassonne as cc
-from sim.games.catalogue import find_game
-from sim.play.match import Match
-from sim.toolkit import clear
-from strategies.lineup import make_entrants
+from meeplesim._src.sim.games import cardcassonne as cc
+from meeplesim._src.sim.games.catalogue import find_game
+from meeplesim._src.sim.play.match import Match
+from meeplesim._src.sim.toolkit import clear
+from meeplesim._src.strategies.lineup import make_entrants
 from tests.command_line import ROOT
 from tests.games.cardcassonne import position
 from tests.games.cardcassonne.adapter import GAME as CARDCASSONNE

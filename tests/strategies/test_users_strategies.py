@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 import meeplesim as ms
-from tests.command_line import PROGRAM, ROOT, refusal, run, run_json
+from tests.command_line import PROGRAM, refusal, run, run_json
 from tests.small import EXAMPLES
 
 HEAD = """\
@@ -184,9 +184,9 @@ def test_check_finds_a_strategy_that_does_not_reproduce():
 def test_a_file_named_like_one_of_our_packages():
     write("return ms.random_move(view)", file="strategies.py")
     assert "mine" in ms.strategies("cardcassonne", load="strategies.py").strategies["name"].tolist()
-    in_notebook = f"import sys; sys.path.append({str(ROOT)!r}); import meeplesim"
+    in_notebook = "import meeplesim as ms, strategies; ms.strategies(); print(strategies.mine.name)"
     done = subprocess.run([sys.executable, "-c", in_notebook], capture_output=True, text=True)
-    assert f"{Path('strategies.py').resolve()} hides meeplesim's own package" in done.stderr
+    assert done.stdout == "mine\n", done.stderr
 
 
 def test_runaway_recursion_names_the_strategy_and_its_line():

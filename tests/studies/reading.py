@@ -5,8 +5,8 @@ from pathlib import Path
 from scipy.stats import binom
 
 import meeplesim as ms
-from sim.games.catalogue import find_game
-from strategies.loading import load_files
+from meeplesim._src.sim.games.catalogue import find_game
+from meeplesim._src.strategies.loading import load_files
 
 DICE_FILE = Path(__file__).with_name("known_truth.py")
 RACE_FILE = DICE_FILE.with_name("outcomes_truth.py")

@@ -6,9 +6,9 @@ import shlex
 import pytest
 
 import meeplesim as ms
-from analysis.adapt import players
-from strategies import catalogue
-from strategies.any_game import master
+from meeplesim._src.analysis.adapt import players
+from meeplesim._src.strategies import catalogue
+from meeplesim._src.strategies.any_game import master
 from tests.command_line import refusal, run_json
 from tests.storage.runs import numbers
 from tests.studies.reading import chance, covers, of_dice, of_race, row, told

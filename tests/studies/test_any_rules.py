@@ -11,10 +11,10 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from analysis.findings.metrics import GENERAL
-from sim.define.options import Choice, Flag, IntegerGrid, IntegerList
-from sim.define.rules import ImpossibleError
-from sim.games.catalogue import find_game
+from meeplesim._src.analysis.findings.metrics import GENERAL
+from meeplesim._src.sim.define.options import Choice, Flag, IntegerGrid, IntegerList
+from meeplesim._src.sim.define.rules import ImpossibleError
+from meeplesim._src.sim.games.catalogue import find_game
 from tests.games.refereeing import repeatable, rules_for
 from tests.small import GAMES, SMALL_STUDIES, small_study
 

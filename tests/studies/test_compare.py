@@ -5,7 +5,7 @@ import shlex
 import pytest
 
 import meeplesim as ms
-from sim.play import batch
+from meeplesim._src.sim.play import batch
 from tests.command_line import refusal, run_json
 from tests.studies.reading import of_dice, row, told
 

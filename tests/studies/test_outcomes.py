@@ -8,7 +8,7 @@ import pytest
 from scipy.stats import binom
 
 import meeplesim as ms
-from sim.basics.errors import InputError
+from meeplesim._src.sim.basics.errors import InputError
 from tests.storage.runs import numbers
 from tests.studies.reading import RACE_FILE, chance, covers, of_race, race, row, told
 

@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 import meeplesim as ms
-from sim.play import batch
+from meeplesim._src.sim.play import batch
 from tests.command_line import run_json
 from tests.small import SMALL_STUDIES, small_study
 from tests.studies import known_truth

@@ -10,9 +10,9 @@ import pytest
 from scipy.stats import binom
 
 import meeplesim as ms
-from analysis.request import arguments
-from analysis.request.revisions import Revision
-from sim.basics.errors import RunError
+from meeplesim._src.analysis.request import arguments
+from meeplesim._src.analysis.request.revisions import Revision
+from meeplesim._src.sim.basics.errors import RunError
 from tests.studies.reading import chance, covers, of_race, race, row, told
 
 STRONG_WITCH = {"might": [0, 2, 0, 0]}

@@ -3,7 +3,7 @@
 import pytest
 
 import meeplesim as ms
-from analysis.adapt import players
+from meeplesim._src.analysis.adapt import players
 from tests.command_line import refusal
 from tests.studies import trades
 

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import meeplesim as ms
-from sim.play import batch
+from meeplesim._src.sim.play import batch
 from tests.command_line import run, run_json, run_process
 from tests.small import GAMES
 

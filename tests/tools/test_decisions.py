@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 import meeplesim as ms
-from analysis.tools.log import decisions as log
+from meeplesim._src.analysis.tools.log import decisions as log
 from tests.studies import boast
 
 TABLE = {"players": 3, "strategies": ["expert", "greedy"], "games": 60, "seed": 3}

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from statistics import fmean
 
-from analysis.experiments.review import notes
+from meeplesim._src.analysis.experiments.review import notes
 
 _SHARES = {
     notes.TRAINING: 70,

@@ -6,20 +6,25 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any, Unpack
 
-from analysis.adapt.arguments import Count
-from analysis.conduct.conductor import Conductor
-from analysis.experiments.index import Index
-from analysis.experiments.review.notes import PLAYER_FILE, TRAINING, ReviewNotes
-from analysis.experiments.review.plan import Plan
-from analysis.experiments.review.result import Review
-from analysis.experiments.series import Series, earlier_index
-from analysis.request.arguments import IN_PYTHON, PathLike, TableArguments, refuse_unknown
-from sim.basics.command_line import command_line
-from sim.basics.errors import InputError
-from sim.basics.paths import paths_from, writable_file
-from sim.basics.spelling import parse_count
-from sim.define.attachments import supplying
-from sim.define.game import Game
+from meeplesim._src.analysis.adapt.arguments import Count
+from meeplesim._src.analysis.conduct.conductor import Conductor
+from meeplesim._src.analysis.experiments.index import Index
+from meeplesim._src.analysis.experiments.review.notes import PLAYER_FILE, TRAINING, ReviewNotes
+from meeplesim._src.analysis.experiments.review.plan import Plan
+from meeplesim._src.analysis.experiments.review.result import Review
+from meeplesim._src.analysis.experiments.series import Series, earlier_index
+from meeplesim._src.analysis.request.arguments import (
+    IN_PYTHON,
+    PathLike,
+    TableArguments,
+    refuse_unknown,
+)
+from meeplesim._src.sim.basics.command_line import command_line
+from meeplesim._src.sim.basics.errors import InputError
+from meeplesim._src.sim.basics.paths import paths_from, writable_file
+from meeplesim._src.sim.basics.spelling import parse_count
+from meeplesim._src.sim.define.attachments import supplying
+from meeplesim._src.sim.define.game import Game
 
 _SHARED = ("variants", "rules", "set", "load", "plain")
 

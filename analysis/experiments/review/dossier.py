@@ -5,9 +5,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
 
-from analysis.conduct.study import Study
-from analysis.experiments.review.notes import PLAYER_FILE, SEATS, TRAINED, ReviewNotes
-from sim.basics.command_line import command_line
+from meeplesim._src.analysis.conduct.study import Study
+from meeplesim._src.analysis.experiments.review.notes import (
+    PLAYER_FILE,
+    SEATS,
+    TRAINED,
+    ReviewNotes,
+)
+from meeplesim._src.sim.basics.command_line import command_line
 
 Kind = TypeVar("Kind", bound=Study)
 

@@ -3,20 +3,20 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from analysis.experiments.review import notes
-from analysis.experiments.review.dossier import MOST_MARKS, Dossier, player_of
-from analysis.experiments.review.of_play import NOTABLE_GAP
-from analysis.findings.effects import ON_WINNING, Effect, in_words, prominence
-from analysis.findings.sentences import counted, joined
-from analysis.output.charts import Intervals, Mark
-from analysis.output.document import Card
-from analysis.stats.estimates import Estimate, percent
-from analysis.studies.assumptions.study import Assumptions
-from analysis.studies.compare.result import Comparison
-from analysis.studies.moves.evidence import Evidence
-from analysis.studies.moves.study import Moves
-from analysis.studies.routes.study import Routes, win_rates_chart
-from sim.basics.spelling import format_value
+from meeplesim._src.analysis.experiments.review import notes
+from meeplesim._src.analysis.experiments.review.dossier import MOST_MARKS, Dossier, player_of
+from meeplesim._src.analysis.experiments.review.of_play import NOTABLE_GAP
+from meeplesim._src.analysis.findings.effects import ON_WINNING, Effect, in_words, prominence
+from meeplesim._src.analysis.findings.sentences import counted, joined
+from meeplesim._src.analysis.output.charts import Intervals, Mark
+from meeplesim._src.analysis.output.document import Card
+from meeplesim._src.analysis.stats.estimates import Estimate, percent
+from meeplesim._src.analysis.studies.assumptions.study import Assumptions
+from meeplesim._src.analysis.studies.compare.result import Comparison
+from meeplesim._src.analysis.studies.moves.evidence import Evidence
+from meeplesim._src.analysis.studies.moves.study import Moves
+from meeplesim._src.analysis.studies.routes.study import Routes, win_rates_chart
+from meeplesim._src.sim.basics.spelling import format_value
 
 _MOST_NAMED = 2
 

@@ -2,17 +2,17 @@
 
 from collections.abc import Iterator, Sequence
 
-from analysis.conduct.wording import with_players
-from analysis.experiments.review import notes
-from analysis.experiments.review.dossier import MOST_MARKS, Dossier, plainly
-from analysis.findings import sentences
-from analysis.findings.metrics import role_metrics, win_rates
-from analysis.output.charts import Intervals, Mark
-from analysis.output.document import Card
-from analysis.stats.estimates import Estimate, percent
-from analysis.stats.summary import Summary
-from analysis.studies.simulate.study import Simulation
-from analysis.studies.skill.study import Skill
+from meeplesim._src.analysis.conduct.wording import with_players
+from meeplesim._src.analysis.experiments.review import notes
+from meeplesim._src.analysis.experiments.review.dossier import MOST_MARKS, Dossier, plainly
+from meeplesim._src.analysis.findings import sentences
+from meeplesim._src.analysis.findings.metrics import role_metrics, win_rates
+from meeplesim._src.analysis.output.charts import Intervals, Mark
+from meeplesim._src.analysis.output.document import Card
+from meeplesim._src.analysis.stats.estimates import Estimate, percent
+from meeplesim._src.analysis.stats.summary import Summary
+from meeplesim._src.analysis.studies.simulate.study import Simulation
+from meeplesim._src.analysis.studies.skill.study import Skill
 
 NOTABLE_GAP, SMALL_GAP, _SELDOM = 0.01, 0.03, 0.1
 _OPEN, _DECIDED = 0.5, 0.7

@@ -5,26 +5,26 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from analysis.adapt.levels import second_level_of
-from analysis.adapt.training import player_file_of
-from analysis.conduct.conductor import Conductor, seed_for
-from analysis.conduct.study import Study
-from analysis.experiments.experiment import Experiment
-from analysis.experiments.review import notes
-from analysis.experiments.review.budget import Costs, rounded, shared_out
-from analysis.experiments.review.notes import PLAYER_FILE, TRAINED
-from analysis.findings.effects import headline_metrics
-from analysis.request.arguments import USUAL_PLAYERS
-from analysis.stats.summary import Measuring
-from analysis.studies.compare.nudges import nudges
-from analysis.studies.compare.result import Comparison
-from analysis.studies.moves.study import HANDS_FOR_EACH_GAME, Moves
-from analysis.studies.routes.plan import MOST_UNASKED
-from analysis.studies.train.study import Training
-from sim.define.strategy import Entrant
-from sim.play.jobs import Job
-from sim.play.probes.kinds import KindReader
-from strategies.catalogue import master_file
+from meeplesim._src.analysis.adapt.levels import second_level_of
+from meeplesim._src.analysis.adapt.training import player_file_of
+from meeplesim._src.analysis.conduct.conductor import Conductor, seed_for
+from meeplesim._src.analysis.conduct.study import Study
+from meeplesim._src.analysis.experiments.experiment import Experiment
+from meeplesim._src.analysis.experiments.review import notes
+from meeplesim._src.analysis.experiments.review.budget import Costs, rounded, shared_out
+from meeplesim._src.analysis.experiments.review.notes import PLAYER_FILE, TRAINED
+from meeplesim._src.analysis.findings.effects import headline_metrics
+from meeplesim._src.analysis.request.arguments import USUAL_PLAYERS
+from meeplesim._src.analysis.stats.summary import Measuring
+from meeplesim._src.analysis.studies.compare.nudges import nudges
+from meeplesim._src.analysis.studies.compare.result import Comparison
+from meeplesim._src.analysis.studies.moves.study import HANDS_FOR_EACH_GAME, Moves
+from meeplesim._src.analysis.studies.routes.plan import MOST_UNASKED
+from meeplesim._src.analysis.studies.train.study import Training
+from meeplesim._src.sim.define.strategy import Entrant
+from meeplesim._src.sim.play.jobs import Job
+from meeplesim._src.sim.play.probes.kinds import KindReader
+from meeplesim._src.strategies.catalogue import master_file
 
 _PILOT_GAMES = 20
 _LEARNED_EFFORT = 13

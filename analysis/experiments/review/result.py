@@ -3,18 +3,18 @@
 from dataclasses import replace
 from functools import cached_property
 
-from analysis.conduct.run import parsed
-from analysis.conduct.wording import players_heading, settings_text
-from analysis.experiments.result import PARTIAL, Experiments
-from analysis.experiments.review import notes, of_design, of_play
-from analysis.experiments.review.dossier import Dossier, player_of
-from analysis.experiments.review.notes import ReviewNotes
-from analysis.experiments.review.second_opinion import on_players, opinions
-from analysis.findings.provenance import assumed_line
-from analysis.findings.sentences import counted, joined
-from analysis.output.document import Card, Document, Section
-from analysis.output.members import Tabled
-from analysis.output.tables import Table
+from meeplesim._src.analysis.conduct.run import parsed
+from meeplesim._src.analysis.conduct.wording import players_heading, settings_text
+from meeplesim._src.analysis.experiments.result import PARTIAL, Experiments
+from meeplesim._src.analysis.experiments.review import notes, of_design, of_play
+from meeplesim._src.analysis.experiments.review.dossier import Dossier, player_of
+from meeplesim._src.analysis.experiments.review.notes import ReviewNotes
+from meeplesim._src.analysis.experiments.review.second_opinion import on_players, opinions
+from meeplesim._src.analysis.findings.provenance import assumed_line
+from meeplesim._src.analysis.findings.sentences import counted, joined
+from meeplesim._src.analysis.output.document import Card, Document, Section
+from meeplesim._src.analysis.output.members import Tabled
+from meeplesim._src.analysis.output.tables import Table
 
 _ASKED = [of_play.chance, of_play.sides, of_play.roles, of_play.skill, of_play.closeness]
 _ASKED += [of_design.routes, of_design.moves, of_design.options]

@@ -4,21 +4,21 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from analysis.experiments.review import notes
-from analysis.experiments.review.dossier import Dossier, player_of
-from analysis.findings import metrics
-from analysis.findings.effects import DISAGREEMENTS, agreement, in_words
-from analysis.findings.metrics import MetricEntry
-from analysis.findings.sentences import bare, joined, players_text
-from analysis.output.charts import Intervals, Mark
-from analysis.output.document import Card
-from analysis.stats.estimates import Estimate, interval
-from analysis.stats.summary import Summary
-from analysis.studies.compare.result import Comparison
-from analysis.studies.moves.evidence import SELDOM
-from analysis.studies.moves.study import Moves
-from analysis.studies.simulate.study import Simulation
-from sim.play.setup import Setup
+from meeplesim._src.analysis.experiments.review import notes
+from meeplesim._src.analysis.experiments.review.dossier import Dossier, player_of
+from meeplesim._src.analysis.findings import metrics
+from meeplesim._src.analysis.findings.effects import DISAGREEMENTS, agreement, in_words
+from meeplesim._src.analysis.findings.metrics import MetricEntry
+from meeplesim._src.analysis.findings.sentences import bare, joined, players_text
+from meeplesim._src.analysis.output.charts import Intervals, Mark
+from meeplesim._src.analysis.output.document import Card
+from meeplesim._src.analysis.stats.estimates import Estimate, interval
+from meeplesim._src.analysis.stats.summary import Summary
+from meeplesim._src.analysis.studies.compare.result import Comparison
+from meeplesim._src.analysis.studies.moves.evidence import SELDOM
+from meeplesim._src.analysis.studies.moves.study import Moves
+from meeplesim._src.analysis.studies.simulate.study import Simulation
+from meeplesim._src.sim.play.setup import Setup
 
 _LEAST_SHIFT = {"chance": 0.01, "seats": 0.01, "roles": 0.01, "closeness": 0.05}
 """A smaller difference between the players changes no verdict."""

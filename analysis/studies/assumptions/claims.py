@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from analysis.findings.effects import telling_win_rates
-from analysis.findings.metrics import MetricEntry, seat_metrics, source_metrics
-from analysis.findings.sentences import NEGLIGIBLE, joined, seats_are_confounded
-from analysis.stats.estimates import NEGLIGIBLE_RATE, Estimate
-from analysis.stats.summary import Summary
-from analysis.studies.assumptions.notes import Guessing
-from sim.play.jobs import Outcome
-from sim.play.setup import Setup
+from meeplesim._src.analysis.findings.effects import telling_win_rates
+from meeplesim._src.analysis.findings.metrics import MetricEntry, seat_metrics, source_metrics
+from meeplesim._src.analysis.findings.sentences import NEGLIGIBLE, joined, seats_are_confounded
+from meeplesim._src.analysis.stats.estimates import NEGLIGIBLE_RATE, Estimate
+from meeplesim._src.analysis.stats.summary import Summary
+from meeplesim._src.analysis.studies.assumptions.notes import Guessing
+from meeplesim._src.sim.play.jobs import Outcome
+from meeplesim._src.sim.play.setup import Setup
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from analysis.findings.effects import Comparing
+from meeplesim._src.analysis.findings.effects import Comparing
 
 
 @dataclass(frozen=True)

@@ -5,10 +5,10 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any, Unpack
 
-from analysis.conduct.conductor import Conductor, StudyArguments
-from analysis.conduct.study import Study
-from analysis.conduct.wording import confounding_warnings, players_heading, subtitle
-from analysis.findings.effects import (
+from meeplesim._src.analysis.conduct.conductor import Conductor, StudyArguments
+from meeplesim._src.analysis.conduct.study import Study
+from meeplesim._src.analysis.conduct.wording import confounding_warnings, players_heading, subtitle
+from meeplesim._src.analysis.findings.effects import (
     Effect,
     at_most,
     capitalised,
@@ -19,18 +19,29 @@ from analysis.findings.effects import (
     prominence,
     rare_events,
 )
-from analysis.findings.sentences import bare, counted, joined, players_text, seat_names
-from analysis.output.document import Section
-from analysis.output.members import Tabled
-from analysis.output.tables import Table
-from analysis.studies.assumptions.claims import Claim, claims_of
-from analysis.studies.assumptions.notes import Guessing
-from analysis.studies.compare.sections import UNMOVED, effects_table, forests, reading_note
-from sim.basics.spelling import format_value
-from sim.define.game import Game
-from sim.define.rules import ImpossibleError
-from sim.play.batch import Batch
-from sim.play.jobs import Job, Outcome
+from meeplesim._src.analysis.findings.sentences import (
+    bare,
+    counted,
+    joined,
+    players_text,
+    seat_names,
+)
+from meeplesim._src.analysis.output.document import Section
+from meeplesim._src.analysis.output.members import Tabled
+from meeplesim._src.analysis.output.tables import Table
+from meeplesim._src.analysis.studies.assumptions.claims import Claim, claims_of
+from meeplesim._src.analysis.studies.assumptions.notes import Guessing
+from meeplesim._src.analysis.studies.compare.sections import (
+    UNMOVED,
+    effects_table,
+    forests,
+    reading_note,
+)
+from meeplesim._src.sim.basics.spelling import format_value
+from meeplesim._src.sim.define.game import Game
+from meeplesim._src.sim.define.rules import ImpossibleError
+from meeplesim._src.sim.play.batch import Batch
+from meeplesim._src.sim.play.jobs import Job, Outcome
 
 _LONGEST_VALUE_IN_A_LABEL = 24
 

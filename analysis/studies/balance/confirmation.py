@@ -5,14 +5,20 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from analysis.adapt.results import TRAINED
-from analysis.findings.sentences import from_to, joined
-from analysis.stats.estimates import Estimate
-from analysis.stats.summary import Summary
-from analysis.studies.balance.notes import BalanceArguments, Confirming
-from analysis.studies.balance.targets import EQUAL_SHARES, Goal, Verdict, read_goals, worst
-from sim.basics.spelling import format_value
-from sim.play.jobs import Outcome
+from meeplesim._src.analysis.adapt.results import TRAINED
+from meeplesim._src.analysis.findings.sentences import from_to, joined
+from meeplesim._src.analysis.stats.estimates import Estimate
+from meeplesim._src.analysis.stats.summary import Summary
+from meeplesim._src.analysis.studies.balance.notes import BalanceArguments, Confirming
+from meeplesim._src.analysis.studies.balance.targets import (
+    EQUAL_SHARES,
+    Goal,
+    Verdict,
+    read_goals,
+    worst,
+)
+from meeplesim._src.sim.basics.spelling import format_value
+from meeplesim._src.sim.play.jobs import Outcome
 
 _DOUBT = "fresh deals neither confirm nor rule out"
 _ADVICE = "Try more --games and --budget, or a wider --tolerance."

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from typing import ClassVar
 
-from analysis.adapt.arguments import Adapting
-from analysis.stats.repeats import Repeated
-from analysis.stats.summary import Measuring
-from sim.play.jobs import Tag
+from meeplesim._src.analysis.adapt.arguments import Adapting
+from meeplesim._src.analysis.stats.repeats import Repeated
+from meeplesim._src.analysis.stats.summary import Measuring
+from meeplesim._src.sim.play.jobs import Tag
 
 _TUNING_SHARE, _TRAINING_SHARE = 0.1, 0.02
 """Of the search's budget, and on top of it, for each repeat."""

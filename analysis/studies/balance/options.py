@@ -6,14 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from analysis.request.arguments import Request, listed
-from analysis.request.vary import Axis, Vary, options_at, read_axes
-from analysis.studies.balance.search import Dimension, Point
-from sim.basics.errors import InputError
-from sim.basics.spelling import folded, typed_plainly
-from sim.define.options import Integer, IntegerList, Number
-from sim.define.rules import ImpossibleError, Rules
-from sim.define.rules_file import RulesFile
+from meeplesim._src.analysis.request.arguments import Request, listed
+from meeplesim._src.analysis.request.vary import Axis, Vary, options_at, read_axes
+from meeplesim._src.analysis.studies.balance.search import Dimension, Point
+from meeplesim._src.sim.basics.errors import InputError
+from meeplesim._src.sim.basics.spelling import folded, typed_plainly
+from meeplesim._src.sim.define.options import Integer, IntegerList, Number
+from meeplesim._src.sim.define.rules import ImpossibleError, Rules
+from meeplesim._src.sim.define.rules_file import RulesFile
 
 
 def _list_varied_by_entry(request: Request, name: str, values: Any) -> str | None:

@@ -8,16 +8,16 @@ from operator import add
 
 import numpy as np
 
-from analysis.adapt.players import adapted, can_adapt, repeated
-from analysis.conduct.conductor import Conductor, seed_for
-from analysis.stats.repeats import pooled
-from analysis.studies.balance.notes import BalanceArguments, Confirming, Searching
-from analysis.studies.balance.options import OptionGrid
-from analysis.studies.balance.search import Point, Search
-from analysis.studies.balance.targets import Goal
-from sim.parts.records import Array
-from sim.play.batch import Batch
-from sim.play.jobs import Job, Outcome
+from meeplesim._src.analysis.adapt.players import adapted, can_adapt, repeated
+from meeplesim._src.analysis.conduct.conductor import Conductor, seed_for
+from meeplesim._src.analysis.stats.repeats import pooled
+from meeplesim._src.analysis.studies.balance.notes import BalanceArguments, Confirming, Searching
+from meeplesim._src.analysis.studies.balance.options import OptionGrid
+from meeplesim._src.analysis.studies.balance.search import Point, Search
+from meeplesim._src.analysis.studies.balance.targets import Goal
+from meeplesim._src.sim.parts.records import Array
+from meeplesim._src.sim.play.batch import Batch
+from meeplesim._src.sim.play.jobs import Job, Outcome
 
 _SEARCHING, _ADAPTING, _SCOUTING = range(3)
 _SCOUTS = 3

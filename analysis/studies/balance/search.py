@@ -13,7 +13,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from sim.parts.records import Array
+from meeplesim._src.sim.parts.records import Array
 
 Point: TypeAlias = tuple[int, ...]
 """For each dimension, which of its values."""

@@ -7,34 +7,39 @@ from itertools import count
 from pathlib import Path
 from typing import Any, Self, Unpack
 
-from analysis.adapt.arguments import Count, read_repeats
-from analysis.adapt.challenge import Candidate
-from analysis.adapt.optimiser import free_parameters
-from analysis.adapt.players import prepare_to_train
-from analysis.adapt.results import adapting_warnings, retuned_table, tuned_rows
-from analysis.conduct.conductor import Conductor, StudyArguments
-from analysis.conduct.own_metrics import metric_names
-from analysis.conduct.study import Study
-from analysis.findings import sentences
-from analysis.findings.sentences import players_text
-from analysis.output.charts import Chart, Intervals, Mark
-from analysis.output.document import Section
-from analysis.output.members import Tabled, Value
-from analysis.output.tables import Table
-from analysis.request.arguments import PathLike, parse_share
-from analysis.request.vary import Vary
-from analysis.studies.balance.confirmation import Confirmation
-from analysis.studies.balance.notes import BalanceArguments, BalanceNotes, Confirming, Searching
-from analysis.studies.balance.options import OptionGrid, as_rules_file, vary_texts
-from analysis.studies.balance.plan import confirmed, search_and_confirm
-from analysis.studies.balance.targets import Goal, Targets, read_goals, target_texts
-from sim.basics import notices
-from sim.basics.errors import InputError, RunError
-from sim.basics.paths import replacing, writable_file, write_text
-from sim.basics.spelling import format_value, parse_count
-from sim.define.game import Game
-from sim.define.rules_file import rules_file_text
-from sim.play.setup import Setup
+from meeplesim._src.analysis.adapt.arguments import Count, read_repeats
+from meeplesim._src.analysis.adapt.challenge import Candidate
+from meeplesim._src.analysis.adapt.optimiser import free_parameters
+from meeplesim._src.analysis.adapt.players import prepare_to_train
+from meeplesim._src.analysis.adapt.results import adapting_warnings, retuned_table, tuned_rows
+from meeplesim._src.analysis.conduct.conductor import Conductor, StudyArguments
+from meeplesim._src.analysis.conduct.own_metrics import metric_names
+from meeplesim._src.analysis.conduct.study import Study
+from meeplesim._src.analysis.findings import sentences
+from meeplesim._src.analysis.findings.sentences import players_text
+from meeplesim._src.analysis.output.charts import Chart, Intervals, Mark
+from meeplesim._src.analysis.output.document import Section
+from meeplesim._src.analysis.output.members import Tabled, Value
+from meeplesim._src.analysis.output.tables import Table
+from meeplesim._src.analysis.request.arguments import PathLike, parse_share
+from meeplesim._src.analysis.request.vary import Vary
+from meeplesim._src.analysis.studies.balance.confirmation import Confirmation
+from meeplesim._src.analysis.studies.balance.notes import (
+    BalanceArguments,
+    BalanceNotes,
+    Confirming,
+    Searching,
+)
+from meeplesim._src.analysis.studies.balance.options import OptionGrid, as_rules_file, vary_texts
+from meeplesim._src.analysis.studies.balance.plan import confirmed, search_and_confirm
+from meeplesim._src.analysis.studies.balance.targets import Goal, Targets, read_goals, target_texts
+from meeplesim._src.sim.basics import notices
+from meeplesim._src.sim.basics.errors import InputError, RunError
+from meeplesim._src.sim.basics.paths import replacing, writable_file, write_text
+from meeplesim._src.sim.basics.spelling import format_value, parse_count
+from meeplesim._src.sim.define.game import Game
+from meeplesim._src.sim.define.rules_file import rules_file_text
+from meeplesim._src.sim.play.setup import Setup
 
 _USUAL_BUDGET = 1_000_000
 _USUAL_TOLERANCE = 0.01

@@ -6,17 +6,17 @@ from dataclasses import dataclass
 from types import FunctionType
 from typing import Any, Literal, TypeAlias
 
-from analysis.findings import metrics
-from analysis.findings.metrics import MetricEntry
-from analysis.findings.sentences import counted
-from analysis.request.arguments import listed
-from analysis.stats.estimates import Estimate, percent
-from analysis.stats.summary import Summary, summarise
-from sim.basics.errors import InputError
-from sim.basics.spelling import folded, format_value, match_name, typed_plainly
-from sim.play.row_metrics import metric
-from sim.play.rows import Rows
-from sim.play.setup import Setup
+from meeplesim._src.analysis.findings import metrics
+from meeplesim._src.analysis.findings.metrics import MetricEntry
+from meeplesim._src.analysis.findings.sentences import counted
+from meeplesim._src.analysis.request.arguments import listed
+from meeplesim._src.analysis.stats.estimates import Estimate, percent
+from meeplesim._src.analysis.stats.summary import Summary, summarise
+from meeplesim._src.sim.basics.errors import InputError
+from meeplesim._src.sim.basics.spelling import folded, format_value, match_name, typed_plainly
+from meeplesim._src.sim.play.row_metrics import metric
+from meeplesim._src.sim.play.rows import Rows
+from meeplesim._src.sim.play.setup import Setup
 
 Targets: TypeAlias = str | Iterable[str] | Mapping[Any, Any]
 Verdict: TypeAlias = Literal["met", "unclear", "missed"]

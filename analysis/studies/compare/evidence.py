@@ -5,15 +5,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from analysis.conduct.wording import with_players
-from analysis.findings.effects import Effect, grouped, is_repeated
-from analysis.stats.estimates import Estimate
-from analysis.stats.ranking import Ranking
-from analysis.stats.summary import Summary
-from analysis.studies.compare.notes import Level
-from sim.basics.spelling import format_value
-from sim.play.jobs import Outcome
-from sim.play.setup import Setup
+from meeplesim._src.analysis.conduct.wording import with_players
+from meeplesim._src.analysis.findings.effects import Effect, grouped, is_repeated
+from meeplesim._src.analysis.stats.estimates import Estimate
+from meeplesim._src.analysis.stats.ranking import Ranking
+from meeplesim._src.analysis.stats.summary import Summary
+from meeplesim._src.analysis.studies.compare.notes import Level
+from meeplesim._src.sim.basics.spelling import format_value
+from meeplesim._src.sim.play.jobs import Outcome
+from meeplesim._src.sim.play.setup import Setup
 
 FEW_CHANGES = 3
 """Up to so many changes are told in full; more are told briefly."""

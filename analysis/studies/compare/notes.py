@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from analysis.adapt.arguments import AdaptingArguments
-from analysis.findings.effects import Comparing
+from meeplesim._src.analysis.adapt.arguments import AdaptingArguments
+from meeplesim._src.analysis.findings.effects import Comparing
 
 
 @dataclass(frozen=True)

@@ -3,11 +3,19 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
-from analysis.request.changes import Change
-from sim.basics.spelling import format_value
-from sim.define.options import Choice, Flag, Integer, IntegerGrid, IntegerList, Number, Option
-from sim.define.rules import Rules
-from sim.define.rules_file import RulesFile
+from meeplesim._src.analysis.request.changes import Change
+from meeplesim._src.sim.basics.spelling import format_value
+from meeplesim._src.sim.define.options import (
+    Choice,
+    Flag,
+    Integer,
+    IntegerGrid,
+    IntegerList,
+    Number,
+    Option,
+)
+from meeplesim._src.sim.define.rules import Rules
+from meeplesim._src.sim.define.rules_file import RulesFile
 
 _STEP = 0.2
 """Of the present value. A whole number moves by at least 1."""

@@ -4,22 +4,27 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Literal
 
-from analysis.adapt.arguments import AdaptingArguments
-from analysis.adapt.levels import second_level_of
-from analysis.adapt.players import can_adapt, labels_of, prepare_to_train, with_adapted_players
-from analysis.conduct.conductor import Conductor
-from analysis.findings.metrics import selection
-from analysis.findings.sentences import counted
-from analysis.request.changes import Change, ChangeSpec, read_changes
-from analysis.studies.compare.notes import CompareArguments, CompareNotes, Level
-from analysis.studies.compare.nudges import nudges
-from sim.basics import notices
-from sim.basics.errors import InputError
-from sim.define.rules import ImpossibleError
-from sim.games.catalogue import game_names
-from sim.play.batch import Batch
-from sim.play.jobs import Job
-from strategies.lineup import StrategySpec
+from meeplesim._src.analysis.adapt.arguments import AdaptingArguments
+from meeplesim._src.analysis.adapt.levels import second_level_of
+from meeplesim._src.analysis.adapt.players import (
+    can_adapt,
+    labels_of,
+    prepare_to_train,
+    with_adapted_players,
+)
+from meeplesim._src.analysis.conduct.conductor import Conductor
+from meeplesim._src.analysis.findings.metrics import selection
+from meeplesim._src.analysis.findings.sentences import counted
+from meeplesim._src.analysis.request.changes import Change, ChangeSpec, read_changes
+from meeplesim._src.analysis.studies.compare.notes import CompareArguments, CompareNotes, Level
+from meeplesim._src.analysis.studies.compare.nudges import nudges
+from meeplesim._src.sim.basics import notices
+from meeplesim._src.sim.basics.errors import InputError
+from meeplesim._src.sim.define.rules import ImpossibleError
+from meeplesim._src.sim.games.catalogue import game_names
+from meeplesim._src.sim.play.batch import Batch
+from meeplesim._src.sim.play.jobs import Job
+from meeplesim._src.strategies.lineup import StrategySpec
 
 _USUAL_GAMES_FOR_A_NUDGE = 20_000
 

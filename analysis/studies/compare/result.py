@@ -6,27 +6,32 @@ from functools import cached_property
 from statistics import median
 from typing import Any
 
-from analysis.adapt.arguments import Count, read_adapting
-from analysis.adapt.challenge import Candidate
-from analysis.adapt.results import NOTHING_TO_TUNE, adapting_warnings
-from analysis.conduct.conductor import Conductor
-from analysis.conduct.own_metrics import Metrics, metric_names
-from analysis.conduct.study import Study
-from analysis.conduct.wording import confounding_warnings, players_heading, subtitle
-from analysis.findings.effects import Effect, effects_of, headline_metrics, relabelled
-from analysis.findings.metrics import MetricEntry, all_metrics, selection
-from analysis.findings.sentences import counted
-from analysis.output.document import Section
-from analysis.output.members import Tabled, Value
-from analysis.request.changes import ChangeSpec
-from analysis.stats.repeats import pooled
-from analysis.studies.compare import sections, sentences
-from analysis.studies.compare.evidence import Evidence
-from analysis.studies.compare.notes import CompareArguments, CompareNotes, Level
-from analysis.studies.compare.plan import play_changes
-from sim.play.jobs import Outcome
-from sim.play.setup import Setup
-from strategies.lineup import StrategySpec
+from meeplesim._src.analysis.adapt.arguments import Count, read_adapting
+from meeplesim._src.analysis.adapt.challenge import Candidate
+from meeplesim._src.analysis.adapt.results import NOTHING_TO_TUNE, adapting_warnings
+from meeplesim._src.analysis.conduct.conductor import Conductor
+from meeplesim._src.analysis.conduct.own_metrics import Metrics, metric_names
+from meeplesim._src.analysis.conduct.study import Study
+from meeplesim._src.analysis.conduct.wording import confounding_warnings, players_heading, subtitle
+from meeplesim._src.analysis.findings.effects import (
+    Effect,
+    effects_of,
+    headline_metrics,
+    relabelled,
+)
+from meeplesim._src.analysis.findings.metrics import MetricEntry, all_metrics, selection
+from meeplesim._src.analysis.findings.sentences import counted
+from meeplesim._src.analysis.output.document import Section
+from meeplesim._src.analysis.output.members import Tabled, Value
+from meeplesim._src.analysis.request.changes import ChangeSpec
+from meeplesim._src.analysis.stats.repeats import pooled
+from meeplesim._src.analysis.studies.compare import sections, sentences
+from meeplesim._src.analysis.studies.compare.evidence import Evidence
+from meeplesim._src.analysis.studies.compare.notes import CompareArguments, CompareNotes, Level
+from meeplesim._src.analysis.studies.compare.plan import play_changes
+from meeplesim._src.sim.play.jobs import Outcome
+from meeplesim._src.sim.play.setup import Setup
+from meeplesim._src.strategies.lineup import StrategySpec
 
 
 class Comparison(Study):

@@ -3,21 +3,21 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from analysis.adapt.results import retuned_table, tuned_rows
-from analysis.findings.effects import (
+from meeplesim._src.analysis.adapt.results import retuned_table, tuned_rows
+from meeplesim._src.analysis.findings.effects import (
     NEGLIGIBLE_PART,
     Effect,
     agreement,
     as_title,
     grouped,
 )
-from analysis.findings.sentences import NEGLIGIBLE
-from analysis.output.charts import Chart, Intervals, Mark, Panels, by_count
-from analysis.output.document import Section
-from analysis.output.tables import Table
-from analysis.stats.estimates import percent, undefined
-from analysis.studies.compare.evidence import FEW_CHANGES, Evidence, side_effects
-from sim.basics.spelling import format_value
+from meeplesim._src.analysis.findings.sentences import NEGLIGIBLE
+from meeplesim._src.analysis.output.charts import Chart, Intervals, Mark, Panels, by_count
+from meeplesim._src.analysis.output.document import Section
+from meeplesim._src.analysis.output.tables import Table
+from meeplesim._src.analysis.stats.estimates import percent, undefined
+from meeplesim._src.analysis.studies.compare.evidence import FEW_CHANGES, Evidence, side_effects
+from meeplesim._src.sim.basics.spelling import format_value
 
 BASE = "(base)"
 UNMOVED = "Metrics that nothing is found to move are not drawn."

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from analysis.findings.effects import (
+from meeplesim._src.analysis.findings.effects import (
     DISAGREEMENTS,
     ON_WINNING,
     Effect,
@@ -14,8 +14,8 @@ from analysis.findings.effects import (
     prominence,
     rare_events,
 )
-from analysis.findings.sentences import bare, counted, joined, seat_names
-from analysis.studies.compare.evidence import FEW_CHANGES, Evidence, side_effects
+from meeplesim._src.analysis.findings.sentences import bare, counted, joined, seat_names
+from meeplesim._src.analysis.studies.compare.evidence import FEW_CHANGES, Evidence, side_effects
 
 MOST_TOLD = 6
 _MOST_NAMED = 12

@@ -3,14 +3,14 @@
 import os
 from typing import Any, Unpack
 
-from analysis.adapt.arguments import Count
-from analysis.conduct.conductor import StudyArguments
-from analysis.conduct.own_metrics import Metrics
-from analysis.request.changes import ChangeSpec
-from analysis.studies.compare.result import Comparison
-from analysis.studies.compare.two_runs import compare_runs, names_a_run
-from sim.define.game import Game
-from strategies.lineup import StrategySpec
+from meeplesim._src.analysis.adapt.arguments import Count
+from meeplesim._src.analysis.conduct.conductor import StudyArguments
+from meeplesim._src.analysis.conduct.own_metrics import Metrics
+from meeplesim._src.analysis.request.changes import ChangeSpec
+from meeplesim._src.analysis.studies.compare.result import Comparison
+from meeplesim._src.analysis.studies.compare.two_runs import compare_runs, names_a_run
+from meeplesim._src.sim.define.game import Game
+from meeplesim._src.strategies.lineup import StrategySpec
 
 __all__ = ["Comparison", "compare"]
 

@@ -9,24 +9,24 @@ from operator import add
 from pathlib import Path
 from typing import Any
 
-from analysis.conduct.run import Run
-from analysis.findings.metrics import selection
-from analysis.findings.sentences import joined, lineup, players_text
-from analysis.request.arguments import PathLike, listed
-from analysis.stats.summary import Measuring, Summaries, summarise
-from analysis.studies.compare.notes import CompareArguments, CompareNotes, Level
-from analysis.studies.compare.result import Comparison
-from analysis.studies.simulate.study import Simulation
-from sim.basics import notices
-from sim.basics.command_line import command_line
-from sim.basics.errors import InputError
-from sim.basics.paths import writable_file
-from sim.basics.spelling import folded
-from sim.games.catalogue import game_names
-from sim.play.jobs import Outcome
-from sim.play.rows import Rows
-from sim.storage.manifest import FILE
-from sim.storage.reading import StoredRun
+from meeplesim._src.analysis.conduct.run import Run
+from meeplesim._src.analysis.findings.metrics import selection
+from meeplesim._src.analysis.findings.sentences import joined, lineup, players_text
+from meeplesim._src.analysis.request.arguments import PathLike, listed
+from meeplesim._src.analysis.stats.summary import Measuring, Summaries, summarise
+from meeplesim._src.analysis.studies.compare.notes import CompareArguments, CompareNotes, Level
+from meeplesim._src.analysis.studies.compare.result import Comparison
+from meeplesim._src.analysis.studies.simulate.study import Simulation
+from meeplesim._src.sim.basics import notices
+from meeplesim._src.sim.basics.command_line import command_line
+from meeplesim._src.sim.basics.errors import InputError
+from meeplesim._src.sim.basics.paths import writable_file
+from meeplesim._src.sim.basics.spelling import folded
+from meeplesim._src.sim.games.catalogue import game_names
+from meeplesim._src.sim.play.jobs import Outcome
+from meeplesim._src.sim.play.rows import Rows
+from meeplesim._src.sim.storage.manifest import FILE
+from meeplesim._src.sim.storage.reading import StoredRun
 
 
 def names_a_run(text: str) -> bool:

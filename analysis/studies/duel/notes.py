@@ -7,17 +7,17 @@ from typing import ClassVar
 
 import numpy as np
 
-from analysis.stats.histogram import Histogram
-from analysis.stats.sequential import Shares
-from analysis.stats.sides import (
+from meeplesim._src.analysis.stats.histogram import Histogram
+from meeplesim._src.analysis.stats.sequential import Shares
+from meeplesim._src.analysis.stats.sides import (
     first_sides_share,
     games_cut_short,
     rate_per_share,
     win_rates_of_two,
 )
-from sim.define.faults import MOST_SEATS
-from sim.play.jobs import Purpose, Tag
-from sim.play.rows import Rows
+from meeplesim._src.sim.define.faults import MOST_SEATS
+from meeplesim._src.sim.play.jobs import Purpose, Tag
+from meeplesim._src.sim.play.rows import Rows
 
 _PARTS_OF_A_WIN = math.lcm(*range(1, MOST_SEATS + 1))
 """However many share a win, each gets a whole number of these."""

@@ -4,24 +4,24 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Unpack
 
-from analysis.conduct.conductor import Conductor, StudyArguments
-from analysis.conduct.head_to_head import head_to_head, how_seated, on_draws
-from analysis.conduct.study import Study
-from analysis.findings.sentences import players_text
-from analysis.output.charts import Chart, Curves, Intervals, Mark
-from analysis.output.document import Section
-from analysis.output.members import Tabled, Value
-from analysis.output.tables import Table
-from analysis.request.arguments import parse_share
-from analysis.stats.estimates import Estimate, percent
-from analysis.stats.sequential import Shares, Verdict
-from analysis.stats.sides import rate_per_share
-from analysis.studies.duel.notes import Contest, DuelArguments, Duelling, DuelNotes
-from sim.basics.errors import InputError
-from sim.define.game import Game
-from sim.play.jobs import Job, Outcome
-from sim.play.setup import Setup
-from strategies.lineup import StrategySpec
+from meeplesim._src.analysis.conduct.conductor import Conductor, StudyArguments
+from meeplesim._src.analysis.conduct.head_to_head import head_to_head, how_seated, on_draws
+from meeplesim._src.analysis.conduct.study import Study
+from meeplesim._src.analysis.findings.sentences import players_text
+from meeplesim._src.analysis.output.charts import Chart, Curves, Intervals, Mark
+from meeplesim._src.analysis.output.document import Section
+from meeplesim._src.analysis.output.members import Tabled, Value
+from meeplesim._src.analysis.output.tables import Table
+from meeplesim._src.analysis.request.arguments import parse_share
+from meeplesim._src.analysis.stats.estimates import Estimate, percent
+from meeplesim._src.analysis.stats.sequential import Shares, Verdict
+from meeplesim._src.analysis.stats.sides import rate_per_share
+from meeplesim._src.analysis.studies.duel.notes import Contest, DuelArguments, Duelling, DuelNotes
+from meeplesim._src.sim.basics.errors import InputError
+from meeplesim._src.sim.define.game import Game
+from meeplesim._src.sim.play.jobs import Job, Outcome
+from meeplesim._src.sim.play.setup import Setup
+from meeplesim._src.strategies.lineup import StrategySpec
 
 _USUAL_MARGIN = 0.01
 _USUAL_ALPHA = 0.05

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, TypeAlias
 
-from analysis.stats.estimates import NEGLIGIBLE_RATE, Estimate, exactly, undefined
-from analysis.studies.moves.notes import LEVELS, Dealing, Weighing
-from sim.play.jobs import Outcome
+from meeplesim._src.analysis.stats.estimates import NEGLIGIBLE_RATE, Estimate, exactly, undefined
+from meeplesim._src.analysis.studies.moves.notes import LEVELS, Dealing, Weighing
+from meeplesim._src.sim.play.jobs import Outcome
 
 Verdict: TypeAlias = Literal[
     "never offered",

@@ -6,12 +6,17 @@ from typing import ClassVar, Literal
 
 import numpy as np
 
-from analysis.stats.moments import Moments, PerDeal
-from analysis.stats.sides import games_cut_short
-from sim.parts.records import Array
-from sim.play.jobs import Purpose, Tag
-from sim.play.probes.restricted import PARTS_OF_A_WIN, is_tried_always, lead, lead_scale
-from sim.play.rows import Rows
+from meeplesim._src.analysis.stats.moments import Moments, PerDeal
+from meeplesim._src.analysis.stats.sides import games_cut_short
+from meeplesim._src.sim.parts.records import Array
+from meeplesim._src.sim.play.jobs import Purpose, Tag
+from meeplesim._src.sim.play.probes.restricted import (
+    PARTS_OF_A_WIN,
+    is_tried_always,
+    lead,
+    lead_scale,
+)
+from meeplesim._src.sim.play.rows import Rows
 
 LEVELS = range(-1, 16)
 """The amounts by which hands are told apart. The two ends take in all beyond them."""

@@ -6,18 +6,18 @@ from itertools import pairwise
 
 import numpy as np
 
-from analysis.studies.moves.notes import Dealing, Weighing
-from sim.basics.errors import InputError
-from sim.define.strategy import Entrant
-from sim.parts.axes import SEAT
-from sim.parts.records import Array
-from sim.play.batch import Batch
-from sim.play.describing import describe_strategy
-from sim.play.jobs import Job
-from sim.play.probes.gauges import OfFunction, OfMove, OfView
-from sim.play.probes.holdings import holdings_of
-from sim.play.probes.kinds import LEAST, MOST, Kind, Split, gauges_of, range_label
-from sim.play.probes.restricted import ProbedBatch, ProbingEngine
+from meeplesim._src.analysis.studies.moves.notes import Dealing, Weighing
+from meeplesim._src.sim.basics.errors import InputError
+from meeplesim._src.sim.define.strategy import Entrant
+from meeplesim._src.sim.parts.axes import SEAT
+from meeplesim._src.sim.parts.records import Array
+from meeplesim._src.sim.play.batch import Batch
+from meeplesim._src.sim.play.describing import describe_strategy
+from meeplesim._src.sim.play.jobs import Job
+from meeplesim._src.sim.play.probes.gauges import OfFunction, OfMove, OfView
+from meeplesim._src.sim.play.probes.holdings import holdings_of
+from meeplesim._src.sim.play.probes.kinds import LEAST, MOST, Kind, Split, gauges_of, range_label
+from meeplesim._src.sim.play.probes.restricted import ProbedBatch, ProbingEngine
 
 _MOST_KINDS = 2000
 _SURVEYED_GAMES = 200

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from typing import Any
 
-from analysis.output.charts import Chart, Intervals, Mark, Panels
-from analysis.output.document import Section
-from analysis.output.tables import Table
-from analysis.stats.estimates import percent
-from analysis.studies.moves.evidence import FEWEST_HANDS, Evidence, Held, Weighed
-from analysis.studies.moves.sentences import NOTABLE, READING
-from sim.basics.spelling import folded
+from meeplesim._src.analysis.output.charts import Chart, Intervals, Mark, Panels
+from meeplesim._src.analysis.output.document import Section
+from meeplesim._src.analysis.output.tables import Table
+from meeplesim._src.analysis.stats.estimates import percent
+from meeplesim._src.analysis.studies.moves.evidence import FEWEST_HANDS, Evidence, Held, Weighed
+from meeplesim._src.analysis.studies.moves.sentences import NOTABLE, READING
+from meeplesim._src.sim.basics.spelling import folded
 
 _MOST_ROWS_IN_TERMINAL = 24
 _MOST_PANELS = 12

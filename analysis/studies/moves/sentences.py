@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
-from analysis.findings.sentences import NEGLIGIBLE, joined
-from analysis.stats.estimates import Estimate, percent
-from analysis.studies.moves.evidence import SELDOM, Evidence, Held, Verdict, Weighed
+from meeplesim._src.analysis.findings.sentences import NEGLIGIBLE, joined
+from meeplesim._src.analysis.stats.estimates import Estimate, percent
+from meeplesim._src.analysis.studies.moves.evidence import SELDOM, Evidence, Held, Verdict, Weighed
 
 _MOST_NAMED = 5
 _MOST_SPLITS = 4

@@ -4,23 +4,23 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import Any, TypeAlias, Unpack
 
-from analysis.adapt.levels import second_level_of
-from analysis.conduct.conductor import Conductor, StudyArguments
-from analysis.conduct.study import Study
-from analysis.conduct.wording import players_heading, subtitle
-from analysis.output.document import Section
-from analysis.output.members import Tabled, Value
-from analysis.request.functions import names_and_functions
-from analysis.studies.moves import plan, sentences
-from analysis.studies.moves.evidence import Evidence
-from analysis.studies.moves.notes import Dealing, MovesArguments, Weighing
-from analysis.studies.moves.sections import sections
-from sim.define.game import Game
-from sim.play.batch import Batch
-from sim.play.jobs import Job
-from sim.play.probes.gauges import MoveFunction
-from sim.play.probes.kinds import KindReader
-from strategies.lineup import StrategySpec
+from meeplesim._src.analysis.adapt.levels import second_level_of
+from meeplesim._src.analysis.conduct.conductor import Conductor, StudyArguments
+from meeplesim._src.analysis.conduct.study import Study
+from meeplesim._src.analysis.conduct.wording import players_heading, subtitle
+from meeplesim._src.analysis.output.document import Section
+from meeplesim._src.analysis.output.members import Tabled, Value
+from meeplesim._src.analysis.request.functions import names_and_functions
+from meeplesim._src.analysis.studies.moves import plan, sentences
+from meeplesim._src.analysis.studies.moves.evidence import Evidence
+from meeplesim._src.analysis.studies.moves.notes import Dealing, MovesArguments, Weighing
+from meeplesim._src.analysis.studies.moves.sections import sections
+from meeplesim._src.sim.define.game import Game
+from meeplesim._src.sim.play.batch import Batch
+from meeplesim._src.sim.play.jobs import Job
+from meeplesim._src.sim.play.probes.gauges import MoveFunction
+from meeplesim._src.sim.play.probes.kinds import KindReader
+from meeplesim._src.strategies.lineup import StrategySpec
 
 KindSpec: TypeAlias = str | MoveFunction
 

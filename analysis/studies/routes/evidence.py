@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
-from analysis.findings.effects import grouped
-from analysis.findings.sentences import joined
-from analysis.stats.estimates import NEGLIGIBLE_RATE, Estimate, percent
-from analysis.stats.summary import Summary
-from analysis.studies.routes.notes import Leaning
-from sim.play.jobs import Outcome
+from meeplesim._src.analysis.findings.effects import grouped
+from meeplesim._src.analysis.findings.sentences import joined
+from meeplesim._src.analysis.stats.estimates import NEGLIGIBLE_RATE, Estimate, percent
+from meeplesim._src.analysis.stats.summary import Summary
+from meeplesim._src.analysis.studies.routes.notes import Leaning
+from meeplesim._src.sim.play.jobs import Outcome
 
 Verdict: TypeAlias = Literal["dominant", "viable", "weak", "dead", "unsettled", "not reached"]
 

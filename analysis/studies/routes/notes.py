@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
-from analysis.stats.repeats import Repeated
-from analysis.stats.summary import Measuring, Summaries, summarise
-from sim.play.jobs import Tag
-from sim.play.rows import Rows
+from meeplesim._src.analysis.stats.repeats import Repeated
+from meeplesim._src.analysis.stats.summary import Measuring, Summaries, summarise
+from meeplesim._src.sim.play.jobs import Tag
+from meeplesim._src.sim.play.rows import Rows
 
 BALANCED = "balanced"
 

@@ -2,17 +2,17 @@
 
 from itertools import product
 
-from analysis.adapt.optimiser import challenge
-from analysis.adapt.players import repeated, trained_player
-from analysis.adapt.training import player_file_of
-from analysis.conduct.conductor import Conductor, seed_for
-from analysis.studies.routes.notes import Leaning, RoutesArguments, Surveying
-from sim.basics import notices
-from sim.basics.errors import InputError
-from sim.define.rules import ImpossibleError, Rules
-from sim.define.strategy import Entrant
-from sim.play.jobs import Job
-from strategies.catalogue import master_file
+from meeplesim._src.analysis.adapt.optimiser import challenge
+from meeplesim._src.analysis.adapt.players import repeated, trained_player
+from meeplesim._src.analysis.adapt.training import player_file_of
+from meeplesim._src.analysis.conduct.conductor import Conductor, seed_for
+from meeplesim._src.analysis.studies.routes.notes import Leaning, RoutesArguments, Surveying
+from meeplesim._src.sim.basics import notices
+from meeplesim._src.sim.basics.errors import InputError
+from meeplesim._src.sim.define.rules import ImpossibleError, Rules
+from meeplesim._src.sim.define.strategy import Entrant
+from meeplesim._src.sim.play.jobs import Job
+from meeplesim._src.strategies.catalogue import master_file
 
 MOST_UNASKED = 6
 SCHOOLING = 10

@@ -5,25 +5,30 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any, Unpack
 
-from analysis.adapt.arguments import Adapting, Count, read_repeats
-from analysis.conduct.conductor import Conductor, StudyArguments
-from analysis.conduct.study import Study
-from analysis.conduct.wording import players_heading, subtitle
-from analysis.findings.effects import grouped
-from analysis.output.charts import Chart, HeatMap, Intervals, Mark, by_count
-from analysis.output.document import Section
-from analysis.output.members import Tabled
-from analysis.output.tables import Table
-from analysis.request.arguments import listed
-from analysis.stats.repeats import pooled
-from analysis.studies.routes import evidence
-from analysis.studies.routes.evidence import READING, Route
-from analysis.studies.routes.notes import Leaning, RoutesArguments, RoutesNotes, Surveying
-from analysis.studies.routes.plan import play_routes, start_of
-from sim.basics.errors import InputError
-from sim.basics.spelling import match_name, parse_count
-from sim.define.game import Game
-from sim.define.options import Number
+from meeplesim._src.analysis.adapt.arguments import Adapting, Count, read_repeats
+from meeplesim._src.analysis.conduct.conductor import Conductor, StudyArguments
+from meeplesim._src.analysis.conduct.study import Study
+from meeplesim._src.analysis.conduct.wording import players_heading, subtitle
+from meeplesim._src.analysis.findings.effects import grouped
+from meeplesim._src.analysis.output.charts import Chart, HeatMap, Intervals, Mark, by_count
+from meeplesim._src.analysis.output.document import Section
+from meeplesim._src.analysis.output.members import Tabled
+from meeplesim._src.analysis.output.tables import Table
+from meeplesim._src.analysis.request.arguments import listed
+from meeplesim._src.analysis.stats.repeats import pooled
+from meeplesim._src.analysis.studies.routes import evidence
+from meeplesim._src.analysis.studies.routes.evidence import READING, Route
+from meeplesim._src.analysis.studies.routes.notes import (
+    Leaning,
+    RoutesArguments,
+    RoutesNotes,
+    Surveying,
+)
+from meeplesim._src.analysis.studies.routes.plan import play_routes, start_of
+from meeplesim._src.sim.basics.errors import InputError
+from meeplesim._src.sim.basics.spelling import match_name, parse_count
+from meeplesim._src.sim.define.game import Game
+from meeplesim._src.sim.define.options import Number
 
 _LEAN = Number(2.0, 1.1, 100.0, help="")
 _USUAL_BUDGET = 2000

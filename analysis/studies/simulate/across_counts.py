@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 from itertools import combinations, pairwise
 
-from analysis.findings.effects import grouped
-from analysis.findings.sentences import by_chance, joined, players_text
-from analysis.stats.estimates import Estimate, percent
-from analysis.stats.ranking import Ranking
-from analysis.stats.summary import Summary
+from meeplesim._src.analysis.findings.effects import grouped
+from meeplesim._src.analysis.findings.sentences import by_chance, joined, players_text
+from meeplesim._src.analysis.stats.estimates import Estimate, percent
+from meeplesim._src.analysis.stats.ranking import Ranking
+from meeplesim._src.analysis.stats.summary import Summary
 
 
 def _with(counts: Sequence[Summary]) -> str:

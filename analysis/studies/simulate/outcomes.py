@@ -4,16 +4,16 @@ from collections.abc import Sequence
 from itertools import combinations, permutations
 from typing import Any
 
-from analysis.findings import metrics
-from analysis.findings.effects import grouped
-from analysis.findings.sentences import counted, seat_names
-from analysis.output.charts import Chart, HeatMap, Intervals, Mark, by_count
-from analysis.output.document import Section
-from analysis.output.tables import Table
-from analysis.stats.estimates import Estimate, percent, undefined
-from analysis.stats.ranking import pair_count
-from analysis.stats.sequential import EVEN
-from analysis.stats.summary import Summary
+from meeplesim._src.analysis.findings import metrics
+from meeplesim._src.analysis.findings.effects import grouped
+from meeplesim._src.analysis.findings.sentences import counted, seat_names
+from meeplesim._src.analysis.output.charts import Chart, HeatMap, Intervals, Mark, by_count
+from meeplesim._src.analysis.output.document import Section
+from meeplesim._src.analysis.output.tables import Table
+from meeplesim._src.analysis.stats.estimates import Estimate, percent, undefined
+from meeplesim._src.analysis.stats.ranking import pair_count
+from meeplesim._src.analysis.stats.sequential import EVEN
+from meeplesim._src.analysis.stats.summary import Summary
 
 
 def win_rate_chart(group: str, rows: Sequence[dict[str, Any]]) -> Chart:

@@ -4,17 +4,24 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from analysis.findings import metrics, sentences
-from analysis.findings.effects import grouped
-from analysis.findings.metrics import MetricEntry
-from analysis.findings.sentences import players_text
-from analysis.output.charts import Chart, Curves, Distributions, Intervals, Mark, by_count
-from analysis.output.document import Section
-from analysis.output.tables import Table, side_by_side, without_zeros
-from analysis.stats.estimates import percent
-from analysis.stats.summary import Summary
-from analysis.studies.simulate import outcomes
-from sim.play.setup import Setup
+from meeplesim._src.analysis.findings import metrics, sentences
+from meeplesim._src.analysis.findings.effects import grouped
+from meeplesim._src.analysis.findings.metrics import MetricEntry
+from meeplesim._src.analysis.findings.sentences import players_text
+from meeplesim._src.analysis.output.charts import (
+    Chart,
+    Curves,
+    Distributions,
+    Intervals,
+    Mark,
+    by_count,
+)
+from meeplesim._src.analysis.output.document import Section
+from meeplesim._src.analysis.output.tables import Table, side_by_side, without_zeros
+from meeplesim._src.analysis.stats.estimates import percent
+from meeplesim._src.analysis.stats.summary import Summary
+from meeplesim._src.analysis.studies.simulate import outcomes
+from meeplesim._src.sim.play.setup import Setup
 
 Counts = Sequence[Summary]
 """One summary for each player count."""

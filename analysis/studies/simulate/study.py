@@ -3,22 +3,22 @@
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, Unpack
 
-from analysis.conduct.conductor import Conductor, StudyArguments
-from analysis.conduct.study import Study
-from analysis.conduct.wording import settings_text
-from analysis.findings import metrics, sentences
-from analysis.findings.sentences import players_text
-from analysis.output.document import Section
-from analysis.output.members import Tabled, Value
-from analysis.request.arguments import parse_share
-from analysis.stats.estimates import percent
-from analysis.stats.summary import Measuring, Summaries, Summary
-from analysis.studies.simulate import across_counts, outcomes
-from analysis.studies.simulate import sections as simulate_sections
-from analysis.studies.simulate.notes import SimulateArguments
-from sim.basics.errors import InputError
-from sim.define.game import Game
-from sim.play.jobs import Job, Outcome
+from meeplesim._src.analysis.conduct.conductor import Conductor, StudyArguments
+from meeplesim._src.analysis.conduct.study import Study
+from meeplesim._src.analysis.conduct.wording import settings_text
+from meeplesim._src.analysis.findings import metrics, sentences
+from meeplesim._src.analysis.findings.sentences import players_text
+from meeplesim._src.analysis.output.document import Section
+from meeplesim._src.analysis.output.members import Tabled, Value
+from meeplesim._src.analysis.request.arguments import parse_share
+from meeplesim._src.analysis.stats.estimates import percent
+from meeplesim._src.analysis.stats.summary import Measuring, Summaries, Summary
+from meeplesim._src.analysis.studies.simulate import across_counts, outcomes
+from meeplesim._src.analysis.studies.simulate import sections as simulate_sections
+from meeplesim._src.analysis.studies.simulate.notes import SimulateArguments
+from meeplesim._src.sim.basics.errors import InputError
+from meeplesim._src.sim.define.game import Game
+from meeplesim._src.sim.play.jobs import Job, Outcome
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -7,28 +7,28 @@ from typing import Any, Unpack
 
 import numpy as np
 
-from analysis.conduct.conductor import Conductor, StudyArguments
-from analysis.conduct.study import Study
-from analysis.conduct.wording import players_heading, subtitle
-from analysis.findings.effects import grouped
-from analysis.findings.sentences import players_text
-from analysis.output.charts import Intervals, Mark, by_count
-from analysis.output.document import Section
-from analysis.output.members import Tabled
-from analysis.output.tables import Table
-from analysis.request.arguments import USUAL_PLAYERS
-from analysis.stats.estimates import Estimate, percent
-from analysis.stats.sequential import EVEN
-from analysis.stats.variance import CAUSES, variance_shares
-from analysis.studies.skill.notes import Rung, SkillArguments
-from sim.basics.errors import InputError
-from sim.define.game import Game
-from sim.define.options import Integer
-from sim.define.rules import Rules
-from sim.define.strategy import Entrant
-from sim.play.batch import Batch, by_side, rotations
-from sim.play.jobs import Job, Outcome
-from sim.play.setup import Setup
+from meeplesim._src.analysis.conduct.conductor import Conductor, StudyArguments
+from meeplesim._src.analysis.conduct.study import Study
+from meeplesim._src.analysis.conduct.wording import players_heading, subtitle
+from meeplesim._src.analysis.findings.effects import grouped
+from meeplesim._src.analysis.findings.sentences import players_text
+from meeplesim._src.analysis.output.charts import Intervals, Mark, by_count
+from meeplesim._src.analysis.output.document import Section
+from meeplesim._src.analysis.output.members import Tabled
+from meeplesim._src.analysis.output.tables import Table
+from meeplesim._src.analysis.request.arguments import USUAL_PLAYERS
+from meeplesim._src.analysis.stats.estimates import Estimate, percent
+from meeplesim._src.analysis.stats.sequential import EVEN
+from meeplesim._src.analysis.stats.variance import CAUSES, variance_shares
+from meeplesim._src.analysis.studies.skill.notes import Rung, SkillArguments
+from meeplesim._src.sim.basics.errors import InputError
+from meeplesim._src.sim.define.game import Game
+from meeplesim._src.sim.define.options import Integer
+from meeplesim._src.sim.define.rules import Rules
+from meeplesim._src.sim.define.strategy import Entrant
+from meeplesim._src.sim.play.batch import Batch, by_side, rotations
+from meeplesim._src.sim.play.jobs import Job, Outcome
+from meeplesim._src.sim.play.setup import Setup
 
 _REPEATS = Integer(2, 2, 100, help="")
 _EFFORT_OF_A_FULL_RUN = 1000

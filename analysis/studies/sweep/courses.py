@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from analysis.findings.effects import Effect, grouped
-from analysis.findings.metrics import MetricEntry
-from analysis.stats.estimates import Estimate
+from meeplesim._src.analysis.findings.effects import Effect, grouped
+from meeplesim._src.analysis.findings.metrics import MetricEntry
+from meeplesim._src.analysis.stats.estimates import Estimate
 
 
 @dataclass(frozen=True)

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
-from analysis.adapt.arguments import AdaptingArguments
-from analysis.stats.repeats import Repeated
-from analysis.stats.summary import Summaries, summarise
-from sim.play.jobs import Tag
-from sim.play.rows import Rows
+from meeplesim._src.analysis.adapt.arguments import AdaptingArguments
+from meeplesim._src.analysis.stats.repeats import Repeated
+from meeplesim._src.analysis.stats.summary import Summaries, summarise
+from meeplesim._src.sim.play.jobs import Tag
+from meeplesim._src.sim.play.rows import Rows
 
 
 @dataclass(frozen=True)

@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from analysis.findings.effects import Effect, agreement, as_title, grouped
-from analysis.findings.sentences import players_text
-from analysis.output.charts import Chart, Curves, HeatMap, by_count
-from analysis.output.document import Section
-from analysis.output.tables import Table, side_by_side
-from analysis.stats.estimates import undefined
-from analysis.studies.sweep.courses import Reading
-from sim.basics.spelling import format_value
+from meeplesim._src.analysis.findings.effects import Effect, agreement, as_title, grouped
+from meeplesim._src.analysis.findings.sentences import players_text
+from meeplesim._src.analysis.output.charts import Chart, Curves, HeatMap, by_count
+from meeplesim._src.analysis.output.document import Section
+from meeplesim._src.analysis.output.tables import Table, side_by_side
+from meeplesim._src.analysis.stats.estimates import undefined
+from meeplesim._src.analysis.studies.sweep.courses import Reading
+from meeplesim._src.sim.basics.spelling import format_value
 
 _MOST_CELLS_IN_TERMINAL = 60
 _MOST_CELLS_IN_REPORT = 500

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from analysis.findings.effects import (
+from meeplesim._src.analysis.findings.effects import (
     DISAGREEMENTS,
     Effect,
     agreement,
@@ -12,8 +12,8 @@ from analysis.findings.effects import (
     negligible_size,
     prominence,
 )
-from analysis.findings.sentences import joined, players_text, seat_names
-from analysis.studies.sweep.courses import Reading, Step, steps_of
+from meeplesim._src.analysis.findings.sentences import joined, players_text, seat_names
+from meeplesim._src.analysis.studies.sweep.courses import Reading, Step, steps_of
 
 _MOST_EXAMPLES = 2
 

@@ -5,33 +5,50 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any, Unpack
 
-from analysis.adapt.arguments import Count, read_adapting
-from analysis.adapt.levels import second_level_of
-from analysis.adapt.players import can_adapt, labels_of, prepare_to_train, with_adapted_players
-from analysis.adapt.results import NOTHING_TO_TUNE, adapting_warnings, retuned_table, tuned_rows
-from analysis.conduct.conductor import Conductor, StudyArguments
-from analysis.conduct.own_metrics import Metrics, metric_names
-from analysis.conduct.study import Study
-from analysis.conduct.wording import confounding_warnings, players_heading, subtitle
-from analysis.findings.effects import Effect, grouped, headline_metrics, relabelled
-from analysis.findings.metrics import MetricEntry, selection
-from analysis.findings.sentences import counted, joined
-from analysis.output.document import Section
-from analysis.output.members import Tabled, Value
-from analysis.request.vary import Axis, Vary, batch_at, grid, lasting_labels, read_axes
-from analysis.stats.repeats import pooled
-from analysis.studies.sweep import sections, sentences
-from analysis.studies.sweep.courses import Reading
-from analysis.studies.sweep.notes import Cell, SweepArguments, SweepNotes
-from sim.basics import notices
-from sim.basics.errors import InputError
-from sim.basics.spelling import format_value
-from sim.define.game import Game
-from sim.define.rules import ImpossibleError
-from sim.define.strategy import Entrant
-from sim.play.jobs import Job, Outcome
-from sim.play.setup import Setup
-from strategies.lineup import StrategySpec
+from meeplesim._src.analysis.adapt.arguments import Count, read_adapting
+from meeplesim._src.analysis.adapt.levels import second_level_of
+from meeplesim._src.analysis.adapt.players import (
+    can_adapt,
+    labels_of,
+    prepare_to_train,
+    with_adapted_players,
+)
+from meeplesim._src.analysis.adapt.results import (
+    NOTHING_TO_TUNE,
+    adapting_warnings,
+    retuned_table,
+    tuned_rows,
+)
+from meeplesim._src.analysis.conduct.conductor import Conductor, StudyArguments
+from meeplesim._src.analysis.conduct.own_metrics import Metrics, metric_names
+from meeplesim._src.analysis.conduct.study import Study
+from meeplesim._src.analysis.conduct.wording import confounding_warnings, players_heading, subtitle
+from meeplesim._src.analysis.findings.effects import Effect, grouped, headline_metrics, relabelled
+from meeplesim._src.analysis.findings.metrics import MetricEntry, selection
+from meeplesim._src.analysis.findings.sentences import counted, joined
+from meeplesim._src.analysis.output.document import Section
+from meeplesim._src.analysis.output.members import Tabled, Value
+from meeplesim._src.analysis.request.vary import (
+    Axis,
+    Vary,
+    batch_at,
+    grid,
+    lasting_labels,
+    read_axes,
+)
+from meeplesim._src.analysis.stats.repeats import pooled
+from meeplesim._src.analysis.studies.sweep import sections, sentences
+from meeplesim._src.analysis.studies.sweep.courses import Reading
+from meeplesim._src.analysis.studies.sweep.notes import Cell, SweepArguments, SweepNotes
+from meeplesim._src.sim.basics import notices
+from meeplesim._src.sim.basics.errors import InputError
+from meeplesim._src.sim.basics.spelling import format_value
+from meeplesim._src.sim.define.game import Game
+from meeplesim._src.sim.define.rules import ImpossibleError
+from meeplesim._src.sim.define.strategy import Entrant
+from meeplesim._src.sim.play.jobs import Job, Outcome
+from meeplesim._src.sim.play.setup import Setup
+from meeplesim._src.strategies.lineup import StrategySpec
 
 _UNUSUAL = ("leader_wins", "tie_rate")
 """Headline metrics that it follows only on request."""

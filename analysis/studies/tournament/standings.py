@@ -6,12 +6,12 @@ from itertools import permutations
 
 import numpy as np
 
-from analysis.findings.sentences import EQUAL, from_to, joined
-from analysis.stats.deal_means import DealMeans
-from analysis.stats.estimates import NEGLIGIBLE_RATE, Estimate, percent
-from analysis.stats.ranking import Ranking
-from analysis.stats.ratings import Ratings, cycles, pairs
-from analysis.stats.sequential import EVEN
+from meeplesim._src.analysis.findings.sentences import EQUAL, from_to, joined
+from meeplesim._src.analysis.stats.deal_means import DealMeans
+from meeplesim._src.analysis.stats.estimates import NEGLIGIBLE_RATE, Estimate, percent
+from meeplesim._src.analysis.stats.ranking import Ranking
+from meeplesim._src.analysis.stats.ratings import Ratings, cycles, pairs
+from meeplesim._src.analysis.stats.sequential import EVEN
 
 _MOST_CYCLES_IN_WORDS = 3
 _NOTABLE_MISFIT = 0.05

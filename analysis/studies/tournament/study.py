@@ -5,24 +5,24 @@ from functools import cached_property
 from itertools import combinations, permutations
 from typing import Any, Unpack
 
-from analysis.conduct.conductor import Conductor, StudyArguments
-from analysis.conduct.head_to_head import head_to_head, how_seated, on_draws
-from analysis.conduct.study import Study
-from analysis.findings import sentences
-from analysis.findings.sentences import players_text
-from analysis.output.charts import Chart, HeatMap, Intervals, Mark, by_count
-from analysis.output.document import Section
-from analysis.output.members import Tabled
-from analysis.output.tables import Table
-from analysis.stats.estimates import percent, undefined
-from analysis.stats.sequential import EVEN
-from analysis.studies.tournament.notes import RoundRobin, TournamentArguments
-from analysis.studies.tournament.standings import Standings
-from sim.basics.errors import InputError
-from sim.define.game import Game
-from sim.define.strategy import Entrant
-from sim.play.jobs import Job, Outcome
-from strategies.catalogue import LEARNED, strategy_names
+from meeplesim._src.analysis.conduct.conductor import Conductor, StudyArguments
+from meeplesim._src.analysis.conduct.head_to_head import head_to_head, how_seated, on_draws
+from meeplesim._src.analysis.conduct.study import Study
+from meeplesim._src.analysis.findings import sentences
+from meeplesim._src.analysis.findings.sentences import players_text
+from meeplesim._src.analysis.output.charts import Chart, HeatMap, Intervals, Mark, by_count
+from meeplesim._src.analysis.output.document import Section
+from meeplesim._src.analysis.output.members import Tabled
+from meeplesim._src.analysis.output.tables import Table
+from meeplesim._src.analysis.stats.estimates import percent, undefined
+from meeplesim._src.analysis.stats.sequential import EVEN
+from meeplesim._src.analysis.studies.tournament.notes import RoundRobin, TournamentArguments
+from meeplesim._src.analysis.studies.tournament.standings import Standings
+from meeplesim._src.sim.basics.errors import InputError
+from meeplesim._src.sim.define.game import Game
+from meeplesim._src.sim.define.strategy import Entrant
+from meeplesim._src.sim.play.jobs import Job, Outcome
+from meeplesim._src.strategies.catalogue import LEARNED, strategy_names
 
 _MOST_EFFORT_UNASKED = 50
 _MOST_ENTRANTS = 40

@@ -5,27 +5,32 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from analysis.adapt.optimiser import challenge
-from analysis.adapt.training import Course, player_file_of, seated
-from analysis.conduct.conductor import Conductor
-from analysis.findings.sentences import counted
-from analysis.request.arguments import PathLike
-from analysis.stats.estimates import percent
-from analysis.stats.summary import Measuring
-from analysis.studies.train.notes import Checkpoint, Progress, TrainArguments, TrainNotes
-from sim.basics import notices
-from sim.basics.errors import InputError
-from sim.basics.paths import located, replacing, writable_file
-from sim.basics.spelling import folded, parse_count
-from sim.define.attachments import Attachment
-from sim.define.rules import ImpossibleError, Rules
-from sim.define.strategy import Entrant
-from sim.learn.player_file import read_player
-from sim.learn.recipe import usual_budget
-from sim.learn.shards import TrainingError
-from sim.play.jobs import Job
-from sim.run.runner import Runner
-from strategies.lineup import StrategySpec
+from meeplesim._src.analysis.adapt.optimiser import challenge
+from meeplesim._src.analysis.adapt.training import Course, player_file_of, seated
+from meeplesim._src.analysis.conduct.conductor import Conductor
+from meeplesim._src.analysis.findings.sentences import counted
+from meeplesim._src.analysis.request.arguments import PathLike
+from meeplesim._src.analysis.stats.estimates import percent
+from meeplesim._src.analysis.stats.summary import Measuring
+from meeplesim._src.analysis.studies.train.notes import (
+    Checkpoint,
+    Progress,
+    TrainArguments,
+    TrainNotes,
+)
+from meeplesim._src.sim.basics import notices
+from meeplesim._src.sim.basics.errors import InputError
+from meeplesim._src.sim.basics.paths import located, replacing, writable_file
+from meeplesim._src.sim.basics.spelling import folded, parse_count
+from meeplesim._src.sim.define.attachments import Attachment
+from meeplesim._src.sim.define.rules import ImpossibleError, Rules
+from meeplesim._src.sim.define.strategy import Entrant
+from meeplesim._src.sim.learn.player_file import read_player
+from meeplesim._src.sim.learn.recipe import usual_budget
+from meeplesim._src.sim.learn.shards import TrainingError
+from meeplesim._src.sim.play.jobs import Job
+from meeplesim._src.sim.run.runner import Runner
+from meeplesim._src.strategies.lineup import StrategySpec
 
 _CHECKPOINTS = 10
 _FEWEST_AT_A_CHECKPOINT, _MOST_AT_A_CHECKPOINT = 200, 4000

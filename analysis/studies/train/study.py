@@ -6,24 +6,24 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Unpack
 
-from analysis.conduct.conductor import Conductor, StudyArguments
-from analysis.conduct.study import Interrupted, Study
-from analysis.findings import sentences
-from analysis.findings.sentences import players_text
-from analysis.output.charts import Curves
-from analysis.output.document import Section
-from analysis.output.members import Tabled, Value
-from analysis.output.tables import Table
-from analysis.request.arguments import PathLike
-from analysis.stats.estimates import NEGLIGIBLE_RATE, Estimate, interval, percent
-from analysis.stats.sides import merit
-from analysis.stats.summary import Measuring, Summary
-from analysis.studies.train.notes import Checkpoint, TrainArguments, TrainNotes
-from analysis.studies.train.plan import Plan, confirm
-from sim.basics.command_line import command_line
-from sim.define.game import Game
-from sim.play.setup import Setup
-from strategies.lineup import StrategySpec
+from meeplesim._src.analysis.conduct.conductor import Conductor, StudyArguments
+from meeplesim._src.analysis.conduct.study import Interrupted, Study
+from meeplesim._src.analysis.findings import sentences
+from meeplesim._src.analysis.findings.sentences import players_text
+from meeplesim._src.analysis.output.charts import Curves
+from meeplesim._src.analysis.output.document import Section
+from meeplesim._src.analysis.output.members import Tabled, Value
+from meeplesim._src.analysis.output.tables import Table
+from meeplesim._src.analysis.request.arguments import PathLike
+from meeplesim._src.analysis.stats.estimates import NEGLIGIBLE_RATE, Estimate, interval, percent
+from meeplesim._src.analysis.stats.sides import merit
+from meeplesim._src.analysis.stats.summary import Measuring, Summary
+from meeplesim._src.analysis.studies.train.notes import Checkpoint, TrainArguments, TrainNotes
+from meeplesim._src.analysis.studies.train.plan import Plan, confirm
+from meeplesim._src.sim.basics.command_line import command_line
+from meeplesim._src.sim.define.game import Game
+from meeplesim._src.sim.play.setup import Setup
+from meeplesim._src.strategies.lineup import StrategySpec
 
 _STALLING = 0.01
 

@@ -4,12 +4,12 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
-from analysis.adapt.search_space import TUNABLE, tunable
-from analysis.request.arguments import listed
-from sim.basics.errors import InputError
-from sim.basics.spelling import folded, format_value, match_name, typed_plainly
-from sim.define.options import Choice, Integer, Number, Option
-from sim.define.strategy import Entrant
+from meeplesim._src.analysis.adapt.search_space import TUNABLE, tunable
+from meeplesim._src.analysis.request.arguments import listed
+from meeplesim._src.sim.basics.errors import InputError
+from meeplesim._src.sim.basics.spelling import folded, format_value, match_name, typed_plainly
+from meeplesim._src.sim.define.options import Choice, Integer, Number, Option
+from meeplesim._src.sim.define.strategy import Entrant
 
 
 def range_text(option: Option) -> str:

@@ -7,28 +7,28 @@ from functools import cached_property
 from statistics import fmean
 from typing import Any, Unpack
 
-from analysis.adapt.challenge import Candidate
-from analysis.adapt.optimiser import Tuner, challenge
-from analysis.conduct.conductor import Conductor, StudyArguments
-from analysis.conduct.study import Study
-from analysis.findings import sentences
-from analysis.findings.sentences import players_text
-from analysis.output.charts import Curves, Intervals, Mark
-from analysis.output.document import Section
-from analysis.output.members import Tabled, Value
-from analysis.output.tables import Table
-from analysis.stats.estimates import NEGLIGIBLE_RATE, Estimate, percent
-from analysis.stats.sides import merit
-from analysis.stats.summary import Measuring, Summary
-from analysis.studies.tune.notes import TuneArguments, TuneNotes
-from analysis.studies.tune.ranges import range_text, ranges_to_tune
-from sim.basics.errors import InputError
-from sim.basics.spelling import format_value, parse_count
-from sim.define.game import Game
-from sim.define.rules import ImpossibleError, Rules
-from sim.play.jobs import Job
-from sim.play.setup import Setup
-from strategies.lineup import StrategySpec, fill_seats
+from meeplesim._src.analysis.adapt.challenge import Candidate
+from meeplesim._src.analysis.adapt.optimiser import Tuner, challenge
+from meeplesim._src.analysis.conduct.conductor import Conductor, StudyArguments
+from meeplesim._src.analysis.conduct.study import Study
+from meeplesim._src.analysis.findings import sentences
+from meeplesim._src.analysis.findings.sentences import players_text
+from meeplesim._src.analysis.output.charts import Curves, Intervals, Mark
+from meeplesim._src.analysis.output.document import Section
+from meeplesim._src.analysis.output.members import Tabled, Value
+from meeplesim._src.analysis.output.tables import Table
+from meeplesim._src.analysis.stats.estimates import NEGLIGIBLE_RATE, Estimate, percent
+from meeplesim._src.analysis.stats.sides import merit
+from meeplesim._src.analysis.stats.summary import Measuring, Summary
+from meeplesim._src.analysis.studies.tune.notes import TuneArguments, TuneNotes
+from meeplesim._src.analysis.studies.tune.ranges import range_text, ranges_to_tune
+from meeplesim._src.sim.basics.errors import InputError
+from meeplesim._src.sim.basics.spelling import format_value, parse_count
+from meeplesim._src.sim.define.game import Game
+from meeplesim._src.sim.define.rules import ImpossibleError, Rules
+from meeplesim._src.sim.play.jobs import Job
+from meeplesim._src.sim.play.setup import Setup
+from meeplesim._src.strategies.lineup import StrategySpec, fill_seats
 
 _USUAL_BUDGET = 500_000
 

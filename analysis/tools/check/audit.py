@@ -9,14 +9,14 @@ from typing import Any
 
 import numpy as np
 
-from sim.compiler.diagnosis import place
-from sim.compiler.reach import is_users_module
-from sim.define.rules import Rules
-from sim.parts import chance, records
-from sim.parts.plain import watcher
-from sim.parts.records import Array, Layout, Record
-from sim.play.interpreter import Interpreter
-from sim.play.match import Match
+from meeplesim._src.sim.compiler.diagnosis import place
+from meeplesim._src.sim.compiler.reach import is_users_module
+from meeplesim._src.sim.define.rules import Rules
+from meeplesim._src.sim.parts import chance, records
+from meeplesim._src.sim.parts.plain import watcher
+from meeplesim._src.sim.parts.records import Array, Layout, Record
+from meeplesim._src.sim.play.interpreter import Interpreter
+from meeplesim._src.sim.play.match import Match
 
 OVERFLOW, INDEXES, CHANCE = "overflow", "indexes", "chance"
 """The checks that the audit serves."""
@@ -47,7 +47,7 @@ def _line() -> str:
     frame: FrameType | None = sys._getframe()
     while frame:
         module = frame.f_globals.get("__name__", "")
-        if is_users_module(module) or module.startswith("sim.games"):
+        if is_users_module(module) or module.startswith("meeplesim._src.sim.games"):
             return place(frame.f_code.co_filename, frame.f_lineno)
         if module == Match.__module__:  # beyond it lies whoever called `check`
             break

@@ -5,23 +5,23 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from typing import Any, Unpack
 
-from analysis.findings.provenance import skipped_warnings
-from analysis.output.document import Document, Section
-from analysis.output.members import Tabled, Value
-from analysis.output.result import Result
-from analysis.output.tables import Table, side_by_side
-from analysis.request.arguments import Request, TableArguments
-from analysis.tools.check import of_games, of_strategies
-from analysis.tools.check.trial import FaultError, Trial
-from sim.basics.command_line import command_line
-from sim.basics.spelling import parse_count
-from sim.define.game import Game
-from sim.define.rules import Rules
-from sim.define.strategy import Entrant
-from sim.play.batch import Batch
-from sim.play.failures import GameError
-from sim.play.interrupts import interruptibly
-from strategies.catalogue import users_strategies
+from meeplesim._src.analysis.findings.provenance import skipped_warnings
+from meeplesim._src.analysis.output.document import Document, Section
+from meeplesim._src.analysis.output.members import Tabled, Value
+from meeplesim._src.analysis.output.result import Result
+from meeplesim._src.analysis.output.tables import Table, side_by_side
+from meeplesim._src.analysis.request.arguments import Request, TableArguments
+from meeplesim._src.analysis.tools.check import of_games, of_strategies
+from meeplesim._src.analysis.tools.check.trial import FaultError, Trial
+from meeplesim._src.sim.basics.command_line import command_line
+from meeplesim._src.sim.basics.spelling import parse_count
+from meeplesim._src.sim.define.game import Game
+from meeplesim._src.sim.define.rules import Rules
+from meeplesim._src.sim.define.strategy import Entrant
+from meeplesim._src.sim.play.batch import Batch
+from meeplesim._src.sim.play.failures import GameError
+from meeplesim._src.sim.play.interrupts import interruptibly
+from meeplesim._src.strategies.catalogue import users_strategies
 
 _USUAL_GAMES = 1000
 Checks = Mapping[str, Callable[[Trial], None]]

@@ -13,9 +13,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import bdtrc
 
-from sim.define.game import Game
-from sim.parts.fields import SetOf
-from sim.parts.records import Array
+from meeplesim._src.sim.define.game import Game
+from meeplesim._src.sim.parts.fields import SetOf
+from meeplesim._src.sim.parts.records import Array
 
 Trait = tuple[str, Array]
 """Its name, and its value by pair and side."""

@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from sim.define.rules import Rules
-from sim.parts.axes import SEAT
-from sim.parts.fields import Count, Field, ListOf, OneOf, SetOf
-from sim.parts.records import Array, Record
-from sim.parts.state import Leaf
+from meeplesim._src.sim.define.rules import Rules
+from meeplesim._src.sim.parts.axes import SEAT
+from meeplesim._src.sim.parts.fields import Count, Field, ListOf, OneOf, SetOf
+from meeplesim._src.sim.parts.records import Array, Record
+from meeplesim._src.sim.parts.state import Leaf
 
 _SEED_BITS = 16
 _FEWEST_SCRAMBLES = 4

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from analysis.tools.check import of_sampling, of_steps
-from analysis.tools.check.trial import FaultError, Trial, reproduces
-from analysis.tools.watch.narrator import Narrator
-from sim.basics.errors import RunError
-from sim.play.match import Match
+from meeplesim._src.analysis.tools.check import of_sampling, of_steps
+from meeplesim._src.analysis.tools.check.trial import FaultError, Trial, reproduces
+from meeplesim._src.analysis.tools.watch.narrator import Narrator
+from meeplesim._src.sim.basics.errors import RunError
+from meeplesim._src.sim.play.match import Match
 
 _MOST_MOVES_TRIED = 12
 

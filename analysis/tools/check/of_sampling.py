@@ -5,18 +5,18 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from analysis.tools.check.likeness import Allowance, Mismatch, traits, worst_mismatch
-from analysis.tools.check.trial import FaultError, Trial
-from sim.basics.errors import RunError
-from sim.compiler.diagnosis import explained, what_was_raised
-from sim.compiler.machine_code import compiled
-from sim.parts.chance import derive
-from sim.parts.records import Array, Record, allocate, field_names
-from sim.play.failures import defined_at
-from sim.play.imagining import missing_sampler
-from sim.play.interpreter import Interpreter
-from sim.play.match import Match
-from sim.play.sequels import (
+from meeplesim._src.analysis.tools.check.likeness import Allowance, Mismatch, traits, worst_mismatch
+from meeplesim._src.analysis.tools.check.trial import FaultError, Trial
+from meeplesim._src.sim.basics.errors import RunError
+from meeplesim._src.sim.compiler.diagnosis import explained, what_was_raised
+from meeplesim._src.sim.compiler.machine_code import compiled
+from meeplesim._src.sim.parts.chance import derive
+from meeplesim._src.sim.parts.records import Array, Record, allocate, field_names
+from meeplesim._src.sim.play.failures import defined_at
+from meeplesim._src.sim.play.imagining import missing_sampler
+from meeplesim._src.sim.play.interpreter import Interpreter
+from meeplesim._src.sim.play.match import Match
+from meeplesim._src.sim.play.sequels import (
     FINISHED,
     IMAGINED,
     MOST_MOVES,

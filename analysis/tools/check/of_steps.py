@@ -8,14 +8,14 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from analysis.tools.check.audit import CHANCE, INDEXES, OVERFLOW, Auditor, Draw, Slip
-from analysis.tools.check.of_fields import out_of_range, seeds_in_view
-from analysis.tools.check.trial import FaultError, Trial
-from sim.basics.errors import RunError
-from sim.parts.chance import derive
-from sim.play.batch import Batch
-from sim.play.failures import defined_at
-from sim.play.match import Match
+from meeplesim._src.analysis.tools.check.audit import CHANCE, INDEXES, OVERFLOW, Auditor, Draw, Slip
+from meeplesim._src.analysis.tools.check.of_fields import out_of_range, seeds_in_view
+from meeplesim._src.analysis.tools.check.trial import FaultError, Trial
+from meeplesim._src.sim.basics.errors import RunError
+from meeplesim._src.sim.parts.chance import derive
+from meeplesim._src.sim.play.batch import Batch
+from meeplesim._src.sim.play.failures import defined_at
+from meeplesim._src.sim.play.match import Match
 
 _PLAIN = "plain"
 _MOVES_AUDITED, _MOST_MOVES_OF_A_GAME = 1000, 4000

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from analysis.tools.check.trial import FaultError, Trial, reproduces
-from sim.play.engine import Engine
+from meeplesim._src.analysis.tools.check.trial import FaultError, Trial, reproduces
+from meeplesim._src.sim.play.engine import Engine
 
 _GAMES_IN_PLAIN_PYTHON = 4
 

@@ -7,13 +7,13 @@ from functools import cached_property
 
 import numpy as np
 
-from sim.basics.errors import InputError
-from sim.parts.records import Array
-from sim.play.batch import Batch
-from sim.play.engine import Engine
-from sim.play.failures import GameError
-from sim.play.match import Match
-from sim.play.rows import Rows
+from meeplesim._src.sim.basics.errors import InputError
+from meeplesim._src.sim.parts.records import Array
+from meeplesim._src.sim.play.batch import Batch
+from meeplesim._src.sim.play.engine import Engine
+from meeplesim._src.sim.play.failures import GameError
+from meeplesim._src.sim.play.match import Match
+from meeplesim._src.sim.play.rows import Rows
 
 _MOVES_STEPPED = 1000
 """Stepping from Python is slow, so no further game is begun after so many moves."""

@@ -6,9 +6,9 @@ import numpy as np
 from gymnasium import spaces
 from pettingzoo import AECEnv
 
-from analysis.tools.env.base import MatchEnvironment, move_number
-from sim.define.rules import Rules
-from sim.parts.records import Array
+from meeplesim._src.analysis.tools.env.base import MatchEnvironment, move_number
+from meeplesim._src.sim.define.rules import Rules
+from meeplesim._src.sim.parts.records import Array
 
 
 class GameEnvironment(MatchEnvironment, AECEnv):

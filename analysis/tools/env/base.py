@@ -4,13 +4,13 @@ from typing import Any
 
 import numpy as np
 
-from analysis.output.pictures import picture_as_text
-from analysis.tools.env.observations import OBSERVATIONS
-from analysis.tools.watch.narrator import Narrator
-from sim.basics.errors import InputError
-from sim.define.rules import Rules
-from sim.parts.records import Array
-from sim.play.match import Match
+from meeplesim._src.analysis.output.pictures import picture_as_text
+from meeplesim._src.analysis.tools.env.observations import OBSERVATIONS
+from meeplesim._src.analysis.tools.watch.narrator import Narrator
+from meeplesim._src.sim.basics.errors import InputError
+from meeplesim._src.sim.define.rules import Rules
+from meeplesim._src.sim.parts.records import Array
+from meeplesim._src.sim.play.match import Match
 
 
 def move_number(action: Any) -> int:

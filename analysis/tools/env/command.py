@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from typing import Any, Unpack
 
-from analysis.findings.sentences import counted
-from analysis.request.arguments import Request, TableArguments, seat_index
-from sim.basics.errors import InputError, missing_extra
-from sim.basics.spelling import match_name
-from sim.define.game import Game
-from strategies.lineup import StrategySpec, fill_seats
+from meeplesim._src.analysis.findings.sentences import counted
+from meeplesim._src.analysis.request.arguments import Request, TableArguments, seat_index
+from meeplesim._src.sim.basics.errors import InputError, missing_extra
+from meeplesim._src.sim.basics.spelling import match_name
+from meeplesim._src.sim.define.game import Game
+from meeplesim._src.strategies.lineup import StrategySpec, fill_seats
 
 
 def env(
@@ -45,9 +45,9 @@ def env(
         from pettingzoo.utils import OrderEnforcingWrapper
     except ImportError:
         raise missing_extra("env", "pettingzoo") from None
-    from analysis.tools.env.aec import GameEnvironment
-    from analysis.tools.env.observations import OBSERVATIONS
-    from analysis.tools.env.one_agent import OneAgentEnvironment
+    from meeplesim._src.analysis.tools.env.aec import GameEnvironment
+    from meeplesim._src.analysis.tools.env.observations import OBSERVATIONS
+    from meeplesim._src.analysis.tools.env.one_agent import OneAgentEnvironment
 
     usual = "records" if against is None else "features"
     kind = match_name(observation or usual, OBSERVATIONS, "observation")

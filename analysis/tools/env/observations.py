@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from gymnasium import spaces
 
-from sim.learn.features import (
+from meeplesim._src.sim.learn.features import (
     A_SEAT,
     FROM_THE_TOP,
     LESS_OWN,
@@ -16,9 +16,9 @@ from sim.learn.features import (
     seat_axis,
     view_leaves,
 )
-from sim.parts.fields import ListOf, OneOf, SetOf
-from sim.parts.records import Array, field_names
-from sim.play.match import Match
+from meeplesim._src.sim.parts.fields import ListOf, OneOf, SetOf
+from meeplesim._src.sim.parts.records import Array, field_names
+from meeplesim._src.sim.play.match import Match
 
 _AMOUNT, _FLAG, _EQUALS, _BIT = range(4)
 _LARGEST_FEATURE = 16

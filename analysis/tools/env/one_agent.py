@@ -5,12 +5,12 @@ from typing import Any
 
 import gymnasium
 
-from analysis.tools.env.base import MatchEnvironment, move_number
-from sim.basics.errors import InputError
-from sim.define.rules import Rules
-from sim.define.strategy import Entrant
-from sim.parts.records import Array
-from sim.play.interrupts import interruptibly
+from meeplesim._src.analysis.tools.env.base import MatchEnvironment, move_number
+from meeplesim._src.sim.basics.errors import InputError
+from meeplesim._src.sim.define.rules import Rules
+from meeplesim._src.sim.define.strategy import Entrant
+from meeplesim._src.sim.parts.records import Array
+from meeplesim._src.sim.play.interrupts import interruptibly
 
 _FORFEIT = -1.0
 

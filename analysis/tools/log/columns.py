@@ -6,10 +6,17 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from sim.define.game import Game
-from sim.parts.records import Array
-from sim.play.probes.gauges import Gauge, Gauges, OfFunction, OfMove, OfView, kind_gauge
-from sim.play.probes.logger import CHOICES, MOVE, ROUND, SEAT, Log
+from meeplesim._src.sim.define.game import Game
+from meeplesim._src.sim.parts.records import Array
+from meeplesim._src.sim.play.probes.gauges import (
+    Gauge,
+    Gauges,
+    OfFunction,
+    OfMove,
+    OfView,
+    kind_gauge,
+)
+from meeplesim._src.sim.play.probes.logger import CHOICES, MOVE, ROUND, SEAT, Log
 
 _FIXED = ("game", "deal", "decision", "round", "seat", "strategy", "kind", "move", "choices")
 _OUTCOME = ("final_score", "win")

@@ -13,35 +13,41 @@ from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
 
-from analysis.conduct.conductor import worker_count
-from analysis.findings import sentences
-from analysis.output.document import Document, Section
-from analysis.output.members import Tabled, Value
-from analysis.output.result import Result
-from analysis.output.tables import Table
-from analysis.request.arguments import IN_PYTHON, PathLike, Request, TableArguments, refuse_unknown
-from analysis.request.functions import names_and_functions
-from analysis.tools.watch.replay import _is_stored_run
-from analysis.tools.watch.sources import refuse_unless_stored, stored_batch
-from sim.basics import notices
-from sim.basics.command_line import command_line
-from sim.basics.errors import InputError, RunError
-from sim.basics.paths import replacing, writable_file
-from sim.basics.spelling import parse_count
-from sim.define.game import Game
-from sim.parts.records import Array
-from sim.play.batch import Batch
-from sim.play.engine import Control
-from sim.play.jobs import chunks
-from sim.play.probes.gauges import MoveFunction, OfFunction
-from sim.play.probes.logger import LoggingEngine
-from sim.run.threads import Threads
-from sim.storage.reading import StoredRun
+from meeplesim._src.analysis.conduct.conductor import worker_count
+from meeplesim._src.analysis.findings import sentences
+from meeplesim._src.analysis.output.document import Document, Section
+from meeplesim._src.analysis.output.members import Tabled, Value
+from meeplesim._src.analysis.output.result import Result
+from meeplesim._src.analysis.output.tables import Table
+from meeplesim._src.analysis.request.arguments import (
+    IN_PYTHON,
+    PathLike,
+    Request,
+    TableArguments,
+    refuse_unknown,
+)
+from meeplesim._src.analysis.request.functions import names_and_functions
+from meeplesim._src.analysis.tools.watch.replay import _is_stored_run
+from meeplesim._src.analysis.tools.watch.sources import refuse_unless_stored, stored_batch
+from meeplesim._src.sim.basics import notices
+from meeplesim._src.sim.basics.command_line import command_line
+from meeplesim._src.sim.basics.errors import InputError, RunError
+from meeplesim._src.sim.basics.paths import replacing, writable_file
+from meeplesim._src.sim.basics.spelling import parse_count
+from meeplesim._src.sim.define.game import Game
+from meeplesim._src.sim.parts.records import Array
+from meeplesim._src.sim.play.batch import Batch
+from meeplesim._src.sim.play.engine import Control
+from meeplesim._src.sim.play.jobs import chunks
+from meeplesim._src.sim.play.probes.gauges import MoveFunction, OfFunction
+from meeplesim._src.sim.play.probes.logger import LoggingEngine
+from meeplesim._src.sim.run.threads import Threads
+from meeplesim._src.sim.storage.reading import StoredRun
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from analysis.tools.log.columns import Columns
+    from meeplesim._src.analysis.tools.log.columns import Columns
 
 _USUAL_GAMES = 10_000
 _TRIAL_DEALS = 8
@@ -225,7 +231,7 @@ def decisions(
     goes, so that memory does not grow. `games` is 10k by default, or all of a stored run's.
     `workers` is the number of threads.
     """
-    from analysis.tools.log.columns import Columns
+    from meeplesim._src.analysis.tools.log.columns import Columns
 
     refuse_unknown(table, [*TableArguments.__annotations__, "fields", "save", "games", "workers"])
     target = None if save is None else writable_file(save, "the log")

@@ -2,26 +2,26 @@
 
 from typing import Any
 
-from analysis.findings.sentences import counted
-from analysis.output.charts import Intervals, Mark
-from analysis.output.document import Document, Section
-from analysis.output.members import Tabled, Value
-from analysis.output.result import Result
-from analysis.output.tables import Table
-from analysis.request.arguments import Request
-from analysis.stats.estimates import Estimate, Unit, interval
-from analysis.tools.positions.readable import move_name
-from analysis.tools.watch.narrator import Narrator
-from sim.basics.errors import InputError
-from sim.basics.spelling import parse_count
-from sim.define.rules import Rules
-from sim.parts.chance import derive
-from sim.parts.records import Array
-from sim.play.batch import Batch
-from sim.play.match import Match
-from sim.play.outlook import SHARE, Outlook, Question
-from sim.run.threads import usable_cores
-from strategies.lineup import StrategySpec
+from meeplesim._src.analysis.findings.sentences import counted
+from meeplesim._src.analysis.output.charts import Intervals, Mark
+from meeplesim._src.analysis.output.document import Document, Section
+from meeplesim._src.analysis.output.members import Tabled, Value
+from meeplesim._src.analysis.output.result import Result
+from meeplesim._src.analysis.output.tables import Table
+from meeplesim._src.analysis.request.arguments import Request
+from meeplesim._src.analysis.stats.estimates import Estimate, Unit, interval
+from meeplesim._src.analysis.tools.positions.readable import move_name
+from meeplesim._src.analysis.tools.watch.narrator import Narrator
+from meeplesim._src.sim.basics.errors import InputError
+from meeplesim._src.sim.basics.spelling import parse_count
+from meeplesim._src.sim.define.rules import Rules
+from meeplesim._src.sim.parts.chance import derive
+from meeplesim._src.sim.parts.records import Array
+from meeplesim._src.sim.play.batch import Batch
+from meeplesim._src.sim.play.match import Match
+from meeplesim._src.sim.play.outlook import SHARE, Outlook, Question
+from meeplesim._src.sim.run.threads import usable_cores
+from meeplesim._src.strategies.lineup import StrategySpec
 
 _USUAL_GAMES, _FEWEST_GAMES, _MOST_GAMES = 2000, 20, 1_000_000
 

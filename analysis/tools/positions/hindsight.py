@@ -10,13 +10,13 @@ from itertools import count, pairwise
 
 import numpy as np
 
-from analysis.stats.estimates import Estimate, exactly, interval
-from analysis.tools.positions.chances import mean, quick_games
-from analysis.tools.watch.narrator import Narrator
-from sim.parts.chance import derive
-from sim.parts.records import Array, field_names
-from sim.play.match import Match
-from sim.play.outlook import LEAD, SHARE, Outlook, Question
+from meeplesim._src.analysis.stats.estimates import Estimate, exactly, interval
+from meeplesim._src.analysis.tools.positions.chances import mean, quick_games
+from meeplesim._src.analysis.tools.watch.narrator import Narrator
+from meeplesim._src.sim.parts.chance import derive
+from meeplesim._src.sim.parts.records import Array, field_names
+from meeplesim._src.sim.play.match import Match
+from meeplesim._src.sim.play.outlook import LEAD, SHARE, Outlook, Question
 
 _USUAL_BUDGET_IN_MOMENTS = 25
 _CURVE, _TURNS, _SCREENING, _SIFTING, _CONFIRMING = 0.3, 0.1, 0.3, 0.15, 0.15

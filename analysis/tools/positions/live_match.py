@@ -5,18 +5,18 @@ from copy import deepcopy
 from numbers import Integral
 from typing import Any, Self, Unpack
 
-from analysis.output.pictures import picture_as_text
-from analysis.request.arguments import Request, TableArguments, seat_index
-from analysis.tools.positions.chances import Chances, outlook_for
-from analysis.tools.positions.readable import move_name, readable
-from analysis.tools.watch.narrator import Narrator, outcome_sentence, seat_titles
-from sim.basics.errors import InputError
-from sim.basics.spelling import folded, match_name, parse_count
-from sim.define.game import Game
-from sim.play.interrupts import interruptibly
-from sim.play.match import Match
-from sim.play.stacking import stacked_start
-from strategies.lineup import StrategySpec, fill_seats
+from meeplesim._src.analysis.output.pictures import picture_as_text
+from meeplesim._src.analysis.request.arguments import Request, TableArguments, seat_index
+from meeplesim._src.analysis.tools.positions.chances import Chances, outlook_for
+from meeplesim._src.analysis.tools.positions.readable import move_name, readable
+from meeplesim._src.analysis.tools.watch.narrator import Narrator, outcome_sentence, seat_titles
+from meeplesim._src.sim.basics.errors import InputError
+from meeplesim._src.sim.basics.spelling import folded, match_name, parse_count
+from meeplesim._src.sim.define.game import Game
+from meeplesim._src.sim.play.interrupts import interruptibly
+from meeplesim._src.sim.play.match import Match
+from meeplesim._src.sim.play.stacking import stacked_start
+from meeplesim._src.strategies.lineup import StrategySpec, fill_seats
 
 
 class LiveMatch:

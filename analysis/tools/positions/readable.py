@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from sim.define.game import Game
-from sim.define.rules import Rules
-from sim.parts.axes import SEAT, Axis
-from sim.parts.fields import Count, Field, ListOf, OneOf, SetOf
-from sim.parts.records import Array
+from meeplesim._src.sim.define.game import Game
+from meeplesim._src.sim.define.rules import Rules
+from meeplesim._src.sim.parts.axes import SEAT, Axis
+from meeplesim._src.sim.parts.fields import Count, Field, ListOf, OneOf, SetOf
+from meeplesim._src.sim.parts.records import Array
 
 
 def move_name(game: Game, move: int) -> str:

@@ -3,13 +3,13 @@
 from collections.abc import Iterable
 from typing import Any
 
-from analysis.findings.sentences import counted
-from analysis.output.charts import Chart, Curves
-from analysis.output.document import Section
-from analysis.output.tables import Table, side_by_side
-from analysis.tools.positions.hindsight import CostlyMove, Hindsight, TurningPoint
-from analysis.tools.watch.narrator import Frame
-from analysis.tools.watch.text import Screen
+from meeplesim._src.analysis.findings.sentences import counted
+from meeplesim._src.analysis.output.charts import Chart, Curves
+from meeplesim._src.analysis.output.document import Section
+from meeplesim._src.analysis.output.tables import Table, side_by_side
+from meeplesim._src.analysis.tools.positions.hindsight import CostlyMove, Hindsight, TurningPoint
+from meeplesim._src.analysis.tools.watch.narrator import Frame
+from meeplesim._src.analysis.tools.watch.text import Screen
 
 _POINTS_IN_THE_TERMINAL = 10
 

@@ -6,15 +6,15 @@ from dataclasses import dataclass, replace
 from itertools import zip_longest
 from typing import Any, NamedTuple
 
-from analysis.findings.sentences import joined
-from sim.basics.errors import RunError
-from sim.compiler.diagnosis import what_was_raised
-from sim.define.game import Game, Item
-from sim.parts.picture import Zone
-from sim.parts.plain import plain
-from sim.parts.records import Record
-from sim.play.match import Match
-from sim.play.records_picture import draw_records
+from meeplesim._src.analysis.findings.sentences import joined
+from meeplesim._src.sim.basics.errors import RunError
+from meeplesim._src.sim.compiler.diagnosis import what_was_raised
+from meeplesim._src.sim.define.game import Game, Item
+from meeplesim._src.sim.parts.picture import Zone
+from meeplesim._src.sim.parts.plain import plain
+from meeplesim._src.sim.parts.records import Record
+from meeplesim._src.sim.play.match import Match
+from meeplesim._src.sim.play.records_picture import draw_records
 
 NOT_ITEMISED = "not itemised"
 _UNSEEN_MOVE = "make a move that the others cannot see"

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 from typing import Any
 
-from analysis.output.pictures import groups
-from analysis.tools.watch.narrator import Frame, Narrator
-from sim.parts.picture import Piece, Zone
+from meeplesim._src.analysis.output.pictures import groups
+from meeplesim._src.analysis.tools.watch.narrator import Frame, Narrator
+from meeplesim._src.sim.parts.picture import Piece, Zone
 
 
 class PageData:

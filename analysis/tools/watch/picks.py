@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from analysis.stats.measures import winning_margins
-from sim.parts.records import Array
-from sim.play.jobs import Purpose
-from sim.play.rows import Rows
+from meeplesim._src.analysis.stats.measures import winning_margins
+from meeplesim._src.sim.parts.records import Array
+from meeplesim._src.sim.play.jobs import Purpose
+from meeplesim._src.sim.play.rows import Rows
 
 
 def _comebacks(rows: Rows) -> Array:

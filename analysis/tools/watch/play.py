@@ -5,22 +5,27 @@ from collections.abc import Callable, Sequence
 from functools import cached_property, partial
 from typing import Unpack
 
-from analysis.findings import provenance
-from analysis.findings.sentences import counted, players_text
-from analysis.output.tables import Table
-from analysis.request.arguments import Request, TableArguments, seat_index
-from analysis.tools.positions.chances import Chances, outlook_for
-from analysis.tools.positions.hindsight import Hindsight
-from analysis.tools.positions.verdicts import Verdicts
-from analysis.tools.watch.narrator import Frame, Narrator, outcome_sentence, seat_titles
-from analysis.tools.watch.text import Screen
-from sim.basics.errors import InputError, RunError
-from sim.basics.spelling import typed_plainly
-from sim.define.game import Game
-from sim.play.interrupts import Value, interruptibly
-from sim.play.match import Match
-from sim.play.outlook import Outlook, without_chances
-from strategies.lineup import fill_seats
+from meeplesim._src.analysis.findings import provenance
+from meeplesim._src.analysis.findings.sentences import counted, players_text
+from meeplesim._src.analysis.output.tables import Table
+from meeplesim._src.analysis.request.arguments import Request, TableArguments, seat_index
+from meeplesim._src.analysis.tools.positions.chances import Chances, outlook_for
+from meeplesim._src.analysis.tools.positions.hindsight import Hindsight
+from meeplesim._src.analysis.tools.positions.verdicts import Verdicts
+from meeplesim._src.analysis.tools.watch.narrator import (
+    Frame,
+    Narrator,
+    outcome_sentence,
+    seat_titles,
+)
+from meeplesim._src.analysis.tools.watch.text import Screen
+from meeplesim._src.sim.basics.errors import InputError, RunError
+from meeplesim._src.sim.basics.spelling import typed_plainly
+from meeplesim._src.sim.define.game import Game
+from meeplesim._src.sim.play.interrupts import Value, interruptibly
+from meeplesim._src.sim.play.match import Match
+from meeplesim._src.sim.play.outlook import Outlook, without_chances
+from meeplesim._src.strategies.lineup import fill_seats
 
 
 class _Session:

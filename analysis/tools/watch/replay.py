@@ -7,37 +7,42 @@ from functools import cached_property
 from pathlib import Path
 from typing import IO, Any, Unpack
 
-from analysis.conduct.failure import failure_report
-from analysis.findings import provenance
-from analysis.findings.sentences import players_text
-from analysis.output.document import Document, Section
-from analysis.output.members import Tabled, Value
-from analysis.output.result import Result
-from analysis.output.tables import Table
-from analysis.request.arguments import (
+from meeplesim._src.analysis.conduct.failure import failure_report
+from meeplesim._src.analysis.findings import provenance
+from meeplesim._src.analysis.findings.sentences import players_text
+from meeplesim._src.analysis.output.document import Document, Section
+from meeplesim._src.analysis.output.members import Tabled, Value
+from meeplesim._src.analysis.output.result import Result
+from meeplesim._src.analysis.output.tables import Table
+from meeplesim._src.analysis.request.arguments import (
     IN_PYTHON,
     PathLike,
     TableArguments,
     refuse_unknown,
     seat_index,
 )
-from analysis.tools.positions.chances import outlook_for
-from analysis.tools.positions.hindsight import Hindsight
-from analysis.tools.positions.verdicts import Verdicts
-from analysis.tools.watch.narrator import Frame, Narrator, outcome_sentence, seat_titles
-from analysis.tools.watch.page import PageData
-from analysis.tools.watch.sources import Source, from_run, from_seed, read_wanted
-from analysis.tools.watch.text import Screen
-from sim.basics.command_line import command_line
-from sim.basics.errors import InputError, RunError
-from sim.basics.paths import writable_file
-from sim.basics.spelling import folded, parse_count
-from sim.define.game import Game
-from sim.games.catalogue import game_names
-from sim.play.failures import GameError
-from sim.play.interrupts import interruptibly
-from sim.storage.manifest import FILE
-from strategies.lineup import StrategySpec
+from meeplesim._src.analysis.tools.positions.chances import outlook_for
+from meeplesim._src.analysis.tools.positions.hindsight import Hindsight
+from meeplesim._src.analysis.tools.positions.verdicts import Verdicts
+from meeplesim._src.analysis.tools.watch.narrator import (
+    Frame,
+    Narrator,
+    outcome_sentence,
+    seat_titles,
+)
+from meeplesim._src.analysis.tools.watch.page import PageData
+from meeplesim._src.analysis.tools.watch.sources import Source, from_run, from_seed, read_wanted
+from meeplesim._src.analysis.tools.watch.text import Screen
+from meeplesim._src.sim.basics.command_line import command_line
+from meeplesim._src.sim.basics.errors import InputError, RunError
+from meeplesim._src.sim.basics.paths import writable_file
+from meeplesim._src.sim.basics.spelling import folded, parse_count
+from meeplesim._src.sim.define.game import Game
+from meeplesim._src.sim.games.catalogue import game_names
+from meeplesim._src.sim.play.failures import GameError
+from meeplesim._src.sim.play.interrupts import interruptibly
+from meeplesim._src.sim.storage.manifest import FILE
+from meeplesim._src.strategies.lineup import StrategySpec
 
 _MOST_MOVES = 50_000
 
@@ -209,7 +214,7 @@ class Replay(Result):
 
     def to_html(self) -> str:
         """The page that draws the table. Made for one seat, it holds nothing that others hide."""
-        from analysis.output.html import render
+        from meeplesim._src.analysis.output.html import render
 
         page = PageData(self._names)
         page.add_view(*self._telling)

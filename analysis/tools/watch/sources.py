@@ -7,19 +7,19 @@ from operator import add
 from pathlib import Path
 from typing import Any
 
-from analysis.request.arguments import Request, listed
-from analysis.tools.stored import offering
-from analysis.tools.watch.picks import MERITS, Pick, Picking
-from sim.basics.errors import InputError
-from sim.basics.paths import located, paths_from
-from sim.basics.spelling import match_name, parse_count
-from sim.play.batch import Batch
-from sim.play.jobs import Job
-from sim.play.match import Match
-from sim.run.runner import Runner
-from sim.run.threads import usable_cores
-from sim.storage.differences import code_change
-from sim.storage.reading import StoredRun
+from meeplesim._src.analysis.request.arguments import Request, listed
+from meeplesim._src.analysis.tools.stored import offering
+from meeplesim._src.analysis.tools.watch.picks import MERITS, Pick, Picking
+from meeplesim._src.sim.basics.errors import InputError
+from meeplesim._src.sim.basics.paths import located, paths_from
+from meeplesim._src.sim.basics.spelling import match_name, parse_count
+from meeplesim._src.sim.play.batch import Batch
+from meeplesim._src.sim.play.jobs import Job
+from meeplesim._src.sim.play.match import Match
+from meeplesim._src.sim.run.runner import Runner
+from meeplesim._src.sim.run.threads import usable_cores
+from meeplesim._src.sim.storage.differences import code_change
+from meeplesim._src.sim.storage.reading import StoredRun
 
 _USUAL_GAMES_TO_PICK_FROM = 10_000
 _FOR_STORED_RUNS = ("load", "plain")

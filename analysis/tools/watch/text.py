@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from analysis.output import tables
-from analysis.output.pictures import PictureWriter
-from analysis.tools.watch.narrator import Frame, Move, SeatScore
+from meeplesim._src.analysis.output import tables
+from meeplesim._src.analysis.output.pictures import PictureWriter
+from meeplesim._src.analysis.tools.watch.narrator import Frame, Move, SeatScore
 
 
 class Screen(PictureWriter):

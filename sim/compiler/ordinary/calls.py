@@ -10,10 +10,10 @@ from typing import Any, NamedTuple
 from numba import types
 from numba.core import cgutils
 
-from sim.compiler.ordinary.kinds import Constant, column, linking, looked_up
-from sim.compiler.ordinary.operations import UNCHANGING, lowering
-from sim.compiler.ordinary.tables import OTHER, Plan, refusal, tabulated
-from sim.compiler.reach import is_followed, unwrapped
+from meeplesim._src.sim.compiler.ordinary.kinds import Constant, column, linking, looked_up
+from meeplesim._src.sim.compiler.ordinary.operations import UNCHANGING, lowering
+from meeplesim._src.sim.compiler.ordinary.tables import OTHER, Plan, refusal, tabulated
+from meeplesim._src.sim.compiler.reach import is_followed, unwrapped
 
 
 def _get(mapping: Any, key: Any, default: Any = None) -> Any:

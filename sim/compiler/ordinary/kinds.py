@@ -21,7 +21,7 @@ from numba.core.typeconv import Conversion
 from numba.extending import models, register_model
 from numba.np.numpy_support import from_dtype
 
-from sim.parts.plain import Chosen
+from meeplesim._src.sim.parts.plain import Chosen
 
 WORD = ir.IntType(64)
 Generate = Callable[..., Any]

@@ -7,9 +7,9 @@ from numba import types
 from numba.core import ir
 from numba.core.errors import TypingError
 
-from sim.compiler.diagnosis import OUR_WORDS
-from sim.compiler.ordinary.kinds import Constant, Named
-from sim.compiler.ordinary.operations import TEXT, bare
+from meeplesim._src.sim.compiler.diagnosis import OUR_WORDS
+from meeplesim._src.sim.compiler.ordinary.kinds import Constant, Named
+from meeplesim._src.sim.compiler.ordinary.operations import TEXT, bare
 
 
 def _never_true(function: Any, kinds: tuple[Any, Any]) -> str | None:

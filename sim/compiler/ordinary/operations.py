@@ -21,7 +21,7 @@ from numba.extending import (
 )
 from numba.np import npyimpl
 
-from sim.compiler.ordinary.kinds import (
+from meeplesim._src.sim.compiler.ordinary.kinds import (
     WORD,
     Constant,
     Container,
@@ -31,8 +31,8 @@ from sim.compiler.ordinary.kinds import (
     looked_up,
     sameness,
 )
-from sim.compiler.ordinary.tables import OTHER, Plan, refusal, tabulated
-from sim.parts.plain import Chosen
+from meeplesim._src.sim.compiler.ordinary.tables import OTHER, Plan, refusal, tabulated
+from meeplesim._src.sim.parts.plain import Chosen
 
 TEXT = (types.StringLiteral, types.UnicodeType)
 UNCHANGING = (

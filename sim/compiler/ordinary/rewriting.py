@@ -12,7 +12,7 @@ from typing import Any
 from numba import types
 from numba.extending import intrinsic
 
-from sim.compiler.reach import built_ins_read, codes
+from meeplesim._src.sim.compiler.reach import built_ins_read, codes
 
 _BEST = """
 found, best, best_rank = False, None, None

@@ -11,8 +11,15 @@ from numba import types
 from numba.core import cgutils
 from numba.core.errors import TypingError
 
-from sim.compiler.diagnosis import OUR_WORDS
-from sim.compiler.ordinary.kinds import WORD, Constant, Generate, Named, column, looked_up
+from meeplesim._src.sim.compiler.diagnosis import OUR_WORDS
+from meeplesim._src.sim.compiler.ordinary.kinds import (
+    WORD,
+    Constant,
+    Generate,
+    Named,
+    column,
+    looked_up,
+)
 
 OTHER = object()
 """Stands for each value of a run-time number or text that equals none of the candidates."""

@@ -17,10 +17,17 @@ from numba.core.imputils import lower_constant
 from numba.core.registry import cpu_target
 from numba.extending import typeof_impl
 
-from sim.compiler.ordinary.calls import call_plan
-from sim.compiler.ordinary.kinds import WORD, Constant, Named, constant, is_a_tuple, sameness
-from sim.compiler.reach import is_library
-from sim.parts.plain import Chosen, choices_in
+from meeplesim._src.sim.compiler.ordinary.calls import call_plan
+from meeplesim._src.sim.compiler.ordinary.kinds import (
+    WORD,
+    Constant,
+    Named,
+    constant,
+    is_a_tuple,
+    sameness,
+)
+from meeplesim._src.sim.compiler.reach import is_library
+from meeplesim._src.sim.parts.plain import Chosen, choices_in
 
 Constant.call_plan = call_plan
 _ALWAYS_HELD = (list, set, frozenset, Mapping, tuple, range, enum.Enum, enum.EnumMeta)

@@ -1,6 +1,6 @@
 """Cardcassonne's cards and moves, which are all small whole numbers."""
 
-from sim.toolkit import SEAT, Axis, MoveKind, all_below, only
+from meeplesim._src.sim.toolkit import SEAT, Axis, MoveKind, all_below, only
 
 BLUE, YELLOW, RED, GREEN = range(4)
 _COLOUR_BITS = 2

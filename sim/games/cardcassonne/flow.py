@@ -1,6 +1,6 @@
 """The course of a game of Cardcassonne: the set-up, the turns, and the end of each round."""
 
-from sim.toolkit import Legal, allow, allow_each, shuffle_deck
+from meeplesim._src.sim.toolkit import Legal, allow, allow_each, shuffle_deck
 
 from .cards import (
     ALL_CARDS,

@@ -1,6 +1,6 @@
 """Cardcassonne (Wrede and Schmiel, Hans im Glück, 2009)."""
 
-from sim.toolkit import Game
+from meeplesim._src.sim.toolkit import Game
 
 from . import flow, knowledge, metrics, options, picture, score_sheet, scoring, state, words
 from .cards import MOVE_KINDS, MOVES

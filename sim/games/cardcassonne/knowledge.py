@@ -4,8 +4,16 @@ from typing import Any, TypeAlias
 
 from typing_extensions import TypeVar
 
-from sim import toolkit as ms
-from sim.toolkit import nth_member, only, only_if, random_below, shuffle, size_of, without
+from meeplesim._src.sim import toolkit as ms
+from meeplesim._src.sim.toolkit import (
+    nth_member,
+    only,
+    only_if,
+    random_below,
+    shuffle,
+    size_of,
+    without,
+)
 
 from .cards import (
     ALL_CARDS,

@@ -1,6 +1,6 @@
 """The four rows: laying cards, claiming them, turning them up, and clearing claims away."""
 
-from sim.toolkit import clear, copy_into
+from meeplesim._src.sim.toolkit import clear, copy_into
 
 from .cards import (
     FACE_DOWN,

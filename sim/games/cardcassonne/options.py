@@ -1,6 +1,6 @@
 """Cardcassonne's options and named variants."""
 
-from sim.toolkit import Choice, Depends, Flag, Integer, IntegerList, Options, Variant
+from meeplesim._src.sim.toolkit import Choice, Depends, Flag, Integer, IntegerList, Options, Variant
 
 from .cards import COLOURS
 from .state import (

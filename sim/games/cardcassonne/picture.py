@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from sim.toolkit import Piece, Zone
+from meeplesim._src.sim.toolkit import Piece, Zone
 
 from . import cards
 from .cards import CARD_KINDS, COLOUR_NAMES, COLOURS, ROWS, card_name, card_of, row_of

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sim.toolkit import contains, only, only_if
+from meeplesim._src.sim.toolkit import contains, only, only_if
 
 from .cards import (
     COLOURS,

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sim.toolkit import (
+from meeplesim._src.sim.toolkit import (
     Axis,
     MoveKind,
     SetOf,

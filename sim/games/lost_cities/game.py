@@ -1,6 +1,6 @@
 """Lost Cities, the card game (Knizia, Kosmos, 1999)."""
 
-from sim.toolkit import Game
+from meeplesim._src.sim.toolkit import Game
 
 from . import (
     knowledge,

@@ -4,8 +4,8 @@ from typing import Any, TypeAlias
 
 from typing_extensions import TypeVar
 
-from sim import toolkit as ms
-from sim.toolkit import (
+from meeplesim._src.sim import toolkit as ms
+from meeplesim._src.sim.toolkit import (
     all_below,
     contains,
     copy_into,

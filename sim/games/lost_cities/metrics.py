@@ -1,6 +1,6 @@
 """What is measured besides the scores. No rule depends on it."""
 
-from sim.toolkit import Metric
+from meeplesim._src.sim.toolkit import Metric
 
 from .options import Rules
 from .scoring import expedition_points

@@ -1,6 +1,6 @@
 """The options and named variants of Lost Cities."""
 
-from sim.toolkit import Choice, Depends, Integer, IntegerList, Options, Variant
+from meeplesim._src.sim.toolkit import Choice, Depends, Integer, IntegerList, Options, Variant
 
 from .cards import LARGEST_DECK, LARGEST_PILE, MOST_COLOURS, MOST_WAGERS, NUMBERS
 from .state import PLAYERS

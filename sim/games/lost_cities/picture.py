@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from sim.toolkit import Piece, Zone
+from meeplesim._src.sim.toolkit import Piece, Zone
 
 from .cards import COLOUR_NAMES, colour_of, is_wager, value_of
 from .options import Rules

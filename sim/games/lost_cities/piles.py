@@ -1,6 +1,6 @@
 """The discard piles."""
 
-from sim.toolkit import only, without
+from meeplesim._src.sim.toolkit import only, without
 
 from .cards import cards_of_colour, colour_of
 from .state import NO_COLOUR, Table

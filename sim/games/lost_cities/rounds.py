@@ -1,6 +1,6 @@
 """Setting a round up, and ending it."""
 
-from sim.toolkit import Row, clear, derive, shuffle
+from meeplesim._src.sim.toolkit import Row, clear, derive, shuffle
 
 from .cards import HIGHEST_VALUE, LOWEST_VALUE, WAGER, add_card, card
 from .knowledge import cards_in_game, opponent_of

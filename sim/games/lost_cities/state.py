@@ -4,8 +4,8 @@ from typing import TypeAlias
 
 from numpy import int8, int16, int32
 
-from sim import toolkit as ms
-from sim.toolkit import SEAT, Axis, Count, Group, ListOf, OneOf, SetOf
+from meeplesim._src.sim import toolkit as ms
+from meeplesim._src.sim.toolkit import SEAT, Axis, Count, Group, ListOf, OneOf, SetOf
 
 from .cards import (
     CARD_KIND,

@@ -1,6 +1,6 @@
 """A turn: one card played or discarded, and a draw."""
 
-from sim.toolkit import Legal, allow, allow_each, without
+from meeplesim._src.sim.toolkit import Legal, allow, allow_each, without
 
 from .cards import (
     DISCARDS,

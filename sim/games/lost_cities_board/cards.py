@@ -1,6 +1,6 @@
 """The cards and moves of Lost Cities: The Board Game, which are all small whole numbers."""
 
-from sim.toolkit import Axis, MoveKind, SetOf, all_below, contains, only, without
+from meeplesim._src.sim.toolkit import Axis, MoveKind, SetOf, all_below, contains, only, without
 
 COLOURS = 5
 # The sources number the paths but do not say which colour each has.

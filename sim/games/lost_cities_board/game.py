@@ -1,6 +1,6 @@
 """Lost Cities: The Board Game (Knizia, Kosmos, 2008)."""
 
-from sim.toolkit import Game
+from meeplesim._src.sim.toolkit import Game
 
 from . import (
     knowledge,

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from sim.toolkit import (
+from meeplesim._src.sim.toolkit import (
     Choice,
     Depends,
     Flag,

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from sim.toolkit import Piece, Zone
+from meeplesim._src.sim.toolkit import Piece, Zone
 
 from .cards import COLOUR_NAMES, COLOURS, colour_of, value_of
 from .options import EITHER, Rules

@@ -1,6 +1,6 @@
 """The discard piles."""
 
-from sim.toolkit import only, only_if, without
+from meeplesim._src.sim.toolkit import only, only_if, without
 
 from .cards import colour_of
 from .options import Rules

@@ -1,6 +1,6 @@
 """Setting a round up, and ending it."""
 
-from sim.toolkit import clear, derive, only, shuffle
+from meeplesim._src.sim.toolkit import clear, derive, only, shuffle
 
 from .cards import ALL_CARDS, COLOURS, COPIES, DECK_SIZE, add_card
 from .metrics import tally_game, tally_round

@@ -1,6 +1,6 @@
 """A turn: one card, any tiles and bonus steps, and a draw."""
 
-from sim.toolkit import Legal, allow, allow_each, only, without
+from meeplesim._src.sim.toolkit import Legal, allow, allow_each, only, without
 
 from .cards import (
     BONUS_STEPS,

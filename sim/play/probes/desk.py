@@ -6,19 +6,19 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from sim.basics.errors import InputError, RunError
-from sim.compiler.diagnosis import what_was_raised
-from sim.compiler.pointers import array_at
-from sim.define.options import Integer
-from sim.define.strategy import Entrant, Strategy
-from sim.parts.bits import WORD_BITS
-from sim.parts.chance import derive
-from sim.parts.moves import View
-from sim.parts.records import Array, Layout, Record, allocate, bytes_of, record
-from sim.play.engine import Control, Engine, Worker
-from sim.play.failures import GameError
-from sim.play.players import PLAYER, ask, reset
-from sim.play.probes.gauges import OfFunction, OfView
+from meeplesim._src.sim.basics.errors import InputError, RunError
+from meeplesim._src.sim.compiler.diagnosis import what_was_raised
+from meeplesim._src.sim.compiler.pointers import array_at
+from meeplesim._src.sim.define.options import Integer
+from meeplesim._src.sim.define.strategy import Entrant, Strategy
+from meeplesim._src.sim.parts.bits import WORD_BITS
+from meeplesim._src.sim.parts.chance import derive
+from meeplesim._src.sim.parts.moves import View
+from meeplesim._src.sim.parts.records import Array, Layout, Record, allocate, bytes_of, record
+from meeplesim._src.sim.play.engine import Control, Engine, Worker
+from meeplesim._src.sim.play.failures import GameError
+from meeplesim._src.sim.play.players import PLAYER, ask, reset
+from meeplesim._src.sim.play.probes.gauges import OfFunction, OfView
 
 Played = TypeVar("Played")
 

@@ -12,16 +12,16 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from sim.basics.errors import InputError
-from sim.basics.spelling import folded, match_name
-from sim.define.game import Game
-from sim.define.strategy import Entrant, strategy
-from sim.parts.axes import SEAT, Axis
-from sim.parts.fields import ListOf, OneOf, SetOf, YesNo
-from sim.parts.move_kinds import NamedMove
-from sim.parts.moves import View
-from sim.parts.records import Array
-from sim.parts.state import Leaf
+from meeplesim._src.sim.basics.errors import InputError
+from meeplesim._src.sim.basics.spelling import folded, match_name
+from meeplesim._src.sim.define.game import Game
+from meeplesim._src.sim.define.strategy import Entrant, strategy
+from meeplesim._src.sim.parts.axes import SEAT, Axis
+from meeplesim._src.sim.parts.fields import ListOf, OneOf, SetOf, YesNo
+from meeplesim._src.sim.parts.move_kinds import NamedMove
+from meeplesim._src.sim.parts.moves import View
+from meeplesim._src.sim.parts.records import Array
+from meeplesim._src.sim.parts.state import Leaf
 
 MoveFunction: TypeAlias = Callable[[View, int], Any]
 

@@ -8,11 +8,11 @@ from operator import and_
 
 import numpy as np
 
-from sim.define.game import Game
-from sim.parts.axes import SEAT, Axis
-from sim.parts.fields import Known, ListOf, OneOf, SetOf
-from sim.parts.records import Array
-from sim.parts.state import Leaf
+from meeplesim._src.sim.define.game import Game
+from meeplesim._src.sim.parts.axes import SEAT, Axis
+from meeplesim._src.sim.parts.fields import Known, ListOf, OneOf, SetOf
+from meeplesim._src.sim.parts.records import Array
+from meeplesim._src.sim.parts.state import Leaf
 
 _MOST_HOLDINGS = 512
 

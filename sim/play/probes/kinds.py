@@ -4,11 +4,18 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from sim.basics.errors import InputError
-from sim.basics.spelling import folded, match_name, typed_plainly
-from sim.define.game import Game
-from sim.parts.move_kinds import NamedMove
-from sim.play.probes.gauges import Gauge, Gauges, OfFunction, OfMove, OfView, move_gauges
+from meeplesim._src.sim.basics.errors import InputError
+from meeplesim._src.sim.basics.spelling import folded, match_name, typed_plainly
+from meeplesim._src.sim.define.game import Game
+from meeplesim._src.sim.parts.move_kinds import NamedMove
+from meeplesim._src.sim.play.probes.gauges import (
+    Gauge,
+    Gauges,
+    OfFunction,
+    OfMove,
+    OfView,
+    move_gauges,
+)
 
 LEAST, MOST = -(2**62), 2**62
 MOST_CONDITIONS = 8

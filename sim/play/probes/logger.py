@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sim.compiler.pointers import array_at
-from sim.define.strategy import strategy
-from sim.parts.moves import View, allowed, count_allowed
-from sim.parts.records import Array, record
-from sim.play.batch import Batch
-from sim.play.engine import Control, Engine, Worker
-from sim.play.probes.desk import (
+from meeplesim._src.sim.compiler.pointers import array_at
+from meeplesim._src.sim.define.strategy import strategy
+from meeplesim._src.sim.parts.moves import View, allowed, count_allowed
+from meeplesim._src.sim.parts.records import Array, record
+from meeplesim._src.sim.play.batch import Batch
+from meeplesim._src.sim.play.engine import Control, Engine, Worker
+from meeplesim._src.sim.play.probes.desk import (
     PARAMS,
     Desk,
     compile_probe,
@@ -21,8 +21,8 @@ from sim.play.probes.desk import (
     put_to,
     read,
 )
-from sim.play.probes.gauges import OfFunction, OfView
-from sim.play.rows import Rows
+from meeplesim._src.sim.play.probes.gauges import OfFunction, OfView
+from meeplesim._src.sim.play.rows import Rows
 
 BASICS = MOVE, CHOICES, ROUND, SEAT = range(4)
 TASK = record(basics=int, readings=int, room=int, count=int)

@@ -12,20 +12,20 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from sim.basics.errors import RunError
-from sim.define.faults import MOST_SEATS
-from sim.define.strategy import Entrant
-from sim.parts.bits import WORD_BITS
-from sim.parts.records import Array
-from sim.play.batch import Batch
-from sim.play.engine import Control, Engine, StoppedError, Worker
-from sim.play.failures import GameError
-from sim.play.loop import LARGEST_SCORE, SKIPPED
-from sim.play.probes.desk import Desk, compile_probe, naming_lines
-from sim.play.probes.gauges import OfFunction, OfView, kind_gauge
-from sim.play.probes.holdings import count_holdings, holdings_of
-from sim.play.probes.kinds import Kind, gauges_of
-from sim.play.probes.restrictor import (
+from meeplesim._src.sim.basics.errors import RunError
+from meeplesim._src.sim.define.faults import MOST_SEATS
+from meeplesim._src.sim.define.strategy import Entrant
+from meeplesim._src.sim.parts.bits import WORD_BITS
+from meeplesim._src.sim.parts.records import Array
+from meeplesim._src.sim.play.batch import Batch
+from meeplesim._src.sim.play.engine import Control, Engine, StoppedError, Worker
+from meeplesim._src.sim.play.failures import GameError
+from meeplesim._src.sim.play.loop import LARGEST_SCORE, SKIPPED
+from meeplesim._src.sim.play.probes.desk import Desk, compile_probe, naming_lines
+from meeplesim._src.sim.play.probes.gauges import OfFunction, OfView, kind_gauge
+from meeplesim._src.sim.play.probes.holdings import count_holdings, holdings_of
+from meeplesim._src.sim.play.probes.kinds import Kind, gauges_of
+from meeplesim._src.sim.play.probes.restrictor import (
     ALWAYS,
     BARRED,
     CENSUS,
@@ -40,8 +40,8 @@ from sim.play.probes.restrictor import (
     TASK,
     restrictor,
 )
-from sim.play.rows import FIXED_COLUMNS, Rows, column_names, tally_columns
-from sim.play.setup import Setup
+from meeplesim._src.sim.play.rows import FIXED_COLUMNS, Rows, column_names, tally_columns
+from meeplesim._src.sim.play.setup import Setup
 
 PARTS_OF_A_WIN = math.lcm(*range(1, MOST_SEATS + 1))
 """However many share a win, each gets a whole number of these."""

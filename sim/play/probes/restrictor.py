@@ -2,15 +2,22 @@
 
 import numpy as np
 
-from sim.compiler.pointers import array_at, copy_bytes
-from sim.define.game import Game
-from sim.define.strategy import strategy
-from sim.parts.bits import WORD_BITS, members, only, size_of
-from sim.parts.chance import random_below
-from sim.parts.moves import NO_MOVE, View, allowed, count_allowed, random_move
-from sim.parts.records import Layout, Record, copy_into, record
-from sim.play.probes.desk import PARAMS, desk_of, game_in_chunk, post_of, put_to, read
-from sim.play.probes.kinds import MOST_CONDITIONS
+from meeplesim._src.sim.compiler.pointers import array_at, copy_bytes
+from meeplesim._src.sim.define.game import Game
+from meeplesim._src.sim.define.strategy import strategy
+from meeplesim._src.sim.parts.bits import WORD_BITS, members, only, size_of
+from meeplesim._src.sim.parts.chance import random_below
+from meeplesim._src.sim.parts.moves import NO_MOVE, View, allowed, count_allowed, random_move
+from meeplesim._src.sim.parts.records import Layout, Record, copy_into, record
+from meeplesim._src.sim.play.probes.desk import (
+    PARAMS,
+    desk_of,
+    game_in_chunk,
+    post_of,
+    put_to,
+    read,
+)
+from meeplesim._src.sim.play.probes.kinds import MOST_CONDITIONS
 
 CENSUS = ("offered", "taken", "no_choice")
 OFFERED, TAKEN, NO_CHOICE = range(len(CENSUS))

@@ -2,8 +2,8 @@
 
 from collections import Counter
 
-from sim.games import cardcassonne as cc
-from sim.games.cardcassonne.game import GAME
+from meeplesim._src.sim.games import cardcassonne as cc
+from meeplesim._src.sim.games.cardcassonne.game import GAME
 from tests.games.cardcassonne import position
 from tests.games.cardcassonne.referee import (
     COLOURS,

@@ -1,7 +1,16 @@
 """Shorthand for tests that set a position of Cardcassonne up by hand."""
 
-from sim.games import cardcassonne as cc
-from sim.games.cardcassonne import BLUE, GREEN, RED, YELLOW, animal, claim, person, play
+from meeplesim._src.sim.games import cardcassonne as cc
+from meeplesim._src.sim.games.cardcassonne import (
+    BLUE,
+    GREEN,
+    RED,
+    YELLOW,
+    animal,
+    claim,
+    person,
+    play,
+)
 from tests.games.cardcassonne import position
 from tests.games.cardcassonne.adapter import GAME
 from tests.games.refereeing import rules_for, seated

@@ -4,12 +4,12 @@ from collections import Counter
 
 import numpy as np
 
-from sim.games import cardcassonne as cc
-from sim.games.cardcassonne import laying, state
-from sim.games.cardcassonne.game import GAME
-from sim.games.cardcassonne.knowledge import give_card
-from sim.games.cardcassonne.options import deck_size
-from sim.parts.records import clear
+from meeplesim._src.sim.games import cardcassonne as cc
+from meeplesim._src.sim.games.cardcassonne import laying, state
+from meeplesim._src.sim.games.cardcassonne.game import GAME
+from meeplesim._src.sim.games.cardcassonne.knowledge import give_card
+from meeplesim._src.sim.games.cardcassonne.options import deck_size
+from meeplesim._src.sim.parts.records import clear
 
 
 def _listed(array):

@@ -5,8 +5,8 @@ from collections import Counter
 
 import pytest
 
-from sim.games import cardcassonne as cc
-from sim.play.match import Match
+from meeplesim._src.sim.games import cardcassonne as cc
+from meeplesim._src.sim.play.match import Match
 from tests.games.cardcassonne import position
 from tests.games.cardcassonne.adapter import GAME
 from tests.games.refereeing import (

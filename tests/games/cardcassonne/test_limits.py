@@ -2,7 +2,7 @@
 
 import pytest
 
-from sim.basics.errors import InputError
+from meeplesim._src.sim.basics.errors import InputError
 from tests.games.cardcassonne import adapter, position
 from tests.games.cardcassonne.adapter import GAME
 from tests.games.refereeing import (

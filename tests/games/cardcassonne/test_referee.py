@@ -4,7 +4,7 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from sim.define.rules import make_rules, variant_settings
+from meeplesim._src.sim.define.rules import make_rules, variant_settings
 from tests.games.cardcassonne import adapter
 from tests.games.cardcassonne.adapter import GAME
 from tests.games.refereeing import (

@@ -4,10 +4,10 @@ from collections import Counter
 
 import pytest
 
-from sim.basics.errors import InputError
-from sim.define.rules import make_rules, variant_settings
-from sim.games import cardcassonne as cc
-from sim.games.cardcassonne import (
+from meeplesim._src.sim.basics.errors import InputError
+from meeplesim._src.sim.define.rules import make_rules, variant_settings
+from meeplesim._src.sim.games import cardcassonne as cc
+from meeplesim._src.sim.games.cardcassonne import (
     BLUE,
     GREEN,
     JOKER,
@@ -22,7 +22,7 @@ from sim.games.cardcassonne import (
     person,
     play,
 )
-from sim.play.match import Match
+from meeplesim._src.sim.play.match import Match
 from tests.games.cardcassonne import position
 from tests.games.cardcassonne.adapter import GAME
 from tests.games.cardcassonne.by_hand import (

@@ -2,8 +2,8 @@
 
 import pytest
 
-from sim.games import cardcassonne as cc
-from sim.games.cardcassonne import (
+from meeplesim._src.sim.games import cardcassonne as cc
+from meeplesim._src.sim.games.cardcassonne import (
     BLUE,
     GREEN,
     JOKER,

@@ -2,9 +2,9 @@
 
 from collections import Counter
 
-from sim.games import lost_cities as lc
-from sim.games.lost_cities.game import GAME
-from sim.games.lost_cities.words import cards_in
+from meeplesim._src.sim.games import lost_cities as lc
+from meeplesim._src.sim.games.lost_cities.game import GAME
+from meeplesim._src.sim.games.lost_cities.words import cards_in
 from tests.games.lost_cities.referee import Card, Referee, full_deck, greedy_moves
 
 __all__ = ["GAME", "check_position", "encode", "greedy_moves", "referee_for"]

@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sim.define.rules import make_rules, variant_settings
-from sim.games import lost_cities as lc
-from sim.play.match import Match
+from meeplesim._src.sim.define.rules import make_rules, variant_settings
+from meeplesim._src.sim.games import lost_cities as lc
+from meeplesim._src.sim.play.match import Match
 from tests.games import refereeing
 from tests.games.lost_cities import adapter
 from tests.games.lost_cities.adapter import GAME

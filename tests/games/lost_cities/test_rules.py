@@ -2,10 +2,10 @@
 
 import pytest
 
-from sim.basics.errors import InputError
-from sim.games import lost_cities as lc
-from sim.games.lost_cities.cards import add_card
-from sim.play.match import Match
+from meeplesim._src.sim.basics.errors import InputError
+from meeplesim._src.sim.games import lost_cities as lc
+from meeplesim._src.sim.games.lost_cities.cards import add_card
+from meeplesim._src.sim.play.match import Match
 from tests.games.lost_cities.adapter import GAME, every_card
 from tests.games.refereeing import rules_for
 

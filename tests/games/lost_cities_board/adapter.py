@@ -2,8 +2,8 @@
 
 from collections import Counter
 
-from sim.games import lost_cities_board as lc
-from sim.games.lost_cities_board.game import GAME
+from meeplesim._src.sim.games import lost_cities_board as lc
+from meeplesim._src.sim.games.lost_cities_board.game import GAME
 from tests.games.lost_cities_board import position
 from tests.games.lost_cities_board.referee import FULL_DECK, Referee, Shuffle, greedy_moves
 

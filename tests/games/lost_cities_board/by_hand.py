@@ -1,6 +1,6 @@
 """Shorthand for tests that set a position of Lost Cities: The Board Game up by hand."""
 
-from sim.games.lost_cities_board import DRAW_DECK, discard, is_discard
+from meeplesim._src.sim.games.lost_cities_board import DRAW_DECK, discard, is_discard
 from tests.games.lost_cities_board import position
 from tests.games.lost_cities_board.adapter import GAME
 from tests.games.refereeing import rules_for, seated

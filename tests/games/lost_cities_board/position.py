@@ -4,10 +4,10 @@ from collections import Counter
 
 import numpy as np
 
-from sim.games import lost_cities_board as lc
-from sim.games.lost_cities_board import cards as engine_cards
-from sim.games.lost_cities_board.game import GAME
-from sim.parts.records import clear
+from meeplesim._src.sim.games import lost_cities_board as lc
+from meeplesim._src.sim.games.lost_cities_board import cards as engine_cards
+from meeplesim._src.sim.games.lost_cities_board.game import GAME
+from meeplesim._src.sim.parts.records import clear
 from tests.games.lost_cities_board.referee import ARROW, ARTIFACT
 
 DECK_SIZE = 110

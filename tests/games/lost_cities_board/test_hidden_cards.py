@@ -5,8 +5,8 @@ from collections import Counter
 
 import pytest
 
-from sim.games import lost_cities_board as lc
-from sim.play.match import Match
+from meeplesim._src.sim.games import lost_cities_board as lc
+from meeplesim._src.sim.play.match import Match
 from tests.games.lost_cities_board import position
 from tests.games.lost_cities_board.adapter import CARDS_IN_GAME, GAME
 from tests.games.refereeing import (

@@ -2,10 +2,10 @@
 
 import pytest
 
-from sim.basics.errors import InputError
-from sim.games import lost_cities_board as lc
-from sim.play.loop import MOST_DECISIONS
-from sim.play.match import Match
+from meeplesim._src.sim.basics.errors import InputError
+from meeplesim._src.sim.games import lost_cities_board as lc
+from meeplesim._src.sim.play.loop import MOST_DECISIONS
+from meeplesim._src.sim.play.match import Match
 from tests.games.lost_cities_board import adapter, position
 from tests.games.lost_cities_board.adapter import GAME
 from tests.games.refereeing import (

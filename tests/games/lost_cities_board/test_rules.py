@@ -4,8 +4,8 @@ from collections import Counter
 
 import pytest
 
-from sim.define.rules import make_rules, variant_settings
-from sim.games.lost_cities_board import (
+from meeplesim._src.sim.define.rules import make_rules, variant_settings
+from meeplesim._src.sim.games.lost_cities_board import (
     DECLINE,
     DRAW_DECK,
     bonus_step,
@@ -15,7 +15,7 @@ from sim.games.lost_cities_board import (
     open_with_researcher,
     play,
 )
-from sim.play.match import Match
+from meeplesim._src.sim.play.match import Match
 from tests.games.lost_cities_board import position
 from tests.games.lost_cities_board.adapter import GAME
 from tests.games.lost_cities_board.by_hand import (

@@ -2,7 +2,7 @@
 
 import pytest
 
-from sim.games.lost_cities_board import DRAW_DECK, bonus_step, card, play
+from meeplesim._src.sim.games.lost_cities_board import DRAW_DECK, bonus_step, card, play
 from tests.games.lost_cities_board import position
 from tests.games.lost_cities_board.by_hand import (
     NO_ARTIFACT_POINTS,

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from sim.play.match import Match
+from meeplesim._src.sim.play.match import Match
 from tests.games.lost_cities_board import position
 from tests.games.lost_cities_board.adapter import CARDS_IN_GAME, GAME
 from tests.games.lost_cities_board.referee import all_tiles

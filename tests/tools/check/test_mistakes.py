@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import meeplesim as ms
-from analysis.tools.check.likeness import Allowance, worst_mismatch
+from meeplesim._src.analysis.tools.check.likeness import Allowance, worst_mismatch
 from tests.command_line import ROOT
 from tests.tools.check import push_your_luck as luck
 

@@ -1,0 +1,40 @@
+"""The public names. __init__.py reads this list, and imports each name on first use."""
+
+from meeplesim._src.analysis.conduct.study import Interrupted as Interrupted
+from meeplesim._src.analysis.experiments.from_file import run as run
+from meeplesim._src.analysis.experiments.review.command import review as review
+from meeplesim._src.analysis.output.result import Result as Result
+from meeplesim._src.analysis.studies.assumptions.study import assumptions as assumptions
+from meeplesim._src.analysis.studies.balance.study import balance as balance
+from meeplesim._src.analysis.studies.compare.study import compare as compare
+from meeplesim._src.analysis.studies.duel.study import duel as duel
+from meeplesim._src.analysis.studies.moves.study import moves as moves
+from meeplesim._src.analysis.studies.routes.study import routes as routes
+from meeplesim._src.analysis.studies.simulate.study import simulate as simulate
+from meeplesim._src.analysis.studies.skill.study import skill as skill
+from meeplesim._src.analysis.studies.sweep.study import sweep as sweep
+from meeplesim._src.analysis.studies.tournament.study import tournament as tournament
+from meeplesim._src.analysis.studies.train.study import train as train
+from meeplesim._src.analysis.studies.tune.study import tune as tune
+from meeplesim._src.analysis.tools.check.check import check as check
+from meeplesim._src.analysis.tools.env.command import env as env
+from meeplesim._src.analysis.tools.export import export as export
+from meeplesim._src.analysis.tools.listings import games as games
+from meeplesim._src.analysis.tools.listings import rules as rules
+from meeplesim._src.analysis.tools.listings import strategies as strategies
+from meeplesim._src.analysis.tools.log.decisions import decisions as decisions
+from meeplesim._src.analysis.tools.positions.live_match import match as match
+from meeplesim._src.analysis.tools.scaffold import new as new
+from meeplesim._src.analysis.tools.stored import load as load
+from meeplesim._src.analysis.tools.stored import report as report
+from meeplesim._src.analysis.tools.stored import resume as resume
+from meeplesim._src.analysis.tools.watch.play import play as play
+from meeplesim._src.analysis.tools.watch.replay import replay as replay
+from meeplesim._src.sim import __version__ as __version__
+from meeplesim._src.sim.basics.errors import InputError as InputError
+from meeplesim._src.sim.basics.errors import RunError as RunError
+from meeplesim._src.sim.games import cardcassonne as cardcassonne
+from meeplesim._src.sim.games import lost_cities as lost_cities
+from meeplesim._src.sim.games import lost_cities_board as lost_cities_board
+from meeplesim._src.sim.play.row_metrics import metric as metric
+from meeplesim._src.sim.toolkit import *  # noqa: F403
