@@ -10,7 +10,7 @@ from meeplesim._src.analysis.stats.histogram import Histogram
 from meeplesim._src.analysis.stats.moments import Moments, PerDeal
 from meeplesim._src.analysis.stats.sides import first_sides_seats, first_sides_wins, games_cut_short
 from meeplesim._src.sim.play.jobs import Purpose, Tag
-from meeplesim._src.sim.play.rows import Rows
+from meeplesim._src.sim.results.rows import Rows
 
 
 @dataclass(frozen=True)

@@ -17,8 +17,9 @@ from meeplesim._src.analysis.conduct.conductor import Conductor, seed_for
 from meeplesim._src.sim.define.options import Option
 from meeplesim._src.sim.define.rules import Rules
 from meeplesim._src.sim.define.strategy import Entrant
-from meeplesim._src.sim.play.batch import Batch, balanced_seatings, by_side
+from meeplesim._src.sim.play.batch import Batch
 from meeplesim._src.sim.play.jobs import Job
+from meeplesim._src.sim.play.seating import balanced_seatings, by_side
 from meeplesim._src.strategies.lineup import fill_seats
 
 _PLAY_OFF_SHARE = 0.15

@@ -11,7 +11,7 @@ from meeplesim._src.analysis.findings.effects import (
     relabelled,
 )
 from meeplesim._src.analysis.findings.sentences import bare
-from meeplesim._src.analysis.output.tables import Table
+from meeplesim._src.analysis.output.tables import ResultTable
 from meeplesim._src.analysis.stats.spread import disagreement
 from meeplesim._src.analysis.stats.summary import Summary
 
@@ -59,13 +59,13 @@ def tuned_rows(summary: Summary, labels: Sequence[str]) -> list[dict[str, Any]]:
     ]
 
 
-def retuned_table(rows: list[dict[str, Any]], column: str = "tuned") -> Table:
+def retuned_table(rows: list[dict[str, Any]], column: str = "tuned") -> ResultTable:
     spaced = [row | {column: row[column].replace(",", ", ")} for row in rows]
-    return Table(
+    return ResultTable(
         "retuned",
         rows,
         "The players after adapting",
-        shown_as=Table("", spaced, headings={"name": "strategy", column: "became"}),
+        shown_as=ResultTable("", spaced, headings={"name": "strategy", column: "became"}),
         in_terminal=False,
         in_report=len(rows) <= _MOST_ROWS_IN_A_REPORT,
     )

@@ -11,8 +11,8 @@ from meeplesim._src.analysis.stats.group_means import GroupMeans, Question
 from meeplesim._src.sim.basics import notices
 from meeplesim._src.sim.basics.errors import InputError, RunError
 from meeplesim._src.sim.play.jobs import Outcome, Purpose
-from meeplesim._src.sim.play.row_metrics import Expression
-from meeplesim._src.sim.play.rows import Rows, column_names
+from meeplesim._src.sim.results.rows import Rows, column_names
+from meeplesim._src.sim.results.user_metrics import Expression
 from meeplesim._src.sim.run.runner import Runner
 from meeplesim._src.sim.storage.differences import change, unvouched_code
 

@@ -5,8 +5,9 @@ from itertools import combinations
 
 from meeplesim._src.sim.define.rules import Rules
 from meeplesim._src.sim.define.strategy import Entrant
-from meeplesim._src.sim.play.batch import Batch, Seating, by_side
-from meeplesim._src.sim.play.setup import Setup
+from meeplesim._src.sim.play.batch import Batch
+from meeplesim._src.sim.play.seating import Seating, by_side
+from meeplesim._src.sim.results.setup import Setup
 
 
 def even_seatings(players: int) -> tuple[Seating, ...]:

@@ -7,7 +7,7 @@ from meeplesim._src.analysis.findings.metrics import GENERAL, PARTICULAR
 from meeplesim._src.analysis.request.arguments import Request, listed
 from meeplesim._src.sim.basics.errors import InputError
 from meeplesim._src.sim.basics.spelling import folded
-from meeplesim._src.sim.play.row_metrics import RowFunction, RowMetric, declared_metric, metric
+from meeplesim._src.sim.results.user_metrics import RowFunction, RowMetric, declared_metric, metric
 
 Metrics: TypeAlias = str | RowFunction | Sequence[str | RowFunction] | None
 

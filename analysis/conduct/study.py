@@ -26,8 +26,8 @@ from meeplesim._src.sim.basics.paths import writable_file
 from meeplesim._src.sim.define.game import Game
 from meeplesim._src.sim.play.failures import GameError
 from meeplesim._src.sim.play.jobs import Outcome, Purpose, SetbackError, Why
-from meeplesim._src.sim.play.row_metrics import Expression
-from meeplesim._src.sim.play.setup import Setup
+from meeplesim._src.sim.results.setup import Setup
+from meeplesim._src.sim.results.user_metrics import Expression
 from meeplesim._src.sim.storage.manifest import FILE
 from meeplesim._src.sim.storage.reading import StoredChunks, StoredRun, resume_command
 
@@ -171,9 +171,9 @@ class Study(Result):
             except (KeyboardInterrupt, RunError) as stop:
                 with suppress(RunError):  # the chunks on a full disk speak for themselves
                     conductor.save()
-                conductor.runner.rehearsal.tell()
+                conductor.runner.replay_check.tell()
                 raise cls._explained(stop, conductor, report) from stop.__cause__
-        conductor.runner.rehearsal.tell()
+        conductor.runner.replay_check.tell()
         result = cls(conductor.so_far())
         result._workers = given.get("workers")
         if report is not None:

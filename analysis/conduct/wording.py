@@ -6,7 +6,7 @@ from typing import Any
 from meeplesim._src.analysis.conduct.run import Run
 from meeplesim._src.analysis.findings import sentences
 from meeplesim._src.sim.basics.spelling import format_value
-from meeplesim._src.sim.play.setup import Setup
+from meeplesim._src.sim.results.setup import Setup
 
 
 def settings_text(settings: Mapping[str, Any]) -> list[str]:

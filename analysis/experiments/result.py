@@ -10,7 +10,7 @@ from meeplesim._src.analysis.findings.sentences import counted
 from meeplesim._src.analysis.output.document import Document, Section
 from meeplesim._src.analysis.output.members import Tabled, Value
 from meeplesim._src.analysis.output.result import Result
-from meeplesim._src.analysis.output.tables import Table
+from meeplesim._src.analysis.output.tables import ResultTable
 from meeplesim._src.sim.basics.spelling import match_name
 
 PARTIAL = "Partial results: not every study was finished."
@@ -72,7 +72,7 @@ class Experiments(Result):
             | {"played": name in self._played}
             for name, study in studies
         ]
-        contents = Table("contents", rows, headings={"played": "played now"}, in_report=False)
+        contents = ResultTable("contents", rows, headings={"played": "played now"}, in_report=False)
         assumed = (sentence for chapter in chapters.values() for sentence in chapter.assumed)
         amount = f"{len(chapters)} {'study' if len(chapters) == 1 else 'studies'}"
         return Document(

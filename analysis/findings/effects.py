@@ -11,7 +11,7 @@ from meeplesim._src.analysis.stats.estimates import NEGLIGIBLE_RATE, Estimate, i
 from meeplesim._src.analysis.stats.repeats import Repeated
 from meeplesim._src.analysis.stats.summary import GAPS, Summary
 from meeplesim._src.sim.play.jobs import Outcome
-from meeplesim._src.sim.play.setup import Setup
+from meeplesim._src.sim.results.setup import Setup
 
 Item = TypeVar("Item")
 

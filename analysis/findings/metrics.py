@@ -7,7 +7,7 @@ from meeplesim._src.analysis.stats.estimates import Estimate
 from meeplesim._src.analysis.stats.summary import GAPS, Summary
 from meeplesim._src.sim.basics.errors import InputError
 from meeplesim._src.sim.basics.spelling import folded, match_name
-from meeplesim._src.sim.play.setup import Setup
+from meeplesim._src.sim.results.setup import Setup
 
 GENERAL = {
     "seat_advantage": "The first seat's win rate minus the last seat's.",

@@ -5,10 +5,10 @@ from typing import Any
 
 from meeplesim._src.analysis.findings.sentences import players_text
 from meeplesim._src.analysis.output.document import Section
-from meeplesim._src.analysis.output.tables import Table, side_by_side
+from meeplesim._src.analysis.output.tables import ResultTable, side_by_side
 from meeplesim._src.analysis.request.arguments import skipped_text
 from meeplesim._src.sim.basics.spelling import format_value
-from meeplesim._src.sim.play.setup import Setup
+from meeplesim._src.sim.results.setup import Setup
 
 _MOST_SKIPS_NAMED = 12
 
@@ -35,7 +35,7 @@ def rules_section(setups: Sequence[Setup]) -> Section:
         for row in rows
     ]
     heading = "{}" if len(setups) > 1 else "value"
-    table = Table(
+    table = ResultTable(
         "rules",
         rows,
         shown_as=side_by_side(readable, "players", "value", heading),

@@ -6,7 +6,7 @@ from meeplesim._src.analysis.findings import metrics
 from meeplesim._src.analysis.stats.estimates import NEGLIGIBLE_RATE, Estimate, percent
 from meeplesim._src.analysis.stats.ranking import Ranking
 from meeplesim._src.analysis.stats.summary import Summary
-from meeplesim._src.sim.play.setup import Setup
+from meeplesim._src.sim.results.setup import Setup
 
 NEGLIGIBLE = f"{100 * NEGLIGIBLE_RATE:g} pp"
 EQUAL = "equal as far as these games show"

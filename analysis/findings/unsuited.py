@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from meeplesim._src.analysis.findings.sentences import joined
 from meeplesim._src.sim.define.attachments import UNNAMED
-from meeplesim._src.sim.play.setup import Setup
+from meeplesim._src.sim.results.setup import Setup
 
 _MOST_NAMED = 6
 

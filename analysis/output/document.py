@@ -4,13 +4,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from meeplesim._src.analysis.output.charts import Chart
-from meeplesim._src.analysis.output.tables import Table
+from meeplesim._src.analysis.output.tables import ResultTable
 
 
 @dataclass(frozen=True)
 class Section:
     title: str
-    parts: Sequence[Table | Chart]
+    parts: Sequence[ResultTable | Chart]
     intro: str = ""
 
 
@@ -53,9 +53,9 @@ class Document:
     """Other results that its page holds, by name."""
 
     @property
-    def tables(self) -> list[Table]:
+    def tables(self) -> list[ResultTable]:
         parts = (part for section in self.sections for part in section.parts)
-        return [part for part in parts if isinstance(part, Table)]
+        return [part for part in parts if isinstance(part, ResultTable)]
 
     @property
     def charts(self) -> list[Chart]:

@@ -14,7 +14,7 @@ from markupsafe import Markup, escape
 from meeplesim._src.analysis.output import columns
 from meeplesim._src.analysis.output.charts import Chart, Intervals, Panels
 from meeplesim._src.analysis.output.document import Document, Section
-from meeplesim._src.analysis.output.tables import Table
+from meeplesim._src.analysis.output.tables import ResultTable
 from meeplesim._src.sim import __version__
 
 _LETTERS_ON_A_SCREEN = 1000
@@ -33,10 +33,10 @@ class _Outline:
     sections: list[Section]
 
 
-def _shown(part: Table | Chart) -> Table | Chart | None:
+def _shown(part: ResultTable | Chart) -> ResultTable | Chart | None:
     if not part.in_report:
         return None
-    if isinstance(part, Table):
+    if isinstance(part, ResultTable):
         return None if part.is_empty else part
     if isinstance(part, Panels) and not part.is_flat:
         return replace(part, panels=[panel for panel in part.panels if not panel.is_flat])
@@ -53,9 +53,9 @@ def _outline(document: Document) -> _Outline:
     """The first chart, or its first panel if they are too many, joins the findings."""
     lead, sections = None, []
     for section in document.sections:
-        parts: list[Table | Chart] = []
+        parts: list[ResultTable | Chart] = []
         for part in filter(None, map(_shown, section.parts)):
-            if lead or isinstance(part, Table):
+            if lead or isinstance(part, ResultTable):
                 parts.append(part)
             elif isinstance(part, Panels) and not _fits_beside_findings(part):
                 lead, *others = part.panels
@@ -104,7 +104,7 @@ def _templates() -> Environment:
     templates.filters |= {"images": _images, "outline": _outline, "sentence": _sentence}
     templates.filters["anchor"] = _anchor
     templates.filters["parts"] = lambda table: columns.parts(table.for_people(), _LETTERS_ACROSS)
-    templates.tests["table"] = lambda part: isinstance(part, Table)
+    templates.tests["table"] = lambda part: isinstance(part, ResultTable)
     templates.globals["version"] = __version__
     return templates
 

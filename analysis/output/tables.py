@@ -47,7 +47,7 @@ def _cell(value: Any, signed: bool) -> str:
 
 
 @dataclass(frozen=True)
-class Table:
+class ResultTable:
     """Rows of text, numbers and estimates, with the same keys in each."""
 
     name: str
@@ -60,7 +60,7 @@ class Table:
     signed: Collection[str] = ()
     """Columns of differences, shown with their sign."""
     headings: Mapping[str, str] = field(default_factory=dict)
-    shown_as: "Table | None" = None
+    shown_as: "ResultTable | None" = None
     """A more readable arrangement of the same numbers, for people."""
     in_terminal: bool = True
     in_report: bool = True
@@ -113,7 +113,9 @@ class Table:
         return pd.DataFrame(records)
 
 
-def side_by_side(rows: list[dict[str, Any]], by: str, value: str, heading: str = "{}") -> Table:
+def side_by_side(
+    rows: list[dict[str, Any]], by: str, value: str, heading: str = "{}"
+) -> ResultTable:
     """For `shown_as`: the rows' `value` in one column for each `by`, the other keys as they are."""
     merged: dict[str, dict[str, Any]] = {}
     headings = {f" {row[by]}": heading.format(row[by]) for row in rows}
@@ -121,10 +123,10 @@ def side_by_side(rows: list[dict[str, Any]], by: str, value: str, heading: str =
         rest = {key: item for key, item in row.items() if key not in (by, value)}
         line = merged.setdefault(repr(rest), rest | dict.fromkeys(headings, ""))
         line[f" {row[by]}"] = row[value]
-    return Table("", list(merged.values()), headings=headings)
+    return ResultTable("", list(merged.values()), headings=headings)
 
 
-def without_zeros(table: Table, label: str) -> Table:
+def without_zeros(table: ResultTable, label: str) -> ResultTable:
     """The table as people see it, without the rows in which every estimate is always 0.
 
     Its note names them, by the column `label`.

@@ -11,7 +11,7 @@ from rich.text import Text
 
 from meeplesim._src.analysis.output import columns
 from meeplesim._src.analysis.output.document import Card, Document
-from meeplesim._src.analysis.output.tables import Table
+from meeplesim._src.analysis.output.tables import ResultTable
 from meeplesim._src.sim.basics.notices import printable
 
 _WIDTH_OF_A_FILE = 110
@@ -49,7 +49,7 @@ class Page:
             lead = self.text(" " * len(bullet) if number else bullet)
             self.console.print(lead + Text(plain.rstrip(), style))
 
-    def table(self, table: Table, most_rows: int | None = None) -> None:
+    def table(self, table: ResultTable, most_rows: int | None = None) -> None:
         left_out = table.length - most_rows if most_rows and table.length > most_rows + 2 else 0
         every = [
             columns.Column(

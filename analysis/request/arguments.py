@@ -10,7 +10,7 @@ from typing import Any, NoReturn, TypeAlias, TypedDict, TypeVar, Unpack
 from meeplesim._src.analysis.request.revisions import Revision
 from meeplesim._src.sim.basics.errors import InputError, unknown
 from meeplesim._src.sim.basics.paths import located
-from meeplesim._src.sim.basics.spelling import folded, typed_plainly
+from meeplesim._src.sim.basics.spelling import ascii_punctuation, folded
 from meeplesim._src.sim.define.game import Game
 from meeplesim._src.sim.define.options import Integer
 from meeplesim._src.sim.define.rules import (
@@ -27,7 +27,7 @@ from meeplesim._src.sim.define.rules_file import RulesFile, read_rules_file
 from meeplesim._src.sim.define.strategy import Entrant, Strategy
 from meeplesim._src.sim.games.catalogue import find_game
 from meeplesim._src.sim.play.batch import Batch
-from meeplesim._src.sim.play.row_metrics import RowMetric
+from meeplesim._src.sim.results.user_metrics import RowMetric
 from meeplesim._src.strategies.lineup import StrategySpec, fill_seats, make_entrants
 from meeplesim._src.strategies.loading import load_files
 
@@ -75,7 +75,7 @@ def refuse_unknown(arguments: Iterable[str], known: Iterable[str]) -> None:
 def player_counts(game: Game, players: int | str | Iterable[int]) -> tuple[int, ...]:
     """`3`, `"2,3,4"`, `"2-4"`, `"all"` or a list, as the counts in rising order."""
     text = ",".join(map(str, players if isinstance(players, Iterable) else [players]))
-    text = typed_plainly(players) if isinstance(players, str) else text
+    text = ascii_punctuation(players) if isinstance(players, str) else text
     if folded(text) == "all":
         return tuple(game.players)
     counts: set[int] = set()

@@ -16,7 +16,7 @@ from typing import Any, TypeAlias
 from meeplesim._src.analysis.request.arguments import Request
 from meeplesim._src.sim.basics.errors import InputError, unknown
 from meeplesim._src.sim.basics.paths import located
-from meeplesim._src.sim.basics.spelling import folded, format_value, typed_plainly
+from meeplesim._src.sim.basics.spelling import ascii_punctuation, folded, format_value
 from meeplesim._src.sim.define.game import Game
 from meeplesim._src.sim.define.option_parts import whole_name
 from meeplesim._src.sim.define.rules import (
@@ -110,7 +110,7 @@ def _layer(game: Game, part: str) -> RulesFile:
 
 def _is_setting(part: str) -> bool:
     is_file = part.lower().endswith(".toml") or _is_file(part)
-    return "=" in typed_plainly(part) and not is_file
+    return "=" in ascii_punctuation(part) and not is_file
 
 
 def _change(base: Game, label: str | None, parts: Sequence[str | Game]) -> Change:

@@ -8,7 +8,7 @@
     animal_points*=0.5,1,2         a table or a number, scaled; whole numbers are rounded
     expert.caution=0..1            a parameter of the first seated strategy of that name
 
-Names and values are spelled as freely as in `--set`. `read_axes` makes an `Axis` of each text,
+Names and values are spelled as freely as in `--set`. `read_axes` makes a `Dimension` of each text,
 `grid` lists the combinations of their values, and `rules_at`, `entrants_at` and `batch_at` turn
 one combination into something to play. Those three take any values, not only the listed ones.
 """
@@ -24,13 +24,14 @@ from typing import Any, TypeAlias
 
 from meeplesim._src.analysis.request.arguments import Request
 from meeplesim._src.sim.basics.errors import InputError
-from meeplesim._src.sim.basics.spelling import folded, format_value, typed_plainly
+from meeplesim._src.sim.basics.spelling import ascii_punctuation, folded, format_value
 from meeplesim._src.sim.define.option_parts import OptionPart, read_part, whole_name
 from meeplesim._src.sim.define.options import IntegerGrid, IntegerList, Number
 from meeplesim._src.sim.define.rules import ImpossibleError, Rules, overlaid
 from meeplesim._src.sim.define.strategy import Entrant
-from meeplesim._src.sim.play.batch import Batch, balanced_seatings
+from meeplesim._src.sim.play.batch import Batch
 from meeplesim._src.sim.play.players import Assistant
+from meeplesim._src.sim.play.seating import balanced_seatings
 from meeplesim._src.strategies.lineup import fill_seats
 
 Vary: TypeAlias = str | Iterable[str] | Mapping[str, Any]
@@ -43,7 +44,7 @@ _RANGE = re.compile(rf"{_NUMBER}\.\.{_NUMBER}(?::{_NUMBER})?")
 
 
 @dataclass(frozen=True)
-class Axis(OptionPart):
+class Dimension(OptionPart):
     """One thing to vary, and its values."""
 
     values: tuple[Any, ...] = ()
@@ -83,7 +84,7 @@ def _too_many(cells: int) -> InputError:
     )
 
 
-def _range_values(axis: Axis, found: re.Match[str]) -> list[str]:
+def _range_values(axis: Dimension, found: re.Match[str]) -> list[str]:
     first, last = (Decimal(end.replace("_", "")) for end in found.groups()[:2])
     span = abs(last - first)
     if found[3] is not None:
@@ -100,7 +101,7 @@ def _range_values(axis: Axis, found: re.Match[str]) -> list[str]:
     return [f"{(first + number * step).normalize():f}" for number in range(count)]
 
 
-def _with_values(axis: Axis, text: str) -> Axis:
+def _with_values(axis: Dimension, text: str) -> Dimension:
     items = split_outside_brackets(text, ",")
     is_table = isinstance(axis.kind, IntegerList | IntegerGrid)
     if len(items) == 1 and not is_table and text.startswith("[") and text.endswith("]"):
@@ -122,7 +123,7 @@ def _with_values(axis: Axis, text: str) -> Axis:
     return replace(axis, values=tuple(spelled), bounds=bounds, typed=",".join(items))
 
 
-def _checked(axis: Axis) -> Axis:
+def _checked(axis: Dimension) -> Dimension:
     values: dict[Any, None] = {}
     for spelled in axis.values:
         if (value := axis.kind.validated(axis.name, spelled)) in values:
@@ -139,7 +140,7 @@ def _slot(entrants: Sequence[Entrant], spelled: str) -> int:
     return list(map(folded, names)).index(folded(spelled))
 
 
-def _target(request: Request, name: str) -> Axis:
+def _target(request: Request, name: str) -> Dimension:
     game, whole = request.game, folded(whole_name(name))
     if not whole or re.search(r"[\[\]*]", whole):
         raise InputError(
@@ -150,13 +151,13 @@ def _target(request: Request, name: str) -> Axis:
     owner, _, parameter = name.rpartition(".")
     # An option's own name may hold a dot, as a card's does.
     if not owner or any(folded(each).startswith(f"{folded(owner)}.") for each in game.options):
-        return Axis(**vars(read_part(name, game.options, "option", game.name)))
+        return Dimension(**vars(read_part(name, game.options, "option", game.name)))
     slot = _slot(request.entrants, owner)
     strategy = request.entrants[slot].strategy
     part = read_part(parameter, strategy.params, "parameter", strategy.name)
     if isinstance(part.option, Assistant):
         raise InputError(f"{part.key} names a strategy, so it cannot be varied")
-    return Axis(**vars(part), strategy=strategy.name, slot=slot)
+    return Dimension(**vars(part), strategy=strategy.name, slot=slot)
 
 
 def _as_text(values: Any) -> str:
@@ -169,16 +170,16 @@ def _as_text(values: Any) -> str:
     return ",".join(map(format_value, plain))
 
 
-def read_axes(request: Request, vary: Vary | None, *, whole_grid: bool = True) -> list[Axis]:
+def read_axes(request: Request, vary: Vary | None, *, whole_grid: bool = True) -> list[Dimension]:
     """An axis for each thing to vary. A search, which plays only part of the grid, may turn off
     `whole_grid`, and with it the limit on the number of cells."""
     if isinstance(vary, Mapping):
         texts = [f"{name}={_as_text(values)}" for name, values in vary.items()]
     else:
         texts = [vary] if isinstance(vary, str) else list(vary or ())
-    axes: list[Axis] = []
+    axes: list[Dimension] = []
     for text in texts:
-        name, equals, values = typed_plainly(str(text)).partition("=")
+        name, equals, values = ascii_punctuation(str(text)).partition("=")
         if not (equals and name.strip() and values.strip()):
             raise InputError(f"{text!r} is not of the form NAME=VALUES, such as hand_size=3..7")
         axis = _with_values(_target(request, name), values.strip())
@@ -194,17 +195,17 @@ def read_axes(request: Request, vary: Vary | None, *, whole_grid: bool = True) -
     return list(map(_checked, axes))
 
 
-def grid(axes: Sequence[Axis]) -> list[tuple[Any, ...]]:
+def grid(axes: Sequence[Dimension]) -> list[tuple[Any, ...]]:
     """Every combination of values; the last axis changes fastest."""
     return list(product(*(axis.values for axis in axes)))
 
 
-def _in_turn(axes: Sequence[Axis], values: Sequence[Any]) -> list[tuple[Axis, Any]]:
+def _in_turn(axes: Sequence[Dimension], values: Sequence[Any]) -> list[tuple[Dimension, Any]]:
     return sorted(zip(axes, values, strict=True), key=lambda pair: pair[0].turn)
 
 
 def options_at(
-    request: Request, players: int, axes: Sequence[Axis], values: Sequence[Any]
+    request: Request, players: int, axes: Sequence[Dimension], values: Sequence[Any]
 ) -> dict[str, Any]:
     """The whole options that these values set, as a rules file would hold them."""
     own = [pair for pair in _in_turn(axes, values) if pair[0].slot is None]
@@ -213,12 +214,16 @@ def options_at(
     return {axis.key: given[axis.key] for axis, _ in own}
 
 
-def rules_at(request: Request, players: int, axes: Sequence[Axis], values: Sequence[Any]) -> Rules:
+def rules_at(
+    request: Request, players: int, axes: Sequence[Dimension], values: Sequence[Any]
+) -> Rules:
     """The requested rules with one value for each axis. It may raise `ImpossibleError`."""
     return request.rules(players, options_at(request, players, axes, values))
 
 
-def entrants_at(request: Request, axes: Sequence[Axis], values: Sequence[Any]) -> list[Entrant]:
+def entrants_at(
+    request: Request, axes: Sequence[Dimension], values: Sequence[Any]
+) -> list[Entrant]:
     """The requested strategies, in their order, with the varied parameters set."""
     entrants = list(request.entrants)
     for axis, value in _in_turn(axes, values):
@@ -232,13 +237,13 @@ def entrants_at(request: Request, axes: Sequence[Axis], values: Sequence[Any]) -
     return entrants
 
 
-def _distinct(request: Request, axes: Sequence[Axis]) -> list[int | str]:
+def _distinct(request: Request, axes: Sequence[Dimension]) -> list[int | str]:
     """For each entrant, what tells it from the others: its slot if it is varied, else its label."""
     varied = {axis.slot for axis in axes}
     return [slot if slot in varied else each.label for slot, each in enumerate(request.entrants)]
 
 
-def lasting_labels(request: Request, axes: Sequence[Axis]) -> list[str]:
+def lasting_labels(request: Request, axes: Sequence[Dimension]) -> list[str]:
     """Names for the strategies of `batch_at` that do not change with the values."""
     return [
         f"{request.entrants[key].label} (varied)" if isinstance(key, int) else key
@@ -246,7 +251,9 @@ def lasting_labels(request: Request, axes: Sequence[Axis]) -> list[str]:
     ]
 
 
-def batch_at(request: Request, players: int, axes: Sequence[Axis], values: Sequence[Any]) -> Batch:
+def batch_at(
+    request: Request, players: int, axes: Sequence[Dimension], values: Sequence[Any]
+) -> Batch:
     """The batch for these values. Its seatings are the same whatever the values: a varied strategy
     stays apart from the others even where it comes to equal one of them."""
     entrants, keys = entrants_at(request, axes, values), _distinct(request, axes)

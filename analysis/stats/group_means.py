@@ -10,7 +10,12 @@ from meeplesim._src.analysis.stats.estimates import Estimate
 from meeplesim._src.analysis.stats.moments import Moments
 from meeplesim._src.sim.basics.errors import InputError
 from meeplesim._src.sim.parts.records import Array
-from meeplesim._src.sim.play.row_metrics import Expression, column, numbers, refuse_unless_by_deal
+from meeplesim._src.sim.results.user_metrics import (
+    Expression,
+    column,
+    numbers,
+    refuse_unless_by_deal,
+)
 
 if TYPE_CHECKING:
     import pandas as pd

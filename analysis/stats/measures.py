@@ -7,7 +7,7 @@ import numpy as np
 
 from meeplesim._src.analysis.stats.moments import PerDeal
 from meeplesim._src.sim.parts.records import Array
-from meeplesim._src.sim.play.rows import Rows
+from meeplesim._src.sim.results.rows import Rows
 
 Measures: TypeAlias = Iterator[tuple[str, PerDeal]]
 

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from meeplesim._src.sim.parts.records import Array
-from meeplesim._src.sim.play.rows import Rows
-from meeplesim._src.sim.play.setup import Setup
+from meeplesim._src.sim.results.rows import Rows
+from meeplesim._src.sim.results.setup import Setup
 
 _SEATS_AND_REPLICATES = (0, 1)
 

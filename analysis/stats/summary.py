@@ -14,8 +14,8 @@ from meeplesim._src.analysis.stats.moments import Moments, PerDeal
 from meeplesim._src.analysis.stats.ranking import Ranking, pair_count
 from meeplesim._src.analysis.stats.spread import with_spread
 from meeplesim._src.sim.play.jobs import Purpose
-from meeplesim._src.sim.play.rows import Rows
-from meeplesim._src.sim.play.setup import Setup
+from meeplesim._src.sim.results.rows import Rows
+from meeplesim._src.sim.results.setup import Setup
 
 GAPS = {f"{group}_gap": f"{group}_win_rate" for group in ("seat", "team", "role")}
 """Each is the highest entry of a measure minus its lowest."""

@@ -23,8 +23,8 @@ from meeplesim._src.analysis.tools.stored import load
 from meeplesim._src.sim.basics import notices
 from meeplesim._src.sim.basics.errors import InputError
 from meeplesim._src.sim.basics.paths import replacing, writable_file
-from meeplesim._src.sim.basics.spelling import format_value, match_name, typed_plainly
-from meeplesim._src.sim.play.rows import Rows
+from meeplesim._src.sim.basics.spelling import ascii_punctuation, format_value, match_name
+from meeplesim._src.sim.results.rows import Rows
 from meeplesim._src.sim.storage import chunks, manifest
 from meeplesim._src.sim.storage.reading import StoredChunks, StoredRun
 
@@ -36,7 +36,7 @@ _NEGATIVE_NUMBER = re.compile(r"-\d+(\.\d+)?", re.ASCII)
 
 def kept_as_text(text: str) -> str:
     """With an apostrophe in front, if a spreadsheet could take it for a formula."""
-    is_risky = typed_plainly(text).lstrip().startswith(("=", "+", "-", "@"))
+    is_risky = ascii_punctuation(text).lstrip().startswith(("=", "+", "-", "@"))
     if (is_risky or text.startswith(("\t", "\r", "\n"))) and not _NEGATIVE_NUMBER.fullmatch(text):
         return f"'{text}"
     return text

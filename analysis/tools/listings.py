@@ -6,7 +6,7 @@ from typing import Any, Unpack
 from meeplesim._src.analysis.output.document import Document, Section
 from meeplesim._src.analysis.output.members import Tabled, Value
 from meeplesim._src.analysis.output.result import Result
-from meeplesim._src.analysis.output.tables import Table
+from meeplesim._src.analysis.output.tables import ResultTable
 from meeplesim._src.analysis.request.arguments import PathLike, Request, TableArguments, listed
 from meeplesim._src.sim.basics.spelling import format_value
 from meeplesim._src.sim.define.attachments import Attached
@@ -62,7 +62,7 @@ def games(*, load: PathLike | Sequence[PathLike] | None = None) -> Listing:
         | {"variants": ", ".join(game.variants)}
         for game in map(find_game, game_names())
     ]
-    table = Table("games", rows, shown_as=Table("", readable))
+    table = ResultTable("games", rows, shown_as=ResultTable("", readable))
     footer = ["Next: meeplesim rules GAME, meeplesim strategies GAME, or meeplesim simulate GAME"]
     return Listing(Document("Games", sections=[Section("Games", [table])], footer=footer))
 
@@ -125,9 +125,11 @@ def rules(game: str | Game, **common: Unpack[TableArguments]) -> Listing:
         for name, variant in found.variants.items()
     ]
     parts = [
-        Table("options", options, "Options", shown_as=Table("", readable)),
-        Table("variants", variants, "Variants", hidden=["options"], headings={"help": "meaning"}),
-        Table("assumptions", [{"rule": rule} for rule in found.assumptions], "Also assumed"),
+        ResultTable("options", options, "Options", shown_as=ResultTable("", readable)),
+        ResultTable(
+            "variants", variants, "Variants", hidden=["options"], headings={"help": "meaning"}
+        ),
+        ResultTable("assumptions", [{"rule": rule} for rule in found.assumptions], "Also assumed"),
     ]
     counts = ", ".join(str(each.players) for each in in_force)
     document = Document(
@@ -179,8 +181,10 @@ def strategies(
     found = [_strategy_rows(each, name) for each in chosen for name in strategy_names(each)]
     hidden = ["game"] if game is not None else []
     parts = [
-        Table("strategies", [entry for entry, _ in found], hidden=[*hidden, "help", "default"]),
-        Table(
+        ResultTable(
+            "strategies", [entry for entry, _ in found], hidden=[*hidden, "help", "default"]
+        ),
+        ResultTable(
             "parameters",
             [parameter for _, parameters in found for parameter in parameters],
             "Parameters",

@@ -36,5 +36,5 @@ from meeplesim._src.sim.basics.errors import RunError as RunError
 from meeplesim._src.sim.games import cardcassonne as cardcassonne
 from meeplesim._src.sim.games import lost_cities as lost_cities
 from meeplesim._src.sim.games import lost_cities_board as lost_cities_board
-from meeplesim._src.sim.play.row_metrics import metric as metric
+from meeplesim._src.sim.results.user_metrics import metric as metric
 from meeplesim._src.sim.toolkit import *  # noqa: F403

@@ -49,14 +49,14 @@ def decoded(contents: bytes) -> str | None:
     return None
 
 
-def typed_plainly(text: str) -> str:
+def ascii_punctuation(text: str) -> str:
     """The text without what word processors and input methods put in place of ASCII."""
     return text.translate(_TYPOGRAPHY)
 
 
 def folded(name: str) -> str:
     """The form in which two spellings of one name are equal."""
-    words = re.sub(r"[-_\s]+", "_", typed_plainly(name).strip().casefold())
+    words = re.sub(r"[-_\s]+", "_", ascii_punctuation(name).strip().casefold())
     return words.replace("color", "colour")
 
 
@@ -73,7 +73,7 @@ def match_name(name: str, known: Iterable[str], kind: str, where: str = "") -> s
 
 def parse_value(text: str) -> Any:
     """A value as in TOML. A bare word, or a list without its brackets, will do too."""
-    text = typed_plainly(text).strip()
+    text = ascii_punctuation(text).strip()
     for attempt in (text, f"[{text}\n]") if "," in text else (text,):
         try:
             parsed = tomllib.loads(f"value = {attempt}")
@@ -86,7 +86,7 @@ def parse_value(text: str) -> Any:
 
 def split_setting(text: str) -> tuple[str, str]:
     """The two sides of `NAME=VALUE`."""
-    name, equals, value = typed_plainly(text).partition("=")
+    name, equals, value = ascii_punctuation(text).partition("=")
     if not (equals and name.strip() and value.strip()):
         raise InputError(f"{text!r} is not of the form NAME=VALUE")
     return name.strip(), value.strip()

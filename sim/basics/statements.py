@@ -10,7 +10,7 @@ from pathlib import Path
 
 from meeplesim._src.sim.basics.errors import InputError
 from meeplesim._src.sim.basics.paths import located
-from meeplesim._src.sim.basics.spelling import decoded, typed_plainly
+from meeplesim._src.sim.basics.spelling import ascii_punctuation, decoded
 
 LARGEST_FILE = 1_000_000
 _BEFORE_COMMENT = re.compile(r"""(?:[^#"']|"[^"]*"|'[^']*'|["'])*""")
@@ -36,7 +36,7 @@ def statements(text: str) -> Iterator[tuple[int, str]]:
     """Each statement, without comments, and the line on which it starts."""
     parts: list[str] = []
     start = open_brackets = 0
-    for number, line in enumerate(re.split(r"\r\n|\r|\n", typed_plainly(text)), start=1):
+    for number, line in enumerate(re.split(r"\r\n|\r|\n", ascii_punctuation(text)), start=1):
         found = _BEFORE_COMMENT.match(line)
         code = found[0].strip() if found else ""
         if not code:

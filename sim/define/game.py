@@ -10,8 +10,8 @@ import numpy as np
 from meeplesim._src.sim.basics.errors import InputError
 from meeplesim._src.sim.basics.spelling import match_name
 from meeplesim._src.sim.compiler.reach import Bindings, is_built_in
+from meeplesim._src.sim.define.checkpoints import checkpoint_bindings
 from meeplesim._src.sim.define.faults import COMPILED_FUNCTIONS, TABLE_FIELDS, faults_of
-from meeplesim._src.sim.define.laps import lap_bindings
 from meeplesim._src.sim.define.options import Option, layout_of
 from meeplesim._src.sim.define.roles import role_bindings
 from meeplesim._src.sim.define.sides import Teams, side_bindings
@@ -217,8 +217,8 @@ class Game:
             has_teams=self.teams is not None,
             says_who_won=self.won is not None,
         )
-        laps = lap_bindings(has_rounds="rounds" in self.options)
-        return {**self.functions, **sides, **role_bindings(len(self.role_names)), **laps}
+        checkpoints = checkpoint_bindings(has_rounds="rounds" in self.options)
+        return {**self.functions, **sides, **role_bindings(len(self.role_names)), **checkpoints}
 
     @cached_property
     def rules_layout(self) -> Layout:

@@ -7,7 +7,7 @@ from decimal import ROUND_HALF_UP, Decimal
 from typing import Any
 
 from meeplesim._src.sim.basics.errors import InputError
-from meeplesim._src.sim.basics.spelling import match_name, typed_plainly
+from meeplesim._src.sim.basics.spelling import ascii_punctuation, match_name
 from meeplesim._src.sim.define.options import Integer, IntegerGrid, IntegerList, Number, Option
 
 _FACTOR = Number(1, -1000, 1000, help="")
@@ -75,13 +75,13 @@ def _with_entry(table: Any, entry: tuple[int, ...], value: Any, last_holds: Any)
 
 def whole_name(spelled: str) -> str:
     """Without its entry or its star."""
-    return _SUFFIX.sub("", typed_plainly(spelled).strip()).strip()
+    return _SUFFIX.sub("", ascii_punctuation(spelled).strip()).strip()
 
 
 def read_part(spelled: str, options: Mapping[str, Option], kind: str, owner: str) -> OptionPart:
     if spelled in options:
         return OptionPart(spelled, options[spelled])
-    text = typed_plainly(str(spelled)).strip()
+    text = ascii_punctuation(str(spelled)).strip()
     key = match_name(whole_name(text), options, kind, f"of {owner}")
     option, (places, star) = options[key], _SUFFIX.findall(text)[0]
     entry = tuple(int(place) - 1 for place in re.findall(r"-?\d+", places))

@@ -68,7 +68,7 @@ def role(state: Record, seat: int) -> int:
     raise NotImplementedError
 
 
-def follow_laps(laps: Record, state: Record, rules: Record, mover: int) -> None:
+def follow_checkpoints(checkpoints: Record, state: Record, rules: Record, mover: int) -> None:
     raise NotImplementedError
 
 

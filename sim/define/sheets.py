@@ -12,7 +12,7 @@ from itertools import islice
 from typing import Any
 
 from meeplesim._src.sim.basics.errors import InputError, unknown
-from meeplesim._src.sim.basics.spelling import decoded, folded, typed_plainly
+from meeplesim._src.sim.basics.spelling import ascii_punctuation, decoded, folded
 
 LARGEST_FILE, LARGEST_UNPACKED = 5 << 20, 50 << 20
 MOST_ROWS, MOST_COLUMNS, MOST_KINDS, LARGEST_NUMBER = 5000, 40, 256, 1_000_000
@@ -144,7 +144,7 @@ def _cell(cell: Any) -> Any:
         raise InputError(f"it holds the date or time {cell}; format it as a number or as text")
     if _SPREADSHEET_ERROR.fullmatch(text := _text(cell)):
         raise InputError(f"it holds the error {text}")
-    return typed_plainly(text)
+    return ascii_punctuation(text)
 
 
 def _each(cells: dict[str, Any], column: str, read: Any) -> list[Any]:

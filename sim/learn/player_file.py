@@ -30,7 +30,7 @@ from meeplesim._src.sim.parts.bits import WORD_BITS
 from meeplesim._src.sim.parts.fields import ListOf
 from meeplesim._src.sim.parts.records import Array
 from meeplesim._src.sim.parts.state import Leaf
-from meeplesim._src.sim.play.describing import describe_game, hashing_toolkit
+from meeplesim._src.sim.play.descriptions import describe_game, hashing_toolkit
 
 FORMAT, VERSION = "meeplesim learned player", 1
 _ARRAYS = {

@@ -1,1 +1,1 @@
-"""Playing one game or one chunk of games: the loop, seating, rows and failures."""
+"""Playing games: the compiled loop, seating the strategies, and stepping one game."""

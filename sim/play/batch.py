@@ -1,58 +1,19 @@
 """A batch: rules, strategies, who sits where in each game of a deal, and a seed."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import permutations
-from math import factorial, prod
 
-from meeplesim._src.sim.define.laps import STAGES
+from meeplesim._src.sim.define.checkpoints import STAGES
 from meeplesim._src.sim.define.rules import Rules
 from meeplesim._src.sim.define.strategy import Entrant
-from meeplesim._src.sim.play.describing import describe_game, describe_strategy, hashing_toolkit
-from meeplesim._src.sim.play.row_metrics import RowMetric
-from meeplesim._src.sim.play.setup import Setup
-from meeplesim._src.sim.play.table_orders import even_orders
+from meeplesim._src.sim.play.descriptions import describe_game, describe_strategy, hashing_toolkit
+from meeplesim._src.sim.play.seating import Seating, Seatings, balanced_seatings
+from meeplesim._src.sim.results.setup import Setup
+from meeplesim._src.sim.results.user_metrics import RowMetric
 
-Seating = tuple[int, ...]
-"""The strategy in each seat, as an index into the batch's entrants."""
-Seatings = tuple[tuple[Seating, ...], ...]
-"""The seatings in which a deal is played. The deals take the outer entries in turn."""
-
-_MOST_ORDERS = 24
 _CHUNK_GAMES = 16_000
 _PLAIN_PYTHON_EFFORT = 1000
-
-
-def rotations(seating: Seating) -> tuple[Seating, ...]:
-    """The seating as given, then with everyone moved on by one seat, by two, and so on."""
-    return tuple(seating[-shift:] + seating[:-shift] for shift in range(len(seating)))
-
-
-def by_side(rules: Rules, seating: Seating) -> Seating:
-    """From a strategy for each side to one for each seat."""
-    held = {seat: who for who, seats in zip(seating, rules.sides, strict=True) for seat in seats}
-    return tuple(held[seat] for seat in range(rules.players))
-
-
-def balanced_seatings(seating: Seating, *, every_order: bool = False) -> Seatings:
-    """Every deal in every rotation; with three or more strategies, in ever other orders.
-
-    Where the orders are too many for a run to get through, a few that are as fair stand in for
-    them. `every_order` is for runs that were stored without those.
-    """
-    strategies = len(set(seating))
-    if strategies == 1:
-        return ((seating,),)
-    if strategies == 2:
-        return (rotations(seating),)
-    count = factorial(len(seating) - 1) // prod(map(factorial, Counter(seating[1:]).values()))
-    if count > _MOST_ORDERS and not every_order:
-        chosen = even_orders(len(seating))
-        return tuple(rotations(tuple(seating[who] for who in order)) for order in chosen)
-    orders = dict.fromkeys((seating[0], *rest) for rest in permutations(seating[1:]))
-    return tuple(map(rotations, orders))
 
 
 @dataclass(frozen=True)

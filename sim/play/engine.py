@@ -13,13 +13,13 @@ from meeplesim._src.sim.define.game import Game
 from meeplesim._src.sim.define.strategy import Entrant, Strategy
 from meeplesim._src.sim.parts.records import Array, Record, allocate
 from meeplesim._src.sim.play import loop
-from meeplesim._src.sim.play.ahead import compiling_ahead
+from meeplesim._src.sim.play.background_compile import compiling_ahead
 from meeplesim._src.sim.play.batch import Batch
 from meeplesim._src.sim.play.failures import PLAIN_ADVICE, GameError, game_error
 from meeplesim._src.sim.play.interpreter import Interpreter
 from meeplesim._src.sim.play.match import Match
 from meeplesim._src.sim.play.players import PLAYER, Player, compile_entrant, direct_ask
-from meeplesim._src.sim.play.rows import Rows, column_names
+from meeplesim._src.sim.results.rows import Rows, column_names
 
 
 class StoppedError(Exception):
@@ -138,7 +138,10 @@ class Worker:
         bench = self.bench = allocate(loop.bench_layout(rules.game))
         bench["rules"], bench["most_rounds"] = rules.packed(), rules.rounds
         bench["seed"], bench["first_deal"], bench["deals"] = self.batch.seed, first_deal, deals
-        bench["roles"], bench["laps"]["stages"] = len(engine.setup.roles), engine.setup.stages
+        bench["roles"], bench["checkpoints"]["stages"] = (
+            len(engine.setup.roles),
+            engine.setup.stages,
+        )
         columns = len(column_names(self.batch.setup))
         self._shape = (columns, rules.players, self.batch.games_per_deal, deals)
 

@@ -16,7 +16,7 @@ from meeplesim._src.sim.parts.plain import plain
 from meeplesim._src.sim.parts.records import Record
 from meeplesim._src.sim.play import loop
 from meeplesim._src.sim.play.batch import Batch
-from meeplesim._src.sim.play.records_picture import draw_records
+from meeplesim._src.sim.play.default_picture import draw_records
 
 PLAIN_ADVICE = "; --plain runs it uncompiled"
 _GAME_FAULTS = {

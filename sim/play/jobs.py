@@ -9,8 +9,8 @@ from typing import Any, ClassVar, Generic, TypeAlias, TypeVar
 from meeplesim._src.sim.basics.errors import RunError
 from meeplesim._src.sim.play.batch import Batch
 from meeplesim._src.sim.play.engine import Engine
-from meeplesim._src.sim.play.rows import Rows
-from meeplesim._src.sim.play.setup import Setup
+from meeplesim._src.sim.results.rows import Rows
+from meeplesim._src.sim.results.setup import Setup
 
 Tag: TypeAlias = dict[str, Any]
 """A purpose as a stored run holds it."""

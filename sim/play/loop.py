@@ -4,13 +4,14 @@ import numpy as np
 
 from meeplesim._src.sim.compiler.pointers import as_numbers
 from meeplesim._src.sim.define import protocol as game
+from meeplesim._src.sim.define.checkpoints import START, checkpoints_layout, standing_at
 from meeplesim._src.sim.define.game import Game
-from meeplesim._src.sim.define.laps import START, laps_layout, standing_at
 from meeplesim._src.sim.parts.bits import contains
 from meeplesim._src.sim.parts.moves import allowed
 from meeplesim._src.sim.parts.records import Array, Layout, Record, copy_into, record
 from meeplesim._src.sim.play.players import PLAYER, reset
-from meeplesim._src.sim.play.rows import (
+from meeplesim._src.sim.play.steps import begin, find_legal_moves, player_key, winners
+from meeplesim._src.sim.results.rows import (
     CUT_SHORT,
     DECISIONS,
     FIXED_COLUMNS,
@@ -20,7 +21,6 @@ from meeplesim._src.sim.play.rows import (
     TURNS,
     WON,
 )
-from meeplesim._src.sim.play.steps import begin, find_legal_moves, player_key, winners
 
 FINISHED, STOPPED, ILLEGAL_MOVE, NO_SUCH_SEAT, ENDLESS, TOO_MANY_ROUNDS, HUGE_SCORE = range(7)
 NO_SUCH_ROLE = 7
@@ -49,7 +49,7 @@ def bench_layout(played: Game) -> Layout:
         decisions=np.int64,
         move=np.int64,
         roles=np.int64,
-        laps=laps_layout(max(played.players)),
+        checkpoints=checkpoints_layout(max(played.players)),
     )
 
 
@@ -70,14 +70,14 @@ def _play_round(bench: Record, number: int) -> int:
             return ILLEGAL_MOVE
         game.apply(state, rules, move)
         bench.decisions += 1
-        game.follow_laps(bench.laps, state, rules, seat)
+        game.follow_checkpoints(bench.checkpoints, state, rules, seat)
     return FINISHED
 
 
 def _play_out(bench: Record, out: Array, replicate: int, place: int) -> int:
     """Play the game on the bench to its end, noting the standings after each round."""
     state, first_standing = bench.state, out.shape[0] - bench.most_rounds
-    game.follow_laps(bench.laps, state, bench.rules, START)
+    game.follow_checkpoints(bench.checkpoints, state, bench.rules, START)
     for number in range(bench.most_rounds):
         status = _play_round(bench, number)
         if status != FINISHED:
@@ -93,7 +93,7 @@ def _play_out(bench: Record, out: Array, replicate: int, place: int) -> int:
 
 def _note_result(bench: Record, out: Array, replicate: int, place: int) -> int:
     state, table = bench.state, bench.state.table
-    won, first_stage = winners(state, bench.rules), out.shape[0] - 1 - bench.laps.stages
+    won, first_stage = winners(state, bench.rules), out.shape[0] - 1 - bench.checkpoints.stages
     for seat in range(bench.rules.players):
         out[SCORE, seat, replicate, place] = game.standing(state, bench.rules, seat)
         out[WON, seat, replicate, place] = contains(won, seat)
@@ -111,8 +111,10 @@ def _note_result(bench: Record, out: Array, replicate: int, place: int) -> int:
             if not 0 <= role < bench.roles:
                 return NO_SUCH_ROLE
             out[FIRST_SOURCE + len(points) + len(tallies), seat, replicate, place] = role
-        for stage in range(bench.laps.stages):
-            out[first_stage + stage, seat, replicate, place] = standing_at(bench.laps, stage, seat)
+        for stage in range(bench.checkpoints.stages):
+            out[first_stage + stage, seat, replicate, place] = standing_at(
+                bench.checkpoints, stage, seat
+            )
     return FINISHED
 
 

@@ -7,8 +7,8 @@ from typing import Any
 
 from meeplesim._src.sim.play.engine import Control, Engine
 from meeplesim._src.sim.play.jobs import Job, Purpose
-from meeplesim._src.sim.play.row_metrics import with_metrics
-from meeplesim._src.sim.play.rows import Rows
+from meeplesim._src.sim.results.rows import Rows
+from meeplesim._src.sim.results.user_metrics import with_metrics
 from meeplesim._src.sim.storage.chunks import encode
 from meeplesim._src.sim.storage.drafts import Contents
 from meeplesim._src.sim.storage.manifest import StoredJob

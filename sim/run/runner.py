@@ -18,7 +18,7 @@ from meeplesim._src.sim.play.engine import Control
 from meeplesim._src.sim.play.jobs import Job, Outcome, SetbackError, Why, chunks
 from meeplesim._src.sim.run.chunk import Chunk, play_chunk, reread_chunk
 from meeplesim._src.sim.run.cluster import Cluster
-from meeplesim._src.sim.run.rehearsal import Rehearsal
+from meeplesim._src.sim.run.replay_check import ReplayCheck
 from meeplesim._src.sim.run.threads import Threads
 from meeplesim._src.sim.storage.chunks import DamagedError
 from meeplesim._src.sim.storage.manifest import StoredJob
@@ -43,7 +43,7 @@ class Runner:
         """If set, the chunks that it has are read instead of played, and the rest are added."""
         self.cluster: Cluster | None = None
         """If set, chunks are played there."""
-        self.rehearsal = Rehearsal()
+        self.replay_check = ReplayCheck()
         self.outcomes: list[Outcome[Any]] = []
         self._seconds, self._started = 0.0, 0.0
         self._show: Callable[[int], None] | None = None
@@ -87,7 +87,7 @@ class Runner:
     def _admitted(self, jobs: Sequence[Job[Any]]) -> Sequence[StoredJob | None]:
         if self.store is None:
             return [None] * len(jobs)
-        check = partial(self.rehearsal.check, self.store.folder, self._control, self._performed)
+        check = partial(self.replay_check.check, self.store.folder, self._control, self._performed)
         stored = self.store.admit(jobs, check)
         self._control.games_finished.clear()
         return stored

@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 
 from meeplesim._src.sim.parts.records import Array
-from meeplesim._src.sim.play.rows import Rows, column_names, metric_columns, named_columns
-from meeplesim._src.sim.play.setup import Setup
+from meeplesim._src.sim.results.rows import Rows, column_names, metric_columns, named_columns
+from meeplesim._src.sim.results.setup import Setup
 from meeplesim._src.sim.storage.manifest import StoredJob
 
 FOLDER = "rows"

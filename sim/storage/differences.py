@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from meeplesim._src.sim.basics.spelling import format_value
-from meeplesim._src.sim.play.setup import GameDescription, Setup, StrategyDescription
+from meeplesim._src.sim.results.setup import GameDescription, Setup, StrategyDescription
 
 _Code = GameDescription | StrategyDescription
 

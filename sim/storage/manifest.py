@@ -13,7 +13,7 @@ import numpy as np
 from meeplesim._src.sim import __version__
 from meeplesim._src.sim.basics.errors import InputError
 from meeplesim._src.sim.play.jobs import Tag
-from meeplesim._src.sim.play.setup import GameDescription, Setup
+from meeplesim._src.sim.results.setup import GameDescription, Setup
 
 FILE = "manifest.json"
 FORMAT, FORMAT_VERSION = "meeplesim-run", 1

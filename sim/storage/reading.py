@@ -8,8 +8,8 @@ from pathlib import Path
 
 from meeplesim._src.sim.basics.command_line import command_line
 from meeplesim._src.sim.basics.errors import InputError, RunError
-from meeplesim._src.sim.play.rows import Rows
-from meeplesim._src.sim.play.setup import Setup
+from meeplesim._src.sim.results.rows import Rows
+from meeplesim._src.sim.results.setup import Setup
 from meeplesim._src.sim.storage import chunks
 from meeplesim._src.sim.storage.chunks import DamagedError, chunk_path
 from meeplesim._src.sim.storage.manifest import StoredJob, read_manifest

@@ -196,15 +196,15 @@ class Store:
                 (self.folder / chunks.chunk_path(*chunk)).unlink()
 
     def admit(
-        self, jobs: Sequence[Job[Any]], rehearse: Callable[[StoredJob, Job[Any]], None]
+        self, jobs: Sequence[Job[Any]], replay: Callable[[StoredJob, Job[Any]], None]
     ) -> list[StoredJob]:
         """Find each job among the stored ones, or add it. Nothing is written if one is refused,
-        here or by `rehearse`."""
+        here or by `replay`."""
         first, has_news = self._jobs_seen, False
         matched = [self._is_same(*pair) for pair in zip(self._jobs[first:], jobs, strict=False)]
         kept = [*matched, False].index(False)
         for pair in zip(self._jobs[first : first + kept], jobs, strict=False):
-            rehearse(*pair)
+            replay(*pair)
         if kept < len(matched):
             self._drop_jobs_from(first + kept)
         is_extended = False

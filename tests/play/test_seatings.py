@@ -6,7 +6,7 @@ from itertools import permutations
 import pytest
 
 from meeplesim._src.sim.define.faults import MOST_SEATS
-from meeplesim._src.sim.play.batch import balanced_seatings
+from meeplesim._src.sim.play.seating import balanced_seatings
 
 
 def pairs(deals, gap):

@@ -13,8 +13,8 @@ from meeplesim._src.analysis.stats.ratings import POINTS, Ratings, cycles, pairs
 from meeplesim._src.analysis.stats.sequential import Shares
 from meeplesim._src.analysis.stats.summary import summarise
 from meeplesim._src.analysis.stats.variance import variance_shares, variance_terms
-from meeplesim._src.sim.play.batch import rotations
-from meeplesim._src.sim.play.rows import Rows, column_names
+from meeplesim._src.sim.play.seating import rotations
+from meeplesim._src.sim.results.rows import Rows, column_names
 
 SIMULATIONS = 2000
 

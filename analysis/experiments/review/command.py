@@ -10,7 +10,7 @@ from meeplesim._src.analysis.adapt.arguments import Count
 from meeplesim._src.analysis.conduct.conductor import Conductor
 from meeplesim._src.analysis.experiments.index import Index
 from meeplesim._src.analysis.experiments.review.notes import PLAYER_FILE, TRAINING, ReviewNotes
-from meeplesim._src.analysis.experiments.review.plan import Plan
+from meeplesim._src.analysis.experiments.review.plan import ReviewPlan
 from meeplesim._src.analysis.experiments.review.result import Review
 from meeplesim._src.analysis.experiments.series import Series, earlier_index
 from meeplesim._src.analysis.request.arguments import (
@@ -29,7 +29,7 @@ from meeplesim._src.sim.define.game import Game
 _SHARED = ("variants", "rules", "set", "load", "plain")
 
 
-def _trained(plan: Plan, series: Series) -> bytes:
+def _trained(plan: ReviewPlan, series: Series) -> bytes:
     """The player's file. Its name in the report does not depend on where it was written."""
     with tempfile.TemporaryDirectory() as scratch:
         folder, experiments = series.folder or Path(scratch), list(plan.training())
@@ -74,7 +74,7 @@ def review(
     arguments["players"] = None if table.get("players") is None else arguments["players"]
     command = command_line("review", arguments, ["game"]) + IN_PYTHON * request.needs_python
     shared = {name: given[name] for name in _SHARED if name in given}
-    plan = Plan(request, shared | {"game": game, "seed": request.seed}, games)
+    plan = ReviewPlan(request, shared | {"game": game, "seed": request.seed}, games)
     folder = None if out is None else os.fspath(out)
     notes = ReviewNotes(plan.players, request.game.default_strategy, folder)
     index = Index("review", request.game.title, request.seed, command, notes=asdict(notes))

@@ -48,7 +48,7 @@ class _Player:
         return cls(entrant.label, entrant, effort, bool(player_file_of(entrant)))
 
 
-class Plan:
+class ReviewPlan:
     """The strongest player leads where it is affordable, and the other checks it."""
 
     def __init__(self, request: Conductor, shared: Mapping[str, Any], budget: int | None) -> None:

@@ -14,7 +14,7 @@ from meeplesim._src.analysis.findings.provenance import assumed_line
 from meeplesim._src.analysis.findings.sentences import counted, joined
 from meeplesim._src.analysis.output.document import Card, Document, Section
 from meeplesim._src.analysis.output.members import Tabled
-from meeplesim._src.analysis.output.tables import Table
+from meeplesim._src.analysis.output.tables import ResultTable
 
 _ASKED = [of_play.chance, of_play.sides, of_play.roles, of_play.skill, of_play.closeness]
 _ASKED += [of_design.routes, of_design.moves, of_design.options]
@@ -80,7 +80,7 @@ class Review(Experiments):
         ]
         tables = [
             replace(t, in_terminal=False, in_report=False)
-            for t in (Table("verdicts", rows), *whole.tables)
+            for t in (ResultTable("verdicts", rows), *whole.tables)
         ]
         advice = "--report FILE.html shows the evidence"
         if notes.TRAINING in self._studies and self._dossier.notes.folder is None:

@@ -18,7 +18,7 @@ from meeplesim._src.analysis.studies.compare.result import Comparison
 from meeplesim._src.analysis.studies.moves.evidence import SELDOM
 from meeplesim._src.analysis.studies.moves.study import Moves
 from meeplesim._src.analysis.studies.simulate.study import Simulation
-from meeplesim._src.sim.play.setup import Setup
+from meeplesim._src.sim.results.setup import Setup
 
 _LEAST_SHIFT = {"chance": 0.01, "seats": 0.01, "roles": 0.01, "closeness": 0.05}
 """A smaller difference between the players changes no verdict."""

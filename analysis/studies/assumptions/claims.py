@@ -12,7 +12,7 @@ from meeplesim._src.analysis.stats.estimates import NEGLIGIBLE_RATE, Estimate
 from meeplesim._src.analysis.stats.summary import Summary
 from meeplesim._src.analysis.studies.assumptions.notes import Guessing
 from meeplesim._src.sim.play.jobs import Outcome
-from meeplesim._src.sim.play.setup import Setup
+from meeplesim._src.sim.results.setup import Setup
 
 
 @dataclass(frozen=True)

@@ -28,7 +28,7 @@ from meeplesim._src.analysis.findings.sentences import (
 )
 from meeplesim._src.analysis.output.document import Section
 from meeplesim._src.analysis.output.members import Tabled
-from meeplesim._src.analysis.output.tables import Table
+from meeplesim._src.analysis.output.tables import ResultTable
 from meeplesim._src.analysis.studies.assumptions.claims import Claim, claims_of
 from meeplesim._src.analysis.studies.assumptions.notes import Guessing
 from meeplesim._src.analysis.studies.compare.sections import (
@@ -162,7 +162,7 @@ class Assumptions(Study):
         advice = f"If you own the game, enter its rules for --rules: meeplesim rules {game} --toml"
         return [advice] if self._option_of else []
 
-    def _guesses(self) -> Table:
+    def _guesses(self) -> ResultTable:
         rows: list[dict[str, Any]] = [
             {"players": setup.players, "change": label, "option": name, "value": setup.rules[name]}
             for outcome in self._outcomes
@@ -171,13 +171,17 @@ class Assumptions(Study):
             )
         ]
         values = {row["change"]: format_value(row["value"]).replace(",", ", ") for row in rows}
-        shown = Table("", [{"guess": label, "value": value} for label, value in values.items()])
-        return Table("guesses", rows, shown_as=shown, in_terminal=False)
+        shown = ResultTable(
+            "", [{"guess": label, "value": value} for label, value in values.items()]
+        )
+        return ResultTable("guesses", rows, shown_as=shown, in_terminal=False)
 
     def _sections(self) -> list[Section]:
         rows = [claim.row() for claim in self._claims]
         readable = [row | {"depends_on": ", ".join(row["depends_on"])} for row in rows]
-        claims = Table("claims", rows, "Findings under every guess", shown_as=Table("", readable))
+        claims = ResultTable(
+            "claims", rows, "Findings under every guess", shown_as=ResultTable("", readable)
+        )
         charts = forests("Each guess minus the base", self._effects)
         note = reading_note(len(self._effects))
         effects = effects_table(

@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 
 from meeplesim._src.analysis.request.arguments import Request, listed
-from meeplesim._src.analysis.request.vary import Axis, Vary, options_at, read_axes
-from meeplesim._src.analysis.studies.balance.search import Dimension, Point
+from meeplesim._src.analysis.request.vary import Dimension, Vary, options_at, read_axes
+from meeplesim._src.analysis.studies.balance.search import Point, SearchRange
 from meeplesim._src.sim.basics.errors import InputError
-from meeplesim._src.sim.basics.spelling import folded, typed_plainly
+from meeplesim._src.sim.basics.spelling import ascii_punctuation, folded
 from meeplesim._src.sim.define.options import Integer, IntegerList, Number
 from meeplesim._src.sim.define.rules import ImpossibleError, Rules
 from meeplesim._src.sim.define.rules_file import RulesFile
@@ -31,7 +31,7 @@ def vary_texts(request: Request, vary: Vary | None) -> list[str]:
     if isinstance(vary, Mapping):
         asked = list(vary.items())
     else:
-        asked = [typed_plainly(str(text)).partition("=")[::2] for text in listed(vary)]
+        asked = [ascii_punctuation(str(text)).partition("=")[::2] for text in listed(vary)]
     if not asked:
         raise InputError("say what may change with --vary, as in --vary OPTION=0..20")
     texts = []
@@ -56,7 +56,7 @@ def _entry_by_entry(request: Request, rules: Rules, text: str) -> list[str]:
     return [f"{key}[{entry + 1}]={values}" for entry in range(entries)]
 
 
-def _present_value(rules: Rules, axis: Axis) -> Any:
+def _present_value(rules: Rules, axis: Dimension) -> Any:
     if axis.scaled:
         return 1.0
     value = rules.values[axis.key]
@@ -72,8 +72,8 @@ class OptionGrid:
     def __init__(self, request: Request, rules: Rules, texts: Sequence[str]) -> None:
         self._request, self.base = request, rules
         each = [part for text in texts for part in _entry_by_entry(request, rules, text)]
-        self._axes: list[Axis] = []
-        self.dimensions: list[Dimension] = []
+        self._axes: list[Dimension] = []
+        self.dimensions: list[SearchRange] = []
         for axis in read_axes(request, each, whole_grid=False):
             present = _present_value(rules, axis)
             is_ordered = isinstance(axis.kind, Integer | Number)
@@ -81,9 +81,9 @@ class OptionGrid:
             values = sorted(values) if is_ordered else values
             places = np.array(values if is_ordered else range(len(values)), float)
             self._axes.append(replace(axis, values=tuple(values)))
-            self.dimensions.append(Dimension(places, values.index(present), is_ordered))
+            self.dimensions.append(SearchRange(places, values.index(present), is_ordered))
 
-    def _moved(self, point: Point) -> list[tuple[Axis, int]]:
+    def _moved(self, point: Point) -> list[tuple[Dimension, int]]:
         each = zip(self._axes, self.dimensions, point, strict=True)
         return [(axis, place) for axis, dimension, place in each if place != dimension.present]
 

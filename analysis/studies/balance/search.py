@@ -34,7 +34,7 @@ _MOST_PADDING = 0.6
 
 
 @dataclass(frozen=True)
-class Dimension:
+class SearchRange:
     """One option's values: rising numbers, or if they have no order, their places."""
 
     places: Array
@@ -64,7 +64,7 @@ the distance from the target, and its standard error. Both are in tolerances, or
 class Search:
     def __init__(
         self,
-        dimensions: Sequence[Dimension],
+        dimensions: Sequence[SearchRange],
         measure: Measure,
         is_possible: Callable[[Point], bool],
         confirming_games: int,

@@ -20,7 +20,7 @@ from meeplesim._src.analysis.findings.sentences import players_text
 from meeplesim._src.analysis.output.charts import Chart, Intervals, Mark
 from meeplesim._src.analysis.output.document import Section
 from meeplesim._src.analysis.output.members import Tabled, Value
-from meeplesim._src.analysis.output.tables import Table
+from meeplesim._src.analysis.output.tables import ResultTable
 from meeplesim._src.analysis.request.arguments import PathLike, parse_share
 from meeplesim._src.analysis.request.vary import Vary
 from meeplesim._src.analysis.studies.balance.confirmation import Confirmation
@@ -39,7 +39,7 @@ from meeplesim._src.sim.basics.paths import replacing, writable_file, write_text
 from meeplesim._src.sim.basics.spelling import format_value, parse_count
 from meeplesim._src.sim.define.game import Game
 from meeplesim._src.sim.define.rules_file import rules_file_text
-from meeplesim._src.sim.play.setup import Setup
+from meeplesim._src.sim.results.setup import Setup
 
 _USUAL_BUDGET = 1_000_000
 _USUAL_TOLERANCE = 0.01
@@ -217,7 +217,7 @@ class Balance(Study):
             if each.changes
         ]
 
-    def _changes(self) -> Table:
+    def _changes(self) -> ResultTable:
         rows = [
             {
                 "players": each.players,
@@ -229,9 +229,9 @@ class Balance(Study):
             for name, value in each.changes.items()
         ]
         shown = [row | {key: format_value(row[key]) for key in ("before", "after")} for row in rows]
-        return Table("changes", rows, "Changes", shown_as=Table("", shown))
+        return ResultTable("changes", rows, "Changes", shown_as=ResultTable("", shown))
 
-    def _targets(self) -> Table:
+    def _targets(self) -> ResultTable:
         found = [(each, goal) for each in self._confirmations for goal in each.goals]
         stages = max((list(each.stages) for each in self._confirmations), key=len)
         rows: list[dict[str, Any]] = [
@@ -249,8 +249,8 @@ class Balance(Study):
             "The search never saw these deals. The intervals of a column hold all at once; a "
             "target is met if the whole interval lies within the tolerance."
         )
-        readable = Table("", shown, hidden=["of", "tolerance"])
-        return Table("targets", rows, "On fresh deals", note, shown_as=readable)
+        readable = ResultTable("", shown, hidden=["of", "tolerance"])
+        return ResultTable("targets", rows, "On fresh deals", note, shown_as=readable)
 
     def _charts(self, each: Confirmation) -> list[Chart]:
         charts: list[Chart] = []

@@ -13,10 +13,10 @@ from meeplesim._src.analysis.request.arguments import listed
 from meeplesim._src.analysis.stats.estimates import Estimate, percent
 from meeplesim._src.analysis.stats.summary import Summary, summarise
 from meeplesim._src.sim.basics.errors import InputError
-from meeplesim._src.sim.basics.spelling import folded, format_value, match_name, typed_plainly
-from meeplesim._src.sim.play.row_metrics import metric
-from meeplesim._src.sim.play.rows import Rows
-from meeplesim._src.sim.play.setup import Setup
+from meeplesim._src.sim.basics.spelling import ascii_punctuation, folded, format_value, match_name
+from meeplesim._src.sim.results.rows import Rows
+from meeplesim._src.sim.results.setup import Setup
+from meeplesim._src.sim.results.user_metrics import metric
 
 Targets: TypeAlias = str | Iterable[str] | Mapping[Any, Any]
 Verdict: TypeAlias = Literal["met", "unclear", "missed"]
@@ -71,7 +71,7 @@ def target_texts(targets: Targets | None) -> list[str]:
         values = map(format_value, targets.values())
         texts = [f"{name}={value}" for name, value in zip(names, values, strict=True)]
     else:
-        texts = [typed_plainly(str(target)).strip() for target in listed(targets)]
+        texts = [ascii_punctuation(str(target)).strip() for target in listed(targets)]
     if not texts:
         raise InputError(
             "say what to aim for with --target: seats, roles, strategies, or METRIC=VALUE"

@@ -13,7 +13,7 @@ from meeplesim._src.analysis.stats.summary import Summary
 from meeplesim._src.analysis.studies.compare.notes import Level
 from meeplesim._src.sim.basics.spelling import format_value
 from meeplesim._src.sim.play.jobs import Outcome
-from meeplesim._src.sim.play.setup import Setup
+from meeplesim._src.sim.results.setup import Setup
 
 FEW_CHANGES = 3
 """Up to so many changes are told in full; more are told briefly."""

@@ -30,7 +30,7 @@ from meeplesim._src.analysis.studies.compare.evidence import Evidence
 from meeplesim._src.analysis.studies.compare.notes import CompareArguments, CompareNotes, Level
 from meeplesim._src.analysis.studies.compare.plan import play_changes
 from meeplesim._src.sim.play.jobs import Outcome
-from meeplesim._src.sim.play.setup import Setup
+from meeplesim._src.sim.results.setup import Setup
 from meeplesim._src.strategies.lineup import StrategySpec
 
 

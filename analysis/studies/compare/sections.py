@@ -14,7 +14,7 @@ from meeplesim._src.analysis.findings.effects import (
 from meeplesim._src.analysis.findings.sentences import NEGLIGIBLE
 from meeplesim._src.analysis.output.charts import Chart, Intervals, Mark, Panels, by_count
 from meeplesim._src.analysis.output.document import Section
-from meeplesim._src.analysis.output.tables import Table
+from meeplesim._src.analysis.output.tables import ResultTable
 from meeplesim._src.analysis.stats.estimates import percent, undefined
 from meeplesim._src.analysis.studies.compare.evidence import FEW_CHANGES, Evidence, side_effects
 from meeplesim._src.sim.basics.spelling import format_value
@@ -85,7 +85,7 @@ def _forests(evidence: Evidence) -> list[Chart]:
     )
 
 
-def _ranking(evidence: Evidence) -> Table:
+def _ranking(evidence: Evidence) -> ResultTable:
     rows, shown = [], []
     ranks = {change: evidence.ranking.rank(place) for place, change in enumerate(evidence.asked)}
     for change in sorted(evidence.changes, key=ranks.__getitem__):
@@ -107,12 +107,12 @@ def _ranking(evidence: Evidence) -> Table:
         "effect are left out."
     )
     are_many = len(evidence.changes) > FEW_CHANGES
-    return Table(
+    return ResultTable(
         "ranking",
         rows,
         "The changes, by their largest effect",
         note,
-        shown_as=Table("", shown, signed=["difference"]),
+        shown_as=ResultTable("", shown, signed=["difference"]),
         in_terminal=are_many,
         in_report=are_many,
     )
@@ -122,7 +122,7 @@ def _marked(effect: Effect) -> str:
     return effect.difference.text(signed=True) + (" *" if effect.matters else "")
 
 
-def _overview(evidence: Evidence) -> Table:
+def _overview(evidence: Evidence) -> ResultTable:
     """Metrics down and changes across; the other way round if the changes are many."""
     lines: dict[Any, dict[str, Any]] = {}
     entries = list(dict.fromkeys(effect.entry for effect in evidence.headlines))
@@ -147,10 +147,10 @@ def _overview(evidence: Evidence) -> Table:
         | {key: line.get(key, "n/a") for key in headings}
         for line in lines.values()
     ]
-    return Table("", rows, headings=headings)
+    return ResultTable("", rows, headings=headings)
 
 
-def effects_table(name: str, effects: Sequence[Effect], **more: Any) -> Table:
+def effects_table(name: str, effects: Sequence[Effect], **more: Any) -> ResultTable:
     readable = [
         {key: cell for key, cell in effect.row().items() if key != "of"}
         | {"metric": effect.entry.label}
@@ -160,9 +160,9 @@ def effects_table(name: str, effects: Sequence[Effect], **more: Any) -> Table:
     if len(readable) < len(effects) and "shown_as" not in more:
         left_out = "Metrics in which no deal showed a difference are left out."
         more["note"] = f"{more.get('note', '')} {left_out}".strip()
-    more.setdefault("shown_as", Table("", readable, signed=["difference"]))
+    more.setdefault("shown_as", ResultTable("", readable, signed=["difference"]))
     rows = [effect.row() | {"pairing_gain": effect.pairing_gain} for effect in effects]
-    return Table(name, rows, **more)
+    return ResultTable(name, rows, **more)
 
 
 def _second_level(evidence: Evidence) -> Section:
@@ -180,7 +180,7 @@ def _second_level(evidence: Evidence) -> Section:
         }
         for first, second in pairs
     ]
-    shown = Table(
+    shown = ResultTable(
         "",
         [row | {"metric": first.entry.label} for row, (first, _) in zip(rows, pairs, strict=True)],
         hidden=["second_level", "of"],
@@ -196,11 +196,11 @@ def _second_level(evidence: Evidence) -> Section:
         "An effect is measured through strategies, and may only show their blind spots. One that "
         "holds at two levels of skill is more likely to belong to the rules."
     )
-    table = Table("levels", rows, note=note, shown_as=shown, in_terminal=False)
+    table = ResultTable("levels", rows, note=note, shown_as=shown, in_terminal=False)
     return Section("At a second level of skill", [table], intro if rows else "")
 
 
-def _changes(evidence: Evidence) -> Table:
+def _changes(evidence: Evidence) -> ResultTable:
     rows = []
     for change in evidence.asked:
         for base, changed in evidence.summaries(change):
@@ -214,10 +214,10 @@ def _changes(evidence: Evidence) -> Table:
             rows.append(
                 {"players": setup.players, "change": change, "sets": "; ".join(sets), "also": also}
             )
-    return Table("changes", rows, headings={"also": "also means"}, in_terminal=False)
+    return ResultTable("changes", rows, headings={"also": "also means"}, in_terminal=False)
 
 
-def _retuned(evidence: Evidence, is_retuned: bool) -> Table:
+def _retuned(evidence: Evidence, is_retuned: bool) -> ResultTable:
     rows = [
         {"players": summary.setup.players, "change": change, **row}
         for outcome in evidence.outcomes
@@ -228,7 +228,7 @@ def _retuned(evidence: Evidence, is_retuned: bool) -> Table:
     return retuned_table(rows)
 
 
-def _every_metric(evidence: Evidence) -> list[Table]:
+def _every_metric(evidence: Evidence) -> list[ResultTable]:
     definitions = {
         (e.entry.metric, e.entry.words, e.entry.definition): None
         for e in evidence.effects
@@ -237,11 +237,13 @@ def _every_metric(evidence: Evidence) -> list[Table]:
     ordered = sorted(evidence.effects, key=lambda effect: evidence.changes.index(effect.change))
     return [
         effects_table("effects", ordered, title="Every difference", in_terminal=False),
-        Table(
+        ResultTable(
             "definitions",
             [{"metric": metric, "definition": text} for metric, _, text in definitions],
             "What the metrics mean",
-            shown_as=Table("", [{"metric": w, "definition": text} for _, w, text in definitions]),
+            shown_as=ResultTable(
+                "", [{"metric": w, "definition": text} for _, w, text in definitions]
+            ),
             in_terminal=False,
         ),
     ]

@@ -24,7 +24,7 @@ from meeplesim._src.sim.basics.paths import writable_file
 from meeplesim._src.sim.basics.spelling import folded
 from meeplesim._src.sim.games.catalogue import game_names
 from meeplesim._src.sim.play.jobs import Outcome
-from meeplesim._src.sim.play.rows import Rows
+from meeplesim._src.sim.results.rows import Rows
 from meeplesim._src.sim.storage.manifest import FILE
 from meeplesim._src.sim.storage.reading import StoredRun
 

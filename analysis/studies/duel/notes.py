@@ -17,7 +17,7 @@ from meeplesim._src.analysis.stats.sides import (
 )
 from meeplesim._src.sim.define.faults import MOST_SEATS
 from meeplesim._src.sim.play.jobs import Purpose, Tag
-from meeplesim._src.sim.play.rows import Rows
+from meeplesim._src.sim.results.rows import Rows
 
 _PARTS_OF_A_WIN = math.lcm(*range(1, MOST_SEATS + 1))
 """However many share a win, each gets a whole number of these."""

@@ -11,7 +11,7 @@ from meeplesim._src.analysis.findings.sentences import players_text
 from meeplesim._src.analysis.output.charts import Chart, Curves, Intervals, Mark
 from meeplesim._src.analysis.output.document import Section
 from meeplesim._src.analysis.output.members import Tabled, Value
-from meeplesim._src.analysis.output.tables import Table
+from meeplesim._src.analysis.output.tables import ResultTable
 from meeplesim._src.analysis.request.arguments import parse_share
 from meeplesim._src.analysis.stats.estimates import Estimate, percent
 from meeplesim._src.analysis.stats.sequential import Shares, Verdict
@@ -20,7 +20,7 @@ from meeplesim._src.analysis.studies.duel.notes import Contest, DuelArguments, D
 from meeplesim._src.sim.basics.errors import InputError
 from meeplesim._src.sim.define.game import Game
 from meeplesim._src.sim.play.jobs import Job, Outcome
-from meeplesim._src.sim.play.setup import Setup
+from meeplesim._src.sim.results.setup import Setup
 from meeplesim._src.strategies.lineup import StrategySpec
 
 _USUAL_MARGIN = 0.01
@@ -203,12 +203,12 @@ class Duel(Study):
         ]
         readable = [row | {"verdict": row["verdict"].replace("_", " the ")} for row in rows]
         headings = {"verdict": "A is", "first_win_rate": "A wins", "second_win_rate": "B wins"}
-        table = Table(
+        table = ResultTable(
             "verdicts",
             rows,
             f"A is {first}, B is {second}",
             "A win rate is for each seat or team held, so 1 in their number is a fair share.",
-            shown_as=Table("", readable, hidden=["deals"], headings=headings),
+            shown_as=ResultTable("", readable, hidden=["deals"], headings=headings),
         )
         title = f"{first} minus {second}"
         chart = Intervals("difference", title, marks, "difference in win rate", "equal")

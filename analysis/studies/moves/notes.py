@@ -16,7 +16,7 @@ from meeplesim._src.sim.play.probes.restricted import (
     lead,
     lead_scale,
 )
-from meeplesim._src.sim.play.rows import Rows
+from meeplesim._src.sim.results.rows import Rows
 
 LEVELS = range(-1, 16)
 """The amounts by which hands are told apart. The two ends take in all beyond them."""

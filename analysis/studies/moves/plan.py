@@ -12,7 +12,7 @@ from meeplesim._src.sim.define.strategy import Entrant
 from meeplesim._src.sim.parts.axes import SEAT
 from meeplesim._src.sim.parts.records import Array
 from meeplesim._src.sim.play.batch import Batch
-from meeplesim._src.sim.play.describing import describe_strategy
+from meeplesim._src.sim.play.descriptions import describe_strategy
 from meeplesim._src.sim.play.jobs import Job
 from meeplesim._src.sim.play.probes.gauges import OfFunction, OfMove, OfView
 from meeplesim._src.sim.play.probes.holdings import holdings_of

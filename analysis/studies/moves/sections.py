@@ -5,7 +5,7 @@ from typing import Any
 
 from meeplesim._src.analysis.output.charts import Chart, Intervals, Mark, Panels
 from meeplesim._src.analysis.output.document import Section
-from meeplesim._src.analysis.output.tables import Table
+from meeplesim._src.analysis.output.tables import ResultTable
 from meeplesim._src.analysis.stats.estimates import percent
 from meeplesim._src.analysis.studies.moves.evidence import FEWEST_HANDS, Evidence, Held, Weighed
 from meeplesim._src.analysis.studies.moves.sentences import NOTABLE, READING
@@ -42,16 +42,18 @@ def _row(evidence: Evidence, kind: Weighed) -> dict[str, Any]:
 
 def _kinds_table(
     evidence: Evidence, name: str, kinds: Sequence[Weighed], title: str, **more: Any
-) -> Table:
+) -> ResultTable:
     rows = [_row(evidence, kind) for kind in kinds]
     shown = ("players", "kind", "pick_rate", "win_rate_when_taken", "worth", "always", "verdict")
     readable = [{key: row[key] for key in shown} for row in rows]
     for line, kind in zip(readable, kinds, strict=True):
         line["verdict"] += " (rough)" * kind.is_rough
-    return Table(name, rows, title, shown_as=Table("", readable, headings=_HEADINGS), **more)
+    return ResultTable(
+        name, rows, title, shown_as=ResultTable("", readable, headings=_HEADINGS), **more
+    )
 
 
-def _counts_table(kinds: Sequence[Weighed]) -> Table:
+def _counts_table(kinds: Sequence[Weighed]) -> ResultTable:
     rows = [
         {"players": kind.players, "kind": kind.name}
         | {name: kind.count(name) for name in ("offered", "taken", "no_choice")}
@@ -63,7 +65,7 @@ def _counts_table(kinds: Sequence[Weighed]) -> Table:
         "others count those of a barred seat: its move was replaced, by its own second choice or "
         "by a stand-in's, or stood because nothing else was legal."
     )
-    return Table("counts", rows, "How often", note, in_terminal=False)
+    return ResultTable("counts", rows, "How often", note, in_terminal=False)
 
 
 def _marks(evidence: Evidence, kinds: Sequence[Weighed]) -> list[Mark]:
@@ -89,7 +91,7 @@ def _worth_charts(evidence: Evidence) -> tuple[list[Chart], list[Chart]]:
     return [charts.pop("")] if "" in charts else [], list(charts.values())
 
 
-def _picks(evidence: Evidence) -> Table:
+def _picks(evidence: Evidence) -> ResultTable:
     kinds = [kind for kind in evidence.kinds if kind.split in kind.outcome.purpose.card_splits]
     splits = list(dict.fromkeys(kind.split for kind in kinds))
     kinds.sort(key=lambda kind: (kind.players, splits.index(kind.split), -kind.worth().value))
@@ -99,7 +101,7 @@ def _picks(evidence: Evidence) -> Table:
         | {key: value for key, value in _row(evidence, kind).items() if key in columns}
         for kind in kinds
     ]
-    return Table(
+    return ResultTable(
         "picks",
         rows,
         "Each card's pick rate and worth",
@@ -110,7 +112,7 @@ def _picks(evidence: Evidence) -> Table:
     )
 
 
-def _second_level(evidence: Evidence) -> Table:
+def _second_level(evidence: Evidence) -> ResultTable:
     rows = [
         {
             "players": kind.players,
@@ -132,10 +134,10 @@ def _second_level(evidence: Evidence) -> Table:
         for key in ("pick_rate", "worth", "verdict", "rough")
     }
     hidden = ["second_level"]
-    return Table("second_level", rows, hidden=hidden, headings=headings, in_terminal=False)
+    return ResultTable("second_level", rows, hidden=hidden, headings=headings, in_terminal=False)
 
 
-def _held_table(name: str, title: str, holdings: Sequence[Held]) -> Table:
+def _held_table(name: str, title: str, holdings: Sequence[Held]) -> ResultTable:
     rows = [
         {"players": each.players}
         | ({"card": each.name} if each.is_card else {"hand": each.name, "amount": each.amount})
@@ -143,7 +145,9 @@ def _held_table(name: str, title: str, holdings: Sequence[Held]) -> Table:
         | {"worth_points": each.estimate("points")}
         for each in holdings
     ]
-    return Table(name, rows, title, signed=["worth_points"], headings=_HEADINGS, in_terminal=False)
+    return ResultTable(
+        name, rows, title, signed=["worth_points"], headings=_HEADINGS, in_terminal=False
+    )
 
 
 def _at_the_deal(evidence: Evidence) -> Section:

@@ -7,7 +7,7 @@ from typing import ClassVar
 from meeplesim._src.analysis.stats.repeats import Repeated
 from meeplesim._src.analysis.stats.summary import Measuring, Summaries, summarise
 from meeplesim._src.sim.play.jobs import Tag
-from meeplesim._src.sim.play.rows import Rows
+from meeplesim._src.sim.results.rows import Rows
 
 BALANCED = "balanced"
 

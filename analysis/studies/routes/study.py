@@ -13,7 +13,7 @@ from meeplesim._src.analysis.findings.effects import grouped
 from meeplesim._src.analysis.output.charts import Chart, HeatMap, Intervals, Mark, by_count
 from meeplesim._src.analysis.output.document import Section
 from meeplesim._src.analysis.output.members import Tabled
-from meeplesim._src.analysis.output.tables import Table
+from meeplesim._src.analysis.output.tables import ResultTable
 from meeplesim._src.analysis.request.arguments import listed
 from meeplesim._src.analysis.stats.repeats import pooled
 from meeplesim._src.analysis.studies.routes import evidence
@@ -131,7 +131,7 @@ class Routes(Study):
             for route in self._routes
             for source in route.leaning.setup.game.sources
         ]
-        shown = Table(
+        shown = ResultTable(
             "",
             [row | {"source": route.name} for row, route in zip(rows, self._routes, strict=True)],
             hidden=["fair_share"],
@@ -146,8 +146,8 @@ class Routes(Study):
                 ("shifts", "What a leaning player gains and gives up", _shifts_chart),
             )
         ]
-        table = Table("routes", rows, "One leaning player among balanced ones", READING)
-        unshown = Table("shifts", shifts, in_terminal=False, in_report=False)
+        table = ResultTable("routes", rows, "One leaning player among balanced ones", READING)
+        unshown = ResultTable("shifts", shifts, in_terminal=False, in_report=False)
         return [
             Section("Which routes win", [charts[0], replace(table, shown_as=shown)]),
             Section("What leaning changes", [charts[1], unshown]),

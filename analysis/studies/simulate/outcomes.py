@@ -9,7 +9,7 @@ from meeplesim._src.analysis.findings.effects import grouped
 from meeplesim._src.analysis.findings.sentences import counted, seat_names
 from meeplesim._src.analysis.output.charts import Chart, HeatMap, Intervals, Mark, by_count
 from meeplesim._src.analysis.output.document import Section
-from meeplesim._src.analysis.output.tables import Table
+from meeplesim._src.analysis.output.tables import ResultTable
 from meeplesim._src.analysis.stats.estimates import Estimate, percent, undefined
 from meeplesim._src.analysis.stats.ranking import pair_count
 from meeplesim._src.analysis.stats.sequential import EVEN
@@ -36,7 +36,7 @@ def win_rate_chart(group: str, rows: Sequence[dict[str, Any]]) -> Chart:
     return by_count(f"{group}_win_rates", f"Win rate by {group}", panels)
 
 
-def chances(counts: Sequence[Summary]) -> list[Table | Chart]:
+def chances(counts: Sequence[Summary]) -> list[ResultTable | Chart]:
     rows: list[dict[str, Any]] = [
         {"players": each.setup.players}
         | {n: each.estimate(n) for n in ("win_chance", "mean_score")}
@@ -46,7 +46,7 @@ def chances(counts: Sequence[Summary]) -> list[Table | Chart]:
     marks = [Mark(counted(row["players"], "player"), row["win_chance"]) for row in rows]
     title, headings = "The chance of winning", {"win_chance": "chance of winning"}
     chart = Intervals("win_chance", title, marks, "share of games won", bars=True)
-    return [chart, Table("chances", rows, title, headings=headings)] if rows else []
+    return [chart, ResultTable("chances", rows, title, headings=headings)] if rows else []
 
 
 def _holders(summary: Summary, group: str, names: Sequence[str]) -> list[dict[str, Any]]:
@@ -63,13 +63,15 @@ def _holders(summary: Summary, group: str, names: Sequence[str]) -> list[dict[st
     ]
 
 
-def _table(group: str, rows: list[dict[str, Any]], note: str, hidden: Sequence[str] = ()) -> Table:
+def _table(
+    group: str, rows: list[dict[str, Any]], note: str, hidden: Sequence[str] = ()
+) -> ResultTable:
     readable = [row | {"fair_share": percent(row["fair_share"])} for row in rows]
-    shown = Table("", readable, hidden=hidden, headings={"name": group})
-    return Table(f"{group}s", rows, f"By {group}", note, shown_as=shown)
+    shown = ResultTable("", readable, hidden=hidden, headings={"name": group})
+    return ResultTable(f"{group}s", rows, f"By {group}", note, shown_as=shown)
 
 
-def teams(counts: Sequence[Summary]) -> list[Table | Chart]:
+def teams(counts: Sequence[Summary]) -> list[ResultTable | Chart]:
     rows = [row for each in counts for row in _holders(each, "team", each.setup.team_names)]
     note = "A team's score is the mean of its seats'."
     return [win_rate_chart("team", rows), _table("team", rows, note)] if rows else []
@@ -135,10 +137,12 @@ def roles(counts: Sequence[Summary]) -> list[Section]:
         headings |= {"against": "with", "win_share": "chance of winning"}
     drawn = [row for row in rows if row["players"] in [each.setup.players for each in telling]]
     by_role = "Each role holds each seat, and is played by each strategy, equally often."
-    parts: list[Table | Chart] = [
+    parts: list[ResultTable | Chart] = [
         *([win_rate_chart("role", drawn)] if drawn else []),
         _table("role", rows, by_role, () if telling else ("win_rate", "fair_share")),
         *(_heat_map(each, len(counts) > 1) for each in meeting),
-        Table("matchups", pairs, "Every pair of roles", note, headings=headings, in_terminal=False),
+        ResultTable(
+            "matchups", pairs, "Every pair of roles", note, headings=headings, in_terminal=False
+        ),
     ]
     return [Section("Roles", parts)]

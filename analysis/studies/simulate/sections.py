@@ -17,11 +17,11 @@ from meeplesim._src.analysis.output.charts import (
     by_count,
 )
 from meeplesim._src.analysis.output.document import Section
-from meeplesim._src.analysis.output.tables import Table, side_by_side, without_zeros
+from meeplesim._src.analysis.output.tables import ResultTable, side_by_side, without_zeros
 from meeplesim._src.analysis.stats.estimates import percent
 from meeplesim._src.analysis.stats.summary import Summary
 from meeplesim._src.analysis.studies.simulate import outcomes
-from meeplesim._src.sim.play.setup import Setup
+from meeplesim._src.sim.results.setup import Setup
 
 Counts = Sequence[Summary]
 """One summary for each player count."""
@@ -59,7 +59,7 @@ def _standing_rows(counts: Counts, group: str) -> Iterator[dict[str, Any]]:
             }
 
 
-def _standings(counts: Counts, group: str, name: str, is_shown: bool) -> list[Table | Chart]:
+def _standings(counts: Counts, group: str, name: str, is_shown: bool) -> list[ResultTable | Chart]:
     rows = list(_standing_rows(counts, group))
     entries = metrics.seat_metrics if group == "seat" else metrics.strategy_metrics
     rivalled = [s.setup.players for s in counts if metrics.win_rates(entries(s.setup))]
@@ -71,7 +71,7 @@ def _standings(counts: Counts, group: str, name: str, is_shown: bool) -> list[Ta
         for row in rows
         if row["players"] in rivalled or not rivalled
     ]
-    table = Table(
+    table = ResultTable(
         name,
         rows,
         title=f"By {group}",
@@ -79,7 +79,7 @@ def _standings(counts: Counts, group: str, name: str, is_shown: bool) -> list[Ta
         "the findings hold all at once, so they are a little wider."
         if rivalled
         else "",
-        shown_as=Table("", readable, hidden=hidden, headings=_HEADINGS),
+        shown_as=ResultTable("", readable, hidden=hidden, headings=_HEADINGS),
         in_terminal=is_shown and bool(rivalled or not counts[-1].setup.has_wins),
         in_report=is_shown,
     )
@@ -122,7 +122,7 @@ def _bars(
     return by_count(name, title, panels)
 
 
-def _points(counts: Counts) -> list[Table | Chart]:
+def _points(counts: Counts) -> list[ResultTable | Chart]:
     rows: list[dict[str, Any]] = [
         {
             "players": summary.setup.players,
@@ -151,7 +151,7 @@ def _points(counts: Counts) -> list[Table | Chart]:
     readable = [{"source": r["source"], "by": column(r), "points": r["points"]} for r in told]
     shown = side_by_side(readable, "by", "points")
     note = "They add up to the mean score."
-    table = Table("points", rows, "Points by source", note, shown_as=shown, in_terminal=False)
+    table = ResultTable("points", rows, "Points by source", note, shown_as=shown, in_terminal=False)
     if not told:
         return [table]
     marks = ((r["players"], Mark(r["source"], r["points"], r["of"] * several, 0)) for r in told)
@@ -175,7 +175,7 @@ def _metric_table(
     title: str,
     entries: Callable[[Setup], list[MetricEntry]],
     in_terminal: bool = False,
-) -> Table:
+) -> ResultTable:
     found = [(summary, entry) for summary in counts for entry in entries(summary.setup)]
     rows = [
         {
@@ -207,7 +207,7 @@ def _metric_table(
         line["definition"] = definitions.get(line["metric"], "")
     # The terminal has no room for the definitions, and leaves a note out.
     told = dict.fromkeys(f"{e.words.capitalize()}: {e.definition}" for _, e in found if in_terminal)
-    table = Table(name, rows, title, " ".join(told), shown_as=shown, in_terminal=in_terminal)
+    table = ResultTable(name, rows, title, " ".join(told), shown_as=shown, in_terminal=in_terminal)
     return without_zeros(table, "metric")
 
 
@@ -224,7 +224,7 @@ def _lead_rows(summary: Summary) -> Iterator[dict[str, Any]]:
         }
 
 
-def _leads(counts: Counts) -> list[Table | Chart]:
+def _leads(counts: Counts) -> list[ResultTable | Chart]:
     rows, readable, panels, sizes = [], [], {}, {}
     has_stages = any(summary.setup.stages for summary in counts)
     axis = "% of the game played" if has_stages else "after round"
@@ -254,7 +254,9 @@ def _leads(counts: Counts) -> list[Table | Chart]:
         "A standing is the score if the game ended there. Games level at that place are left out."
     )
     title = "Leads, tenth by tenth" if has_stages else "Leads, round by round"
-    table = Table("leads", rows, title, note, shown_as=Table("", readable), in_terminal=False)
+    table = ResultTable(
+        "leads", rows, title, note, shown_as=ResultTable("", readable), in_terminal=False
+    )
     charts = [by_count("leads", "How often a standing turns into a win", panels)] if rows else []
     return [*charts, *[by_count("lead_size", "The size of the lead", sizes)] * has_stages, table]
 

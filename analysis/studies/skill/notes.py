@@ -10,7 +10,7 @@ from meeplesim._src.analysis.stats.deal_means import DealMeans
 from meeplesim._src.analysis.stats.sides import games_cut_short, win_rates_of_two
 from meeplesim._src.analysis.stats.variance import variance_terms
 from meeplesim._src.sim.play.jobs import Purpose, Tag
-from meeplesim._src.sim.play.rows import Rows
+from meeplesim._src.sim.results.rows import Rows
 
 
 @dataclass(frozen=True)

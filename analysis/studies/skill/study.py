@@ -15,7 +15,7 @@ from meeplesim._src.analysis.findings.sentences import players_text
 from meeplesim._src.analysis.output.charts import Intervals, Mark, by_count
 from meeplesim._src.analysis.output.document import Section
 from meeplesim._src.analysis.output.members import Tabled
-from meeplesim._src.analysis.output.tables import Table
+from meeplesim._src.analysis.output.tables import ResultTable
 from meeplesim._src.analysis.request.arguments import USUAL_PLAYERS
 from meeplesim._src.analysis.stats.estimates import Estimate, percent
 from meeplesim._src.analysis.stats.sequential import EVEN
@@ -26,9 +26,10 @@ from meeplesim._src.sim.define.game import Game
 from meeplesim._src.sim.define.options import Integer
 from meeplesim._src.sim.define.rules import Rules
 from meeplesim._src.sim.define.strategy import Entrant
-from meeplesim._src.sim.play.batch import Batch, by_side, rotations
+from meeplesim._src.sim.play.batch import Batch
 from meeplesim._src.sim.play.jobs import Job, Outcome
-from meeplesim._src.sim.play.setup import Setup
+from meeplesim._src.sim.play.seating import by_side, rotations
+from meeplesim._src.sim.results.setup import Setup
 
 _REPEATS = Integer(2, 2, 100, help="")
 _EFFORT_OF_A_FULL_RUN = 1000
@@ -226,8 +227,8 @@ class Skill(Study):
         chart = by_count("ladder", "Each rung against the one below", panels)
         note = "The upper rung holds each seat or team in turn. These intervals hold all at once."
         readable = [row | {"fair_share": percent(row["fair_share"])} for row in rows]
-        shown = Table("", readable, headings={"name": "strategy"})
-        table = Table("ladder", rows, "The ladder", note, shown_as=shown)
+        shown = ResultTable("", readable, headings={"name": "strategy"})
+        table = ResultTable("ladder", rows, "The ladder", note, shown_as=shown)
         return Section("Skill", [chart, table] if climbs else [table])
 
     def _variance(self) -> Section:
@@ -252,7 +253,7 @@ class Skill(Study):
             "Luck",
             [
                 by_count("variance", title, panels),
-                Table("variance", rows, title, note, headings={"lineup": "line-up"}),
+                ResultTable("variance", rows, title, note, headings={"lineup": "line-up"}),
             ],
         )
 

@@ -8,7 +8,7 @@ from meeplesim._src.analysis.adapt.arguments import AdaptingArguments
 from meeplesim._src.analysis.stats.repeats import Repeated
 from meeplesim._src.analysis.stats.summary import Summaries, summarise
 from meeplesim._src.sim.play.jobs import Tag
-from meeplesim._src.sim.play.rows import Rows
+from meeplesim._src.sim.results.rows import Rows
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from meeplesim._src.analysis.findings.effects import Effect, agreement, as_title
 from meeplesim._src.analysis.findings.sentences import players_text
 from meeplesim._src.analysis.output.charts import Chart, Curves, HeatMap, by_count
 from meeplesim._src.analysis.output.document import Section
-from meeplesim._src.analysis.output.tables import Table, side_by_side
+from meeplesim._src.analysis.output.tables import ResultTable, side_by_side
 from meeplesim._src.analysis.stats.estimates import undefined
 from meeplesim._src.analysis.studies.sweep.courses import Reading
 from meeplesim._src.sim.basics.spelling import format_value
@@ -18,7 +18,7 @@ _MOST_CELLS_IN_REPORT = 500
 _MOST_HEAT_MAPS = 24
 
 
-def in_plain_words(axis: str) -> str:
+def in_words(axis: str) -> str:
     """`building_points*` is "building points (multiplier)", and so on."""
     strategy, _, name = axis.rpartition(".")
     name = re.sub(r"\[(.+)\]", r" (entry \1)", name.replace("][", ", "))
@@ -103,12 +103,14 @@ def cells_sections(readings: Sequence[Reading], axes: Sequence[str]) -> list[Sec
         for each in readings
     ]
     shown = side_by_side(readable, "metric", "value")
-    table = Table(
+    table = ResultTable(
         "cells",
         _rows(readings),
         "Every cell",
         "For each metric, the 95% intervals of all the cells hold at once.",
-        shown_as=Table("", shown.rows, headings={**shown.headings, **{f"  {a}": a for a in axes}}),
+        shown_as=ResultTable(
+            "", shown.rows, headings={**shown.headings, **{f"  {a}": a for a in axes}}
+        ),
         in_terminal=len(shown.rows) <= _MOST_CELLS_IN_TERMINAL,
         in_report=len(shown.rows) <= _MOST_CELLS_IN_REPORT,
     )
@@ -132,14 +134,14 @@ def second_level_section(
         | {"second_difference": other.difference, "agreement": agreement(one, other)}
         for one, other in pairs
     ]
-    shown = Table(
+    shown = ResultTable(
         "",
         [row | {"metric": one.entry.label} for row, (one, _) in zip(rows, pairs, strict=True)],
         hidden=["of", "second_level"],
         signed=["difference", "second_difference"],
         headings={"second_difference": f"with {name} alone"},
     )
-    levels = Table("levels", rows, "Each rise and fall", shown_as=shown, in_terminal=False)
-    cells = Table("second_cells", _rows(readings), in_terminal=False, in_report=False)
+    levels = ResultTable("levels", rows, "Each rise and fall", shown_as=shown, in_terminal=False)
+    cells = ResultTable("second_cells", _rows(readings), in_terminal=False, in_report=False)
     charts = list(_curves(readings, axes[0], "second_")) if len(axes) == 1 else []
     return Section(f"With {name} in every seat", [levels, cells, *charts])

@@ -29,7 +29,7 @@ from meeplesim._src.analysis.findings.sentences import counted, joined
 from meeplesim._src.analysis.output.document import Section
 from meeplesim._src.analysis.output.members import Tabled, Value
 from meeplesim._src.analysis.request.vary import (
-    Axis,
+    Dimension,
     Vary,
     batch_at,
     grid,
@@ -47,14 +47,14 @@ from meeplesim._src.sim.define.game import Game
 from meeplesim._src.sim.define.rules import ImpossibleError
 from meeplesim._src.sim.define.strategy import Entrant
 from meeplesim._src.sim.play.jobs import Job, Outcome
-from meeplesim._src.sim.play.setup import Setup
+from meeplesim._src.sim.results.setup import Setup
 from meeplesim._src.strategies.lineup import StrategySpec
 
 _UNUSUAL = ("leader_wins", "tie_rate")
 """Headline metrics that it follows only on request."""
 
 
-def _cells(conductor: Conductor, axes: Sequence[Axis]) -> list[Job[Cell]]:
+def _cells(conductor: Conductor, axes: Sequence[Dimension]) -> list[Job[Cell]]:
     jobs = []
     for players in conductor.counts:
         for values in grid(axes):
@@ -192,11 +192,11 @@ class Sweep(Study):
         return super()._json_values() | {"axes": self._notes.axes}
 
     @property
-    def _plain_axes(self) -> list[str]:
-        return list(map(sections.in_plain_words, self._notes.axes))
+    def _axes_in_words(self) -> list[str]:
+        return list(map(sections.in_words, self._notes.axes))
 
     def _heading(self) -> str:
-        return f"a sweep of {joined(self._plain_axes)}, {players_heading(self._base_setups())}"
+        return f"a sweep of {joined(self._axes_in_words)}, {players_heading(self._base_setups())}"
 
     def _subtitle(self) -> str:
         each = f"{counted(len(self._first), 'cell')}, on the same deals"
@@ -229,7 +229,7 @@ class Sweep(Study):
         return findings
 
     def _sections(self) -> list[Section]:
-        axes, level = self._plain_axes, self._own.second_level
+        axes, level = self._axes_in_words, self._own.second_level
         found = sections.cells_sections(self._readings, axes)
         if level:
             pairs = self._at_both_levels

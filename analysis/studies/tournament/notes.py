@@ -9,7 +9,7 @@ import numpy as np
 from meeplesim._src.analysis.stats.deal_means import DealMeans
 from meeplesim._src.analysis.stats.sides import first_sides_share, games_cut_short, win_rates_of_two
 from meeplesim._src.sim.play.jobs import Purpose, Tag
-from meeplesim._src.sim.play.rows import Rows
+from meeplesim._src.sim.results.rows import Rows
 
 
 @dataclass(frozen=True)

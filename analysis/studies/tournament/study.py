@@ -13,7 +13,7 @@ from meeplesim._src.analysis.findings.sentences import players_text
 from meeplesim._src.analysis.output.charts import Chart, HeatMap, Intervals, Mark, by_count
 from meeplesim._src.analysis.output.document import Section
 from meeplesim._src.analysis.output.members import Tabled
-from meeplesim._src.analysis.output.tables import Table
+from meeplesim._src.analysis.output.tables import ResultTable
 from meeplesim._src.analysis.stats.estimates import percent, undefined
 from meeplesim._src.analysis.stats.sequential import EVEN
 from meeplesim._src.analysis.studies.tournament.notes import RoundRobin, TournamentArguments
@@ -163,7 +163,7 @@ class Tournament(Study):
             "A lead of 100 points predicts 64% of the wins, and one of 400 points 91%. Beats "
             "and loses to count the opponents against which the result is clear."
         )
-        table = Table(
+        table = ResultTable(
             "ratings", rows, "Ratings", note, signed=["rating"], headings={"name": "strategy"}
         )
         return Section("Ranking", [by_count("ratings", "Ratings", panels), table])
@@ -182,7 +182,7 @@ class Tournament(Study):
             EVEN,
         )
 
-    def _matrix(self) -> Table:
+    def _matrix(self) -> ResultTable:
         names, order = self._names, self._order
         rows: list[dict[str, Any]] = [
             {
@@ -210,9 +210,9 @@ class Tournament(Study):
         widest = max(row["win_share"].margin for row in rows)
         title = "The row's share of the wins against the column"
         title += "" if has_room else f" (each to within ± {100 * widest:.2g} pp before rounding)"
-        return Table("matrix", rows, title, shown_as=Table("", lines))
+        return ResultTable("matrix", rows, title, shown_as=ResultTable("", lines))
 
-    def _pairings(self) -> Table:
+    def _pairings(self) -> ResultTable:
         rows: list[dict[str, Any]] = [
             {
                 "players": each.players,
@@ -230,17 +230,19 @@ class Tournament(Study):
             "The prediction comes from the ratings. Each interval here stands alone; a result is "
             "clear if it differs from 50% even after correcting for the number of pairings."
         )
-        shown = Table("", readable, headings={"name": "strategy"})
-        return Table("pairings", rows, "Every pairing", note, shown_as=shown, in_terminal=False)
+        shown = ResultTable("", readable, headings={"name": "strategy"})
+        return ResultTable(
+            "pairings", rows, "Every pairing", note, shown_as=shown, in_terminal=False
+        )
 
-    def _cycles(self) -> Table:
+    def _cycles(self) -> ResultTable:
         found = [(each, ring) for each in self._counts for ring in each.cycles]
         rows = [
             {"players": each.players, "cycle": [self._names[who] for who in ring]}
             for each, ring in found
         ]
         lines = [{"cycle": self._at(each, "{}: ") + each.cycle_text(ring)} for each, ring in found]
-        return Table("cycles", rows, "Cycles", shown_as=Table("", lines))
+        return ResultTable("cycles", rows, "Cycles", shown_as=ResultTable("", lines))
 
     def _sections(self) -> list[Section]:
         tables = [self._matrix(), self._cycles(), self._pairings()]

@@ -55,7 +55,7 @@ def _target(save: PathLike, start: Entrant | None) -> Path:
     return target
 
 
-class Plan:
+class TrainingPlan:
     def __init__(
         self,
         conductor: Conductor,

@@ -13,16 +13,16 @@ from meeplesim._src.analysis.findings.sentences import players_text
 from meeplesim._src.analysis.output.charts import Curves
 from meeplesim._src.analysis.output.document import Section
 from meeplesim._src.analysis.output.members import Tabled, Value
-from meeplesim._src.analysis.output.tables import Table
+from meeplesim._src.analysis.output.tables import ResultTable
 from meeplesim._src.analysis.request.arguments import PathLike
 from meeplesim._src.analysis.stats.estimates import NEGLIGIBLE_RATE, Estimate, interval, percent
 from meeplesim._src.analysis.stats.sides import merit
 from meeplesim._src.analysis.stats.summary import Measuring, Summary
 from meeplesim._src.analysis.studies.train.notes import Checkpoint, TrainArguments, TrainNotes
-from meeplesim._src.analysis.studies.train.plan import Plan, confirm
+from meeplesim._src.analysis.studies.train.plan import TrainingPlan, confirm
 from meeplesim._src.sim.basics.command_line import command_line
 from meeplesim._src.sim.define.game import Game
-from meeplesim._src.sim.play.setup import Setup
+from meeplesim._src.sim.results.setup import Setup
 from meeplesim._src.strategies.lineup import StrategySpec
 
 _STALLING = 0.01
@@ -107,7 +107,7 @@ class Training(Study):
     def _conduct(cls, conductor: Conductor, **own: Any) -> None:
         store = conductor.runner.store
         if store is None or not store.is_resumed:
-            Plan(conductor, **own).carry_out()
+            TrainingPlan(conductor, **own).carry_out()
             return
         run = cls._unread_run(store.before)  # it has its player, so only confirming is left
         conductor.own, conductor.notes = run.own, run.notes
@@ -217,7 +217,8 @@ class Training(Study):
         hidden = ["opponents"] * setup.is_cooperative
         return [
             Section(
-                "Confirmation", [Table("confirmation", results, "On fresh deals", note, hidden)]
+                "Confirmation",
+                [ResultTable("confirmation", results, "On fresh deals", note, hidden)],
             ),
             Section(
                 "The learning curve",
@@ -229,7 +230,7 @@ class Training(Study):
                         "games of training",
                         figure.replace("_", " "),
                     ),
-                    Table("learning_curve", rows, in_terminal=False, in_report=False),
+                    ResultTable("learning_curve", rows, in_terminal=False, in_report=False),
                 ],
                 "Steps get smaller towards the end, which lifts and flattens the curve. Whether "
                 "more would help shows only with a larger budget.",

@@ -7,7 +7,7 @@ from typing import Any
 from meeplesim._src.analysis.adapt.search_space import TUNABLE, tunable
 from meeplesim._src.analysis.request.arguments import listed
 from meeplesim._src.sim.basics.errors import InputError
-from meeplesim._src.sim.basics.spelling import folded, format_value, match_name, typed_plainly
+from meeplesim._src.sim.basics.spelling import ascii_punctuation, folded, format_value, match_name
 from meeplesim._src.sim.define.options import Choice, Integer, Number, Option
 from meeplesim._src.sim.define.strategy import Entrant
 
@@ -44,7 +44,7 @@ def _narrowed(name: str, option: Option, given: Any) -> Option:
 def _requests(vary: Any) -> list[tuple[str, Any]]:
     if isinstance(vary, Mapping):
         return list(vary.items())
-    parts = [typed_plainly(str(text)).partition("=") for text in listed(vary)]
+    parts = [ascii_punctuation(str(text)).partition("=") for text in listed(vary)]
     return [(name.strip(), values.strip() if equals else None) for name, equals, values in parts]
 
 

@@ -16,7 +16,7 @@ from meeplesim._src.analysis.findings.sentences import players_text
 from meeplesim._src.analysis.output.charts import Curves, Intervals, Mark
 from meeplesim._src.analysis.output.document import Section
 from meeplesim._src.analysis.output.members import Tabled, Value
-from meeplesim._src.analysis.output.tables import Table
+from meeplesim._src.analysis.output.tables import ResultTable
 from meeplesim._src.analysis.stats.estimates import NEGLIGIBLE_RATE, Estimate, percent
 from meeplesim._src.analysis.stats.sides import merit
 from meeplesim._src.analysis.stats.summary import Measuring, Summary
@@ -27,7 +27,7 @@ from meeplesim._src.sim.basics.spelling import format_value, parse_count
 from meeplesim._src.sim.define.game import Game
 from meeplesim._src.sim.define.rules import ImpossibleError, Rules
 from meeplesim._src.sim.play.jobs import Job
-from meeplesim._src.sim.play.setup import Setup
+from meeplesim._src.sim.results.setup import Setup
 from meeplesim._src.strategies.lineup import StrategySpec, fill_seats
 
 _USUAL_BUDGET = 500_000
@@ -206,7 +206,7 @@ class Tuning(Study):
             "Confirmation",
             [
                 Intervals("gain", "What tuning gains", marks, axis, "no gain"),
-                Table("confirmation", rows, "On fresh deals", note, hidden=["tuned"]),
+                ResultTable("confirmation", rows, "On fresh deals", note, hidden=["tuned"]),
             ],
         )
 
@@ -229,10 +229,10 @@ class Tuning(Study):
             line |= {"range": row["range"], "before": format_value(row["before"])}
             line[heading] = format_value(row["after"])
         note = "A parameter that matters little drifts, so a changed value alone proves nothing."
-        shown = Table("", list(lines.values()))
+        shown = ResultTable("", list(lines.values()))
         return Section(
             "Parameters",
-            [Table("parameters", rows, "Values found", note, shown_as=shown)],
+            [ResultTable("parameters", rows, "Values found", note, shown_as=shown)],
             " ".join(self._closing_lines()),
         )
 
@@ -254,7 +254,7 @@ class Tuning(Study):
             "The search",
             [
                 Curves("generations", "The average candidate", series, "generation", "win rate"),
-                Table("generations", rows, in_terminal=False, in_report=False),
+                ResultTable("generations", rows, in_terminal=False, in_report=False),
             ],
             "If the curve still rises at its end, a larger budget may find more.",
         )

@@ -9,7 +9,7 @@ from meeplesim._src.analysis.findings.provenance import skipped_warnings
 from meeplesim._src.analysis.output.document import Document, Section
 from meeplesim._src.analysis.output.members import Tabled, Value
 from meeplesim._src.analysis.output.result import Result
-from meeplesim._src.analysis.output.tables import Table, side_by_side
+from meeplesim._src.analysis.output.tables import ResultTable, side_by_side
 from meeplesim._src.analysis.request.arguments import Request, TableArguments
 from meeplesim._src.analysis.tools.check import of_games, of_strategies
 from meeplesim._src.analysis.tools.check.trial import FaultError, Trial
@@ -103,7 +103,7 @@ class Check(Result):
             f"Seed {self._request.seed}.",
             [*skipped_warnings(self._request.skipped), *self._doubts],
             findings or ["Every check passed."],
-            [Section("Checks", [Table("checks", self._rows, shown_as=shown)])],
+            [Section("Checks", [ResultTable("checks", self._rows, shown_as=shown)])],
             footer=[
                 f"To see {row['check']} fail: {row['command']}"
                 for row in failures.values()

@@ -72,16 +72,16 @@ def _entries(name: str, values: Array, after: str = "") -> Iterator[Trait]:
         yield from _summaries(name + after, values.reshape(*values.shape[:2], -1))
 
 
-def traits(game: Game, sequels: Array) -> Iterator[Trait]:
-    """All that everyone sees of the games in `sequels[pair, side]`, where the two sides differ."""
-    yield from _entries("standing", sequels["standings"], " at the end")
-    yield from _entries("the set of winners", sequels["winners"])
-    yield from _entries("the number of decisions left", sequels["decisions"])
-    yield from _entries("the number of legal moves met", sequels["choices"])
-    yield from _entries("uses of move", sequels["moves"])
+def traits(game: Game, continuations: Array) -> Iterator[Trait]:
+    """The public traits that differ between the two sides of `continuations[pair, side]`."""
+    yield from _entries("standing", continuations["standings"], " at the end")
+    yield from _entries("the set of winners", continuations["winners"])
+    yield from _entries("the number of decisions left", continuations["decisions"])
+    yield from _entries("the number of legal moves met", continuations["choices"])
+    yield from _entries("uses of move", continuations["moves"])
     for part, when in _WHEN.items():
         for leaf in game.leaves("table"):
-            name, values = f"table.{leaf.name}", np.ascontiguousarray(leaf.of(sequels[part]))
+            name, values = f"table.{leaf.name}", np.ascontiguousarray(leaf.of(continuations[part]))
             yield from _entries(name, values, f" {when}")
             is_wide = values.dtype.kind == "i" and int(values.max()) >= _SEEMS_A_BIT_SET
             if isinstance(leaf.field, SetOf) or is_wide:

@@ -13,18 +13,18 @@ from meeplesim._src.sim.compiler.machine_code import compiled
 from meeplesim._src.sim.parts.chance import derive
 from meeplesim._src.sim.parts.records import Array, Record, allocate, field_names
 from meeplesim._src.sim.play.failures import defined_at
-from meeplesim._src.sim.play.imagining import missing_sampler
 from meeplesim._src.sim.play.interpreter import Interpreter
 from meeplesim._src.sim.play.match import Match
-from meeplesim._src.sim.play.sequels import (
+from meeplesim._src.sim.play.sampler_check import missing_sampler
+from meeplesim._src.sim.positions.continuations import (
     FINISHED,
     IMAGINED,
     MOST_MOVES,
     REAL,
     UNCOUNTED,
     bench_layout,
-    play_sequels,
-    sequel_layout,
+    continuation_layout,
+    play_continuations,
 )
 
 FALSE_ALARMS = 1e-3
@@ -60,8 +60,8 @@ def _failure(trial: Trial, bench: Record, raised: Exception | None) -> FaultErro
     if raised is not None:
         try:  # again as plain Python, for the line
             bench["first_deal"] = bench["deal"]
-            again = np.zeros((1, 3), sequel_layout(rules.game))
-            Interpreter(rules).function(play_sequels)(bench, again)
+            again = np.zeros((1, 3), continuation_layout(rules.game))
+            Interpreter(rules).function(play_continuations)(bench, again)
         except Exception as error:
             raised = error
         problem = what_was_raised(raised)
@@ -77,15 +77,15 @@ def _failure(trial: Trial, bench: Record, raised: Exception | None) -> FaultErro
 def _linked(trial: Trial, examples: tuple[Record, Array]) -> Callable[..., int]:
     rules, game = trial.batch.rules, trial.batch.rules.game
     if rules.plain:
-        return Interpreter(rules).function(play_sequels)
-    with explained(play_sequels, game.bindings, f"game {game.name}"):
+        return Interpreter(rules).function(play_continuations)
+    with explained(play_continuations, game.bindings, f"game {game.name}"):
         title = f"imagined games of {game.name}"
-        return compiled(play_sequels, examples, game.bindings, checked=True, title=title).call
+        return compiled(play_continuations, examples, game.bindings, checked=True, title=title).call
 
 
-def sequels(trial: Trial, *, onlooker: bool = False) -> Array:
+def continuations(trial: Trial, *, onlooker: bool = False) -> Array:
     """`[position, side]`: the games played on from a random position of each of many deals."""
-    rules, layout = trial.batch.rules, sequel_layout(trial.batch.rules.game)
+    rules, layout = trial.batch.rules, continuation_layout(trial.batch.rules.game)
     length = max(1, min(int(np.quantile(trial.rows["decisions"], 0.9)), MOST_MOVES))
     if rules.plain:
         count = trial.deals * _PLAIN_MOVES_PER_DEAL // (2 * length)
@@ -106,9 +106,9 @@ def sequels(trial: Trial, *, onlooker: bool = False) -> Array:
     return found[found["decisions"][:, REAL] > 0]
 
 
-def _movers_sequels(trial: Trial) -> Array:
+def _movers_continuations(trial: Trial) -> Array:
     if trial not in _played:
-        _played[trial] = sequels(trial)
+        _played[trial] = continuations(trial)
     return _played[trial]
 
 
@@ -127,7 +127,7 @@ def _compare(trial: Trial, found: Array) -> None:
 
 def lacks_nothing(trial: Trial) -> None:
     """The rules never read state.points or state.tally, which imagined games lack."""
-    pairs = _movers_sequels(trial)[:, [REAL, UNCOUNTED]]
+    pairs = _movers_continuations(trial)[:, [REAL, UNCOUNTED]]
     for name, values in traits(trial.batch.rules.game, pairs) if len(pairs) else ():
         if (differs := values[:, 0] != values[:, 1]).any():
             real, uncounted = values[differs.argmax()].tolist()
@@ -139,10 +139,10 @@ def lacks_nothing(trial: Trial) -> None:
 
 def is_fair(trial: Trial) -> None:
     """Imagined games go on like real ones. At most 1 run in 1,000 raises a false alarm."""
-    _compare(trial, _movers_sequels(trial))
+    _compare(trial, _movers_continuations(trial))
     if trial.batch.rules.players > 1 and not trial.batch.rules.plain:
         try:
-            _compare(trial, sequels(trial, onlooker=True))
+            _compare(trial, continuations(trial, onlooker=True))
         except FaultError as fault:
             trial.warn(
                 f"for a seat that is not to move, which only --analyse asks of sample, {fault}"

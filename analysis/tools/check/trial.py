@@ -13,7 +13,7 @@ from meeplesim._src.sim.play.batch import Batch
 from meeplesim._src.sim.play.engine import Engine
 from meeplesim._src.sim.play.failures import GameError
 from meeplesim._src.sim.play.match import Match
-from meeplesim._src.sim.play.rows import Rows
+from meeplesim._src.sim.results.rows import Rows
 
 _MOVES_STEPPED = 1000
 """Stepping from Python is slow, so no further game is begun after so many moves."""

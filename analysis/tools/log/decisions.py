@@ -18,7 +18,7 @@ from meeplesim._src.analysis.findings import sentences
 from meeplesim._src.analysis.output.document import Document, Section
 from meeplesim._src.analysis.output.members import Tabled, Value
 from meeplesim._src.analysis.output.result import Result
-from meeplesim._src.analysis.output.tables import Table
+from meeplesim._src.analysis.output.tables import ResultTable
 from meeplesim._src.analysis.request.arguments import (
     IN_PYTHON,
     PathLike,
@@ -200,7 +200,9 @@ class Decisions(Result):
         setup, count = self._games.batch.setup, sentences.counted(self._count, "decision")
         games, file = (self._json_values()[key] for key in ("games", "file"))
         readable = [{k: "" if v is None else v for k, v in row.items()} for row in self._first]
-        table = Table("first_rows", self._first, "The first rows", shown_as=Table("", readable))
+        table = ResultTable(
+            "first_rows", self._first, "The first rows", shown_as=ResultTable("", readable)
+        )
         unsaved = "In Python the whole log is result.rows; --save FILE.parquet writes it to a file."
         return Document(
             title=f"{setup.game.title}: {count} in {sentences.counted(games, 'game')}",

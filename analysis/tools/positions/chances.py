@@ -7,7 +7,7 @@ from meeplesim._src.analysis.output.charts import Intervals, Mark
 from meeplesim._src.analysis.output.document import Document, Section
 from meeplesim._src.analysis.output.members import Tabled, Value
 from meeplesim._src.analysis.output.result import Result
-from meeplesim._src.analysis.output.tables import Table
+from meeplesim._src.analysis.output.tables import ResultTable
 from meeplesim._src.analysis.request.arguments import Request
 from meeplesim._src.analysis.stats.estimates import Estimate, Unit, interval
 from meeplesim._src.analysis.tools.positions.readable import move_name
@@ -19,7 +19,7 @@ from meeplesim._src.sim.parts.chance import derive
 from meeplesim._src.sim.parts.records import Array
 from meeplesim._src.sim.play.batch import Batch
 from meeplesim._src.sim.play.match import Match
-from meeplesim._src.sim.play.outlook import SHARE, Outlook, Question
+from meeplesim._src.sim.positions.rollouts import SHARE, Question, Rollouts
 from meeplesim._src.sim.run.threads import usable_cores
 from meeplesim._src.strategies.lineup import StrategySpec
 
@@ -32,14 +32,14 @@ def mean(values: Array, unit: Unit = "rate", comparisons: int = 1) -> Estimate:
     return interval(float(values.mean()), variance / len(values), len(values), unit, comparisons)
 
 
-def outlook_for(request: Request, rules: Rules, rollout: StrategySpec | None) -> Outlook:
+def rollouts_for(request: Request, rules: Rules, rollout: StrategySpec | None) -> Rollouts:
     (entrant,) = request.make_entrants([rollout or rules.game.default_strategy])
-    return Outlook(rules, entrant, usable_cores())
+    return Rollouts(rules, entrant, usable_cores())
 
 
-def quick_games(outlook: Outlook) -> int:
+def quick_games(rollouts: Rollouts) -> int:
     """As many as take a moment. It does not depend on the machine."""
-    return Batch.of(outlook.rules, [outlook.rollout] * outlook.rules.players, 0).chunk_deals
+    return Batch.of(rollouts.rules, [rollouts.rollout] * rollouts.rules.players, 0).chunk_deals
 
 
 class Chances(Result):
@@ -51,18 +51,22 @@ class Chances(Result):
     rollout = Value[str]("The strategy that played them on.")
 
     def __init__(
-        self, match: Match, outlook: Outlook, seed: int, games: int | float | str | None = None
+        self, match: Match, rollouts: Rollouts, seed: int, games: int | float | str | None = None
     ) -> None:
         if match.over:
             raise InputError("the game is over, so there is no move to weigh")
-        usual = max(_FEWEST_GAMES, min(_USUAL_GAMES, quick_games(outlook)))
+        usual = max(_FEWEST_GAMES, min(_USUAL_GAMES, quick_games(rollouts)))
         self._games = usual if games is None else parse_count(games)
         if self._games > _MOST_GAMES:
             raise InputError(f"games must be at most {_MOST_GAMES:,} for each move")
-        self._title, self._seat, self._rollout = match.game.title, match.seat, outlook.rollout.label
+        self._title, self._seat, self._rollout = (
+            match.game.title,
+            match.seat,
+            rollouts.rollout.label,
+        )
         moves, narrator = match.legal_moves(), Narrator(match, match.seat)
         key = derive(derive(seed, -2), match.moves_made)
-        (answer,) = outlook.answers(
+        (answer,) = rollouts.answers(
             [Question(match.snapshot(), match.seat, key, self._games, moves)]
         )
         shares = answer[:, :, match.seat, SHARE].T
@@ -95,12 +99,12 @@ class Chances(Result):
     def _compose(self) -> Document:
         shown = [self.rows[0] | {"loss": ""}, *self.rows[1:]]
         marks = [Mark(row["text"], row["chance"]) for row in self.rows]
-        table = Table(
+        table = ResultTable(
             "moves",
             self.rows,
             note="`loss` is against the first move, in the same imagined games. Its interval "
             "allows for that move having been picked as the best.",
-            shown_as=Table("", shown, hidden=["move"]),
+            shown_as=ResultTable("", shown, hidden=["move"]),
         )
         chart = Intervals("chances", "Each move's chance of winning", marks, "chance of winning")
         return Document(

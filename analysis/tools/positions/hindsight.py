@@ -16,7 +16,7 @@ from meeplesim._src.analysis.tools.watch.narrator import Narrator
 from meeplesim._src.sim.parts.chance import derive
 from meeplesim._src.sim.parts.records import Array, field_names
 from meeplesim._src.sim.play.match import Match
-from meeplesim._src.sim.play.outlook import LEAD, SHARE, Outlook, Question
+from meeplesim._src.sim.positions.rollouts import LEAD, SHARE, Question, Rollouts
 
 _USUAL_BUDGET_IN_MOMENTS = 25
 _CURVE, _TURNS, _SCREENING, _SIFTING, _CONFIRMING = 0.3, 0.1, 0.3, 0.15, 0.15
@@ -68,14 +68,14 @@ class Hindsight:
         self,
         start: Match,
         moves: Sequence[int],
-        outlook: Outlook,
+        rollouts: Rollouts,
         viewer: int | None,
         seed: int,
         budget: int | None = None,
     ) -> None:
-        self.viewer, self.rollout = viewer, outlook.rollout.label
-        self.budget = budget or _USUAL_BUDGET_IN_MOMENTS * quick_games(outlook)
-        self._match, self._moves, self._outlook = start, moves, outlook
+        self.viewer, self.rollout = viewer, rollouts.rollout.label
+        self.budget = budget or _USUAL_BUDGET_IN_MOMENTS * quick_games(rollouts)
+        self._match, self._moves, self._rollouts = start, moves, rollouts
         self._keys = (derive(derive(seed, -3), number) for number in count())
         self._states, self._legal = [start.snapshot()], []
         for move in moves:
@@ -96,7 +96,7 @@ class Hindsight:
         """The decisions that the budget did not reach."""
         self.costly = self._costly_moves()
         self.chances = dict(sorted(self.chances.items()))
-        del self._match, self._outlook, self._keys, self._states
+        del self._match, self._rollouts, self._keys, self._states
 
     def _affordable(self, share: float, lines: int) -> int:
         return max(_FEWEST_WORLDS, int(share * self.budget / max(lines, 1)))
@@ -106,7 +106,7 @@ class Hindsight:
         points = sorted(set(points))
         asked = [(at, judge) for at in points if at < end for judge in sorted(set(self._judges))]
         questions = [Question(self._states[at], by, next(self._keys), worlds) for at, by in asked]
-        answers = dict(zip(asked, self._outlook.answers(questions), strict=True))
+        answers = dict(zip(asked, self._rollouts.answers(questions), strict=True))
         return {
             at: [mean(answers[at, by][:, 0, seat, SHARE]) for seat, by in enumerate(self._judges)]
             if at < end
@@ -163,7 +163,7 @@ class Hindsight:
             for at, others in rivals.items()
             for moves in [[self._moves[at], *others]]
         ]
-        return dict(zip(rivals, self._outlook.answers(questions), strict=True))
+        return dict(zip(rivals, self._rollouts.answers(questions), strict=True))
 
     def _promising(
         self, rivals: dict[int, list[int]], share: float, decisions: int, each: int

@@ -7,7 +7,7 @@ from typing import Any, Self, Unpack
 
 from meeplesim._src.analysis.output.pictures import picture_as_text
 from meeplesim._src.analysis.request.arguments import Request, TableArguments, seat_index
-from meeplesim._src.analysis.tools.positions.chances import Chances, outlook_for
+from meeplesim._src.analysis.tools.positions.chances import Chances, rollouts_for
 from meeplesim._src.analysis.tools.positions.readable import move_name, readable
 from meeplesim._src.analysis.tools.watch.narrator import Narrator, outcome_sentence, seat_titles
 from meeplesim._src.sim.basics.errors import InputError
@@ -110,8 +110,8 @@ class LiveMatch:
         `games` are imagined for each move, 2,000 by default. `rollout` plays them on in every
         seat; by default it is the game's default strategy.
         """
-        outlook = outlook_for(self._request, self._match.rules, rollout)
-        return Chances(self._match, outlook, self.seed, games)
+        rollouts = rollouts_for(self._request, self._match.rules, rollout)
+        return Chances(self._match, rollouts, self.seed, games)
 
     def copy(self) -> Self:
         """An independent game in the same position, which would go on alike."""

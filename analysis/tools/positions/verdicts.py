@@ -6,7 +6,7 @@ from typing import Any
 from meeplesim._src.analysis.findings.sentences import counted
 from meeplesim._src.analysis.output.charts import Chart, Curves
 from meeplesim._src.analysis.output.document import Section
-from meeplesim._src.analysis.output.tables import Table, side_by_side
+from meeplesim._src.analysis.output.tables import ResultTable, side_by_side
 from meeplesim._src.analysis.tools.positions.hindsight import CostlyMove, Hindsight, TurningPoint
 from meeplesim._src.analysis.tools.watch.narrator import Frame
 from meeplesim._src.analysis.tools.watch.text import Screen
@@ -81,11 +81,11 @@ class Verdicts:
             f"seat {seat + 1}": [(at, chances[seat]) for at, chances in found.chances.items()]
             for seat in range(len(found.chances[0]))
         }
-        parts: list[Table | Chart] = [
+        parts: list[ResultTable | Chart] = [
             Curves("chances", "Each seat's chance of winning", series, "move", "chance of winning"),
-            Table("chances", self._chance_rows()),
-            Table("turning_points", turns),
-            Table("costly_moves", costly),
+            ResultTable("chances", self._chance_rows()),
+            ResultTable("turning_points", turns),
+            ResultTable("costly_moves", costly),
         ]
         return Section("Where it was won", parts, self.method)
 

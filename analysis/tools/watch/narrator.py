@@ -13,8 +13,8 @@ from meeplesim._src.sim.define.game import Game, Item
 from meeplesim._src.sim.parts.picture import Zone
 from meeplesim._src.sim.parts.plain import plain
 from meeplesim._src.sim.parts.records import Record
+from meeplesim._src.sim.play.default_picture import draw_records
 from meeplesim._src.sim.play.match import Match
-from meeplesim._src.sim.play.records_picture import draw_records
 
 NOT_ITEMISED = "not itemised"
 _UNSEEN_MOVE = "make a move that the others cannot see"

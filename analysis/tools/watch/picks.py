@@ -8,7 +8,7 @@ import numpy as np
 from meeplesim._src.analysis.stats.measures import winning_margins
 from meeplesim._src.sim.parts.records import Array
 from meeplesim._src.sim.play.jobs import Purpose
-from meeplesim._src.sim.play.rows import Rows
+from meeplesim._src.sim.results.rows import Rows
 
 
 def _comebacks(rows: Rows) -> Array:

@@ -7,9 +7,9 @@ from typing import Unpack
 
 from meeplesim._src.analysis.findings import provenance
 from meeplesim._src.analysis.findings.sentences import counted, players_text
-from meeplesim._src.analysis.output.tables import Table
+from meeplesim._src.analysis.output.tables import ResultTable
 from meeplesim._src.analysis.request.arguments import Request, TableArguments, seat_index
-from meeplesim._src.analysis.tools.positions.chances import Chances, outlook_for
+from meeplesim._src.analysis.tools.positions.chances import Chances, rollouts_for
 from meeplesim._src.analysis.tools.positions.hindsight import Hindsight
 from meeplesim._src.analysis.tools.positions.verdicts import Verdicts
 from meeplesim._src.analysis.tools.watch.narrator import (
@@ -20,11 +20,11 @@ from meeplesim._src.analysis.tools.watch.narrator import (
 )
 from meeplesim._src.analysis.tools.watch.text import Screen
 from meeplesim._src.sim.basics.errors import InputError, RunError
-from meeplesim._src.sim.basics.spelling import typed_plainly
+from meeplesim._src.sim.basics.spelling import ascii_punctuation
 from meeplesim._src.sim.define.game import Game
 from meeplesim._src.sim.play.interrupts import Value, interruptibly
 from meeplesim._src.sim.play.match import Match
-from meeplesim._src.sim.play.outlook import Outlook, without_chances
+from meeplesim._src.sim.positions.rollouts import Rollouts, without_chances
 from meeplesim._src.strategies.lineup import fill_seats
 
 
@@ -38,18 +38,18 @@ class _Session:
         return interruptibly(work, in_python=self._match.uses_python)
 
     @cached_property
-    def _outlook(self) -> Outlook:
-        return outlook_for(self._request, self._match.rules, None)
+    def _rollouts(self) -> Rollouts:
+        return rollouts_for(self._request, self._match.rules, None)
 
     def _hint(self, moves: Sequence[int]) -> None:
         """Both the chances and `search` are given only this seat's view."""
-        chances = Chances(self._match, self._outlook, self._request.seed)
+        chances = Chances(self._match, self._rollouts, self._request.seed)
         rows = [
             {"number": moves.index(row["move"]) + 1, "move": row["text"], "chance": row["chance"]}
             for row in chances.rows
         ]
-        wins = f"you win, if {self._outlook.rollout.label} plays on for all"
-        self._screen.table(Table("", rows, headings={"number": "", "chance": wins}))
+        wins = f"you win, if {self._rollouts.rollout.label} plays on for all"
+        self._screen.table(ResultTable("", rows, headings={"number": "", "chance": wins}))
         if self._seat not in self._match.players:
             self._match.seat_players({self._seat: self._request.make_entrants("search")[0]})
         hint = self._patiently(self._match.choose)
@@ -59,7 +59,7 @@ class _Session:
     def _review(self) -> None:
         seed = self._request.seed
         start = Match(self._match.rules, seed)
-        found = Hindsight(start, self._moves, self._outlook, self._seat, seed)
+        found = Hindsight(start, self._moves, self._rollouts, self._seat, seed)
         Verdicts(found, self._frames).show(self._screen)
 
     def _advise(self, advice: Callable[[], None]) -> None:
@@ -71,7 +71,7 @@ class _Session:
 
     def _typed(self, prompt: str) -> str | None:
         try:
-            return typed_plainly(input(prompt)).strip()
+            return ascii_punctuation(input(prompt)).strip()
         except EOFError:
             self._screen.line()
             return None

@@ -13,7 +13,7 @@ from meeplesim._src.analysis.findings.sentences import players_text
 from meeplesim._src.analysis.output.document import Document, Section
 from meeplesim._src.analysis.output.members import Tabled, Value
 from meeplesim._src.analysis.output.result import Result
-from meeplesim._src.analysis.output.tables import Table
+from meeplesim._src.analysis.output.tables import ResultTable
 from meeplesim._src.analysis.request.arguments import (
     IN_PYTHON,
     PathLike,
@@ -21,7 +21,7 @@ from meeplesim._src.analysis.request.arguments import (
     refuse_unknown,
     seat_index,
 )
-from meeplesim._src.analysis.tools.positions.chances import outlook_for
+from meeplesim._src.analysis.tools.positions.chances import rollouts_for
 from meeplesim._src.analysis.tools.positions.hindsight import Hindsight
 from meeplesim._src.analysis.tools.positions.verdicts import Verdicts
 from meeplesim._src.analysis.tools.watch.narrator import (
@@ -89,12 +89,12 @@ class Replay(Result):
 
     def _analyse(self, rollout: StrategySpec | None, budget: int | None) -> None:
         source = self._source
-        outlook = outlook_for(source.request, source.batch.rules, rollout)
+        rollouts = rollouts_for(source.request, source.batch.rules, rollout)
         self._hindsight = Hindsight(
-            source.match(), self._moves, outlook, self._viewer, source.batch.seed, budget
+            source.match(), self._moves, rollouts, self._viewer, source.batch.seed, budget
         )
         source.arguments |= {"analyse": True, "budget": budget}
-        source.arguments["rollout"] = None if rollout is None else outlook.rollout.label
+        source.arguments["rollout"] = None if rollout is None else rollouts.rollout.label
 
     @cached_property
     def _verdicts(self) -> Verdicts | None:
@@ -135,7 +135,7 @@ class Replay(Result):
             "command": self._command,
         }
 
-    def _tables(self, frames: Iterable[Frame]) -> list[Table]:
+    def _tables(self, frames: Iterable[Frame]) -> list[ResultTable]:
         moves, scoring = [], []
         for frame in frames:
             if move := frame.move:
@@ -152,9 +152,9 @@ class Replay(Result):
             for seat, label in enumerate(self._source.labels)
         ]
         return [
-            Table("seats", seats, headings={"name": "strategy"}),
-            Table("moves", moves, "Moves", hidden=["move"]),
-            Table("scoring", scoring, in_terminal=False),
+            ResultTable("seats", seats, headings={"name": "strategy"}),
+            ResultTable("moves", moves, "Moves", hidden=["move"]),
+            ResultTable("scoring", scoring, in_terminal=False),
         ]
 
     def _compose(self) -> Document:

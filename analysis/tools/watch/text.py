@@ -32,7 +32,7 @@ class Screen(PictureWriter):
         for score in frame.scoring:
             self._seat_score(score)
 
-    def table(self, table: tables.Table) -> None:
+    def table(self, table: tables.ResultTable) -> None:
         self._page.table(table)
 
     def standings(self, scores: Sequence[int]) -> None:

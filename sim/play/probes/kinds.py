@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from meeplesim._src.sim.basics.errors import InputError
-from meeplesim._src.sim.basics.spelling import folded, match_name, typed_plainly
+from meeplesim._src.sim.basics.spelling import ascii_punctuation, folded, match_name
 from meeplesim._src.sim.define.game import Game
 from meeplesim._src.sim.parts.move_kinds import NamedMove
 from meeplesim._src.sim.play.probes.gauges import (
@@ -150,7 +150,7 @@ class KindReader:
 
     def read(self, text: str) -> Split:
         try:
-            return self._read(typed_plainly(text).strip())
+            return self._read(ascii_punctuation(text).strip())
         except InputError as error:
             raise InputError(f"kind {text!r}: {error}") from None
 

@@ -22,7 +22,7 @@ from meeplesim._src.sim.play.probes.desk import (
     read,
 )
 from meeplesim._src.sim.play.probes.gauges import OfFunction, OfView
-from meeplesim._src.sim.play.rows import Rows
+from meeplesim._src.sim.results.rows import Rows
 
 BASICS = MOVE, CHOICES, ROUND, SEAT = range(4)
 TASK = record(basics=int, readings=int, room=int, count=int)

@@ -40,8 +40,8 @@ from meeplesim._src.sim.play.probes.restrictor import (
     TASK,
     restrictor,
 )
-from meeplesim._src.sim.play.rows import FIXED_COLUMNS, Rows, column_names, tally_columns
-from meeplesim._src.sim.play.setup import Setup
+from meeplesim._src.sim.results.rows import FIXED_COLUMNS, Rows, column_names, tally_columns
+from meeplesim._src.sim.results.setup import Setup
 
 PARTS_OF_A_WIN = math.lcm(*range(1, MOST_SEATS + 1))
 """However many share a win, each gets a whole number of these."""

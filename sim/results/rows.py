@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from meeplesim._src.sim.parts.records import Array
-from meeplesim._src.sim.play.setup import Setup
+from meeplesim._src.sim.results.setup import Setup
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -16,8 +16,8 @@ from meeplesim._src.sim.basics.errors import InputError, unknown
 from meeplesim._src.sim.basics.spelling import folded
 from meeplesim._src.sim.compiler.reach import LOADED
 from meeplesim._src.sim.parts.records import Array
-from meeplesim._src.sim.play.rows import Rows, metric_columns
-from meeplesim._src.sim.play.setup import MetricDescription, Setup
+from meeplesim._src.sim.results.rows import Rows, metric_columns
+from meeplesim._src.sim.results.setup import MetricDescription, Setup
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -11,7 +11,7 @@ from meeplesim._src.sim.define.cards import files_among
 from meeplesim._src.sim.define.game import Game
 from meeplesim._src.sim.define.rules import Rules
 from meeplesim._src.sim.define.strategy import Entrant
-from meeplesim._src.sim.play.setup import GameDescription, OptionDescription, StrategyDescription
+from meeplesim._src.sim.results.setup import GameDescription, OptionDescription, StrategyDescription
 
 
 def _hashed(*parts: object) -> str:

@@ -11,8 +11,8 @@ from meeplesim._src.sim.basics import notices
 from meeplesim._src.sim.basics.errors import InputError
 from meeplesim._src.sim.play.engine import Control
 from meeplesim._src.sim.play.jobs import Job
-from meeplesim._src.sim.play.row_metrics import with_metrics
-from meeplesim._src.sim.play.rows import Rows
+from meeplesim._src.sim.results.rows import Rows
+from meeplesim._src.sim.results.user_metrics import with_metrics
 from meeplesim._src.sim.storage.chunks import DamagedError
 from meeplesim._src.sim.storage.differences import doubts
 from meeplesim._src.sim.storage.manifest import StoredJob
@@ -44,7 +44,7 @@ def _joined(names: list[str]) -> str:
     return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
 
 
-class Rehearsal:
+class ReplayCheck:
     def __init__(self) -> None:
         self._passed: dict[str, None] = {}
         self._games = 0

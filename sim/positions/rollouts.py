@@ -1,4 +1,4 @@
-"""Plays a position on to the end many times, in the worlds that one seat can imagine."""
+"""Estimates win probabilities by rollouts from states that are sampled for one seat."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -26,9 +26,9 @@ from meeplesim._src.sim.parts.records import (
     record,
 )
 from meeplesim._src.sim.play.failures import PLAIN_ADVICE
-from meeplesim._src.sim.play.imagining import missing_sampler
 from meeplesim._src.sim.play.interpreter import Interpreter
 from meeplesim._src.sim.play.players import PLAYER, Player, ask, reset
+from meeplesim._src.sim.play.sampler_check import missing_sampler
 from meeplesim._src.sim.play.steps import find_legal_moves, imagine, lead_of, win_share, winners
 
 SHARE, LEAD = range(2)
@@ -110,7 +110,7 @@ def without_chances(rules: Rules) -> str | None:
     return missing_sampler(rules.game)
 
 
-class Outlook:
+class Rollouts:
     """Answers questions, with the rollout strategy in every seat, on so many threads."""
 
     def __init__(self, rules: Rules, rollout: Entrant, threads: int) -> None:

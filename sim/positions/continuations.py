@@ -35,7 +35,7 @@ def bench_layout(played: Game) -> Layout:
     )
 
 
-def sequel_layout(played: Game) -> Layout:
+def continuation_layout(played: Game) -> Layout:
     """What can be seen of a game that was played on. No decisions means that there was none."""
     table, seats = played.state_layout["table"], max(played.players)
     return record(
@@ -65,35 +65,39 @@ def _habitual_move(legal: Record, habit: int) -> int:
     return int(best)
 
 
-def _play_on(bench: Record, state: Record, key: int, sequel: Record) -> int:
+def _play_on(bench: Record, state: Record, key: int, continuation: Record) -> int:
     """In half the deals, everyone favours the same moves, which leads to the extremes of a game."""
     rng, table, first_round = bench.rng, state.table, state.table.round
     rng.position = key
     habit = next_key(rng)
-    while not table.over and sequel.decisions < MOST_MOVES:
+    while not table.over and continuation.decisions < MOST_MOVES:
         if not _has_move(bench, state):
             return STUCK
         move = random_allowed(bench.legal, rng)
-        if habit & 1 and sequel.decisions < _HABITUAL_MOVES and random_below(rng, _ONE_WHIM_IN):
+        if (
+            habit & 1
+            and continuation.decisions < _HABITUAL_MOVES
+            and random_below(rng, _ONE_WHIM_IN)
+        ):
             move = _habitual_move(bench.legal, habit)
         if table.round == first_round:
-            copy_into(sequel.late, table)
-        sequel.decisions += 1
-        sequel.choices += count_allowed(bench.legal)
-        sequel.moves[move] += 1
+            copy_into(continuation.late, table)
+        continuation.decisions += 1
+        continuation.choices += count_allowed(bench.legal)
+        continuation.moves[move] += 1
         game.apply(state, bench.rules, move)
-    copy_into(sequel.final, table)
+    copy_into(continuation.final, table)
     for seat in range(bench.rules.players):
-        sequel.standings[seat] = game.standing(state, bench.rules, seat)
-    sequel.winners = winners(state, bench.rules)
+        continuation.standings[seat] = game.standing(state, bench.rules, seat)
+    continuation.winners = winners(state, bench.rules)
     return FINISHED
 
 
-def play_sequels(bench: Record, sequels: Array) -> int:
-    """Fill `sequels[deal - first_deal, side]` in, from one random position of each deal."""
+def play_continuations(bench: Record, continuations: Array) -> int:
+    """Fill `continuations[deal - first_deal, side]` in, from one random position of each deal."""
     rules, rng = bench.rules, bench.rng
     real, imagined, uncounted = bench.states[REAL], bench.states[IMAGINED], bench.states[UNCOUNTED]
-    for place in range(len(sequels)):
+    for place in range(len(continuations)):
         bench.deal, bench.side, bench.decision = bench.first_deal + place, REAL, 0
         begin(real, rules, bench.seed, bench.deal)
         rng.position = derive(derive(bench.seed, -1), bench.deal)
@@ -117,6 +121,6 @@ def play_sequels(bench: Record, sequels: Array) -> int:
         key = next_key(rng)
         for side in range(3):
             bench.side = side
-            if _play_on(bench, bench.states[side], key, sequels[place, side]) == STUCK:
+            if _play_on(bench, bench.states[side], key, continuations[place, side]) == STUCK:
                 return STUCK
     return FINISHED
