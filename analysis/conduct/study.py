@@ -14,7 +14,9 @@ from meeplesim._src.analysis.conduct.conductor import Conductor, StudyArguments,
 from meeplesim._src.analysis.conduct.estimating import By, estimate
 from meeplesim._src.analysis.conduct.failure import failure_report
 from meeplesim._src.analysis.conduct.run import Nothing, Run, purpose_of
+from meeplesim._src.analysis.conduct.wording import changed_rules
 from meeplesim._src.analysis.findings import provenance
+from meeplesim._src.analysis.findings.players import about_players, figure_source
 from meeplesim._src.analysis.findings.unsuited import unsuited_warnings
 from meeplesim._src.analysis.output.document import Document, Section
 from meeplesim._src.analysis.output.members import Tabled, Value
@@ -247,6 +249,7 @@ class Study(Result):
         setups = self._base_setups()
         title = ": ".join(filter(None, [setups[0].game.title, self._heading()]))
         command = self._command_line + IN_PYTHON * self._run.needs_python
+        played = [setup for outcome in self._outcomes for setup in outcome.setups] or setups
         return Document(
             title=title + (" (partial results)" if self._run.partial else ""),
             subtitle=self._subtitle(),
@@ -261,4 +264,6 @@ class Study(Result):
             ],
             seed=self._common.seed,
             command=command,
+            about_players=about_players(played),
+            source=figure_source(played, self._games, changed_rules(self._run)),
         )

@@ -13,6 +13,12 @@ def settings_text(settings: Mapping[str, Any]) -> list[str]:
     return [f"{name}={format_value(value)}" for name, value in settings.items()]
 
 
+def changed_rules(run: Run) -> list[str]:
+    """The variants, the rules file and the options that were asked for."""
+    arguments = run.common
+    return list(filter(None, [*arguments.variants, arguments.rules, *settings_text(arguments.set)]))
+
+
 def with_players(counts: Iterable[int]) -> str:
     return f"with {sentences.players_text(counts)}"
 
@@ -26,12 +32,11 @@ def subtitle(run: Run, setups: Sequence[Setup], each: str, lineup: str = "") -> 
     setup, arguments = setups[-1], run.common
     if not lineup and len(setups) > 1 and len(setup.strategies) > 1:
         lineup = f"{sentences.joined(setup.labels)}, the last in all other seats"
-    changed = [*arguments.variants, arguments.rules, *settings_text(arguments.set)]
     games = sentences.counted(sum(outcome.games for outcome in run.outcomes), "game")
     parts = (
         f"{games} in {run.seconds:.1f} s ({each})",
         lineup or sentences.lineup(setup),
-        ", ".join(filter(None, changed)),
+        ", ".join(changed_rules(run)),
         f"seed {arguments.seed}.",
     )
     return "; ".join(filter(None, parts))

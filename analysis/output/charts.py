@@ -13,11 +13,18 @@ class Chart:
     """What `result.plot` calls it."""
     title: str
     in_report: bool = field(default=True, kw_only=True)
+    source: str = field(default="", kw_only=True)
+    """The game, the players and the number of games. By default it is the document's."""
 
     @property
     def is_flat(self) -> bool:
         """Whether it has nothing to show. A report then leaves it out."""
         return False
+
+    @property
+    def interval_note(self) -> str:
+        """Says how the figure shows uncertainty."""
+        return ""
 
 
 def _never_varies(estimates: Iterable[Estimate]) -> bool:
@@ -52,6 +59,10 @@ class Intervals(Chart):
     def is_flat(self) -> bool:
         return all(not m.estimate.defined or m.estimate.is_always_zero for m in self.marks)
 
+    @property
+    def interval_note(self) -> str:
+        return "Whiskers show 95% intervals."
+
 
 @dataclass(frozen=True)
 class Panels(Chart):
@@ -64,17 +75,37 @@ class Panels(Chart):
     def is_flat(self) -> bool:
         return all(panel.is_flat for panel in self.panels)
 
+    @property
+    def interval_note(self) -> str:
+        return self.panels[0].interval_note if self.panels else ""
+
 
 def panels_of(chart: Chart) -> Sequence[Chart]:
     return chart.panels if isinstance(chart, Panels) else [chart]
 
 
+def on_its_own(panel: Chart, whole: Chart) -> Chart:
+    """A panel with its figure's title before its own, so that it can be shown alone."""
+    if panel is whole or panel.title == whole.title:
+        return panel
+    title = f"{whole.title}: {panel.title[:1].lower()}{panel.title[1:]}"
+    return replace(panel, title=title, source=panel.source or whole.source)
+
+
+def with_source(chart: Chart, source: str) -> Chart:
+    """The chart, with this source on it and on its panels wherever they have none."""
+    chart = replace(chart, source=chart.source or source)
+    if isinstance(chart, Panels):
+        return replace(chart, panels=[with_source(panel, chart.source) for panel in chart.panels])
+    return chart
+
+
 def by_count(name: str, title: str, charts: Mapping[int, Chart]) -> Chart:
     """A panel for each player count, in order; or the one chart, if there is one count."""
-    panels = [
-        replace(charts[count], name=f"{name}_{count}", title=f"{count} player{'s' * (count > 1)}")
-        for count in sorted(charts)
-    ]
+    panels = []
+    for count in sorted(charts):
+        heading = "1 player" if count == 1 else f"{count} players"
+        panels.append(replace(charts[count], name=f"{name}_{count}", title=heading))
     if len(panels) == 1:
         return replace(panels[0], name=name, title=title)
     return Panels(name, title, panels, same_scale=True)
@@ -93,6 +124,16 @@ class Curves(Chart):
     @property
     def is_flat(self) -> bool:
         return all(_never_varies(each for _, each in line) for line in self.series.values())
+
+    @property
+    def is_named(self) -> bool:
+        """Whether the x axis has words in place of numbers."""
+        return any(isinstance(x, str) for line in self.series.values() for x, _ in line)
+
+    @property
+    def interval_note(self) -> str:
+        has_bands = not self.is_named and any(len(line) > 1 for line in self.series.values())
+        return f"{'Bands' if has_bands else 'Whiskers'} show 95% intervals."
 
 
 @dataclass(frozen=True)
@@ -117,3 +158,7 @@ class HeatMap(Chart):
     @property
     def is_flat(self) -> bool:
         return _never_varies(cell for row in self.cells for cell in row)
+
+    @property
+    def interval_note(self) -> str:
+        return "± gives the widest of the cells' 95% intervals."

@@ -3,7 +3,8 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from meeplesim._src.analysis.output.charts import Chart
+from meeplesim._src.analysis.output.cards import Card
+from meeplesim._src.analysis.output.charts import Chart, with_source
 from meeplesim._src.analysis.output.tables import ResultTable
 
 
@@ -15,27 +16,9 @@ class Section:
 
 
 @dataclass(frozen=True)
-class Card:
-    """A question and its answer, which stands in place of a finding."""
-
-    question: str
-    answer: str
-    """In a few words."""
-    detail: str
-    needs_a_look: bool | None
-    """None if it is neither good nor bad."""
-    chart: Chart | None
-    chapter: str
-    """Where the evidence is."""
-    next_command: str
-
-    @property
-    def sentence(self) -> str:
-        return f"{self.question} {self.answer}. {self.detail}"
-
-
-@dataclass(frozen=True)
 class Document:
+    """The content of a result. The terminal, a notebook, a page and JSON each show it."""
+
     title: str
     subtitle: str = ""
     warnings: Sequence[str] = ()
@@ -49,16 +32,28 @@ class Document:
     seed: int | None = None
     command: str = ""
     cards: Sequence[Card] = ()
+    """If there are any, they are shown in place of the findings."""
     chapters: Mapping[str, "Document"] = field(default_factory=dict)
     """Other results that its page holds, by name."""
+    about_players: str = ""
+    """A sentence or two on who the computer players are."""
+    source: str = ""
+    """The game, the players and the number of games. It is printed under every figure that has no
+    `source` of its own."""
 
     @property
     def tables(self) -> list[ResultTable]:
         parts = (part for section in self.sections for part in section.parts)
         return [part for part in parts if isinstance(part, ResultTable)]
 
+    def source_of(self, card: Card) -> str:
+        """The line under a card's figure: that of the study which holds its evidence, if any."""
+        chapter = self.chapters.get(card.evidence.chapter) if card.evidence else None
+        return (chapter or self).source
+
     @property
     def charts(self) -> list[Chart]:
-        parts = (part for section in self.sections for part in section.parts)
-        on_cards = [card.chart for card in self.cards if card.chart]
-        return on_cards + [part for part in parts if isinstance(part, Chart)]
+        charts = [with_source(c.chart, self.source_of(c)) for c in self.cards if c.chart]
+        for section in self.sections:
+            charts += [part for part in section.parts if isinstance(part, Chart)]
+        return [with_source(chart, self.source) for chart in charts]

@@ -10,6 +10,7 @@ import matplotlib as mpl
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.font_manager import FontProperties
+from matplotlib.text import Text
 from matplotlib.ticker import MaxNLocator
 
 from meeplesim._src.analysis.output.charts import Chart, Curves, Distributions, HeatMap, Intervals
@@ -35,6 +36,8 @@ class Canvas:
     """In the order of their colours, which all the panels of a figure share."""
     legend: dict[str, Any] = field(default_factory=dict)
     is_compact: bool = False
+    names: list[Text] = field(default_factory=list)
+    """The labels that may hold users' names, besides those of the two axes."""
 
     def __post_init__(self) -> None:
         # Most ticks are only made when the figure is shown, under whatever style then holds.
@@ -59,7 +62,9 @@ class Canvas:
 def _scale(estimates: Sequence[Estimate]) -> tuple[float, str]:
     """What to multiply by, and the unit to put on the axis."""
     unit = next((estimate.unit for estimate in estimates if estimate.defined), "count")
-    return {"rate": (100, " (%)"), "rate_difference": (100, " (pp)")}.get(unit, (1, ""))
+    return {"rate": (100, " (%)"), "rate_difference": (100, " (percentage points)")}.get(
+        unit, (1, "")
+    )
 
 
 def _rule() -> dict[str, Any]:
@@ -78,7 +83,9 @@ def _draw_intervals(chart: Intervals, canvas: Canvas) -> float:
     labels = list(dict.fromkeys(mark.label for mark in chart.marks))
     series = list(dict.fromkeys(mark.series for mark in chart.marks))
     scale, unit = _scale([mark.estimate for mark in chart.marks])
-    ticks = [wrapped(label, canvas.letters(0.45), 3 - canvas.is_compact) for label in labels]
+    ticks = [
+        wrapped(label, canvas.letters(0.45), 2 if canvas.is_compact else 3) for label in labels
+    ]
     most_lines = max((tick.count("\n") + 1 for tick in ticks), default=1)
     lines = max(most_lines, 0.65 * len(series)) + (0.25 if canvas.is_compact else 0.6)
     if chart.band:
@@ -106,10 +113,11 @@ def _draw_intervals(chart: Intervals, canvas: Canvas) -> float:
         ends = [estimate.low * scale, estimate.high * scale]
         axes.plot(ends, [y, y], "-", color=ink() if chart.bars else own, linewidth=1.6)
         legend.setdefault(mark.series, handle)
-    axes.set_yticks(range(len(labels)), ticks)
+    axes.set_yticks(range(len(labels)))
+    canvas.names += axes.set_yticklabels(ticks)
     axes.set_ylim(len(labels) - 0.5, -0.5)
     axes.tick_params(axis="y", length=0)
-    axes.xaxis.set_major_locator(MaxNLocator(5 if canvas.inches > 4.5 else 4, steps=_ROUND_STEPS))
+    axes.xaxis.set_major_locator(MaxNLocator(5 if canvas.inches > 4.4 else 4, steps=_ROUND_STEPS))
     axes.ticklabel_format(axis="x", useOffset=False)
     axes.grid(True, axis="x")
     axes.grid(False, axis="y")
@@ -125,13 +133,14 @@ def _draw_curves(chart: Curves, canvas: Canvas) -> float:
     axes, legend = canvas.axes, canvas.legend
     points = [point for series in chart.series.values() for point in series]
     scale, unit = _scale([estimate for _, estimate in points])
-    is_named = any(isinstance(x, str) for x, _ in points)
+    is_named = chart.is_named
     names = list(dict.fromkeys(str(x) for x, _ in points))
     for label, series in chart.series.items():
         x = [names.index(str(place)) if is_named else float(place) for place, _ in series]
         value, low, high = np.array([(e.value, e.low, e.high) for _, e in series]).T * scale
         number = canvas.number(label)
-        own, marker = colour(number), _MARKERS[number % 12] * (len(x) <= 30)
+        own = colour(number)
+        marker = _MARKERS[number % len(_MARKERS)] if len(x) <= 30 else ""
         if is_named or len(x) == 1:
             axes.vlines(x, low, high, color=own)
         else:
@@ -142,7 +151,8 @@ def _draw_curves(chart: Curves, canvas: Canvas) -> float:
         legend[chart.reference_label] = axes.axhline(level, linestyle="--", **_rule())
     if is_named:
         width = max(6, canvas.letters(0.75) // len(names))
-        axes.set_xticks(range(len(names)), [wrapped(name, width) for name in names])
+        axes.set_xticks(range(len(names)))
+        canvas.names += axes.set_xticklabels([wrapped(name, width) for name in names])
         axes.margins(x=0.15)
     elif all(float(x).is_integer() for x, _ in points):
         axes.xaxis.set_major_locator(
@@ -169,18 +179,18 @@ def _draw_distributions(chart: Distributions, canvas: Canvas) -> float:
     for label, histogram in chart.series.items():
         counts = np.histogram(histogram.values, edges, weights=histogram.counts)[0]
         number = canvas.number(label)
-        canvas.legend[label * are_several] = axes.stairs(
+        canvas.legend[label if are_several else ""] = axes.stairs(
             100 * counts / histogram.total,
             edges,
             color=colour(number),
             fill=not are_several,
             linestyle=_DASHES[number % len(_DASHES)],
-            linewidth=1.6 * are_several,
+            linewidth=1.6 if are_several else 0,
         )
     axes.grid(True, axis="y")
     axes.xaxis.set_major_locator(MaxNLocator(6, integer=True, steps=_ROUND_STEPS, min_n_ticks=1))
-    axis = wrapped(chart.axis + f", in steps of {width}" * (width > 1), canvas.letters(0.8))
-    axes.set(xlabel=axis, ylabel=f"share of {chart.counted} (%)")
+    axis = f"{chart.axis}, in steps of {width}" if width > 1 else chart.axis
+    axes.set(xlabel=wrapped(axis, canvas.letters(0.8)), ylabel=f"share of {chart.counted} (%)")
     return canvas.line * 15
 
 
@@ -210,14 +220,16 @@ def _draw_heat_map(chart: HeatMap, canvas: Canvas) -> float:
     axes.grid(False)
     axes.set_yticks(*_thinned(chart.rows, 14, 18))
     axes.set_xticks(*_thinned(chart.columns, 14, 18), rotation=90 if is_crowded else 0)
+    canvas.names += [*axes.get_xticklabels(), *axes.get_yticklabels(), bar.ax.xaxis.label]
     if len(chart.columns) <= 12 and len(chart.rows) <= 14:
         digits = 3 if len(chart.columns) <= 7 else 2
-        sign = "%" * (unit == " (%)" and len(chart.columns) <= 10)
+        sign = "%" if unit == " (%)" and len(chart.columns) <= 10 else ""
         for (row, column), value in np.ndenumerate(values):
             is_dark = sum(np.asarray(image.to_rgba(np.array(value)))[:3] * (0.3, 0.6, 0.1)) < 0.5
             text = f"{value:.0f}" if abs(value) >= 10 ** (digits - 1) else f"{value:.{digits}g}"
             text = "" if math.isnan(value) else text.replace("-", "−") + sign
             shade = "white" if is_dark else "black"
-            axes.text(column, row, text, ha="center", va="center", size="small", color=shade)
+            centred: dict[str, Any] = {"ha": "center", "va": "center", "size": "small"}
+            canvas.names.append(axes.text(column, row, text, color=shade, **centred))
     axes.set(xlabel=wrapped(chart.column_axis, 40), ylabel=wrapped(chart.row_axis, 26))
-    return canvas.line * (10 + 1.9 * min(len(chart.rows), 12) + 5 * is_crowded)
+    return canvas.line * (10 + 1.9 * min(len(chart.rows), 12) + (5 if is_crowded else 0))

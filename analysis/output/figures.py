@@ -14,25 +14,38 @@ from meeplesim._src.analysis.output.charts import (
     HeatMap,
     Intervals,
     Panels,
+    on_its_own,
     panels_of,
 )
 from meeplesim._src.analysis.output.drawing import Canvas, draw_on
-from meeplesim._src.analysis.output.style import ChartFigure, Look, styled, wrapped
+from meeplesim._src.analysis.output.style import ChartFigure, Look, keep_as_text, styled, wrapped
 from meeplesim._src.sim.basics.errors import InputError
 
-_WIDE, _NARROW, _HALF = 5.6, 3.9, 3.05
-"""In inches. Two wide figures fit across a page, or three narrow ones, or four halves."""
-_COMPACT_FONT = 8
-_TINY_LABEL, _SHORT_LABEL = 14, 22
+# The widths of a panel, in inches.
+_WIDE = 5.6
+_WIDE_ON_A_PAGE = 4.5  # drawn to be readable on a phone, and enlarged on a desktop
+_NARROW = 3.9
+_HALF = 3.05
+
+_ENLARGEMENT = 1.2
+_PIXELS_PER_INCH = 96
+_SMALL_FONT = 9
+_CAPTION_SIZE = 0.78
+"""As a share of the font size."""
+_TINY_LABEL = 14
+_SHORT_LABEL = 22
+_MOST_CAPTION_LINES = 6
 
 
-def _drawn(
+def _draw_panels(
     chart: Chart, all_axes: Sequence[Axes], inches: float, is_compact: bool = False
 ) -> tuple[list[Canvas], list[float]]:
-    """Each panel's canvas, and the height that it wants."""
+    """Draw each panel on its axes. Returns their canvases, and the height that each one wants."""
     series: list[str] = []
     canvases = [Canvas(axes, inches, series, is_compact=is_compact) for axes in all_axes]
     heights = list(map(draw_on, panels_of(chart), canvases))
+    for canvas in canvases:
+        keep_as_text([*canvas.names, canvas.axes.xaxis.label, canvas.axes.yaxis.label])
     if isinstance(chart, Panels) and chart.same_scale:
         way = "y" if isinstance(chart.panels[0], Curves) else "x"
         ends = [end for axes in all_axes for end in getattr(axes, f"get_{way}lim")()]
@@ -41,28 +54,62 @@ def _drawn(
     return canvases, heights
 
 
-def _legend_of(canvases: Sequence[Canvas]) -> dict[str, Any]:
+def _legend_entries(canvases: Sequence[Canvas]) -> dict[str, Any]:
     return {label: key for canvas in canvases for label, key in canvas.legend.items() if label}
 
 
-def _add_legend(figure: Figure, canvases: Sequence[Canvas], columns: int = 1) -> float:
-    """Under so many columns of panels. Returns the height that it takes."""
-    if not (entries := _legend_of(canvases)):
-        return 0
-    room = canvases[0].letters(1.1) * columns
-    across = max(1, min(5, room // (max(map(len, entries)) + 6), len(entries)))
-    labels = [wrapped(label, room - 8, 2) for label in entries]
-    where: dict[str, Any] = {"loc": "outside lower center", "ncols": across, "columnspacing": 1.2}
-    figure.legend(entries.values(), labels, fontsize="small", borderpad=0, **where)
-    lines = math.ceil(sum(label.count("\n") + 1 for label in labels) / across)
-    return canvases[0].line * (1.15 * lines + 0.5)
+def _caption(chart: Chart, letters: int, opening: str = "") -> str:
+    """What lets a figure be sent on by itself: where its numbers come from, and their intervals."""
+    text = " ".join(filter(None, [opening, chart.source, chart.interval_note]))
+    return wrapped(text, int(letters / _CAPTION_SIZE), _MOST_CAPTION_LINES)
+
+
+def _add_footer(
+    figure: Figure, canvases: Sequence[Canvas], caption: str, columns: int = 1
+) -> float:
+    """Put the legend and the caption under the panels. Returns the inches that they take."""
+    line = canvases[0].line
+    height = 0.05
+    if caption:
+        size = _CAPTION_SIZE * line * 60
+        place: dict[str, Any] = {"transform": figure.dpi_scale_trans, "va": "bottom"}
+        keep_as_text([figure.text(0.05, height, caption, size=size, alpha=0.75, **place)])
+        height += _CAPTION_SIZE * line * (caption.count("\n") + 1.3)
+    if entries := _legend_entries(canvases):
+        room = canvases[0].letters(0.95) * columns
+        across = max(1, min(5, room // (max(map(len, entries)) + 5), len(entries)))
+        labels = [wrapped(label, room - 6, 2) for label in entries]
+        legend = figure.legend(
+            entries.values(),
+            labels,
+            loc="lower center",
+            bbox_to_anchor=(figure.get_figwidth() / 2, height),
+            bbox_transform=figure.dpi_scale_trans,
+            ncols=across,
+            columnspacing=1.2,
+            handlelength=1.4,
+            labelspacing=0.3,
+            borderpad=0,
+            borderaxespad=0,
+        )
+        keep_as_text(legend.get_texts())
+        lines = math.ceil(sum(label.count("\n") + 1 for label in labels) / across)
+        height += line * (1.1 * lines + 0.2)
+    return height
 
 
 def _add_title(figure: Figure, canvas: Canvas, title: str, columns: int = 1, **font: Any) -> float:
-    """Returns the height that it takes."""
+    """Returns the inches that the title takes."""
     title = wrapped(title, canvas.letters(0.82) * columns)
-    figure.suptitle(title, x=0.01, ha="left", size="medium", **{"weight": "bold"} | font)
+    font = {"weight": "bold"} | font
+    keep_as_text([figure.suptitle(title, x=0.01, ha="left", size="medium", **font)])
     return canvas.line * (1.8 + title.count("\n"))
+
+
+def _set_height(figure: Figure, body: float, footer: float) -> None:
+    figure.set_figheight(body + footer)
+    share = footer / (body + footer)
+    figure.set_layout_engine("constrained", rect=(0, share, 1, 1 - share))
 
 
 def _longest_label(chart: Chart) -> int:
@@ -71,8 +118,8 @@ def _longest_label(chart: Chart) -> int:
 
 
 def _panel_width(chart: Chart) -> float:
-    is_roomy = _longest_label(chart) > _SHORT_LABEL or isinstance(panels_of(chart)[0], HeatMap)
-    return _NARROW if isinstance(chart, Panels) and not is_roomy else _WIDE
+    needs_room = _longest_label(chart) > _SHORT_LABEL or isinstance(panels_of(chart)[0], HeatMap)
+    return _NARROW if isinstance(chart, Panels) and not needs_room else _WIDE
 
 
 def _new_figure(inches: float, look: Look) -> ChartFigure:
@@ -83,71 +130,109 @@ def _new_figure(inches: float, look: Look) -> ChartFigure:
 
 def draw(chart: Chart) -> ChartFigure:
     """One figure with all its panels, in the user's style as far as they have set one."""
-    panels, inches = panels_of(chart), _panel_width(chart)
+    panels = panels_of(chart)
+    inches = _panel_width(chart)
     columns = min(len(panels), 2 if len(panels) == 4 or inches == _WIDE else 3)
     with styled("mixed"):
         figure = _new_figure(inches * columns, "mixed")
         grid = figure.add_gridspec(math.ceil(len(panels) / columns), columns)
         all_axes = [figure.add_subplot(grid[place]) for place in range(len(panels))]
-        canvases, heights = _drawn(chart, all_axes, inches)
-        rows = [max(heights[first:][:columns]) for first in range(0, len(panels), columns)]
-        grid.set_height_ratios([row - 2.5 * canvases[0].line for row in rows])
+        canvases, heights = _draw_panels(chart, all_axes, inches)
+        first = canvases[0]
+        rows = [max(heights[start:][:columns]) for start in range(0, len(panels), columns)]
+        grid.set_height_ratios([row - 2.5 * first.line for row in rows])
         if isinstance(chart, Panels):
             for canvas, panel in zip(canvases, panels, strict=True):
                 title = wrapped(panel.title, canvas.letters(0.55), 2)
-                canvas.axes.set_title(title, loc="left", size="medium", pad=4)
-            rows = [row + 2.2 * canvases[0].line for row in rows]
-        height = sum(rows) + _add_legend(figure, canvases, columns)
-        figure.set_figheight(height + _add_title(figure, canvases[0], chart.title, columns))
+                keep_as_text([canvas.axes.set_title(title, loc="left", size="medium", pad=4)])
+            rows = [row + 2.2 * first.line for row in rows]
+        body = sum(rows) + _add_title(figure, first, chart.title, columns)
+        caption = _caption(chart, first.letters(0.95) * columns)
+        _set_height(figure, body, _add_footer(figure, canvases, caption, columns))
     return figure
 
 
-def for_a_page(chart: Chart, place: str) -> list[tuple[str, ChartFigure]]:
-    """A figure for each panel, with its description: on a `card`, as the `lead`, or elsewhere."""
-    panels, is_compact = panels_of(chart), place == "card"
-    inches = _HALF if is_compact else _panel_width(chart)
-    in_fours = len(panels) % 4 == 0 and inches == _NARROW and _longest_label(chart) <= _TINY_LABEL
-    if panels[1:] and (place == "lead" or in_fours):
-        inches = _HALF
-    with styled("report", _COMPACT_FONT if is_compact else 9 if inches == _HALF else None):
+def _width_on_a_page(chart: Chart, place: str) -> float:
+    if place == "card":
+        return _NARROW
+    count = len(panels_of(chart))
+    inches = _panel_width(chart)
+    fits_in_fours = count % 4 == 0 and inches == _NARROW and _longest_label(chart) <= _TINY_LABEL
+    if count > 1 and (place == "lead" or fits_in_fours):
+        return _HALF
+    return min(inches, _WIDE_ON_A_PAGE)
+
+
+def for_a_page(chart: Chart, place: str) -> list[tuple[str, ChartFigure, int]]:
+    """A separate figure for each panel, with its description and its width in pixels.
+
+    `place` is `card`, `lead` (beside the findings) or `section`.
+    """
+    panels = panels_of(chart)
+    inches = _width_on_a_page(chart, place)
+    with styled("report", _SMALL_FONT):
         figures = [_new_figure(inches, "report") for _ in panels]
-        drawn = _drawn(chart, [figure.add_subplot() for figure in figures], inches, is_compact)
-        for figure, panel, canvas, height in zip(figures, panels, *drawn, strict=True):
-            if panels[1:]:
+        all_axes = [figure.add_subplot() for figure in figures]
+        canvases, heights = _draw_panels(chart, all_axes, inches, is_compact=place == "card")
+        for figure, panel, canvas, height in zip(figures, panels, canvases, heights, strict=True):
+            if len(panels) > 1:
+                # The page has the whole figure's title, but a panel may be copied out of it.
                 height += _add_title(figure, canvas, panel.title, weight="normal")
-            elif not is_compact:
-                height += _add_title(figure, canvas, chart.title)
-            figure.set_figheight(height + _add_legend(figure, [canvas]))
+                caption = _caption(panel, canvas.letters(0.95), f"{chart.title}.")
+            else:
+                height += _add_title(figure, canvas, on_its_own(panel, chart).title)
+                caption = _caption(panel, canvas.letters(0.95))
+            _set_height(figure, height, _add_footer(figure, [canvas], caption))
+    pixels = round(inches * _PIXELS_PER_INCH * (_ENLARGEMENT if inches == _WIDE_ON_A_PAGE else 1))
     titles = (", ".join(dict.fromkeys([chart.title, panel.title])) for panel in panels)
-    return list(zip(titles, figures, strict=True))
+    return [(title, figure, pixels) for title, figure in zip(titles, figures, strict=True)]
 
 
 def _divided(axes: Axes, count: int) -> list[Axes]:
-    """The axes' place, shared out from the top down. They keep the first part."""
+    """Split the axes' place into so many rows. The axes keep the first."""
     place = axes.get_subplotspec()
     if place is None:
         raise InputError(f"this figure has {count} panels, so give ax as many axes, in a list")
-    grid = place.subgridspec(count, 1)
+    grid = place.subgridspec(count, 1, hspace=0.9)
     axes.set_subplotspec(grid[0])
     return [axes, *(axes.figure.add_subplot(grid[part]) for part in range(1, count))]
 
 
+def _label_axes(canvas: Canvas, title: str, caption: str) -> None:
+    """The caption goes between the title and the axes, where any layout leaves room for it."""
+    size = _CAPTION_SIZE * canvas.line * 60
+    pad = 6 + 1.2 * size * len(caption.splitlines())
+    heading = canvas.axes.set_title(wrapped(title, canvas.letters(0.7)), pad=pad)
+    place: dict[str, Any] = {"xycoords": "axes fraction", "textcoords": "offset points"}
+    note = canvas.axes.annotate(
+        caption, (0.5, 1), (0, 3), ha="center", va="bottom", size=size, alpha=0.75, **place
+    )
+    keep_as_text([heading, note])
+
+
 def draw_into(chart: Chart, ax: Any) -> Figure:
-    """On one of the user's axes, or on one for each panel."""
-    all_axes, panels = list(np.ravel(np.array(ax, object))), panels_of(chart)
+    """Draw on one of the user's axes, or on one for each panel."""
+    all_axes = list(np.ravel(np.array(ax, object)))
+    panels = panels_of(chart)
     if not all_axes or not all(isinstance(each, Axes) for each in all_axes):
         raise InputError("ax must be matplotlib axes, as from plt.subplots()")
     with styled("theirs"):
-        if len(all_axes) == 1 < len(panels):
+        is_divided = len(all_axes) == 1 < len(panels)
+        if is_divided:
             all_axes = _divided(all_axes[0], len(panels))
         if len(all_axes) < len(panels):
             raise InputError(f"this figure has {len(panels)} panels, and ax only {len(all_axes)}")
-        all_axes, figure = all_axes[: len(panels)], all_axes[0].figure.figure
+        all_axes = all_axes[: len(panels)]
+        figure: Figure = all_axes[0].figure.figure
         inches = max(all_axes[0].bbox.width / figure.dpi * 1.25, _NARROW)
-        canvases, _ = _drawn(chart, all_axes, inches)
-        for canvas, panel in zip(canvases, panels, strict=True):
-            canvas.axes.set_title(wrapped(panel.title, canvas.letters(0.7)))
-        if entries := _legend_of(canvases):
-            all_axes[0].legend(entries.values(), [wrapped(label, 40, 2) for label in entries])
-    found: Figure = figure
-    return found
+        canvases, _ = _draw_panels(chart, all_axes, inches)
+        for place, (canvas, panel) in enumerate(zip(canvases, panels, strict=True)):
+            if is_divided and place > 0:
+                keep_as_text([canvas.axes.set_title(wrapped(panel.title, canvas.letters(0.7)))])
+            else:
+                caption = _caption(chart if is_divided else panel, canvas.letters(0.8))
+                _label_axes(canvas, on_its_own(panel, chart).title, caption)
+        if entries := _legend_entries(canvases):
+            labels = [wrapped(label, 40, 2) for label in entries]
+            keep_as_text(all_axes[0].legend(entries.values(), labels).get_texts())
+    return figure

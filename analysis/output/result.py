@@ -10,7 +10,7 @@ from itertools import chain, count
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from meeplesim._src.analysis.output.charts import Chart, panels_of
+from meeplesim._src.analysis.output.charts import Chart, on_its_own, panels_of
 from meeplesim._src.analysis.output.document import Document
 from meeplesim._src.analysis.output.tables import for_json
 from meeplesim._src.sim.basics.errors import InputError
@@ -42,7 +42,8 @@ def _file_names(document: Document) -> Iterator[tuple[str, Chart]]:
     taken = set()
     for prefix, each in (("", document), *document.chapters.items()):
         for chart in each.charts:
-            safe = re.sub(r"[^\w-]+", "_", f"{prefix}-" * bool(prefix) + chart.name).strip("_")[:60]
+            wanted = f"{prefix}-{chart.name}" if prefix else chart.name
+            safe = re.sub(r"[^\w-]+", "_", wanted).strip("_")[:60]
             names = chain([safe], (f"{safe}_{number}" for number in count(2)))
             name = next(name for name in names if name.casefold() not in taken)
             taken.add(name.casefold())
@@ -93,7 +94,7 @@ class Result(ABC):
         whole = self._document.charts
         if not whole:
             raise InputError("this result has no figures")
-        charts = {panel.name: panel for chart in whole for panel in panels_of(chart)}
+        charts = {p.name: on_its_own(p, chart) for chart in whole for p in panels_of(chart)}
         charts |= {chart.name: chart for chart in whole}
         chart = whole[0] if name is None else charts[match_name(name, charts, "figure")]
         return draw(chart) if ax is None else draw_into(chart, ax)

@@ -2,6 +2,7 @@
 
 import io
 import shutil
+from collections.abc import Sequence
 from typing import IO, Any
 
 from rich import box
@@ -10,7 +11,8 @@ from rich.table import Table as RichTable
 from rich.text import Text
 
 from meeplesim._src.analysis.output import columns
-from meeplesim._src.analysis.output.document import Card, Document
+from meeplesim._src.analysis.output.cards import STATUS_NAMES, Card, by_urgency
+from meeplesim._src.analysis.output.document import Document
 from meeplesim._src.analysis.output.tables import ResultTable
 from meeplesim._src.sim.basics.notices import printable
 
@@ -18,7 +20,15 @@ _WIDTH_OF_A_FILE = 110
 _READABLE_WIDTH = 100
 _MOST_ROWS = 20
 """Of a study's table. A listing is shown whole."""
-_IN_ASCII = str.maketrans({"−": "-", "±": "+/-", "×": "x", "–": "-", "’": "'", "•": "*"})
+_IN_ASCII = str.maketrans(
+    {"−": "-", "±": "+/-", "×": "x", "–": "-", "’": "'", "•": "*", "…": "..."}
+)
+_STATUS_STYLES = {
+    "look": "bold red",
+    "unsettled": "bold yellow",
+    "fine": "bold green",
+    "info": "bold",
+}
 
 
 class Page:
@@ -79,11 +89,24 @@ class Page:
 
     def card(self, card: Card) -> None:
         self.console.print()
-        tone = {True: "bold yellow", False: "bold green", None: "bold"}[card.needs_a_look]
-        self.paragraph(f"{card.question} {card.answer}.", tone)
-        self.paragraph(card.detail, bullet="  ")
-        if card.next_command:
-            self.unwrapped(f"  Next: {card.next_command}")
+        heading = f"[{STATUS_NAMES[card.status]}] {card.question} {card.answer}."
+        self.paragraph(heading, _STATUS_STYLES[card.status])
+        self.paragraph(card.explanation, bullet="  ")
+        if card.advice:
+            self.paragraph(f"What to do: {card.advice}", bullet="  ")
+        if card.command:
+            self.paragraph(f"{card.command.label}:", "dim", bullet="  ")
+            self.unwrapped(f"    {card.command.line}")
+
+    def cards(self, cards: Sequence[Card]) -> None:
+        urgent, others = by_urgency(cards)
+        groups = {"What most needs attention": urgent, "The other questions": others}
+        for title, group in groups.items():
+            if urgent and group:
+                self.console.print()
+                self.paragraph(title, "bold underline")
+            for card in group:
+                self.card(card)
 
     def rendered(self, grid: RichTable) -> None:
         """Without the spaces that pad each line."""
@@ -98,8 +121,9 @@ def show(document: Document, file: IO[str]) -> None:
     page.paragraph(document.title, "bold")
     if document.subtitle:
         page.paragraph(document.subtitle)
-    for card in document.cards:
-        page.card(card)
+    if document.cards and document.about_players:
+        page.paragraph(document.about_players)
+    page.cards(document.cards)
     if document.findings and not document.cards:
         page.console.print()
         for finding in document.findings:

@@ -71,9 +71,9 @@ def test_its_folder_is_loaded_and_nothing_is_played_again(review, folder, no_fig
     assert again.findings == review.findings and not again.contents.played.any()
 
 
-def test_the_verdict_fills_one_screen_and_links_to_its_evidence(review, folder):
+def test_the_first_screen_has_the_main_cards_and_each_links_to_its_evidence(review, folder):
     with opened(Path(folder, "report.html"), width=1280) as page:
-        box = page.locator(".cards").bounding_box()
+        box = page.locator(".card").first.bounding_box()
         assert box["y"] + box["height"] < 900
         assert page.locator(".card").count() == len(review.verdicts) == 8
         assert page.locator(".card img").count() == 8

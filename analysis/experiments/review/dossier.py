@@ -12,6 +12,8 @@ from meeplesim._src.analysis.experiments.review.notes import (
     TRAINED,
     ReviewNotes,
 )
+from meeplesim._src.analysis.output.cards import Card, Command, Link
+from meeplesim._src.analysis.output.charts import Chart
 from meeplesim._src.sim.basics.command_line import command_line
 
 Kind = TypeVar("Kind", bound=Study)
@@ -25,6 +27,28 @@ def plainly(text: str) -> str:
 
 def player_of(study: Study) -> str:
     return plainly(study._base_setups()[0].labels[0])
+
+
+def make_card(
+    question: str,
+    answer: str,
+    explanation: str,
+    needs_a_look: bool | None,
+    chart: Chart | None,
+    chapter: str,
+    command: str,
+) -> Card:
+    return Card(
+        topic=chart.name if chart else chapter.lower(),
+        question=question,
+        status="info" if needs_a_look is None else "look" if needs_a_look else "fine",
+        answer=answer,
+        explanation=explanation,
+        advice="",
+        command=Command("To look further", command),
+        evidence=Link(chapter=chapter),
+        chart=chart,
+    )
 
 
 @dataclass(frozen=True)

@@ -4,12 +4,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from meeplesim._src.analysis.experiments.review import notes
-from meeplesim._src.analysis.experiments.review.dossier import MOST_MARKS, Dossier, player_of
+from meeplesim._src.analysis.experiments.review.dossier import (
+    MOST_MARKS,
+    Dossier,
+    make_card,
+    player_of,
+)
 from meeplesim._src.analysis.experiments.review.of_play import NOTABLE_GAP
 from meeplesim._src.analysis.findings.effects import ON_WINNING, Effect, in_words, prominence
 from meeplesim._src.analysis.findings.sentences import counted, joined
+from meeplesim._src.analysis.output.cards import Card
 from meeplesim._src.analysis.output.charts import Intervals, Mark
-from meeplesim._src.analysis.output.document import Card
 from meeplesim._src.analysis.stats.estimates import Estimate, percent
 from meeplesim._src.analysis.studies.assumptions.study import Assumptions
 from meeplesim._src.analysis.studies.compare.result import Comparison
@@ -51,7 +56,7 @@ def routes(dossier: Dossier) -> Iterator[Card]:
     needs_a_look = True if extremes else False if viable == len(found) else None
     command = dossier.command("routes", study, players="all")
     question = "Is any route dominant or dead?"
-    yield Card(question, answer, detail, needs_a_look, chart, notes.ROUTES, command)
+    yield make_card(question, answer, detail, needs_a_look, chart, notes.ROUTES, command)
 
 
 def _on_cards(evidence: Evidence) -> str:
@@ -87,7 +92,7 @@ def moves(dossier: Dossier) -> Iterator[Card]:
     needs_a_look = True if extremes else False if is_settled else None
     question, command = "Is any move or card dominant or dead?", dossier.command("moves", study)
     detail += _on_cards(evidence)
-    yield Card(question, answer, detail, needs_a_look, chart, notes.MOVES, command)
+    yield make_card(question, answer, detail, needs_a_look, chart, notes.MOVES, command)
 
 
 def _sizes(name: str, effects: Sequence[Effect]) -> Intervals:
@@ -112,7 +117,7 @@ def options(dossier: Dossier) -> Iterator[Card]:
     moved = {name: effect for name, effect in largest.items() if effect}
     if not moved:
         detail, command = study.findings[0], dossier.command("compare", study, nudge=True)
-        yield Card(question, "None is shown to", detail, None, None, notes.OPTIONS, command)
+        yield make_card(question, "None is shown to", detail, None, None, notes.OPTIONS, command)
         return
     names, ranking = list(largest), evidence.ranking_of(list(evidence.options.values()))
     top = [names[place] for place in ranking.contenders if names[place] in moved]
@@ -130,7 +135,7 @@ def options(dossier: Dossier) -> Iterator[Card]:
         command = dossier.command("sweep", study, vary=f"{name}={values}")
     chart = _sizes("options", effects)
     answer = joined(top) if len(top) <= _MOST_NAMED + 1 else f"{len(top)}, in no clear order"
-    yield Card(question, answer, detail, None, chart, notes.OPTIONS, command)
+    yield make_card(question, answer, detail, None, chart, notes.OPTIONS, command)
 
 
 def assumed(dossier: Dossier) -> Iterator[Card]:
@@ -156,4 +161,4 @@ def assumed(dossier: Dossier) -> Iterator[Card]:
     command = dossier.command("rules", toml=True)
     question = "Does a finding rest on an assumed rule?"
     needs_a_look = True if guesses else None
-    yield Card(question, answer, detail, needs_a_look, chart, notes.ASSUMPTIONS, command)
+    yield make_card(question, answer, detail, needs_a_look, chart, notes.ASSUMPTIONS, command)

@@ -4,11 +4,16 @@ from collections.abc import Iterator, Sequence
 
 from meeplesim._src.analysis.conduct.wording import with_players
 from meeplesim._src.analysis.experiments.review import notes
-from meeplesim._src.analysis.experiments.review.dossier import MOST_MARKS, Dossier, plainly
+from meeplesim._src.analysis.experiments.review.dossier import (
+    MOST_MARKS,
+    Dossier,
+    make_card,
+    plainly,
+)
 from meeplesim._src.analysis.findings import sentences
 from meeplesim._src.analysis.findings.metrics import role_metrics, win_rates
+from meeplesim._src.analysis.output.cards import Card
 from meeplesim._src.analysis.output.charts import Intervals, Mark
-from meeplesim._src.analysis.output.document import Card
 from meeplesim._src.analysis.stats.estimates import Estimate, percent
 from meeplesim._src.analysis.stats.summary import Summary
 from meeplesim._src.analysis.studies.simulate.study import Simulation
@@ -63,7 +68,7 @@ def chance(dossier: Dossier) -> Iterator[Card]:
     like, own = dossier.studies[notes.SEATS], {"nudge": True, "metrics": measure}
     command = dossier.command("compare", like, players=dossier.notes.players, **own)
     chart = _by_count("chance", axis.capitalize(), axis, found)
-    yield Card(question, answer, detail, is_extreme or None, chart, notes.SEATS, command)
+    yield make_card(question, answer, detail, is_extreme or None, chart, notes.SEATS, command)
 
 
 def _gap(summary: Summary) -> str:
@@ -86,7 +91,7 @@ def sides(dossier: Dossier) -> Iterator[Card]:
     detail, (answer, look) = _at(worst, sentences.on_seats(worst, len(counts))[0]), _on_gaps(gaps)
     if not sentences.unfairness(worst, len(counts)):
         detail += f" The gap is {dict(gaps)[players]}."
-    yield Card(f"Are the {what} fair?", answer, detail, look, chart, notes.SEATS, command)
+    yield make_card(f"Are the {what} fair?", answer, detail, look, chart, notes.SEATS, command)
 
 
 def roles(dossier: Dossier) -> Iterator[Card]:
@@ -104,7 +109,7 @@ def roles(dossier: Dossier) -> Iterator[Card]:
     own = {"players": worst.setup.players, "nudge": True, "metrics": "role_gap"}
     command = dossier.command("compare", dossier.studies[notes.SEATS], **own)
     chart, (answer, look) = Intervals("roles", "Roles", marks, "win rate"), _on_gaps(gaps)
-    yield Card("Are the roles fair?", answer, detail, look, chart, notes.SEATS, command)
+    yield make_card("Are the roles fair?", answer, detail, look, chart, notes.SEATS, command)
 
 
 def skill(dossier: Dossier) -> Iterator[Card]:
@@ -127,7 +132,7 @@ def skill(dossier: Dossier) -> Iterator[Card]:
     command = dossier.command("skill", players="all", master="master" in top.labels)
     detail = plainly(detail).replace("One the ", "One ")
     needs_a_look = not shown if steps else None
-    yield Card("How much is skill?", answer, detail, needs_a_look, chart, notes.SKILL, command)
+    yield make_card("How much is skill?", answer, detail, needs_a_look, chart, notes.SKILL, command)
 
 
 def _settledness(summary: Summary, comparisons: int) -> tuple[float, float]:
@@ -149,7 +154,7 @@ def closeness(dossier: Dossier) -> Iterator[Card]:
         margins = [(each.setup.players, each.estimate("winning_margin")) for each in contests]
         detail = _at(main, f"{sentences.on_endings(main)[0]} Nobody leads at halfway.")
         chart = _by_count("closeness", "The winning margin", "points ahead", margins)
-        yield Card(question, "Only the end tells", detail, None, chart, notes.SEATS, command)
+        yield make_card(question, "Only the end tells", detail, None, chart, notes.SEATS, command)
         return
     ends = {summary.setup.players: _settledness(summary, len(counts)) for summary in counts}
     answer, needs_a_look = "The leader is favoured", None
@@ -171,4 +176,4 @@ def closeness(dossier: Dossier) -> Iterator[Card]:
         for measure, series in (("leader_wins", "leader"), ("comeback_rate", "last"))
     ]
     chart = Intervals("closeness", "Who wins, by place at halfway", marks, "win rate", "chance")
-    yield Card(question, answer, detail, needs_a_look, chart, notes.SEATS, command)
+    yield make_card(question, answer, detail, needs_a_look, chart, notes.SEATS, command)

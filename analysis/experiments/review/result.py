@@ -10,11 +10,12 @@ from meeplesim._src.analysis.experiments.review import notes, of_design, of_play
 from meeplesim._src.analysis.experiments.review.dossier import Dossier, player_of
 from meeplesim._src.analysis.experiments.review.notes import ReviewNotes
 from meeplesim._src.analysis.experiments.review.second_opinion import on_players, opinions
+from meeplesim._src.analysis.findings.players import about_players, figure_source
 from meeplesim._src.analysis.findings.provenance import assumed_line
 from meeplesim._src.analysis.findings.sentences import counted, joined
-from meeplesim._src.analysis.output.document import Card, Document, Section
+from meeplesim._src.analysis.output.cards import Card, verdicts_table
+from meeplesim._src.analysis.output.document import Document, Section
 from meeplesim._src.analysis.output.members import Tabled
-from meeplesim._src.analysis.output.tables import ResultTable
 
 _ASKED = [of_play.chance, of_play.sides, of_play.roles, of_play.skill, of_play.closeness]
 _ASKED += [of_design.routes, of_design.moves, of_design.options]
@@ -33,7 +34,7 @@ class Review(Experiments):
         dossier, found = self._dossier, opinions(self._dossier)
         disputed = {opinion.topic for opinion in found if opinion.differs}
         cards = [
-            replace(card, detail=f"{card.detail} It depends on the players.")
+            replace(card, explanation=f"{card.explanation} It depends on the players.")
             if card.chart and card.chart.name in disputed
             else card
             for ask in _ASKED
@@ -73,14 +74,9 @@ class Review(Experiments):
 
     def _compose(self) -> Document:
         whole, cards = super()._compose(), self._cards()
-        rows = [
-            {"question": card.question, "answer": card.answer, "detail": card.detail}
-            | {"needs_a_look": card.needs_a_look, "study": card.chapter, "next": card.next_command}
-            for card in cards
-        ]
         tables = [
             replace(t, in_terminal=False, in_report=False)
-            for t in (ResultTable("verdicts", rows), *whole.tables)
+            for t in (verdicts_table(cards), *whole.tables)
         ]
         advice = "--report FILE.html shows the evidence"
         if notes.TRAINING in self._studies and self._dossier.notes.folder is None:
@@ -88,6 +84,7 @@ class Review(Experiments):
         setups = [
             study._base_setups() for name, study in self._studies.items() if name == notes.SEATS
         ]
+        played = [setup for study in self._studies.values() for setup in study._base_setups()]
         return replace(
             whole,
             title=f"{self._index.title}: a review" + " (partial results)" * self._index.partial,
@@ -101,6 +98,8 @@ class Review(Experiments):
                 *whole.footer,
             ],
             cards=cards,
+            about_players=about_players(played) if played else "",
+            source=figure_source(played, self._games) if played else "",
             chapters={
                 name: replace(each, sections=each.sections[:1])
                 if name == notes.SEATS_AGAIN

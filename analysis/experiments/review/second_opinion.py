@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from meeplesim._src.analysis.experiments.review import notes
-from meeplesim._src.analysis.experiments.review.dossier import Dossier, player_of
+from meeplesim._src.analysis.experiments.review.dossier import Dossier, make_card, player_of
 from meeplesim._src.analysis.findings import metrics
 from meeplesim._src.analysis.findings.effects import DISAGREEMENTS, agreement, in_words
 from meeplesim._src.analysis.findings.metrics import MetricEntry
 from meeplesim._src.analysis.findings.sentences import bare, joined, players_text
+from meeplesim._src.analysis.output.cards import Card
 from meeplesim._src.analysis.output.charts import Intervals, Mark
-from meeplesim._src.analysis.output.document import Card
 from meeplesim._src.analysis.stats.estimates import Estimate, interval
 from meeplesim._src.analysis.stats.summary import Summary
 from meeplesim._src.analysis.studies.compare.result import Comparison
@@ -131,6 +131,6 @@ def on_players(dossier: Dossier, found: list[Opinion]) -> Iterator[Card]:
         "train", players=dossier.notes.players, against=against, save="bot.npz"
     )
     question = "Does a finding depend on the players?"
-    yield Card(
+    yield make_card(
         question, answer, detail.strip(), bool(differing) or None, chart, notes.SEATS_AGAIN, command
     )
