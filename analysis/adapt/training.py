@@ -1,22 +1,28 @@
 """Trains a player from a teacher, or on from an earlier player, and seats what it has learned."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
 
+from meeplesim._src.analysis.conduct.conductor import seed_for
 from meeplesim._src.sim.basics.errors import InputError
 from meeplesim._src.sim.define.attachments import Attachment
 from meeplesim._src.sim.define.game import Game
 from meeplesim._src.sim.define.rules import Rules
 from meeplesim._src.sim.define.strategy import DefaultAssistant, Entrant
+from meeplesim._src.sim.learn import design
+from meeplesim._src.sim.learn.arena import SHARDS, Arena, Mean
+from meeplesim._src.sim.learn.model import Model
 from meeplesim._src.sim.learn.network import MOST_MOVES
 from meeplesim._src.sim.learn.player_file import History, LearnedPlayer, read_player
-from meeplesim._src.sim.learn.recipe import recipe_for
-from meeplesim._src.sim.learn.shards import Shards
-from meeplesim._src.sim.learn.trainer import Trainer
+from meeplesim._src.sim.learn.trainer import Goal, Trainer
 from meeplesim._src.strategies.any_game._learned_play import PlayerFile
 from meeplesim._src.strategies.any_game.learned import learned
 from meeplesim._src.strategies.lineup import make_entrant
+
+CHECKPOINTS = 10
+_FULL_TRUST = 30.0
+_NOTABLY_STRONGER = 0.01
 
 
 def player_file_of(entrant: Entrant) -> Attachment | None:
@@ -25,9 +31,13 @@ def player_file_of(entrant: Entrant) -> Attachment | None:
     return entrant.values["file"] if is_learned else None
 
 
+def is_random(entrant: Entrant) -> bool:
+    return entrant.strategy.built_in and entrant.strategy.name == "random"
+
+
 def teacher_of(game: Game, start: Entrant | None) -> Entrant | None:
     """The strategy whose moves a player is told, if its training starts from this one."""
-    if start is None or (start.strategy.built_in and start.strategy.name == "random"):
+    if start is None or is_random(start):
         return None
     if file := player_file_of(start):
         return start.assistants["teacher"] if read_player(file, game).teacher else None
@@ -40,12 +50,39 @@ def seated(game: Game, file: Attachment, start: Entrant | None) -> Entrant:
     return Entrant(learned, {"file": file, "teacher": DefaultAssistant(**vars(teacher))})
 
 
+def why_untrainable(rules: Rules) -> str:
+    """The reason why no player can be trained under these rules, or else nothing."""
+    game = rules.game
+    if rules.plain:
+        return "training plays too many games for --plain"
+    if game.moves > MOST_MOVES:
+        return f"{game.name} has {game.moves:,} moves; a player can learn at most {MOST_MOVES:,}"
+    return ""
+
+
+def _model_of(entrant: Entrant | None, rules: Rules) -> tuple[Model, History] | None:
+    if entrant is None or not (file := player_file_of(entrant)):
+        return None
+    player = read_player(file, rules.game)
+    return player.models[player.nearest_count(rules.players)]
+
+
+def arena_with(rules: Rules, player: Entrant, workers: int, shards: int = SHARDS) -> Arena:
+    """An arena whose focus is this player. A heuristic plays as the teacher of an empty network."""
+    arena = Arena(rules, teacher_of(rules.game, player), workers, shards)
+    if found := _model_of(player, rules):
+        noise = player.values["noise"]
+        arena.seat(found[0] if noise is None else replace(found[0], noise=noise))
+    else:
+        trust = 0.0 if is_random(player) else _FULL_TRUST
+        arena.seat(replace(design.blind(rules.game, trust), noise=1.0))
+    return arena
+
+
 class Course:
     """One training. `start` is a teacher, a learned player to go on from, or None.
 
-    The learner holds every seat, or one side among `against`. Its progress is measured among
-    those, or else among `rival`. `lean` says what a point from each source counts to it, where that
-    is not 1.
+    The learner holds every seat, or else one side among the rivals in `against`.
     """
 
     def __init__(
@@ -55,55 +92,94 @@ class Course:
         seed: int,
         workers: int,
         *,
-        against: Entrant | None = None,
-        rival: Entrant | None = None,
-        lean: Mapping[str, float] | None = None,
+        against: Sequence[Entrant] = (),
+        goal: Goal | None = None,
+        shards: int = SHARDS,
     ) -> None:
-        game, teacher = rules.game, teacher_of(rules.game, start)
-        if rules.plain:
-            raise InputError("training plays too many games for --plain; leave it out")
-        if game.moves > MOST_MOVES:
-            raise InputError(
-                f"{game.name} has {game.moves:,} moves; a player can learn at most {MOST_MOVES:,}"
-            )
-        self.rules, self.teacher, self._games_before = rules, teacher, 0
-        rival = against or rival or make_entrant(game, "random")
-        self._empty, model = LearnedPlayer(game, teacher.label if teacher else None), None
-        if start and (file := player_file_of(start)):
-            earlier = read_player(file, game)
-            model, history = earlier.models[earlier.nearest_count(rules.players)]
-            self._games_before = history.games
-        recipe = replace(recipe_for(model), rival_share=float(bool(against)), lean=lean or {})
-        self._shards = Shards(rules, teacher, rival, workers)
+        if reason := why_untrainable(rules):
+            raise InputError(reason)
+        self.rules = rules
+        self.teacher = teacher_of(rules.game, start)
+        self._start = start
+        self._against = against
+        self._measuring_seed = seed_for(seed, 0)
+        model, history = _model_of(start, rules) or (None, History.of(rules))
+        self._games_before = history.games
+        self.arena = Arena(rules, self.teacher, workers, shards)
         try:
-            self.trainer = Trainer(rules, self._shards, recipe, seed, model)
+            self.arena.set_rivals(against)
+            self.trainer = Trainer(self.arena, seed, model, goal)
         except BaseException:
             self.close()
             raise
+        self.checkpoints = [(0, self.trainer.model())]
+        """The model after so many games: at the start, and after each tenth of the training."""
+        self.kept: tuple[int, Model] | None = None
+        """The checkpoint that `keep_strongest` chose."""
 
-    def player(self, others: LearnedPlayer | None = None) -> LearnedPlayer:
-        """What it has learned so far, beside the others' models for other player counts."""
-        history = History.of(self.rules, self._games_before + self.trainer.games)
-        own = {self.rules.players: (self.trainer.model(), history)}
-        return replace(self._empty, models={**(others or self._empty).models, **own})
+    def learn(self, budget: int) -> Iterator[bool]:
+        """Train, and yield after each step whether it made a checkpoint."""
+        for _ in self.trainer.learn(budget):
+            is_due = self.trainer.games * CHECKPOINTS >= budget * len(self.checkpoints)
+            if is_due:
+                self.checkpoints.append((self.trainer.games, self.trainer.model()))
+            yield is_due
+
+    def _as_player(self, games: int, model: Model) -> LearnedPlayer:
+        history = History.of(self.rules, self._games_before + games)
+        teacher = self.teacher.label if self.teacher else None
+        return LearnedPlayer(self.rules.game, teacher, {self.rules.players: (model, history)})
+
+    def player(self) -> LearnedPlayer:
+        """The checkpoint that was kept, or else what it has learned so far."""
+        return self._as_player(*self.kept or (self.trainer.games, self.trainer.model()))
+
+    def entrant(self, checkpoint: int | None = None) -> Entrant:
+        """The player as a strategy, or else one of its checkpoints."""
+        if checkpoint is None:
+            player = self.player()
+        else:
+            player = self._as_player(*self.checkpoints[checkpoint])
+        return seated(self.rules.game, Attachment(player.as_bytes()), self._start)
+
+    def measure(self, rival: Entrant, games: int) -> Mean:
+        """The learner's result among a rival, on deals that it never learns from."""
+        self.arena.set_rivals([rival])
+        result = self.arena.measure(self._measuring_seed, games).result
+        self.arena.set_rivals(self._against)
+        return result
+
+    def keep_strongest(self, games: int) -> list[Mean]:
+        """End the training, and go back to a checkpoint if that is clearly the stronger player.
+
+        Returns each checkpoint's result among the finished player, or among its rivals if it
+        was trained against some.
+        """
+        arena, results = self.arena, []
+        if not self._against and len(self.rules.sides) > 1:
+            arena.set_rivals([self.entrant()])
+        self.kept = self.checkpoints[-1]
+        for _, model in self.checkpoints:
+            arena.seat(model)
+            results.append(arena.measure(self._measuring_seed, games).result)
+        best = max(range(len(results)), key=lambda place: results[place].value)
+        if results[best].exceeds(results[-1], _NOTABLY_STRONGER):
+            self.kept = self.checkpoints[best]
+        arena.seat(self.kept[1])
+        return results
 
     def close(self) -> None:
-        self._shards.close()
+        self.arena.close()
 
 
 def trained(
-    rules: Rules,
-    start: Entrant | None,
-    budget: int,
-    seed: int,
-    workers: int,
-    lean: Mapping[str, float] | None = None,
+    rules: Rules, start: Entrant | None, budget: int, seed: int, workers: int
 ) -> Attachment:
     """The file of a player that has taught itself for so many games. `seated` makes it an entrant.
 
     The same arguments give the same bytes on any number of workers.
     """
-    with closing(Course(rules, start, seed, workers, lean=lean)) as course:
-        for _ in course.trainer.learn(budget):
+    with closing(Course(rules, start, seed, workers)) as course:
+        for _ in course.learn(budget):
             pass
         return Attachment(course.player().as_bytes())

@@ -20,11 +20,13 @@ _MOMENTUM, _SIZE_MEMORY = 0.8, 0.99
 
 ADAM = record(
     weights=reference(np.float32, writable=True),
+    average=reference(np.float32, writable=True),  # a slow average of the weights
     gradients=reference(np.float32, 2, writable=True),  # by shard
     momentum=reference(np.float32, writable=True),
     sizes=reference(np.float64, writable=True),  # the mean square of each row's gradient
     lineage=reference(LINEAGE),
-    rate=float,
+    learning_rate=float,
+    average_pace=float,
     seen=float,  # how much of its memory `sizes` has filled
 )
 
@@ -51,7 +53,8 @@ def step(adam: Record) -> int:
             sizes[row] += (1 - _SIZE_MEMORY) * (size - sizes[row])
             smoothed = vector_at(momentum, row) * _MOMENTUM + gradient * (1 - _MOMENTUM)
             put_vector(momentum, row, smoothed)
-            pace = adam.rate * lineage[row].pace / (math.sqrt(sizes[row] / adam.seen) + 0.01)
+            spread = math.sqrt(sizes[row] / adam.seen) + 0.01
+            pace = adam.learning_rate * lineage[row].pace / spread
             put_vector(total, row, smoothed * pace)
     put_vector(total, 0, zero_vector())
     for row in range(1, len(lineage)):
@@ -60,6 +63,11 @@ def step(adam: Record) -> int:
         _add(array_in(adam.weights), row, total, row)
     for row in range(len(lineage)):
         put_vector(total, row, zero_vector())
+    if adam.average_pace > 0:
+        weights, average = array_in(adam.weights), array_in(adam.average)
+        for row in range(len(lineage)):
+            kept = vector_at(average, row) * (1 - adam.average_pace)
+            put_vector(average, row, kept + vector_at(weights, row) * adam.average_pace)
     return 0
 
 

@@ -38,27 +38,27 @@ _FIRST_SPREAD = 0.12
 _DERIVED = (LESS_OWN, FROM_THE_TOP)
 
 
-def _entries(leaf: Leaf, index: Sequence[int | Array], sights: Array, players: int) -> Array:
-    numbers, axis = sights, seat_axis(leaf)
+def _entries(leaf: Leaf, index: Sequence[int | Array], observations: Array, players: int) -> Array:
+    numbers, axis = observations, seat_axis(leaf)
     for name in leaf.path:
         numbers = numbers[name]
-    turned = [(sights["seat"] + i) % players if n == axis else i for n, i in enumerate(index)]
-    picked = np.ascontiguousarray(numbers[np.arange(len(sights)), *turned])
+    turned = [(observations["seat"] + i) % players if n == axis else i for n, i in enumerate(index)]
+    picked = np.ascontiguousarray(numbers[np.arange(len(observations)), *turned])
     return picked.view(f"i{picked.itemsize}").astype(np.int64)
 
 
-def observe(feature: Feature, sights: Array, leaves: dict[str, Leaf], players: int) -> Array:
-    """The whole number that a feature reads in each sight, before any bits are taken from it."""
+def observe(feature: Feature, observations: Array, leaves: dict[str, Leaf], players: int) -> Array:
+    """The whole number that a feature reads in each observation, before any bits are taken from it."""
     leaf, index = feature.leaf, feature.index
     if feature.how == FROM_THE_TOP:
-        place = _entries(length_of(leaf, leaves), index[:-1], sights, players) - 1 - feature.depth
-        things = _entries(leaf, (*index[:-1], place.clip(0, leaf.shape[-1] - 1)), sights, players)
+        place = _entries(length_of(leaf, leaves), index[:-1], observations, players) - 1 - feature.depth
+        things = _entries(leaf, (*index[:-1], place.clip(0, leaf.shape[-1] - 1)), observations, players)
         return np.where((place >= 0) & (place < leaf.shape[-1]), things, -1)
-    numbers = _entries(leaf, index, sights, players)
+    numbers = _entries(leaf, index, observations, players)
     if feature.how == LESS_OWN:
-        return numbers - _entries(leaf, (0,), sights, players)
+        return numbers - _entries(leaf, (0,), observations, players)
     if feature.how == A_SEAT:
-        return np.where(numbers >= 0, (numbers - sights["seat"]) % players, numbers)
+        return np.where(numbers >= 0, (numbers - observations["seat"]) % players, numbers)
     return numbers
 
 
@@ -96,12 +96,12 @@ def _as_bit_sets(feature: Feature, numbers: Array) -> list[Feature]:
     return [replace(feature, key=(feature.key, n), members=range(n, n + 4)) for n in starts]
 
 
-def _sampled(game: Game, players: int, sights: Array) -> list[_Sampled]:
+def _sampled(game: Game, players: int, observations: Array) -> list[_Sampled]:
     """Those that vary, the most varied first, as far as there is room."""
     leaves = {leaf.name: leaf for leaf in view_leaves(game)}
     by_key: dict[Hashable, list[tuple[Feature, Array]]] = defaultdict(list)
     for declared in features_of(game, players):
-        numbers = observe(declared, sights, leaves, players)
+        numbers = observe(declared, observations, leaves, players)
         for feature in _as_bit_sets(declared, numbers):
             by_key[feature.key].append((feature, numbers))
     groups = [_Sampled([f for f, _ in x], np.stack([n for _, n in x])) for x in by_key.values()]
@@ -137,7 +137,7 @@ class _Designer:
     def read(self, feature: Feature, bits: range, low: int, rows: Sequence[int]) -> None:
         self.fields.setdefault(feature.leaf.name, form_of(feature.leaf))
         field = list(self.fields).index(feature.leaf.name)
-        entry = int(np.ravel_multi_index(feature.index, feature.leaf.shape))
+        entry = _entry_of(feature)
         where = (field, entry, feature.how, feature.depth, bits.start, len(bits), feature.slot)
         self.readings.append((*where, low, low + len(rows) - 1, len(self.lookup)))
         self.lookup += rows
@@ -211,6 +211,10 @@ class _Designer:
         return weights.astype(np.float16)
 
 
+def _entry_of(feature: Feature) -> int:
+    return int(np.ravel_multi_index(feature.index, feature.leaf.shape))
+
+
 def _all_bits(feature: Feature) -> range:
     return range(WORD_BITS if feature.how in _DERIVED else 8 * feature.leaf.dtype.itemsize)
 
@@ -229,9 +233,8 @@ def _likely_range(group: _Sampled) -> tuple[int, int]:
     return low, high if field.high is None else max(min(high, field.high), low)
 
 
-def untrained(game: Game, players: int, sights: Array, trust: float, seed: int) -> Model:
-    designer, groups = _Designer(seed), _sampled(game, players, sights)
-    moves = designer.moves(game)
+def _add_groups(designer: _Designer, groups: Sequence[_Sampled]) -> Array:
+    """Give each group its rows, as far as there is room. Returns all the readings, by slot."""
     for group in groups:
         if len(designer.lineage) > _MOST_ROWS:
             break
@@ -242,15 +245,57 @@ def untrained(game: Game, players: int, sights: Array, trust: float, seed: int) 
         else:
             designer.add_amounts(group, _FINE_STEPS if len(groups) <= _FEW_KEYS else _STEPS)
     readings = np.array(designer.readings, READING)
+    return readings[np.argsort(readings["slot"], kind="stable")]
+
+
+def untrained(game: Game, players: int, observations: Array, trust: float, seed: int) -> Model:
+    """A model with random weights, which reads whatever varies in the observations."""
+    designer = _Designer(seed)
+    moves = designer.moves(game)
+    readings = _add_groups(designer, _sampled(game, players, observations))
     return Model(
         fields=designer.fields,
-        colours=int(np.bitwise_or.reduce(sights["colours"])),
+        colours=int(np.bitwise_or.reduce(observations["colours"])),
         trust=trust,
-        readings=readings[np.argsort(readings["slot"], kind="stable")],
+        readings=readings,
         lookup=np.array(designer.lookup, np.int32),
         moves=moves,
         lineage=np.array(designer.lineage, LINEAGE),
         weights=designer.weights(),
+    )
+
+
+def extended(model: Model, game: Game, players: int, observations: Array) -> Model:
+    """The model, reading also the entries that the game has gained. It plays as it did before."""
+    designer = _Designer(0)
+    designer.fields = dict(model.fields)
+    designer.lineage = model.lineage.tolist()
+    designer.readings = model.readings.tolist()
+    designer.lookup = model.lookup.tolist()
+    names = list(model.fields)
+    known = {(names[field], entry) for field, entry in model.readings[["field", "entry"]].tolist()}
+
+    room, groups = net.MOST_PROBES - len(model.readings), []
+    for group in _sampled(game, players, observations):
+        new = [
+            place
+            for place, each in enumerate(group.features)
+            if (each.leaf.name, _entry_of(each)) not in known and each.how not in _DERIVED
+        ]
+        if 0 < len(new) <= room:
+            features = [replace(group.features[place], slot=0) for place in new]
+            groups.append(_Sampled(features, group.numbers[new]))
+            room -= len(new)
+    readings = _add_groups(designer, groups)
+    new_rows = np.zeros((len(designer.lineage) - len(model.lineage), LANES), np.float16)
+    return replace(
+        model,
+        fields=designer.fields,
+        readings=readings,
+        lookup=np.array(designer.lookup, np.int32),
+        lineage=np.array(designer.lineage, LINEAGE),
+        weights=np.concatenate([model.weights, new_rows]),
+        new_fields=False,
     )
 
 

@@ -1,6 +1,7 @@
 """A learned player for one number of players, as plain arrays; and the same, ready to play."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -16,11 +17,15 @@ from meeplesim._src.sim.learn.features import (
     seat_axis,
     view_leaves,
 )
+from meeplesim._src.sim.parts.axes import SEAT
 from meeplesim._src.sim.parts.bits import WORD_BITS
 from meeplesim._src.sim.parts.fields import ListOf
 from meeplesim._src.sim.parts.records import Array, Record, allocate, record
 from meeplesim._src.sim.parts.references import refer
 from meeplesim._src.sim.parts.state import Leaf
+
+_RAREST = 0.02
+"""Training keeps a small chance on every move in order to explore. Play leaves those moves out."""
 
 READING = record(
     **dict.fromkeys(("field", "entry", "how", "depth", "first_bit", "bits", "slot"), np.int32),
@@ -44,6 +49,12 @@ class Model:
     lineage: Array
     weights: Array
     """`[row, lane]`, in half precision."""
+    noise: float = 0.0
+    """The temperature at which it samples its moves by default."""
+    counts_seats_from_mover: bool = True
+    """Whether a move's rows for "seat 2" stand for the seat after the one that moves."""
+    new_fields: bool = False
+    """Whether the game has gained cards, or the like, that the model does not read yet."""
 
 
 def form_of(leaf: Leaf) -> tuple[int, ...]:
@@ -56,12 +67,12 @@ def spare_bits(leaf: Leaf) -> int:
 
 
 def _start(leaf: Leaf, game: Game) -> int:
-    places: Any = net.sight_layout(game.state_layout).fields
+    places: Any = net.observation_layout(game.state_layout).fields
     return int(places[leaf.path[0]][1]) + leaf.offset
 
 
 def _offsets(leaf: Leaf, index: tuple[int, ...], game: Game, players: int) -> Array:
-    """Where an entry lies in the sight, by the seat to move."""
+    """Where an entry lies in the observation, by the seat to move."""
     axis, offsets = seat_axis(leaf), np.full(players, _start(leaf, game))
     for place, (entry, stride) in enumerate(zip(index, leaf.strides, strict=False)):
         offsets += stride * ((np.arange(players) + entry) % players if place == axis else entry)
@@ -71,6 +82,23 @@ def _offsets(leaf: Leaf, index: tuple[int, ...], game: Game, players: int) -> Ar
 def length_of(leaf: Leaf, leaves: dict[str, Leaf]) -> Leaf:
     assert isinstance(leaf.field, ListOf)
     return leaves[".".join((*leaf.path[:-1], leaf.field.length))]
+
+
+@lru_cache(16)
+def _moves_from_mover(game: Game, players: int) -> Array:
+    """`[mover, move]`: the same move, with its arguments that are seats counted from the mover."""
+    turned = np.tile(np.arange(game.moves), (players, 1))
+    for number, move in game.named_moves.items():
+        axes = move.kind.arguments
+        if SEAT not in axes.values() or not callable(move.kind.number):
+            continue
+        for mover in range(players):
+            values = (
+                (value - mover) % players if axes[name] == SEAT and value < players else value
+                for name, value in move.arguments.items()
+            )
+            turned[mover, number] = move.kind.number(*values)
+    return turned
 
 
 class Network:
@@ -89,16 +117,20 @@ class Network:
         derived = np.zeros((players, len(self._derived)), net.DERIVED)
         for place, column in enumerate(self._derived.values()):
             derived[:, place] = column
+        moves = np.stack([model.moves] * players)
+        if model.counts_seats_from_mover:
+            moves = model.moves[_moves_from_mover(game, players)]
         self.weights = aligned_rows(len(model.weights))
         self.weights[:] = model.weights.reshape(-1)
         self._arrays = {"weights": self.weights, "probes": probes, "derived": derived}
-        self._arrays |= {"lookup": np.array(self._lookup, np.int32), "moves": model.moves.copy()}
+        self._arrays |= {"lookup": np.array(self._lookup, np.int32), "moves": moves}
         self.record: Record = allocate(net.NETWORK)
         for name, array in self._arrays.items():
             refer(self.record[name], array)
         slots = np.bincount(model.readings["slot"], minlength=net.SLOTS)
         self.record["slot_ends"], self.record["colours"] = slots.cumsum(), model.colours
         self.record["trust"], self.record["choose"] = model.trust, net.compile_choice().address
+        self.record["noise"], self.record["rarest"] = model.noise, _RAREST
 
     def _aim(self, probes: Array, reading: Record, leaf: Leaf) -> None:
         index = tuple(map(int, np.unravel_index(reading["entry"], leaf.shape)))
@@ -122,7 +154,7 @@ class Network:
             probes["offset"] = 8 * self._derive(leaf, index, reading, probes["offset"])
 
     def _derive(self, leaf: Leaf, index: tuple[int, ...], reading: Record, offsets: Array) -> int:
-        """The number's place among the derived ones, with which a sight begins."""
+        """The number's place among the derived ones, with which an observation begins."""
         column = np.zeros(self._players, net.DERIVED)
         column["offset"], column["spare"] = offsets, spare_bits(leaf)
         other, other_index = leaf, (0,) if reading["how"] == LESS_OWN else index[:-1]

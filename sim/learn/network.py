@@ -67,32 +67,34 @@ NETWORK = record(
     probes=reference(PROBE, 2),  # by the seat to move, slot after slot
     derived=reference(DERIVED, 2),
     lookup=reference(np.int32),
-    moves=reference(MOVE),
+    moves=reference(MOVE, 2),  # by the seat to move, as seats are counted from it
     slot_ends=(np.int64, SLOTS),
     colours=np.int64,  # the bit set of the slots that were in play in training
     trust=np.float64,  # what the teacher's move gains before any training
+    noise=np.float64,  # the temperature at which it samples its moves by default
+    rarest=np.float64,  # it never draws a move that is less likely than this share of the best
     choose=np.int64,  # the address of `choose`
 )
 
-_SIGHT_HEAD: dict[str, Any] = {
+_OBSERVATION_HEAD: dict[str, Any] = {
     "derived": (np.int64, MOST_DERIVED),
     "seat": np.int64,
     "hint": np.int64,  # the teacher's move, or -1
     "colours": np.int64,  # the bit set of the slots that have had a legal move in this game
 }
-SIGHT, LEGAL = record(**_SIGHT_HEAD), record(words=(np.int64, 1))
-"""How every game's sight, and its legal moves, begin."""
+OBSERVATION, LEGAL = record(**_OBSERVATION_HEAD), record(words=(np.int64, 1))
+"""How every game's observation, and its legal moves, begin."""
 
 
-def sight_layout(state: Layout) -> Layout:
+def observation_layout(state: Layout) -> Layout:
     """What a network is shown. A probe reads a whole word, so one spare word follows."""
-    return record(**_SIGHT_HEAD, table=state["table"], me=state["private"].base, spare=np.int64)
+    return record(**_OBSERVATION_HEAD, table=state["table"], me=state["private"].base, spare=np.int64)
 
 
-def show(sight: Record, table: Record, me: Record) -> None:
-    copy_into(sight.table, table)
-    copy_into(sight.me, me)
-    sight.seat, sight.hint = table.seat, -1
+def show(observation: Record, table: Record, me: Record) -> None:
+    copy_into(observation.table, table)
+    copy_into(observation.me, me)
+    observation.seat, observation.hint = table.seat, -1
 
 
 def exp(power: float) -> float:
@@ -103,28 +105,28 @@ def exp(power: float) -> float:
     return value
 
 
-def _number(sight: Record, offset: int, spare: int) -> int:
-    return word_in(sight, offset) << spare >> spare
+def _number(observation: Record, offset: int, spare: int) -> int:
+    return word_in(observation, offset) << spare >> spare
 
 
-def _derive(network: Record, sight: Record) -> None:
+def _derive(network: Record, observation: Record) -> None:
     wanted = array_in(network.derived)
     for index in range(wanted.shape[1]):
-        each = wanted[sight.seat, index]
-        other = _number(sight, each.other, each.other_spare)
+        each = wanted[observation.seat, index]
+        other = _number(observation, each.other, each.other_spare)
         place = other - 1 - each.depth
         if each.longest == 0:
-            sight.derived[index] = _number(sight, each.offset, each.spare) - other
+            observation.derived[index] = _number(observation, each.offset, each.spare) - other
         elif 0 <= place < each.longest:
             offset = each.offset + place * ((WORD_BITS - each.spare) >> 3)
-            sight.derived[index] = _number(sight, offset, each.spare)
+            observation.derived[index] = _number(observation, offset, each.spare)
         else:
-            sight.derived[index] = -1
+            observation.derived[index] = -1
 
 
-def list_moves(network: Record, sight: Record, legal: Record, listed: Array) -> tuple[int, int]:
+def list_moves(network: Record, observation: Record, legal: Record, listed: Array) -> tuple[int, int]:
     """How many moves are legal, and the bit set of their colours' slots."""
-    moves, count, slots = array_in(network.moves), 0, 0
+    moves, count, slots = array_in(network.moves)[observation.seat], 0, 0
     for word in range((len(moves) + WORD_BITS - 1) // WORD_BITS):
         for member in members(word_in(legal, 8 * word)):
             move = word * WORD_BITS + member
@@ -132,20 +134,21 @@ def list_moves(network: Record, sight: Record, legal: Record, listed: Array) -> 
             count += 1
             slots |= only(moves[move].slot) | only(moves[move].second_slot)
     slots &= ~only(0)
-    sight.colours |= slots | network.colours
+    observation.colours |= slots | network.colours
     return count, slots
 
 
-def _slot_sum(network: Record, sight: Record, slot: int, picked: Array) -> Vector:
-    weights, probes = array_in(network.weights), array_in(network.probes)[sight.seat]
+def _slot_sum(network: Record, observation: Record, slot: int, picked: Array) -> Vector:
+    weights, probes = array_in(network.weights), array_in(network.probes)[observation.seat]
     lookup, total = array_in(network.lookup), vector_at(weights, SLOT_BIAS + slot)
     for index in range(network.slot_ends[slot - 1] if slot else 0, network.slot_ends[slot]):
         probe = probes[index]
-        number = word_in(sight, probe.offset) << probe.left >> probe.right
+        number = word_in(observation, probe.offset) << probe.left >> probe.right
         picked[index] = row = lookup[probe.lookup + min(max(number, probe.low), probe.high)]
         total += vector_at(weights, row)
-    if sight.hint >= 0 and array_in(network.moves)[sight.hint].slot == slot:
-        total += vector_at(weights, array_in(network.moves)[sight.hint].hint_row)
+    moves = array_in(network.moves)[observation.seat]
+    if observation.hint >= 0 and moves[observation.hint].slot == slot:
+        total += vector_at(weights, moves[observation.hint].hint_row)
     return total
 
 
@@ -160,15 +163,15 @@ def _activate(activity: Array, row: int, total: Vector) -> None:
     put_vector(activity, row, where_positive(total, total))
 
 
-def think(network: Record, sight: Record, slots: int, activity: Array, picked: Array) -> None:
+def think(network: Record, observation: Record, slots: int, activity: Array, picked: Array) -> None:
     """Fill in the activity, with the detail of these slots, and the row that each probe picked."""
     weights = array_in(network.weights)
-    _derive(network, sight)
-    _activate(activity, OWN, _slot_sum(network, sight, 0, picked))
+    _derive(network, observation)
+    _activate(activity, OWN, _slot_sum(network, observation, 0, picked))
     context, pool = _through(weights, CONTEXT, activity, OWN, zero_vector()), zero_vector()
-    for slot in members(sight.colours):
+    for slot in members(observation.colours):
         own = OWN + ROWS_A_SLOT * slot
-        _activate(activity, own, _slot_sum(network, sight, slot, picked) + context)
+        _activate(activity, own, _slot_sum(network, observation, slot, picked) + context)
         pool += vector_at(activity, own)
     put_vector(activity, POOL, pool)
     whole = _through(weights, GLOBAL, activity, OWN, vector_at(weights, WHOLE_BIAS))
@@ -183,26 +186,31 @@ def head(weights: Array, row: int, activity: Array, slot: int) -> float:
     return dot(vector_at(weights, row), vector_at(activity, DETAIL + ROWS_A_SLOT * slot))
 
 
-def rate(network: Record, sight: Record, activity: Array, listed: Array, ratings: Array) -> int:
+def rate(network: Record, observation: Record, activity: Array, listed: Array, ratings: Array) -> int:
     """Rate each of the listed moves. Returns the place of the best."""
     weights, best = array_in(network.weights), 0
     for place in range(len(listed)):
-        move = array_in(network.moves)[listed[place]]
+        move = array_in(network.moves)[observation.seat, listed[place]]
         rating = head(weights, move.row, activity, move.slot)
         if move.second_row:
             rating += head(weights, move.second_row, activity, move.second_slot)
-        if listed[place] == sight.hint:
+        if listed[place] == observation.hint:
             rating += network.trust + head(weights, TRUST, activity, move.slot)
         ratings[place] = rating
         best = place if rating > ratings[best] else best
     return best
 
 
-def draw(ratings: Array, best: int, sharpness: float, odds: Array, rng: Record) -> int:
-    """Turn ratings into chances, in `odds`, and draw a place by them."""
+def draw(ratings: Array, best: int, sharpness: float, rarest: float, odds: Array, rng: Record) -> int:
+    """Turn ratings into chances, in `odds`, and draw a place by them.
+
+    A move gets no chance at all if it would get less than `rarest` times that of the best.
+    """
     total, top = 0.0, ratings[best]
     for place in range(len(odds)):
         odds[place] = exp((ratings[place] - top) * sharpness)
+        if odds[place] < rarest:
+            odds[place] = 0
         total += odds[place]
     left, drawn = random_fraction(rng), 0
     for place in range(len(odds)):
@@ -212,20 +220,21 @@ def draw(ratings: Array, best: int, sharpness: float, odds: Array, rng: Record) 
     return drawn if drawn < len(odds) else best
 
 
-def choose(network: Record, sight: Record, legal: Record, rng: Record, noise: float) -> int:
+def choose(network: Record, observation: Record, legal: Record, rng: Record, noise: float) -> int:
     """The best-rated move; with noise, any move by its chance, which at 1 is as in training."""
     activity, ratings = stack_rows(MOST_ACTIVITY), stack_rows(RATING_ROWS)
     listed = stack_array(MOST_MOVES)
-    count, slots = list_moves(network, sight, legal, listed)
+    count, slots = list_moves(network, observation, legal, listed)
     if count < 2:
         return listed[0] if count else -1
-    think(network, sight, slots, activity, stack_array(MOST_PROBES))
-    best = rate(network, sight, activity, listed[:count], ratings)
+    think(network, observation, slots, activity, stack_array(MOST_PROBES))
+    best = rate(network, observation, activity, listed[:count], ratings)
     if noise > 0:
-        best = draw(ratings, best, 1 / noise, ratings[:count], rng)
+        rarest = network.rarest if noise == network.noise else 0.0
+        best = draw(ratings, best, 1 / noise, rarest, ratings[:count], rng)
     return int(listed[best])
 
 
 def compile_choice() -> MachineCode:
-    examples = (*map(allocate, (NETWORK, SIGHT, LEGAL, STREAM)), 0.0)
+    examples = (*map(allocate, (NETWORK, OBSERVATION, LEGAL, STREAM)), 0.0)
     return compiled(choose, examples, {}, checked=False, title="the learned players")

@@ -25,6 +25,7 @@ from meeplesim._src.sim.learn import network as net
 from meeplesim._src.sim.learn.adam import LINEAGE
 from meeplesim._src.sim.learn.features import A_SEAT, AS_IT_IS, FROM_THE_TOP, LESS_OWN, view_leaves
 from meeplesim._src.sim.learn.model import READING, Model, form_of
+from meeplesim._src.sim.learn.relabel import ChangedError, Names, names_in, relabelled
 from meeplesim._src.sim.parts.axes import SEAT
 from meeplesim._src.sim.parts.bits import WORD_BITS
 from meeplesim._src.sim.parts.fields import ListOf
@@ -32,7 +33,7 @@ from meeplesim._src.sim.parts.records import Array
 from meeplesim._src.sim.parts.state import Leaf
 from meeplesim._src.sim.play.descriptions import describe_game, hashing_toolkit
 
-FORMAT, VERSION = "meeplesim learned player", 1
+FORMAT, VERSION = "meeplesim learned player", 2
 _ARRAYS = {
     "readings": READING,
     "lookup": np.dtype(np.int32),
@@ -40,6 +41,7 @@ _ARRAYS = {
     "lineage": LINEAGE,
     "weights": np.dtype(np.float16),
 }
+_SETTINGS = ("fields", "colours", "trust", "noise", "counts_seats_from_mover", "new_fields")
 
 
 @dataclass(frozen=True)
@@ -66,6 +68,10 @@ class _Entry:
     fields: dict[str, tuple[int, ...]]
     colours: int
     trust: float
+    # Format 1 has none of these.
+    noise: float = 0.0
+    counts_seats_from_mover: bool = False
+    new_fields: bool = False
 
 
 @dataclass(frozen=True)
@@ -73,9 +79,11 @@ class _Header:
     format: str
     version: int
     game: str
-    moves: str
     teacher: str | None
     players: dict[int, _Entry]
+    names: Names | None = None
+    moves: str = ""
+    """Format 1 has this hash of the moves in place of the names."""
 
 
 def _moves_hash(game: Game) -> str:
@@ -101,15 +109,19 @@ class LearnedPlayer:
         other = [name for name in now.rules if then.rules.get(name) != now.rules[name]]
         is_edited = then.game_code[0] == now.game_code[0] and then.game_code != now.game_code
         is_edited |= then.game_version != now.game_version
-        return ["players"] * (count != rules.players) + other + ["the game's code"] * is_edited
+        if count != rules.players:
+            other.insert(0, "players")
+        if is_edited:
+            other.append("the game's code")
+        return other
 
     def as_bytes(self) -> bytes:
         entries, arrays = {}, dict[str, Array]()
         for count, (model, history) in sorted(self.models.items()):
-            entries[count] = _Entry(history, model.fields, model.colours, model.trust)
+            entries[count] = _Entry(history, **{name: getattr(model, name) for name in _SETTINGS})
             arrays |= {f"{count}/{name}": getattr(model, name) for name in _ARRAYS}
-        about = (self.game.name, _moves_hash(self.game), self.teacher)
-        header = json.dumps(_Header(FORMAT, VERSION, *about, entries), default=vars).encode()
+        about = _Header(FORMAT, VERSION, self.game.name, self.teacher, entries, names_in(self.game))
+        header = json.dumps(about, default=vars).encode()
         written = io.BytesIO()
         with zipfile.ZipFile(written, "w") as archive:
             for name, array in {"header": np.frombuffer(header, np.uint8), **arrays}.items():
@@ -136,6 +148,7 @@ def _soundness(model: Model, game: Game, leaves: list[Leaf]) -> Iterator[bool]:
     rows, readings, moves = len(model.lineage), model.readings, model.moves
     yield model.weights.shape == (rows, LANES) and rows >= net.FIXED_ROWS
     yield bool(np.isfinite(model.weights).all()) and 0 <= model.trust < 1000
+    yield 0 <= model.noise <= 1
     yield len(moves) == game.moves <= net.MOST_MOVES and len(readings) <= net.MOST_PROBES
     yield 0 <= model.colours < 1 << net.SLOTS and model.colours % 2 == 0
     named_rows = (model.lookup, moves["row"], moves["second_row"], moves["hint_row"])
@@ -173,41 +186,57 @@ def _header_in(file: Attachment, text: bytes, game: Game) -> _Header:
     found = json.loads(text)
     if found["format"] != FORMAT:
         raise InputError(f"{file} is not a player that `train` saved")
-    if found["version"] != VERSION:
+    if found["version"] not in range(1, VERSION + 1):
         raise InputError(
-            f"{file} has format {found['version']}, and this release reads format {VERSION}; "
-            "upgrade meeplesim"
+            f"{file} has format {found['version']}, and this release reads up to "
+            f"format {VERSION}; upgrade meeplesim"
         )
     header = TypeAdapter(_Header).validate_python(found)
     if header.game != game.name:
         raise InputError(f"{file} was trained for {header.game}, not for {game.name}")
-    leaves = {leaf.name: form_of(leaf) for leaf in view_leaves(game)}
-    changed = ["the moves"] * (header.moves != _moves_hash(game))
-    for entry in header.players.values():
-        changed += [name for name, form in entry.fields.items() if leaves.get(name) != form]
-    if changed:
-        raise InputError(
-            f"{file} was trained before {game.name} changed {changed[0]}; train it again"
-        )
     return header
+
+
+def _names_in_format_1(header: _Header, entry: _Entry, game: Game) -> Names:
+    """Format 1 keeps no names, but its history lists the cards' options in the cards' order."""
+    if header.moves != _moves_hash(game):
+        raise ChangedError("the moves")
+    forms = {leaf.name: form_of(leaf) for leaf in view_leaves(game)}
+    for name, form in entry.fields.items():
+        if forms.get(name) != form:
+            raise ChangedError(name)
+    cards = (option.rpartition(".")[0] for option in entry.history.rules if "." in option)
+    return names_in(game, list(dict.fromkeys(cards)))
+
+
+def _model_in(arrays: Mapping[str, Array], header: _Header, count: int, game: Game) -> Model:
+    entry, leaves = header.players[count], {leaf.name: leaf for leaf in view_leaves(game)}
+    parts: dict[str, Any] = {name: arrays[f"{count}/{name}"] for name in _ARRAYS}
+    model = Model(**parts, **{name: getattr(entry, name) for name in _SETTINGS})
+    names = header.names or _names_in_format_1(header, entry, game)
+    model = relabelled(model, names, game, leaves)
+    if not all(_soundness(model, game, [leaves[name] for name in model.fields])):
+        raise ValueError("an index or a weight is impossible")
+    return model
 
 
 @lru_cache(16)
 def read_player(file: Attachment, game: Game) -> LearnedPlayer:
     if not file.content.startswith(b"PK"):
         raise InputError(f"{file} is not a player that `train` saved")
-    leaves, models = {leaf.name: leaf for leaf in view_leaves(game)}, {}
     try:
         arrays = _arrays_in(file)
         header = _header_in(file, arrays["header"].tobytes(), game)
-        for count, entry in header.players.items():
-            own = {name: arrays[f"{count}/{name}"] for name in _ARRAYS}
-            model = Model(entry.fields, entry.colours, entry.trust, **own)
-            if not all(_soundness(model, game, [leaves[name] for name in model.fields])):
-                raise ValueError("an index or a weight is impossible")
-            models[count] = (model, entry.history)
+        models = {
+            count: (_model_in(arrays, header, count, game), entry.history)
+            for count, entry in header.players.items()
+        }
         if not models:
             raise ValueError("it has no model")
+    except ChangedError as change:
+        raise InputError(
+            f"{file} was trained before {game.name} changed {change}; train it again"
+        ) from None
     except InputError:
         raise
     except (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, *_MISREAD) as error:
@@ -215,4 +244,4 @@ def read_player(file: Attachment, game: Game) -> LearnedPlayer:
     return LearnedPlayer(game, header.teacher, models)
 
 
-_MISREAD = (ValueError, KeyError, TypeError, OverflowError)
+_MISREAD = (ValueError, LookupError, TypeError, OverflowError)

@@ -1,4 +1,8 @@
-"""The compiled loop in which a network plays whole games, and learns from them or is measured."""
+"""The compiled loop in which a network plays whole games, to learn from them or to be measured.
+
+In each game one side is the *focus*. It is always played by the network, and the results are its
+results. The other seats go to the network too, or else to one of the rivals.
+"""
 
 import numpy as np
 
@@ -7,12 +11,12 @@ from meeplesim._src.sim.compiler.machine_code import MachineCode, compiled
 from meeplesim._src.sim.compiler.pointers import as_numbers, call_compiled
 from meeplesim._src.sim.define import protocol as game
 from meeplesim._src.sim.define.game import Game
-from meeplesim._src.sim.learn.network import show, sight_layout
+from meeplesim._src.sim.learn.network import observation_layout, show
 from meeplesim._src.sim.learn.tape import TAPE, is_full
-from meeplesim._src.sim.parts.bits import contains
+from meeplesim._src.sim.parts.bits import WORD_BITS, contains
 from meeplesim._src.sim.parts.chance import derive, random_fraction, scaled
 from meeplesim._src.sim.parts.moves import allowed
-from meeplesim._src.sim.parts.records import Layout, Record, allocate, copy_into, record
+from meeplesim._src.sim.parts.records import Array, Layout, Record, allocate, copy_into, record
 from meeplesim._src.sim.parts.references import array_in, reference
 from meeplesim._src.sim.play.players import PLAYER, ask, reset
 from meeplesim._src.sim.play.steps import (
@@ -25,91 +29,159 @@ from meeplesim._src.sim.play.steps import (
 )
 
 LEARN, MEASURE, WATCH = range(3)
-"""Learn from the games; play them as well as it can; or only keep the positions."""
+"""Learn from the games; play them as the finished player would; or only keep the positions."""
+MOST_RIVALS = 8
 
-RESULTS = record(
-    **dict.fromkeys(("games", "decisions", "stalled", "cut_short", "watched"), np.int64),
-    # Of the one seat in each game that is sure to be the learner's.
-    **dict.fromkeys(("wins", "wins_squared", "leads", "leads_squared"), float),
+USAGE = record(
+    **dict.fromkeys(("offered", "taken", "games_offered", "games_taken"), np.int64),
+    **dict.fromkeys(("last_offered", "last_taken"), np.int64),  # the number of the game
 )
+"""How the focus used a set of moves, in the decisions where it also had a move outside the set."""
+
+
+def results_layout(played: Game) -> Layout:
+    return record(
+        **dict.fromkeys(("games", "decisions", "stalled", "cut_short", "watched"), np.int64),
+        **dict.fromkeys(("wins", "wins_squared", "leads", "leads_squared"), float),
+        **dict.fromkeys(("seat_games", "seat_wins"), (float, max(played.players))),
+        points=(float, max(len(played.sources), 1)),
+    )
 
 
 def bench_layout(played: Game) -> Layout:
-    seats, sight = max(played.players), sight_layout(played.state_layout)
+    """All that one thread needs to play."""
+    seats = max(played.players)
+    observation = observation_layout(played.state_layout)
     return record(
         state=played.state_layout,
         rules=played.rules_layout,
         legal=played.legal_layout,
-        sight=sight,
+        observation=observation,
         teachers=(PLAYER, seats),
-        rivals=(PLAYER, seats),
+        rivals=(PLAYER, MOST_RIVALS * seats),  # rival after rival, a player for each seat
+        rival_count=np.int64,  # 0 for self-play
         colours=(np.int64, seats),
         lean=(float, max(len(played.sources), 1)),  # what a point from each source counts extra
-        rival_share=float,  # of the other seats
+        habit_uses=(np.int64, seats),  # in this game
+        habit_limit=np.int64,
+        habit_pull=float,
+        is_habit_enforced=np.int64,
+        counted_sets=reference(np.int64, 2),  # each is a row of words, like those of `legal`
+        usage=reference(USAGE, writable=True),
         tape=TAPE,
-        watched=reference(sight, writable=True),
-        results=RESULTS,
+        watched=reference(observation, writable=True),
+        results=results_layout(played),
         **dict.fromkeys(("mode", "has_teacher", "decide", "learn", "most_decisions"), np.int64),
         **dict.fromkeys(("seed", "first_deal", "games", "stop", "has_roles"), np.int64),
     )
 
 
 def _lead(bench: Record, seat: int) -> float:
-    """Over the mean of the other sides."""
-    lead, points = lead_of(bench.state, bench.rules, seat), as_numbers(bench.state.points[seat])
+    """The seat's lead over the mean of the other sides, with any source counted extra."""
+    lead = lead_of(bench.state, bench.rules, seat)
+    points = as_numbers(bench.state.points[seat])
     for source in range(len(points)):
         lead += bench.lean[source] * points[source]
     return lead
 
 
-def _learners_move(bench: Record, seat: int) -> int:
-    table, me, sight, tape = bench.state.table, bench.state.private[seat], bench.sight, bench.tape
-    show(sight, table, me)
-    sight.colours = bench.colours[seat]
+def _is_a_choice(legal: Record, words: Array) -> bool:
+    """Whether some legal moves are in this set of moves, and some are not."""
+    inside = 0
+    outside = 0
+    for word in range(len(words)):
+        inside |= legal.words[word] & words[word]
+        outside |= legal.words[word] & ~words[word]
+    return inside != 0 and outside != 0
+
+
+def _is_in(words: Array, move: int) -> bool:
+    return contains(words[move // WORD_BITS], move % WORD_BITS)
+
+
+def _count_usage(bench: Record, move: int) -> None:
+    sets = array_in(bench.counted_sets)
+    this_game = bench.results.games + 1
+    for index in range(len(sets)):
+        if not _is_a_choice(bench.legal, sets[index]):
+            continue
+        usage = array_in(bench.usage)[index]
+        usage.offered += 1
+        if usage.last_offered != this_game:
+            usage.games_offered += 1
+            usage.last_offered = this_game
+        if _is_in(sets[index], move):
+            usage.taken += 1
+            if usage.last_taken != this_game:
+                usage.games_taken += 1
+                usage.last_taken = this_game
+
+
+def _keep_observation(bench: Record) -> None:
+    """Reservoir sampling, so that long games are sampled throughout."""
+    watched = array_in(bench.watched)
+    place = bench.results.watched
+    if place >= len(watched):
+        place = int(random_fraction(bench.tape.rng) * (bench.results.watched + 1))
+    if place < len(watched):
+        copy_into(watched[place], bench.observation)
+    bench.results.watched += 1
+
+
+def _networks_move(bench: Record, seat: int, is_focus: bool) -> int:
+    table, me = bench.state.table, bench.state.private[seat]
+    observation, tape, legal = bench.observation, bench.tape, bench.legal
+    show(observation, table, me)
+    observation.colours = bench.colours[seat]
     if bench.has_teacher:
-        hint = ask(bench.teachers[seat], table, me, bench.rules, bench.legal)
-        sight.hint = hint if allowed(bench.legal, hint) else -1
+        hint = ask(bench.teachers[seat], table, me, bench.rules, legal)
+        observation.hint = hint if allowed(legal, hint) else -1
+
+    habit = array_in(tape.habit)
+    has_habit = bench.habit_uses[seat] < bench.habit_limit and _is_a_choice(legal, habit)
+    if has_habit and is_focus and bench.is_habit_enforced:
+        for word in range(len(habit)):
+            legal.words[word] &= habit[word]
+    tape.habit_pull = bench.habit_pull if has_habit else 0.0
+
     if bench.mode == LEARN:
         if is_full(tape):
             call_compiled(bench.learn, (tape, np.int64(0)))
-        move = call_compiled(bench.decide, (tape, sight, bench.legal, _lead(bench, seat)))
+        move = call_compiled(bench.decide, (tape, observation, legal, _lead(bench, seat)))
     else:
-        noise = 1.0 if bench.mode == WATCH else 0.0
-        arguments = (tape.network, sight, bench.legal, tape.rng, noise)
+        noise = 1.0 if bench.mode == WATCH else tape.network.noise
+        arguments = (tape.network, observation, legal, tape.rng, noise)
         move = call_compiled(tape.network.choose, arguments)
     if bench.mode == WATCH:
-        watched = array_in(bench.watched)
-        # Later positions overwrite earlier ones, so that long games are sampled throughout.
-        late = int(random_fraction(tape.rng) * (bench.results.watched + 1))
-        place = bench.results.watched if bench.results.watched < len(watched) else late
-        if place < len(watched):
-            copy_into(watched[place], sight)
-        bench.results.watched += 1
-    bench.colours[seat] = sight.colours
+        _keep_observation(bench)
+    bench.colours[seat] = observation.colours
+    if move >= 0:
+        if has_habit and _is_in(habit, move):
+            bench.habit_uses[seat] += 1
+        if is_focus:
+            _count_usage(bench, move)
     return move
 
 
-def _first_learner(bench: Record, deal: int) -> int:
+def _focus_seat(bench: Record, deal: int) -> int:
     """The seats take turns. So do roles, and then a seat would always learn the same one."""
     players: int = bench.rules.players
     return scaled(derive(bench.seed, -1 - deal), players) if bench.has_roles else deal % players
 
 
-def _seat_players(bench: Record, deal: int) -> int:
-    """Returns the bit set of the learner's seats, which are whole sides."""
-    bench.tape.rng.position = player_key(bench.seed, deal, 2, 0)
-    learners = game.allies(bench.rules, _first_learner(bench, deal))
-    for seat in range(bench.rules.players):
-        reset(bench.teachers[seat], player_key(bench.seed, deal, 0, seat))
-        reset(bench.rivals[seat], player_key(bench.seed, deal, 1, seat))
-        bench.colours[seat] = 0
-        is_learner = random_fraction(bench.tape.rng) >= bench.rival_share
-        learners |= game.allies(bench.rules, seat) * is_learner
-    return learners
-
-
-def _play(bench: Record, learners: int) -> None:
+def _play(bench: Record, deal: int, focus: int) -> None:
     state, table, rules, legal = bench.state, bench.state.table, bench.rules, bench.legal
+    bench.tape.rng.position = player_key(bench.seed, deal, 2, 0)
+    rival = scaled(player_key(bench.seed, deal, 2, 1), bench.rival_count) * len(bench.teachers)
+    for seat in range(rules.players):
+        if bench.has_teacher:
+            reset(bench.teachers[seat], player_key(bench.seed, deal, 0, seat))
+        if bench.rival_count:
+            reset(bench.rivals[rival + seat], player_key(bench.seed, deal, 1, seat))
+        bench.colours[seat] = 0
+        bench.habit_uses[seat] = 0
+
+    focus_side = game.allies(rules, focus)
     for _ in range(bench.most_decisions):
         seat = table.seat
         if table.over or bench.stop:
@@ -117,29 +189,38 @@ def _play(bench: Record, learners: int) -> None:
         if not 0 <= seat < rules.players:
             raise ValueError("the game gave the turn to a seat that is not in play")
         find_legal_moves(state, rules, legal)
-        if contains(learners, seat):
-            move = _learners_move(bench, seat)
+        is_focus = contains(focus_side, seat)
+        if is_focus or not bench.rival_count:
+            move = _networks_move(bench, seat, is_focus)
         else:
-            move = ask(bench.rivals[seat], table, state.private[seat], rules, legal)
+            move = ask(bench.rivals[rival + seat], table, state.private[seat], rules, legal)
         if not allowed(legal, move):
             raise ValueError("a seat had no legal move, or an opponent made an illegal one")
         game.apply(state, rules, move)
         bench.results.decisions += 1
 
 
-def _finish(bench: Record, first_learner: int) -> None:
+def _finish(bench: Record, focus: int) -> None:
     """Nobody wins a game that stalls."""
     table, tape, results = bench.state.table, bench.tape, bench.results
     won = winners(bench.state, bench.rules) if table.over else 0
     for seat in range(bench.rules.players):
         tape.win[seat] = win_share(bench.rules, won, seat)
-        tape.lead[seat] = _lead(bench, seat) / tape.aims.points
-    win, lead = tape.win[first_learner], tape.lead[first_learner] * tape.aims.points
+        tape.lead[seat] = _lead(bench, seat) / tape.objective.points
+    win = tape.win[focus]
+    lead = tape.lead[focus] * tape.objective.points
     results.games += 1
     results.stalled += not table.over
     results.cut_short += table.cut_short
-    results.wins, results.wins_squared = results.wins + win, results.wins_squared + win * win
-    results.leads, results.leads_squared = results.leads + lead, results.leads_squared + lead * lead
+    results.wins += win
+    results.wins_squared += win * win
+    results.leads += lead
+    results.leads_squared += lead * lead
+    results.seat_games[focus] += 1
+    results.seat_wins[focus] += win
+    points = as_numbers(bench.state.points[focus])
+    for source in range(len(points)):
+        results.points[source] += points[source]
     if bench.mode == LEARN:
         call_compiled(bench.learn, (tape, np.int64(-1)))
 
@@ -147,15 +228,17 @@ def _finish(bench: Record, first_learner: int) -> None:
 def play_games(bench: Record) -> int:
     for deal in range(bench.first_deal, bench.first_deal + bench.games):
         begin(bench.state, bench.rules, bench.seed, deal)
-        _play(bench, _seat_players(bench, deal))
+        focus = _focus_seat(bench, deal)
+        _play(bench, deal, focus)
         if bench.stop:
             break
-        _finish(bench, _first_learner(bench, deal))
+        _finish(bench, focus)
     return 0
 
 
 def compile_self_play(played: Game) -> MachineCode:
-    examples, title = (allocate(bench_layout(played)),), f"self-play for {played.name}"
+    examples = (allocate(bench_layout(played)),)
+    title = f"self-play for {played.name}"
     with explained(play_games, played.bindings, f"game {played.name}"):
         return compiled(
             play_games, examples, played.bindings, checked=not played.built_in, title=title

@@ -26,10 +26,11 @@ from meeplesim._src.sim.learn.network import (
     MOST_PROBES,
     OWN,
     POOL,
+    RATING_ROWS,
     ROWS_A_SLOT,
     WHOLE,
 )
-from meeplesim._src.sim.parts.bits import contains, members, only
+from meeplesim._src.sim.parts.bits import WORD_BITS, contains, members, only
 from meeplesim._src.sim.parts.chance import STREAM, stack_array
 from meeplesim._src.sim.parts.records import Array, Record, allocate, record
 from meeplesim._src.sim.parts.references import array_in, reference
@@ -43,30 +44,34 @@ STEP = record(
     lead=float,
 )
 
-AIMS = record(
-    memory=float,  # λ
+OBJECTIVE = record(
+    td_lambda=float,
     win_weight=float,
     lead_weight=float,
     entropy=float,
-    curiosity=float,
+    uniform_pull=float,
+    magnet_pull=float,
     critic_weight=float,
     points=float,  # the unit in which leads are measured
     fair_share=float,
 )
 
-SUMS = record(**dict.fromkeys(("steps", "win_errors", "lead_errors", "doubt"), float))
+SUMS = record(**dict.fromkeys(("steps", "win_errors", "lead_errors", "exploration"), float))
 
 TAPE = record(
     network=net.NETWORK,
-    aims=AIMS,
+    magnet=net.NETWORK,  # a slow average of the network
+    objective=OBJECTIVE,
+    habit=reference(np.int64),  # a bit set of moves
+    habit_pull=float,  # in the next decision
     sums=SUMS,
     rng=STREAM,
     gradient=reference(np.float32, writable=True),
     activity=reference(np.float32, 2, writable=True),
     picked=reference(np.int32, 2, writable=True),
     listed=reference(np.int32, writable=True),  # the legal moves, step after step
-    ratings=reference(np.float32, writable=True),
     odds=reference(np.float32, writable=True),
+    nudges=reference(np.float32, writable=True),  # the gradient that needs no result
     steps=(STEP, LENGTH),
     length=np.int64,
     used=np.int64,  # of `listed`
@@ -78,30 +83,77 @@ TAPE = record(
 
 def is_full(tape: Record) -> bool:
     room = len(array_in(tape.listed)) - tape.used
-    return bool(tape.length == LENGTH or room < len(array_in(tape.network.moves)))
+    return bool(tape.length == LENGTH or room < array_in(tape.network.moves).shape[1])
 
 
-def decide(tape: Record, sight: Record, legal: Record, lead_now: float) -> int:
+def _push_down(nudges: Array, odds: Array, costs: Array, weight: float) -> None:
+    """Add the gradient, by the ratings, that lowers the expected cost of the move drawn."""
+    mean = 0.0
+    for place in range(len(odds)):
+        mean += odds[place] * costs[place]
+    for place in range(len(odds)):
+        nudges[place] -= weight * odds[place] * (costs[place] - mean)
+
+
+def _pull_to_magnet(tape: Record, observation: Record, ratings: Array, step: Record) -> None:
+    """Add the gradient that lowers the KL divergence from the magnet's chances."""
+    span = slice(step.first, step.first + step.count)
+    activity, differences = stack_rows(MOST_ACTIVITY), stack_rows(RATING_ROWS)
+    net.think(tape.magnet, observation, observation.colours, activity, stack_array(MOST_PROBES))
+    net.rate(tape.magnet, observation, activity, array_in(tape.listed)[span], differences)
+    for place in range(step.count):
+        differences[place] = ratings[place] - differences[place]
+    nudges, odds = array_in(tape.nudges)[span], array_in(tape.odds)[span]
+    _push_down(nudges, odds, differences, tape.objective.magnet_pull)
+
+
+def _pull_to_habit(tape: Record, listed: Array, odds: Array, nudges: Array) -> None:
+    """Add the gradient of the log of the chance that the move drawn is one of the habit's."""
+    habit, chance = array_in(tape.habit), 0.0
+    for place in range(len(odds)):
+        if contains(habit[listed[place] // WORD_BITS], listed[place] % WORD_BITS):
+            chance += odds[place]
+    for place in range(len(odds)):
+        nudges[place] -= tape.habit_pull * odds[place]
+        if contains(habit[listed[place] // WORD_BITS], listed[place] % WORD_BITS):
+            nudges[place] += tape.habit_pull * odds[place] / chance
+
+
+def decide(tape: Record, observation: Record, legal: Record, lead_now: float) -> int:
     """Draw a move by its chance, and put the decision on the tape unless it was forced."""
-    network, first, step = tape.network, tape.used, tape.steps[tape.length]
-    listed, ratings = array_in(tape.listed)[first:], array_in(tape.ratings)[first:]
-    count, _ = net.list_moves(network, sight, legal, listed)
+    network, objective = tape.network, tape.objective
+    first, step = tape.used, tape.steps[tape.length]
+    listed = array_in(tape.listed)[first:]
+    count, _ = net.list_moves(network, observation, legal, listed)
     if count < 2:
         return listed[0] if count else -1
+
     weights, activity = array_in(network.weights), array_in(tape.activity)[tape.length]
-    net.think(network, sight, sight.colours, activity, array_in(tape.picked)[tape.length])
-    best = net.rate(network, sight, activity, listed[:count], ratings)
+    picked, ratings = array_in(tape.picked)[tape.length], stack_rows(RATING_ROWS)
+    net.think(network, observation, observation.colours, activity, picked)
+    best = net.rate(network, observation, activity, listed[:count], ratings)
     odds = array_in(tape.odds)[first : first + count]
-    step.chosen = net.draw(ratings, best, 1.0, odds, tape.rng)
-    step.seat, step.hint, step.colours = sight.seat, sight.hint, sight.colours
+    step.chosen = net.draw(ratings, best, 1.0, 0.0, odds, tape.rng)
+    step.seat, step.hint, step.colours = observation.seat, observation.hint, observation.colours
     step.first, step.count = first, count
-    step.win = tape.aims.fair_share + net.head(weights, net.WIN, activity, 0)
-    step.lead = lead_now / tape.aims.points + net.head(weights, net.LEAD, activity, 0)
-    for slot in members(sight.colours):
+    step.win = objective.fair_share + net.head(weights, net.WIN, activity, 0)
+    step.lead = lead_now / objective.points + net.head(weights, net.LEAD, activity, 0)
+    for slot in members(observation.colours):
         step.win += net.head(weights, net.COLOUR_WIN, activity, slot)
         step.lead += net.head(weights, net.COLOUR_LEAD, activity, slot)
-    tape.sums.doubt += 1 - odds[best]
-    tape.length, tape.used = tape.length + 1, first + count
+
+    nudges = array_in(tape.nudges)[first : first + count]
+    for place in range(count):
+        nudges[place] = objective.uniform_pull * (1 / count - odds[place])
+    _push_down(nudges, odds, ratings, objective.entropy)
+    if tape.habit_pull > 0:
+        _pull_to_habit(tape, listed, odds, nudges)
+    elif objective.magnet_pull > 0:
+        _pull_to_magnet(tape, observation, ratings, step)
+
+    tape.sums.exploration += 1 - odds[best]
+    tape.length += 1
+    tape.used = first + count
     return int(listed[step.chosen])
 
 
@@ -132,8 +184,9 @@ def _back_slot(tape: Record, index: int, slot: int, out: Vector, rows: Array) ->
     for place in range(count):
         _add(gradient, rows[place], out)
     _add(gradient, net.SLOT_BIAS + slot, out)
-    if hint >= 0 and array_in(network.moves)[hint].slot == slot:
-        _add(gradient, array_in(network.moves)[hint].hint_row, out)
+    moves = array_in(network.moves)[tape.steps[index].seat]
+    if hint >= 0 and moves[hint].slot == slot:
+        _add(gradient, moves[hint].hint_row, out)
 
 
 def _gated(activity: Array, pull: Array, row: int) -> Vector:
@@ -166,18 +219,13 @@ def _back_layers(tape: Record, index: int, pull: Array, rows: Array) -> None:
 
 def _back_moves(tape: Record, index: int, pull: Array, advantage: float) -> None:
     step, activity = tape.steps[index], array_in(tape.activity)[index]
-    odds, ratings = array_in(tape.odds)[step.first :], array_in(tape.ratings)[step.first :]
-    mean = 0.0
+    odds, nudges = array_in(tape.odds)[step.first :], array_in(tape.nudges)[step.first :]
     for place in range(step.count):
-        mean += odds[place] * ratings[place]
-    for place in range(step.count):
-        by = advantage * ((place == step.chosen) - odds[place])
-        by -= tape.aims.entropy * odds[place] * (ratings[place] - mean)
-        by += tape.aims.curiosity * (1 / step.count - odds[place])
+        by = advantage * ((place == step.chosen) - odds[place]) + nudges[place]
         if abs(by) < 1e-4:
             continue
         number = array_in(tape.listed)[step.first + place]
-        move = array_in(tape.network.moves)[number]
+        move = array_in(tape.network.moves)[step.seat, number]
         _back_head(tape, activity, pull, move.row, move.slot, by)
         if move.second_row:
             _back_head(tape, activity, pull, move.second_row, move.second_slot, by)
@@ -186,12 +234,13 @@ def _back_moves(tape: Record, index: int, pull: Array, advantage: float) -> None
 
 
 def _reinforce(tape: Record, index: int, win_error: float, lead_error: float) -> None:
-    aims, activity = tape.aims, array_in(tape.activity)[index]
+    objective, activity = tape.objective, array_in(tape.activity)[index]
     pull = stack_rows(MOST_ACTIVITY)
     for row in range(len(activity) // LANES):
         put_vector(pull, row, zero_vector())
-    _back_moves(tape, index, pull, aims.win_weight * win_error + aims.lead_weight * lead_error)
-    win, lead = aims.critic_weight * win_error, aims.critic_weight * lead_error
+    advantage = objective.win_weight * win_error + objective.lead_weight * lead_error
+    _back_moves(tape, index, pull, advantage)
+    win, lead = objective.critic_weight * win_error, objective.critic_weight * lead_error
     for slot in members(tape.steps[index].colours | only(0)):
         _back_head(tape, activity, pull, net.COLOUR_WIN if slot else net.WIN, slot, win)
         _back_head(tape, activity, pull, net.COLOUR_LEAD if slot else net.LEAD, slot, lead)
@@ -212,16 +261,16 @@ def learn(tape: Record, finished: int) -> int:
             continue
         win_error, lead_error = tape.win[step.seat] - step.win, tape.lead[step.seat] - step.lead
         _reinforce(tape, index, win_error, lead_error)
-        tape.win[step.seat] = step.win + tape.aims.memory * win_error
-        tape.lead[step.seat] = step.lead + tape.aims.memory * lead_error
+        tape.win[step.seat] = step.win + tape.objective.td_lambda * win_error
+        tape.lead[step.seat] = step.lead + tape.objective.td_lambda * lead_error
     tape.length = tape.used = 0
     return 0
 
 
 def compile_tape() -> tuple[MachineCode, MachineCode]:
     """`decide` and `learn`."""
-    tape, sight, legal = map(allocate, (TAPE, net.SIGHT, net.LEGAL))
+    tape, observation, legal = map(allocate, (TAPE, net.OBSERVATION, net.LEGAL))
     return (
-        compiled(decide, (tape, sight, legal, 0.0), {}, checked=False, title="the learner's moves"),
+        compiled(decide, (tape, observation, legal, 0.0), {}, checked=False, title="the learner's moves"),
         compiled(learn, (tape, 0), {}, checked=False, title="the learner's lessons"),
     )

@@ -13,7 +13,7 @@ from meeplesim._src.sim.define.game import Game
 from meeplesim._src.sim.define.options import Number, Option
 from meeplesim._src.sim.define.rules import Rules
 from meeplesim._src.sim.learn.model import Network
-from meeplesim._src.sim.learn.network import NETWORK, show, sight_layout
+from meeplesim._src.sim.learn.network import NETWORK, show, observation_layout
 from meeplesim._src.sim.learn.player_file import read_player
 from meeplesim._src.sim.parts.chance import next_key
 from meeplesim._src.sim.parts.moves import View, is_legal
@@ -21,6 +21,7 @@ from meeplesim._src.sim.parts.records import Layout, Record, record
 from meeplesim._src.sim.play.players import Assistant, ask, reset
 
 _OWN_EFFORT = 12
+_TEMPERATURE = Number(0, 0, 10, help="")
 
 
 @lru_cache(16)
@@ -69,18 +70,41 @@ class _Teacher(Assistant):
         return (values["file"] and read_player(values["file"], game).teacher) or "random"
 
 
+@dataclass(frozen=True)
+class _Noise(Option):
+    """A temperature. None leaves it to the player, and compiled code sees that as -1."""
+
+    def accepts(self) -> str:
+        return _TEMPERATURE.accepts()
+
+    def default_text(self) -> str:
+        return "the player's own"
+
+    def may_default_to(self, value: Any) -> bool:
+        return value is None
+
+    def validated(self, name: str, value: Any) -> Any:
+        return _TEMPERATURE.validated(name, value)
+
+    def fields(self, name: str) -> dict[str, Any]:
+        return _TEMPERATURE.fields(name)
+
+    def pack(self, into: Record, name: str, value: Any) -> None:
+        into[name] = -1 if value is None else value
+
+
 def parameters(file: PlayerFile) -> dict[str, Option]:
     return {
         "file": file,
         "teacher": _Teacher(None, help="The strategy whose move it is told before it chooses."),
-        "noise": Number(
-            0, 0, 10, help="At 0 it makes its best move; at 1 it varies them as in training."
+        "noise": _Noise(
+            None, help="At 0 it always makes its best move; at 1 it varies them as in training."
         ),
     }
 
 
 def memory(game: Game) -> Layout:
-    return record(sight=sight_layout(game.state_layout), has_moved=bool)
+    return record(observation=observation_layout(game.state_layout), has_moved=bool)
 
 
 def effort(params: Mapping[str, Any]) -> float:
@@ -89,13 +113,14 @@ def effort(params: Mapping[str, Any]) -> float:
 
 
 def learned_move(view: View) -> int:
-    network, sight = view.params.file, view.memory.sight
-    show(sight, view.table, view.me)
+    network, observation = view.params.file, view.memory.observation
+    show(observation, view.table, view.me)
     if network.trust > 0:
         teacher = view.params.teacher[view.table.seat]
         if not view.memory.has_moved:
             reset(teacher, next_key(view.rng))
             view.memory.has_moved = True
         hint = ask(teacher, view.table, view.me, view.rules, view.legal)
-        sight.hint = hint if is_legal(view, hint) else -1
-    return call_compiled(network.choose, (network, sight, view.legal, view.rng, view.params.noise))
+        observation.hint = hint if is_legal(view, hint) else -1
+    noise = network.noise if view.params.noise < 0 else view.params.noise
+    return call_compiled(network.choose, (network, observation, view.legal, view.rng, noise))

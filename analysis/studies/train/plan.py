@@ -27,7 +27,7 @@ from meeplesim._src.sim.define.rules import ImpossibleError, Rules
 from meeplesim._src.sim.define.strategy import Entrant
 from meeplesim._src.sim.learn.player_file import read_player
 from meeplesim._src.sim.learn.recipe import usual_budget
-from meeplesim._src.sim.learn.shards import TrainingError
+from meeplesim._src.sim.learn.arena import TrainingError
 from meeplesim._src.sim.play.jobs import Job
 from meeplesim._src.sim.run.runner import Runner
 from meeplesim._src.strategies.lineup import StrategySpec
