@@ -6,7 +6,7 @@ players. A stored run keeps the players found, not the games that found them.
 
 import hashlib
 import json
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import replace
 from itertools import product
@@ -94,22 +94,17 @@ def _tuned(conductor: Conductor, batch: Batch, budget: int, seed: int) -> Batch:
 
 
 def trained_player(
-    conductor: Conductor,
-    rules: Rules,
-    start: Entrant,
-    budget: int,
-    seed: int,
-    lean: Mapping[str, float] | None = None,
+    conductor: Conductor, rules: Rules, start: Entrant, budget: int, seed: int
 ) -> Entrant:
     """A stored run keeps its file, so that it is not trained again when the run is resumed."""
     conductor.begin()
     store, batch = conductor.runner.store, Batch.of(rules, [start] * rules.players, seed)
-    name = _file_name(batch, budget, (seed, lean), "npz")
+    name = _file_name(batch, budget, (seed, None), "npz")
     if store is not None:
         with suppress(OSError, InputError):  # then it is trained again
             read_player(file := Attachment((store.folder / name).read_bytes()), rules.game)
             return seated(rules.game, file, start)
-    file = trained(rules, start, budget, seed, conductor.runner.workers, lean)
+    file = trained(rules, start, budget, seed, conductor.runner.workers)
     if store is not None:
         _keep(store, name, file.content)
     return seated(rules.game, file, start)

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+from meeplesim._src.sim.learn.arena import Mean
+
 
 @dataclass(frozen=True)
 class TrainArguments:
@@ -21,6 +23,21 @@ class Checkpoint:
     """Or its scores, in a game that is played for those alone."""
     wins_squared: float
 
+    @classmethod
+    def of(cls, trained: int, result: Mean) -> "Checkpoint":
+        games = result.games
+        mean_square = result.error**2 * (games - 1) + result.value**2
+        return cls(trained, games, result.value * games, mean_square * games)
+
+
+@dataclass(frozen=True)
+class Difference:
+    """How often a best response and its opponent choose a kind of move, when they can."""
+
+    kind: str
+    own_rate: float
+    opponents_rate: float
+
 
 @dataclass
 class Progress:
@@ -30,6 +47,12 @@ class Progress:
     trained: int = 0
     stalled: int = 0
     curve: list[Checkpoint] = field(default_factory=list)
+    among_finished: list[Checkpoint] = field(default_factory=list)
+    """Each checkpoint among the player as it was at the end of the training."""
+    kept: int | None = None
+    """The games of training behind the checkpoint that was saved."""
+    saved_as: str = ""
+    differences: list[Difference] = field(default_factory=list)
 
 
 @dataclass(frozen=True)

@@ -2,11 +2,10 @@
 
 from contextlib import closing
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 
 from meeplesim._src.analysis.adapt.optimiser import challenge
-from meeplesim._src.analysis.adapt.training import Course, player_file_of, seated
+from meeplesim._src.analysis.adapt.training import Course, player_file_of, seated, teacher_of
 from meeplesim._src.analysis.conduct.conductor import Conductor
 from meeplesim._src.analysis.findings.sentences import counted
 from meeplesim._src.analysis.request.arguments import PathLike
@@ -18,9 +17,11 @@ from meeplesim._src.analysis.studies.train.notes import (
     TrainArguments,
     TrainNotes,
 )
+from meeplesim._src.analysis.studies.train.saving import PlayerSaver
+from meeplesim._src.analysis.studies.train.differences import differences
 from meeplesim._src.sim.basics import notices
 from meeplesim._src.sim.basics.errors import InputError
-from meeplesim._src.sim.basics.paths import located, replacing, writable_file
+from meeplesim._src.sim.basics.paths import located, writable_file
 from meeplesim._src.sim.basics.spelling import folded, parse_count
 from meeplesim._src.sim.define.attachments import Attachment
 from meeplesim._src.sim.define.rules import ImpossibleError, Rules
@@ -32,9 +33,14 @@ from meeplesim._src.sim.play.jobs import Job
 from meeplesim._src.sim.run.runner import Runner
 from meeplesim._src.strategies.lineup import StrategySpec
 
-_CHECKPOINTS = 10
 _FEWEST_AT_A_CHECKPOINT, _MOST_AT_A_CHECKPOINT = 200, 4000
 _MOST_EFFORT_UNASKED = 50
+_NO_CONTEST = 0.9
+"""Above this win rate, an opponent no longer shows whether the learner improves."""
+
+
+def _games_to_measure(budget: int) -> int:
+    return min(max(budget // 100, _FEWEST_AT_A_CHECKPOINT), _MOST_AT_A_CHECKPOINT)
 
 
 def _start(conductor: Conductor, teacher: StrategySpec | None, rival: Entrant) -> Entrant | None:
@@ -73,9 +79,10 @@ class TrainingPlan:
         self._start = _start(conductor, teacher, self._against or usual)
         self._rival = self._against or self._start or usual
         self._budget = None if budget is None else parse_count(budget, "budget")
-        self._name, self._target = str(save), _target(save, self._start)
-        earlier = self._start and player_file_of(self._start)
-        self._player = read_player(earlier, conductor.game) if earlier else None
+        self._name = str(save)
+        file = self._start and player_file_of(self._start)
+        earlier = read_player(file, conductor.game) if file else None
+        self._saver = PlayerSaver(self._name, _target(save, self._start), conductor.game, earlier)
         self._progress: list[Progress] = []
         conductor.notes = TrainNotes(self._progress)
         conductor.own = TrainArguments(
@@ -85,22 +92,35 @@ class TrainingPlan:
             self._budget,
         )
 
-    def _measure(self, course: Course, progress: Progress, budget: int) -> None:
-        games = min(max(budget // 100, _FEWEST_AT_A_CHECKPOINT), _MOST_AT_A_CHECKPOINT)
-        sums = course.trainer.measure(games)
+    def _report_progress(self, course: Course, progress: Progress, budget: int) -> None:
+        games = _games_to_measure(budget)
+        result = course.measure(self._rival, games)
+        progress.curve.append(Checkpoint.of(course.trainer.games, result))
         is_alone = len(course.rules.sides) == 1
-        has_wins = course.rules.game.won is not None or not is_alone
-        total, squares = (sums[("wins" if has_wins else "leads") + end] for end in ("", "_squared"))
-        progress.curve.append(Checkpoint(course.trainer.games, games, total, squares))
-        does = (
-            f"wins about {percent(total / games)}"
-            if has_wins
-            else f"scores about {total / games:,.1f}"
-        )
-        notices.say(
-            f"{counted(progress.players, 'player')}, {course.trainer.games:,} of {budget:,} games: "
-            f"it {does}{f' among {self._rival.label}' * (not is_alone)}"
-        )
+        if is_alone and course.rules.game.won is None:
+            line = f"it scores about {result.value:,.1f}"
+        else:
+            line = f"it wins about {percent(result.value)}"
+        if not is_alone:
+            line += f" among {self._rival.label}"
+            if result.value > _NO_CONTEST and len(course.checkpoints) > 1 and not self._against:
+                earlier = course.measure(course.entrant(checkpoint=-2), games)
+                line += f", and {percent(earlier.value)} among its previous checkpoint"
+        done = f"{course.trainer.games:,} of {budget:,} games"
+        notices.say(f"{counted(progress.players, 'player')}, {done}: {line}")
+
+    def _finish(self, course: Course, progress: Progress, budget: int) -> None:
+        results = course.keep_strongest(4 * _games_to_measure(budget))
+        assert course.kept is not None
+        progress.kept = course.kept[0]
+        if self._against:
+            progress.differences = differences(course, self._against, _games_to_measure(budget))
+        elif len(course.rules.sides) > 1:
+            progress.among_finished = [
+                Checkpoint.of(trained, result)
+                for (trained, _), result in zip(course.checkpoints, results, strict=True)
+            ]
+        self._saver.save(course.player())
 
     def _learn(self, course: Course) -> None:
         trainer, progress = course.trainer, Progress(course.rules.players)
@@ -108,31 +128,35 @@ class TrainingPlan:
         effort = sum(each.strategy.effort(each.values) for each in asked if each)
         budget = self._budget or usual_budget(trainer.model(), trainer.decisions_a_game, effort)
         with notices.progress(budget, "Training") as show:
-            self._measure(course, progress, budget)
+            self._report_progress(course, progress, budget)
             try:
-                for _ in trainer.learn(budget):
+                for is_at_checkpoint in course.learn(budget):
                     show(trainer.games)
-                    if trainer.games * _CHECKPOINTS >= budget * len(progress.curve):
-                        self._measure(course, progress, budget)
-            finally:  # Ctrl-C loses nothing
+                    if is_at_checkpoint:
+                        self._saver.save_unfinished(course.player())
+                        self._report_progress(course, progress, budget)
+                self._finish(course, progress, budget)
+            except BaseException:  # Ctrl-C loses nothing
+                if trainer.games:
+                    self._saver.save_unfinished(course.player())
+                raise
+            finally:
                 if trainer.games:
                     progress.trained, progress.stalled = trainer.games, trainer.stalled
-                    self._player = course.player(self._player)
-                    with replacing(self._target) as draft:
-                        draft.write_bytes(self._player.as_bytes())
+                    progress.saved_as = self._saver.last_saved_as
                     self._progress.append(progress)
 
     def _saved(self) -> Entrant:
-        assert self._player is not None
-        file = Attachment(self._player.as_bytes(), self._name)
+        assert self._saver.player is not None
+        file = Attachment(self._saver.player.as_bytes(), self._name)
         return seated(self._conductor.game, file, self._start)
 
     def _train(self, rules: Rules) -> None:
         conductor = self._conductor
         seed, workers = conductor.fresh_seed(0), conductor.runner.workers
-        begin = partial(Course, against=self._against, rival=self._rival)
+        against = [self._against] if self._against else []
         try:
-            with closing(begin(rules, self._start, seed, workers)) as course:
+            with closing(Course(rules, self._start, seed, workers, against=against)) as course:
                 self._learn(course)
         except TrainingError:
             self._fail_in_the_open(rules)
@@ -142,7 +166,9 @@ class TrainingPlan:
         """Play like games in the ordinary loop, which names the line and the deal of a failure."""
         conductor = self._conductor
         suspects = [*conductor.make_entrants("random"), self._start or self._rival, self._rival]
-        suspects += [self._saved().changed({"noise": 1})] if self._progress else []
+        if self._saver.last_saved_as:
+            file = Attachment(Path(located(self._saver.last_saved_as)).read_bytes())
+            suspects.append(seated(conductor.game, file, self._start).changed({"noise": 1}))
         for entrant in suspects:
             batch = conductor.batch(rules, [entrant])
             Runner(conductor.runner.workers).run([Job(Measuring(), (batch,), batch.chunk_deals)])
@@ -155,6 +181,9 @@ class TrainingPlan:
 
     def carry_out(self) -> None:
         each_count = self._conductor.at_each_count(self._rules)
+        teacher = teacher_of(self._conductor.game, self._start)
+        counts = [rules.players for rules in each_count]
+        self._saver.refuse_to_drop_counts(teacher.label if teacher else None, counts)
         self._conductor.begin()
         for rules in each_count:
             self._train(rules)

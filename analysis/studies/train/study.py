@@ -18,7 +18,7 @@ from meeplesim._src.analysis.request.arguments import PathLike
 from meeplesim._src.analysis.stats.estimates import NEGLIGIBLE_RATE, Estimate, interval, percent
 from meeplesim._src.analysis.stats.sides import merit
 from meeplesim._src.analysis.stats.summary import Measuring, Summary
-from meeplesim._src.analysis.studies.train.notes import Checkpoint, TrainArguments, TrainNotes
+from meeplesim._src.analysis.studies.train.notes import Checkpoint, Difference, TrainArguments, TrainNotes
 from meeplesim._src.analysis.studies.train.plan import TrainingPlan, confirm
 from meeplesim._src.sim.basics.command_line import command_line
 from meeplesim._src.sim.define.game import Game
@@ -32,6 +32,14 @@ def _result(point: Checkpoint, has_wins: bool) -> Estimate:
     mean = point.wins / point.games
     variance = (point.wins_squared / point.games - mean * mean) / (point.games - 1)
     return interval(mean, variance, point.games, "rate" if has_wins else "points")
+
+
+def _on_differences(differences: list[Difference], rival: str) -> str:
+    parts = [
+        f"{each.kind} in {each.own_rate:.0%} of its chances ({rival}: {each.opponents_rate:.0%})"
+        for each in differences
+    ]
+    return f"What it does differently: it chooses {sentences.joined(parts)}."
 
 
 @dataclass(frozen=True)
@@ -94,6 +102,7 @@ class Training(Study):
 
     confirmation = Tabled("The player's win rate and gain, on fresh deals.")
     learning_curve = Tabled("Its win rate along the training.")
+    checkpoints = Tabled("The win rate of each checkpoint among the finished player.")
     file = Value[str]("Where it was saved.")
     strategy = Value[str]("What seats it.")
 
@@ -128,10 +137,9 @@ class Training(Study):
         if not (isinstance(notes, TrainNotes) and notes.progress):
             return Interrupted(None, "Interrupted before it had learned anything.")
         again = conductor.arguments() | vars(own) | {"seed": None}
-        command = command_line("train", again | {"teacher": _spec(own.save)}, ["game"])
-        saved = (
-            f"{own.save} has what it learned in {sum(p.trained for p in notes.progress):,} games"
-        )
+        file = notes.progress[-1].saved_as or own.save
+        command = command_line("train", again | {"teacher": _spec(file)}, ["game"])
+        saved = f"{file} has what it learned in {sum(p.trained for p in notes.progress):,} games"
         return Interrupted(explained.result, f"Interrupted; {saved}. To go on: {command}")
 
     @cached_property
@@ -164,6 +172,15 @@ class Training(Study):
     def _findings(self) -> list[str]:
         tell = _Confirmation.on_exploiting if self._own.against else _Confirmation.on_strength
         findings = [self._prefix(each.players) + tell(each) for each in self._confirmations]
+        for each, progress in zip(self._confirmations, self._notes.progress, strict=False):
+            prefix = self._prefix(each.players)
+            if each.gain.low > 0 and progress.differences:
+                findings.append(prefix + _on_differences(progress.differences, each.rival))
+            if progress.kept is not None and progress.kept < progress.trained:
+                findings.append(
+                    f"{prefix}It was strongest after {progress.kept:,} games of training, so that "
+                    "is the player that was saved."
+                )
         if self._own.against:
             findings.append(
                 "This is the least by which it can be exploited: a larger --budget may find more."
@@ -235,7 +252,32 @@ class Training(Study):
                 "Steps get smaller towards the end, which lifts and flattens the curve. Whether "
                 "more would help shows only with a larger budget.",
             ),
+            *self._among_finished(),
         ]
+
+    def _among_finished(self) -> list[Section]:
+        series = {
+            each.players: [(point.trained, _result(point, True)) for point in each.among_finished]
+            for each in self._notes.progress
+            if each.among_finished
+        }
+        if not series:
+            return []
+        rows = [
+            {"players": players, "training_games": trained, "win_rate": rate}
+            for players, points in series.items()
+            for trained, rate in points
+        ]
+        curves = {players_text(players): points for players, points in series.items()}
+        title = "Each checkpoint among the finished player"
+        chart = Curves("checkpoints", title, curves, "games of training", "win rate")
+        table = ResultTable("checkpoints", rows, in_terminal=False, in_report=False)
+        note = (
+            "This shows progress even when the first opponent is beaten in every game. The curve "
+            "ends at a fair share of the wins. If a checkpoint is clearly above that, it is saved "
+            "in place of the last one."
+        )
+        return [Section("Among the finished player", [chart, table], note)]
 
 
 def _spec(file: str) -> str:
