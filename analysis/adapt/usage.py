@@ -1,0 +1,69 @@
+"""How often a player chooses each kind of move."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+
+from meeplesim._src.sim.define.rules import Rules
+from meeplesim._src.sim.learn.arena import Arena
+from meeplesim._src.sim.parts.axes import SEAT
+from meeplesim._src.sim.play.probes.gauges import OfMove
+from meeplesim._src.sim.play.probes.kinds import KindReader, range_label
+
+
+@dataclass(frozen=True)
+class MoveSet:
+    """A kind of move, or the part of one that has a certain argument. `moves` gives it this name."""
+
+    name: str
+    moves: frozenset[int]
+    family: str = ""
+    """The split that it is a part of, such as `buy by card`. A whole kind has none."""
+
+
+@dataclass(frozen=True)
+class Usage:
+    """Counts of the decisions, and of the games, in which a set of moves was a real choice."""
+
+    offered: int = 0
+    taken: int = 0
+    games_offered: int = 0
+    games_taken: int = 0
+
+    @property
+    def pick_rate(self) -> float:
+        return self.taken / max(self.offered, 1)
+
+    @property
+    def share_of_games(self) -> float:
+        """Of the games in which it was a choice, those in which it was chosen at least once."""
+        return self.games_taken / max(self.games_offered, 1)
+
+
+def _move_sets(rules: Rules) -> Iterator[MoveSet]:
+    for split in KindReader(rules.game, {}).usual(has_rounds=False):
+        if split.kind.conditions:
+            continue
+        if (gauge := split.by) is None:
+            yield MoveSet(split.kind.name, split.kind.moves)
+        elif isinstance(gauge, OfMove) and gauge.labels != SEAT.labels:
+            for value in sorted(set(gauge.values.values())):
+                term = f"{gauge.name}={range_label(gauge, value, value)}"
+                part = split.kind.narrowed(gauge, value, value, term)
+                yield MoveSet(part.name, part.moves, split.name)
+
+
+def move_sets(rules: Rules) -> list[MoveSet]:
+    """The game's usual kinds and splits, as far as they depend on the move alone. Each once."""
+    distinct: dict[frozenset[int], MoveSet] = {}
+    for each in _move_sets(rules):
+        if each.moves:
+            distinct.setdefault(each.moves, each)
+    return list(distinct.values())
+
+
+def usage_in(arena: Arena, sets: Sequence[Collection[int]], seed: int, games: int) -> list[Usage]:
+    """How the arena's player uses each set of moves."""
+    arena.count_usage(sets)
+    counts = arena.measure(seed, games).usage
+    arena.count_usage([])
+    return [Usage(**dict(zip(counts, row, strict=True))) for row in zip(*counts.values(), strict=True)]
