@@ -50,6 +50,12 @@ def master_file(game: Game) -> Path | None:
     return path if path.is_file() else None
 
 
+def panel_files(game: Game) -> list[Path]:
+    """The players that ship beside `master`. Each was trained independently of the others."""
+    master = master_file(game)
+    return sorted(master.parent.glob("panel-*.npz")) if master else []
+
+
 def _declared_beside(game: Game) -> list[Strategy]:
     """For a game that was imported or made in a notebook: those for it in its own modules."""
     reached = () if game.built_in else identify(game.bindings["apply"], {}).users

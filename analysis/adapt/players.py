@@ -6,9 +6,11 @@ players. A stored run keeps the players found, not the games that found them.
 
 import hashlib
 import json
-from collections.abc import Iterable, Iterator, Sequence
+import threading
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import replace
+from functools import partial
 from itertools import product
 
 from meeplesim._src.analysis.adapt.arguments import Adapting, AdaptingArguments
@@ -35,6 +37,7 @@ from meeplesim._src.strategies.catalogue import master_file
 
 _FIRST_REPEAT = 1000
 """Among the purposes of a seed, beyond those that tuning uses."""
+_KEEPING = threading.Lock()
 
 
 def _seed_of(repeat: int, seed: int) -> int:
@@ -93,21 +96,36 @@ def _tuned(conductor: Conductor, batch: Batch, budget: int, seed: int) -> Batch:
     return replace(batch, entrants=entrants)
 
 
+def kept_player(
+    conductor: Conductor,
+    rules: Rules,
+    start: Entrant | None,
+    causes: object,
+    train: Callable[[], Attachment],
+) -> Entrant:
+    """The player that `train` gives. A stored run keeps it, so that `resume` need not train it.
+
+    `causes` is all that the player depends on, besides the rules and its start.
+    """
+    conductor.begin()
+    if (store := conductor.runner.store) is None:
+        return seated(rules.game, train(), start)
+    batch = conductor.batch(rules, [start] if start else conductor.make_entrants("random"))
+    name = _file_name(batch, 0, causes, "npz")
+    with suppress(OSError, InputError):  # then it is trained again
+        read_player(file := Attachment((store.folder / name).read_bytes()), rules.game)
+        return seated(rules.game, file, start)
+    file = train()
+    with _KEEPING:
+        _keep(store, name, file.content)
+    return seated(rules.game, file, start)
+
+
 def trained_player(
     conductor: Conductor, rules: Rules, start: Entrant, budget: int, seed: int
 ) -> Entrant:
-    """A stored run keeps its file, so that it is not trained again when the run is resumed."""
-    conductor.begin()
-    store, batch = conductor.runner.store, Batch.of(rules, [start] * rules.players, seed)
-    name = _file_name(batch, budget, (seed, None), "npz")
-    if store is not None:
-        with suppress(OSError, InputError):  # then it is trained again
-            read_player(file := Attachment((store.folder / name).read_bytes()), rules.game)
-            return seated(rules.game, file, start)
-    file = trained(rules, start, budget, seed, conductor.runner.workers)
-    if store is not None:
-        _keep(store, name, file.content)
-    return seated(rules.game, file, start)
+    train = partial(trained, rules, start, budget, seed, conductor.runner.workers)
+    return kept_player(conductor, rules, start, (budget, seed), train)
 
 
 def prepare_to_train(conductor: Conductor, others: Iterable[Game] = ()) -> None:

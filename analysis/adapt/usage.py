@@ -1,10 +1,10 @@
 """How often a player chooses each kind of move."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from meeplesim._src.sim.define.rules import Rules
-from meeplesim._src.sim.learn.arena import Arena
+from meeplesim._src.sim.learn.arena import Tally
 from meeplesim._src.sim.parts.axes import SEAT
 from meeplesim._src.sim.play.probes.gauges import OfMove
 from meeplesim._src.sim.play.probes.kinds import KindReader, range_label
@@ -61,9 +61,7 @@ def move_sets(rules: Rules) -> list[MoveSet]:
     return list(distinct.values())
 
 
-def usage_in(arena: Arena, sets: Sequence[Collection[int]], seed: int, games: int) -> list[Usage]:
-    """How the arena's player uses each set of moves."""
-    arena.count_usage(sets)
-    counts = arena.measure(seed, games).usage
-    arena.count_usage([])
-    return [Usage(**dict(zip(counts, row, strict=True))) for row in zip(*counts.values(), strict=True)]
+def usages_of(tally: Tally) -> list[Usage]:
+    """For each set of moves that the arena counted."""
+    rows = zip(*tally.usage.values(), strict=True)
+    return [Usage(**dict(zip(tally.usage, row, strict=True))) for row in rows]

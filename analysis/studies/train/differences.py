@@ -3,7 +3,7 @@
 from contextlib import closing
 
 from meeplesim._src.analysis.adapt.training import Course, arena_with
-from meeplesim._src.analysis.adapt.usage import move_sets, usage_in
+from meeplesim._src.analysis.adapt.usage import move_sets, usages_of
 from meeplesim._src.analysis.studies.train.notes import Difference
 from meeplesim._src.sim.define.strategy import Entrant
 
@@ -16,9 +16,11 @@ def differences(course: Course, rival: Entrant, games: int) -> list[Difference]:
     """The kinds of move whose pick rates differ most. The rival plays among its own kind."""
     sets = move_sets(course.rules)
     moves = [each.moves for each in sets]
-    own = usage_in(course.arena, moves, 0, games)
+    course.arena.count_usage(moves)
+    own = usages_of(course.arena.measure(0, games))
     with closing(arena_with(course.rules, rival, workers=0)) as arena:
-        theirs = usage_in(arena, moves, 0, games)
+        arena.count_usage(moves)
+        theirs = usages_of(arena.measure(0, games))
     found = []
     for each, one, other in zip(sets, own, theirs, strict=True):
         # A move that the rival never gets to make is a difference too.

@@ -1,0 +1,1 @@
+"""A panel of players who stand for a game, and the challengers that test what they find."""

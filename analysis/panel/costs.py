@@ -1,0 +1,56 @@
+"""Turns an amount of work into numbers of games. Nothing is timed, so that a seed reproduces."""
+
+from collections.abc import Sequence
+
+from meeplesim._src.analysis.conduct.conductor import Conductor
+from meeplesim._src.analysis.panel.inquiry import Budget
+from meeplesim._src.analysis.stats.summary import Measuring
+from meeplesim._src.sim.define.rules import Rules
+from meeplesim._src.sim.play.jobs import Job
+from meeplesim._src.sim.run.runner import Runner
+
+LEARNED_EFFORT = 13
+_PILOT_GAMES = 20
+_FEWEST_GAMES = 40
+
+# In microseconds of a typical core.
+_A_GAME, _A_DECISION, _A_DECISION_IN_TRAINING = 10, 0.16, 7.5
+
+# In seconds of a typical core, and then the most games, beyond which a tiny game gains nothing.
+_A_MEMBER = (60, 600_000)
+_AN_ATTACK = (36, 200_000)
+"""These two are shared among the player counts."""
+_A_CHALLENGER = (7, 60_000)
+_A_MEASUREMENT = (0.6, 50_000)
+
+
+def rounded(games: float) -> int:
+    return int(float(f"{max(games, _FEWEST_GAMES):.2g}"))
+
+
+class Costs:
+    """What a game costs, from the length of a few games at each player count."""
+
+    def __init__(self, conductor: Conductor, each_count: Sequence[Rules]) -> None:
+        jobs = [Job(Measuring(), (conductor.batch(each),), _PILOT_GAMES) for each in each_count]
+        pilots = Runner(conductor.runner.workers).run(jobs)
+        lengths = [each.summary[0].estimate("decisions").value for each in pilots]
+        self._decisions = sum(lengths) / len(lengths)
+        self._counts = len(each_count)
+
+    def games_to_play(self, seconds: float, effort: float, most: int) -> float:
+        cost = _A_GAME + _A_DECISION * max(effort, 1) * self._decisions
+        return min(1e6 * seconds / cost, most)
+
+    def games_to_train(self, seconds: float, most: int) -> float:
+        return min(1e6 * seconds / (_A_GAME + _A_DECISION_IN_TRAINING * self._decisions), most)
+
+    def panel_budget(self, scale: float = 1) -> Budget:
+        """The usual budget of a panel, times `scale`."""
+        games = (
+            self.games_to_train(_A_MEMBER[0] / self._counts, _A_MEMBER[1]),
+            self.games_to_train(_AN_ATTACK[0] / self._counts, _AN_ATTACK[1]),
+            self.games_to_train(*_A_CHALLENGER),
+            self.games_to_play(_A_MEASUREMENT[0], LEARNED_EFFORT, _A_MEASUREMENT[1]),
+        )
+        return Budget(*(rounded(scale * each) for each in games))

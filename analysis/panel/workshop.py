@@ -1,0 +1,157 @@
+"""Trains and measures a panel's players, side by side on all the cores.
+
+Each training has a thread and a seed of its own, so the number of cores changes only the speed.
+"""
+
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from typing import TypeVar
+from zlib import crc32
+
+from meeplesim._src.analysis.adapt.players import kept_player
+from meeplesim._src.analysis.adapt.training import Course, arena_with
+from meeplesim._src.analysis.conduct.conductor import Conductor, seed_for
+from meeplesim._src.sim.basics import notices
+from meeplesim._src.sim.define.attachments import Attachment
+from meeplesim._src.sim.define.rules import Rules
+from meeplesim._src.sim.define.strategy import Entrant
+from meeplesim._src.sim.learn.arena import Arena, Habit, Tally
+from meeplesim._src.sim.learn.trainer import Goal
+
+Item = TypeVar("Item")
+Done = TypeVar("Done")
+
+_LEARNED_EFFORT = 15
+_PYTHON_EFFORT = 1000
+_FEWEST_GAMES = 60
+_SECONDS_BETWEEN_LOOKS = 0.1
+
+
+def effort_of(entrant: Entrant) -> float:
+    """The rough cost of its decisions, against a heuristic's."""
+    effort = float(entrant.strategy.effort(entrant.values))
+    return effort * _PYTHON_EFFORT if entrant.uses_python else effort
+
+
+def affordable_games(games: int, entrants: Sequence[Entrant]) -> int:
+    """So many games, or fewer if one of the players is slower than a learned player."""
+    slowing = max(1, *(effort_of(each) / _LEARNED_EFFORT for each in entrants))
+    return max(int(games / slowing), min(games, _FEWEST_GAMES))
+
+
+@dataclass(frozen=True, eq=False)
+class Member:
+    name: str
+    origin: str
+    """Where it comes from, in a few words."""
+    entrant: Entrant
+
+
+class Workshop:
+    """The trainings and measurements under one set of rules."""
+
+    def __init__(self, conductor: Conductor, rules: Rules) -> None:
+        self.rules = rules
+        self.has_rivals = len(rules.sides) > 1
+        self.has_wins = self.has_rivals or rules.game.won is not None
+        self.games = 0
+        self._conductor = conductor
+        self._lock = threading.Lock()
+        self._arenas: set[Arena] = set()
+        self._is_stopping = False
+
+    def seed(self, purpose: str) -> int:
+        return seed_for(self._conductor.fresh_seed(self.rules.players), crc32(purpose.encode()))
+
+    def side_by_side(
+        self, work: Callable[[Item], Done], items: Sequence[Item], verb: str = "Measuring"
+    ) -> list[Done]:
+        """`work` on each item, in threads. Ctrl-C or a failure stops them all."""
+        workers = self._conductor.runner.workers
+        with ThreadPoolExecutor(workers) as pool, notices.progress(len(items), verb) as show:
+            futures = [pool.submit(work, item) for item in items]
+            try:
+                for done, future in enumerate(futures):
+                    show(done)
+                    while not wait([future], _SECONDS_BETWEEN_LOOKS).done:
+                        pass
+                    future.result()
+            except BaseException:
+                self._stop()
+                pool.shutdown(cancel_futures=True)
+                raise
+        return [future.result() for future in futures]
+
+    def _stop(self) -> None:
+        with self._lock:
+            self._is_stopping = True
+            for arena in self._arenas:
+                arena.close()
+
+    @contextmanager
+    def _in_use(self, arena: Arena, games: int) -> Iterator[Arena]:
+        with self._lock:
+            if self._is_stopping:
+                raise KeyboardInterrupt
+            self._arenas.add(arena)
+            self.games += games
+        try:
+            with closing(arena):
+                yield arena
+        finally:
+            with self._lock:
+                self._arenas.discard(arena)
+
+    def train(
+        self,
+        purpose: str,
+        start: Entrant | None,
+        games: int,
+        against: Sequence[Entrant] = (),
+        goal: Goal | None = None,
+    ) -> Entrant:
+        """A player who has learned for so many games. A stored run keeps it for `resume`."""
+        seed = self.seed(purpose)
+        against = against if self.has_rivals else ()
+
+        def learn() -> Attachment:
+            with self._lock:  # compiling tells the user, one thing at a time
+                course = Course(self.rules, start, seed, 0, against=against, goal=goal, shards=1)
+            with self._in_use(course.arena, 0):
+                for _ in course.learn(games):
+                    pass
+                if goal is None:  # a challenger's earlier checkpoints do not keep to its goal
+                    course.keep_strongest(max(games // 100, _FEWEST_GAMES))
+                return Attachment(course.player().as_bytes())
+
+        causes = (games, seed, goal, [each.label for each in against])
+        player = kept_player(self._conductor, self.rules, start, causes, learn)
+        with self._lock:
+            self.games += games
+        return player
+
+    def measure(
+        self,
+        purpose: str,
+        player: Entrant,
+        rivals: Sequence[Entrant],
+        games: int,
+        habit: Habit | None = None,
+        counted: Sequence[frozenset[int]] = (),
+    ) -> Tally:
+        """The player's games among some rivals, or else among copies of itself.
+
+        It must keep to the `habit`, and its use of each `counted` set of moves is counted.
+        """
+        rivals = rivals if self.has_rivals else ()
+        games = affordable_games(games, [player, *rivals])
+        with self._lock:
+            arena = arena_with(self.rules, player, workers=0, shards=1)
+            arena.set_rivals(rivals)
+        with self._in_use(arena, games):
+            arena.set_habit(habit, enforced=True)
+            arena.count_usage(counted)
+            return arena.measure(self.seed(purpose), games)
