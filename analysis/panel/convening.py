@@ -21,6 +21,8 @@ from meeplesim._src.analysis.panel.solver import Solver
 from meeplesim._src.analysis.panel.workshop import Member, Workshop, effort_of
 from meeplesim._src.analysis.stats.summary import Measuring
 from meeplesim._src.sim.basics import notices
+from meeplesim._src.sim.basics.errors import InputError
+from meeplesim._src.sim.play.sampler_check import refuse_unsampled
 from meeplesim._src.sim.define.rules import Rules
 from meeplesim._src.sim.define.strategy import Entrant
 from meeplesim._src.sim.learn.arena import Mean, TrainingError
@@ -174,8 +176,11 @@ class Panel:
 
     def _search(self) -> Entrant | None:
         """A shipped panel is far stronger than `search`, which is also slow to compile."""
-        game = self.rules.game
-        if panel_files(game) or "sample" not in game.bindings:
+        if panel_files(self.rules.game):
+            return None
+        try:
+            refuse_unsampled(self.rules.game, "search")
+        except InputError:  # the game cannot say what a seat may not see
             return None
         return self._conductor.make_entrants("search")[0]
 

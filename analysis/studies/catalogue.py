@@ -6,6 +6,7 @@ from meeplesim._src.analysis.studies.balance.study import Balance
 from meeplesim._src.analysis.studies.compare.study import Comparison
 from meeplesim._src.analysis.studies.duel.study import Duel
 from meeplesim._src.analysis.studies.moves.study import Moves
+from meeplesim._src.analysis.studies.panel.study import PanelStudy
 from meeplesim._src.analysis.studies.routes.study import Routes
 from meeplesim._src.analysis.studies.simulate.study import Simulation
 from meeplesim._src.analysis.studies.skill.study import Skill
@@ -27,5 +28,6 @@ _ALL: list[type[Study]] = [
     Duel,
     Tuning,
     Training,
+    PanelStudy,
 ]
 STUDIES = {study._command: study for study in _ALL}

@@ -64,7 +64,7 @@ def working(message: str) -> Iterator[None]:
 
 
 @contextmanager
-def progress(total: int, verb: str = "Playing") -> Iterator[Callable[[int], None]]:
+def progress(total: int, verb: str = "Playing", unit: str = "games") -> Iterator[Callable[[int], None]]:
     """A progress bar. Yields a function to call with the number of games done so far."""
     if not _is_watched():
         yield lambda done: None
@@ -76,7 +76,7 @@ def progress(total: int, verb: str = "Playing") -> Iterator[Callable[[int], None
     columns: tuple[Any, ...] = (
         verb,
         bars.BarColumn(),
-        "{task.completed:,} of {task.total:,} games",
+        "{task.completed:,} of {task.total:,} " + unit,
         bars.TimeRemainingColumn(),
     )
     console = Console(stderr=True, force_jupyter=False)
@@ -93,7 +93,7 @@ def progress(total: int, verb: str = "Playing") -> Iterator[Callable[[int], None
             nonlocal shown_at
             if done == total or time.monotonic() - shown_at > _SECONDS_BETWEEN_UPDATES:
                 shown_at = time.monotonic()
-                show(f"{verb}: {done:,} of {total:,} games")
+                show(f"{verb}: {done:,} of {total:,} {unit}")
 
         with _status_line() as show:
             yield update

@@ -9,7 +9,7 @@ from typing import Any, Unpack
 from meeplesim._src.analysis.adapt.arguments import Count
 from meeplesim._src.analysis.conduct.conductor import Conductor
 from meeplesim._src.analysis.experiments.index import Index
-from meeplesim._src.analysis.experiments.review.notes import PLAYER_FILE, TRAINING, ReviewNotes
+from meeplesim._src.analysis.experiments.review.notes import PLAYER_FILE, SEATS, ReviewNotes
 from meeplesim._src.analysis.experiments.review.plan import ReviewPlan
 from meeplesim._src.analysis.experiments.review.result import Review
 from meeplesim._src.analysis.experiments.series import Series, earlier_index
@@ -19,6 +19,7 @@ from meeplesim._src.analysis.request.arguments import (
     TableArguments,
     refuse_unknown,
 )
+from meeplesim._src.analysis.studies.panel.study import PanelStudy
 from meeplesim._src.sim.basics.command_line import command_line
 from meeplesim._src.sim.basics.errors import InputError
 from meeplesim._src.sim.basics.paths import paths_from, writable_file
@@ -29,14 +30,19 @@ from meeplesim._src.sim.define.game import Game
 _SHARED = ("variants", "rules", "set", "load", "plain")
 
 
-def _trained(plan: ReviewPlan, series: Series) -> bytes:
-    """The player's file. Its name in the report does not depend on where it was written."""
+def _convene(plan: ReviewPlan, series: Series) -> bytes:
+    """Play the panel's study. Returns the file of its strongest trained player, if it has one.
+
+    The player's name in the report does not depend on where the file was written.
+    """
     with tempfile.TemporaryDirectory() as scratch:
-        folder, experiments = series.folder or Path(scratch), list(plan.training())
+        folder, experiment = series.folder or Path(scratch), plan.panel()
         with paths_from(folder):
-            series.conduct(experiments)
-        plan.heed(training := series.results.get(TRAINING))
-        return b"" if training is None else (folder / PLAYER_FILE).read_bytes()
+            series.conduct([experiment])
+        panel = series.results[SEATS]
+        assert isinstance(panel, PanelStudy)
+        plan.heed(panel)
+        return (folder / PLAYER_FILE).read_bytes() if panel._notes.is_saved else b""
 
 
 def review(
@@ -53,10 +59,12 @@ def review(
 
     `review(game, report="review.html").verdicts`
 
-    It plays `game` at every player count, or those in `players`, with `master` and with the default
-    strategy, or the one in `strategies`. For a game without a `master` it first trains a player.
-    `budget` is roughly the games in all; by default about two minutes' worth on two cores. `out`
-    is a folder for the studies, the player and the report; the same call again carries on there.
+    A panel of computer players plays `game` at every player count, or at those in `players`. The
+    panel has three independently trained players, the game's heuristics, your own strategies and
+    any in `strategies`. Challengers then try to prove it wrong, and what they leave in doubt is
+    called unsettled. `budget` is roughly the games in all; by default a few minutes' worth on two
+    cores. `out` is a folder for the studies, the strongest trained player and the report; the same
+    call again carries on there.
     The other arguments are those of `simulate`. `result["Moves"]` is one study's own result.
     """
     refuse_unknown(table, [*TableArguments.__annotations__, "budget", "workers", "out", "report"])
@@ -66,8 +74,8 @@ def review(
     if earlier and table.get("seed") is None:
         given["seed"] = earlier.seed
     request = Conductor(game, given)
-    if len(request.named_entrants) > 1 or request.fixed_seats:
-        raise InputError("review seats the players itself; one -s names a player to use")
+    if request.fixed_seats:
+        raise InputError("review seats the players itself; each -s names a member of its panel")
     if report is not None:
         writable_file(report, "the report")
     arguments = request.arguments() | {"budget": games, "out": out}
@@ -76,12 +84,12 @@ def review(
     shared = {name: given[name] for name in _SHARED if name in given}
     plan = ReviewPlan(request, shared | {"game": game, "seed": request.seed}, games)
     folder = None if out is None else os.fspath(out)
-    notes = ReviewNotes(plan.players, request.game.default_strategy, folder)
+    notes = ReviewNotes(plan.players, request.game.default_strategy, folder, plan.budget)
     index = Index("review", request.game.title, request.seed, command, notes=asdict(notes))
     series = Series(index, out, workers, scheduler)
 
     def conduct() -> None:
-        player = _trained(plan, series) if plan.trains else b""
+        player = _convene(plan, series)
         with supplying({PLAYER_FILE: lambda: player} if player else {}):
             series.conduct(list(plan.studies()))
             series.conduct(list(plan.checks(series.results)))

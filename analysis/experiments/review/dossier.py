@@ -1,7 +1,7 @@
 """A review's finished studies, as its cards read them."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -12,13 +12,20 @@ from meeplesim._src.analysis.experiments.review.notes import (
     TRAINED,
     ReviewNotes,
 )
-from meeplesim._src.analysis.output.cards import Card, Command, Link
-from meeplesim._src.analysis.output.charts import Chart
+from meeplesim._src.analysis.findings.sentences import joined
+from meeplesim._src.analysis.output.cards import Card, Command
+from meeplesim._src.analysis.panel.inquiry import Inquiry
+from meeplesim._src.analysis.stats.summary import Summary
+from meeplesim._src.analysis.studies.panel.study import PanelStudy
+from meeplesim._src.analysis.studies.simulate.study import Simulation
 from meeplesim._src.sim.basics.command_line import command_line
 
 Kind = TypeVar("Kind", bound=Study)
 
 MOST_MARKS = 5
+_MOST_NAMED = 2
+_MORE_GAMES = 4
+_BEFORE_PANELS = "this review was stored by an earlier release, which judged by a single player"
 
 
 def plainly(text: str) -> str:
@@ -26,29 +33,13 @@ def plainly(text: str) -> str:
 
 
 def player_of(study: Study) -> str:
-    return plainly(study._base_setups()[0].labels[0])
+    label = study._base_setups()[0].labels[0]
+    return "a retrained player" if getattr(study._own, "budget", None) else plainly(label)
 
 
-def make_card(
-    question: str,
-    answer: str,
-    explanation: str,
-    needs_a_look: bool | None,
-    chart: Chart | None,
-    chapter: str,
-    command: str,
-) -> Card:
-    return Card(
-        topic=chart.name if chart else chapter.lower(),
-        question=question,
-        status="info" if needs_a_look is None else "look" if needs_a_look else "fine",
-        answer=answer,
-        explanation=explanation,
-        advice="",
-        command=Command("To look further", command),
-        evidence=Link(chapter=chapter),
-        chart=chart,
-    )
+def few(names: Sequence[str]) -> str:
+    more = len(names) - _MOST_NAMED
+    return joined([*names[:_MOST_NAMED], f"{more} more"] if more > 1 else names)
 
 
 @dataclass(frozen=True)
@@ -60,14 +51,54 @@ class Dossier:
         study = self.studies.get(name)
         return study if isinstance(study, kind) and not study._run.partial else None
 
-    def command(self, command: str, like: Study | None = None, **own: Any) -> str:
-        """One to run next, under the review's rules, with the player of the study `like`."""
+    @property
+    def counts(self) -> list[Summary]:
+        """The games at each player count."""
+        study = self.get(SEATS, Simulation)
+        return study._summaries if study else []
+
+    @property
+    def inquiries(self) -> dict[int, Inquiry]:
+        study = self.get(SEATS, PanelStudy)
+        return study._inquiries if study else {}
+
+    def doubt(self, players: int) -> str:
+        """Why the games at this count cannot stand for the game, or else nothing."""
+        return self.inquiries[players].doubt if self.inquiries else _BEFORE_PANELS
+
+    def command(self, label: str, command: str, like: str = "", **own: Any) -> Command:
+        """One to run next, under the review's rules, with the player of the study named `like`."""
         common = self.studies[SEATS]._common
         arguments = {"game": common.game, **own}
-        player = like._base_setups()[0].labels[0] if like else None
-        if player == TRAINED:
+        player = self.studies[like]._common.strategies[-1:] if like in self.studies else []
+        if player == [TRAINED]:
             folder = self.notes.folder
-            player = folder and f"learned:file={Path(folder) / PLAYER_FILE}"
-        arguments["strategies"] = None if player == self.notes.usual_player else player
+            player = [f"learned:file={Path(folder) / PLAYER_FILE}"] if folder else []
+        if player and player != [self.notes.usual_player]:
+            arguments["strategies"] = player
         rules = {name: getattr(common, name) for name in ("variants", "rules", "set", "load")}
-        return command_line(command, arguments | rules, ["game"])
+        return Command(label, command_line(command, arguments | rules, ["game"]))
+
+    def unsettled(self, card: Card, reason: str, players: int | None = None) -> Card:
+        """The card with its verdict withheld, and with the budget that might settle it."""
+        budget = _MORE_GAMES * self.notes.budget or None
+        advice = "Change nothing on this evidence."
+        inquiry = self.inquiries.get(players or self.notes.players)
+        if inquiry and inquiry.is_too_large_to_solve:
+            advice += " A smaller version of the game, set with --set, may be searched in full."
+        if inquiry and inquiry.untrainable:
+            advice += " Write a strategy that plays as you would, and compare it with others."
+            command = self.command("To rank strategies", "tournament")
+        else:
+            more = f"{budget:,} games, four times this one's," if budget else "a panel of players"
+            advice += f" A review with {more} may settle it."
+            own = {"players": players, "budget": budget}
+            command = self.command("To try to settle it", "review", SEATS, **own)
+        return replace(
+            card,
+            status="unsettled",
+            answer="Unsettled",
+            explanation=f"{card.explanation} This is unsettled, because {reason}.".strip(),
+            advice=advice,
+            command=command,
+        )

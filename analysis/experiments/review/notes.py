@@ -2,9 +2,8 @@
 
 from dataclasses import dataclass
 
-TRAINING, SEATS, SKILL, ROUTES = "Training", "Seats", "Skill", "Routes"
-MOVES, OPTIONS, ASSUMPTIONS = "Moves", "Options", "Assumptions"
-SEATS_AGAIN, MOVES_AGAIN, OPTIONS_AGAIN = "Seats again", "Moves again", "Options again"
+SEATS, SKILL, MOVES, ASSUMPTIONS = "Seats", "Skill", "Moves", "Assumptions"
+OPTIONS_SCREENED, OPTIONS = "Options screened", "Options"
 
 PLAYER_FILE = "player.npz"
 TRAINED = f"learned:file={PLAYER_FILE}"
@@ -18,3 +17,5 @@ class ReviewNotes:
     """The one that needs no -s."""
     folder: str | None
     """Where the trained player is kept."""
+    budget: int = 0
+    """The games that were planned in all, as `--budget` counts them."""

@@ -4,161 +4,289 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from meeplesim._src.analysis.experiments.review import notes
-from meeplesim._src.analysis.experiments.review.dossier import (
-    MOST_MARKS,
-    Dossier,
-    make_card,
-    player_of,
-)
-from meeplesim._src.analysis.experiments.review.of_play import NOTABLE_GAP
+from meeplesim._src.analysis.experiments.review.dossier import MOST_MARKS, Dossier, few, player_of
 from meeplesim._src.analysis.findings.effects import ON_WINNING, Effect, in_words, prominence
-from meeplesim._src.analysis.findings.sentences import counted, joined
-from meeplesim._src.analysis.output.cards import Card
+from meeplesim._src.analysis.findings.options import change_in_words, changed_options, option_name
+from meeplesim._src.analysis.findings.sentences import bare, counted, joined
+from meeplesim._src.analysis.output.cards import Card, Command, Link
 from meeplesim._src.analysis.output.charts import Intervals, Mark
-from meeplesim._src.analysis.stats.estimates import Estimate, percent
+from meeplesim._src.analysis.panel import telling
+from meeplesim._src.analysis.panel.inquiry import Finding, Inquiry
+from meeplesim._src.analysis.panel.telling import source_name, whole_percent
 from meeplesim._src.analysis.studies.assumptions.study import Assumptions
+from meeplesim._src.analysis.studies.compare.evidence import side_effects
 from meeplesim._src.analysis.studies.compare.result import Comparison
 from meeplesim._src.analysis.studies.moves.evidence import Evidence
 from meeplesim._src.analysis.studies.moves.study import Moves
-from meeplesim._src.analysis.studies.routes.study import Routes, win_rates_chart
 from meeplesim._src.sim.basics.spelling import format_value
+from meeplesim._src.sim.results.setup import Setup
 
-_MOST_NAMED = 2
+_MOST_TOLD = 2
+_LARGE_GAIN = 0.03
+_NOTABLE_SHIFT = 0.01
+"""These two are in win rate."""
 
 
-def few(names: Sequence[str]) -> str:
-    more = len(names) - _MOST_NAMED
-    return joined([*names[:_MOST_NAMED], f"{more} more"] if more > 1 else names)
+def _having(findings: Sequence[Finding], *verdicts: str) -> list[Finding]:
+    return [each for verdict in verdicts for each in findings if each.verdict == verdict]
 
 
-def _verdicts(found: Sequence[tuple[str, str]], wanted: Sequence[str]) -> str:
-    """From pairs of a name and its verdict: `Dominant: a. Dead: b and c`."""
-    names = {verdict: [name for name, its in found if its == verdict] for verdict in wanted}
-    return ". ".join(f"{v.capitalize()}: {few(each)}" for v, each in names.items() if each)
+def _judged(
+    dossier: Dossier, card: Card, inquiry: Inquiry, findings: Sequence[Finding], is_source: bool
+) -> Card:
+    """The card of a game in which nothing stands out, changed to tell what does."""
+
+    def names(verdict: str) -> list[str]:
+        return [source_name(e.name) if is_source else e.name for e in _having(findings, verdict)]
+
+    def evidence(*verdicts: str) -> list[str]:
+        found = _having(findings, *verdicts)
+        return [telling.on_finding(each, inquiry, is_source=is_source) for each in found]
+
+    card = replace(
+        card,
+        details=[
+            *evidence("dominant", "dead", "unused", "necessary", "unsettled"),
+            telling.SOLVED if inquiry.solution and not is_source else telling.meanings(findings),
+        ],
+    )
+    if inquiry.doubt:
+        return dossier.unsettled(card, inquiry.doubt)
+    if not _having(findings, "dominant", "dead"):
+        if unused := names("unused"):
+            return replace(
+                card,
+                status="info",
+                answer=f"No, but good players do without {few(unused)}",
+                explanation=" ".join(evidence("unused")[:_MOST_TOLD]),
+                advice=f"Keep {few(unused)} unless playtests agree: using it is not shown to lose.",
+            )
+        return card
+    answers, advice = [], []
+    if dominant := names("dominant"):
+        answers.append(f"{few(dominant)} {'is' if len(dominant) == 1 else 'are'} too strong")
+        advice.append(f"Try making {few(dominant)} weaker or dearer, or the alternatives better.")
+    if dead := names("dead"):
+        answers.append(f"{few(dead)} {'is' if len(dead) == 1 else 'are'} not worth using")
+        advice.append(f"Try making {few(dead)} stronger or cheaper, or leave it out.")
+    return replace(
+        card,
+        status="look",
+        answer=f"Yes: {', and '.join(answers)}",
+        explanation=" ".join(evidence("dominant", "dead")[:_MOST_TOLD]),
+        advice=" ".join(advice),
+        urgency=2 if dominant else 0.5,
+    )
 
 
 def routes(dossier: Dossier) -> Iterator[Card]:
-    if not (study := dossier.get(notes.ROUTES, Routes)):
+    inquiry = dossier.inquiries.get(dossier.notes.players)
+    if not (inquiry and inquiry.sources):
         return
-    every = sorted(study._routes, key=lambda route: -route.win_rate.value)
-    found = [(route.name, route.verdict) for route in every]
-    reached = [route for route in every if route.verdict not in ("not reached", "dead")]
-    extremes = _verdicts(found, ("dominant", "dead", "weak"))
-    viable = sum(verdict == "viable" for _, verdict in found)
-    answer = extremes or ("No, all are viable" if viable == len(found) else "None is shown to be")
-    ends, fair = reached[:1] + reached[1:][-1:], percent(every[0].fair_share)
-    rates = joined([f"{route.win_rate} with {route.name}" for route in ends or every[:1]])
-    detail = f"A player who leans towards a source wins {rates}; fair is {fair}."
-    detail += f" {viable} of {len(found)} are shown to be viable." * (0 < viable < len(found))
-    if unreached := [route.name for route in every if route not in reached]:
-        detail += f" It is not shown to get more from {few(unreached)}."
-    chart = replace(win_rates_chart(every), name="routes", title="Routes", reference_label="")
-    needs_a_look = True if extremes else False if viable == len(found) else None
-    command = dossier.command("routes", study, players="all")
-    question = "Is any route dominant or dead?"
-    yield make_card(question, answer, detail, needs_a_look, chart, notes.ROUTES, command)
+    gains = sorted((each for each in inquiry.sources if each.share >= 0), key=lambda e: -e.share)
+    shares = [f"{whole_percent(each.share)} from {source_name(each.name)}" for each in gains]
+    card = Card(
+        topic="routes",
+        question="Is any way of scoring too strong, or not worth using?",
+        status="fine",
+        answer="No",
+        explanation=f"Good players get their points like this: {joined(shares[:MOST_MARKS] or ['none'])}.",
+        advice="Nothing needs changing.",
+        command=dossier.command("To see what leaning on each one does", "routes", players=inquiry.players),
+        evidence=Link(telling.SOURCES_ON_TRIAL, notes.SEATS),
+        chart=telling.shares_chart("routes", "Where points come from", gains[:MOST_MARKS], "share of the points"),
+    )
+    yield _judged(dossier, card, inquiry, inquiry.sources, is_source=True)
 
 
-def _on_cards(evidence: Evidence) -> str:
+def _large_gain(evidence: Evidence, player: str) -> str:
+    """The most that the strongest player is shown to gain by always or never making a move."""
+    gains = []
+    for kind in (each for each in evidence.kinds if each.choices):
+        gains.append((kind.always(evidence.comparisons), f"always choosing {kind.name}"))
+        gains.append((kind.worth(evidence.comparisons).negated(), f"never choosing {kind.name}"))
+    large = [(gain, how) for gain, how in gains if gain.low > _LARGE_GAIN]
+    for gain, how in sorted(large, key=lambda pair: -pair[0].low)[:1]:
+        return f"{player} would gain {100 * gain.value:.0f} points of win rate by {how}"
+    return ""
+
+
+def _on_cards(evidence: Evidence) -> list[str]:
     cards = [each for each in evidence.holdings if each.is_card]
     tested = [(each, each.estimate("win", len(evidence.holdings))) for each in cards]
     card, worth = max(tested, key=lambda pair: pair[1].least, default=(None, None))
-    if card is None or worth is None:
-        return ""
-    if not worth.least:
-        return " No card at the deal is shown to matter."
-    return f" Being dealt {card.name} is worth {card.estimate('win')}."
+    if card is None or worth is None or not worth.least:
+        return []
+    return [f"Being dealt {card.name} changes the chance of winning by {card.estimate('win')}."]
 
 
 def moves(dossier: Dossier) -> Iterator[Card]:
-    if not (study := dossier.get(notes.MOVES, Moves)):
+    inquiry = dossier.inquiries.get(dossier.notes.players)
+    study = dossier.get(notes.MOVES, Moves)
+    if not (study or (inquiry and inquiry.moves)):
         return
-    evidence = study._evidence
-    choices, extremes = [kind for kind in evidence.kinds if kind.choices], evidence.extremes
-    found = [(kind.name, evidence.verdict(kind)) for kind in extremes]
-    answer = _verdicts(found, ("dominant", "dead")) or "None is shown to be"
-    others = sorted(choices, key=lambda kind: (bool(kind.split), -abs(kind.worth().value)))
-    drawn = [*extremes, *(k for k in others if k not in extremes and not k.is_rough)][:MOST_MARKS]
-    detail = f"{counted(len(choices), 'kind')} of move weighed, for {player_of(study)}."
-    for kind in drawn[:1]:
-        detail += f" {kind.name} is picked {kind.estimate('pick_rate')} of the time, and "
-        if evidence.verdict(kind) == "dead":
-            detail += f"always taking it gives {kind.always()}."
-        else:
-            detail += f"is worth {kind.worth()}."
-    marks = [Mark(kind.name, kind.worth(), "", 0) for kind in drawn]
-    chart = Intervals("moves", "What a seat loses when barred", marks, "worth")
-    is_settled = all(evidence.verdict(kind) != "not detected" for kind in choices)
-    needs_a_look = True if extremes else False if is_settled else None
-    question, command = "Is any move or card dominant or dead?", dossier.command("moves", study)
-    detail += _on_cards(evidence)
-    yield make_card(question, answer, detail, needs_a_look, chart, notes.MOVES, command)
+    label = "To put every neglected move on trial"
+    card = Card(
+        topic="moves",
+        question="Is any move or card too strong, or not worth using?",
+        status="fine",
+        answer="No",
+        explanation="",
+        advice="Nothing needs changing.",
+        command=dossier.command(label, "moves", players=dossier.notes.players, challenge=True),
+        evidence=Link(chapter=notes.MOVES),
+    )
+    if not (inquiry and inquiry.moves):
+        yield dossier.unsettled(card, dossier.doubt(dossier.notes.players))
+        return
+    choices = [each for each in inquiry.moves if each.verdict != "never a choice"]
+    notable = _having(choices, "dominant", "dead", "unused")
+    drawn = notable + [each for each in choices if each not in notable]
+    explanation = f"Good players use each of the {counted(len(choices), 'kind')} of move."
+    if inquiry.solution:
+        explanation = "With perfect play, no kind of move is always best, and none is always worse."
+    elif inquiry.doubt or not choices:
+        explanation = "" if choices else "The players never have a choice between kinds of move."
+    card = replace(
+        card,
+        explanation=explanation,
+        evidence=Link(telling.MOVES_ON_TRIAL, notes.SEATS),
+        chart=telling.shares_chart("moves", "How often a move is chosen", drawn[:MOST_MARKS], "share of its chances"),
+    )
+    card = _judged(dossier, card, inquiry, inquiry.moves, is_source=False)
+    if study:
+        card = replace(card, details=[*card.details, *_on_cards(study._evidence)])
+        gain = "" if inquiry.solution else _large_gain(study._evidence, player_of(study))
+        if gain and card.status in ("fine", "info"):
+            card = dossier.unsettled(replace(card, evidence=Link(chapter=notes.MOVES)), gain)
+        elif gain:
+            card = replace(card, explanation=f"{card.explanation} Also, {gain}.")
+    yield card
 
 
-def _sizes(name: str, effects: Sequence[Effect]) -> Intervals:
-    """On one scale, whatever their units."""
-    marks = []
-    for effect in effects[:MOST_MARKS]:
-        found = effect.difference
-        value, low, high = map(effect.in_thresholds, (abs(found.value), found.least, found.most))
-        marks.append(Mark(effect.change, Estimate(value, low, high), "", 0))
-    return Intervals(name, "Each one's largest effect", marks, "times a negligible change")
+Changed = dict[str, tuple[Setup, Setup]]
+"""The rules before and after each change, by its label."""
 
 
-def _told(effect: Effect) -> str:
-    return f"{effect.change} changes {in_words(effect.entry)} by {effect.size}"
+def _changed(study: Comparison | Assumptions) -> Changed:
+    return {
+        change: (outcome.setups[0], setup)
+        for outcome in study._outcomes
+        for change, setup in zip(outcome.purpose.changes, outcome.setups[1:], strict=True)
+    }
+
+
+def _told(effect: Effect, changed: Changed) -> str:
+    before, after = changed[effect.change]
+    old, new = bare(effect.base, effect.value)
+    told = f"Changing {change_in_words(before, after)} takes {in_words(effect.entry)} from {old} to {new}."
+    if before.rounds != after.rounds and "rounds" not in changed_options(before, after):
+        told += f" That also makes the game last {after.rounds} rounds in place of {before.rounds}."
+    return told
+
+
+def _in_figures(effect: Effect, changed: Changed) -> str:
+    before, after = changed[effect.change]
+    also = side_effects(before, after)
+    told = f"{change_in_words(before, after, label=True)}: {in_words(effect.entry)} moves by {effect.size}."
+    return f"{told} It also brings {joined(also)}." if also else told
+
+
+def _sizes(name: str, effects: Sequence[Effect], changed: Changed) -> Intervals:
+    """Of the effects that are in the same unit as the first."""
+    alike = [each for each in effects if each.difference.unit == effects[0].difference.unit]
+    marks = [
+        Mark(change_in_words(*changed[each.change], label=True), each.difference, "", 0)
+        for each in alike[:MOST_MARKS]
+    ]
+    axis = "change in the rate that it moves most" if alike[0].base.is_share else "change"
+    return Intervals(name, "What each change moves most", marks, axis)
+
+
+def _option_of(effect: Effect, changed: Changed) -> str:
+    return changed_options(*changed[effect.change])[0]
+
+
+def _sweep(dossier: Dossier, effect: Effect, changed: Changed) -> Command:
+    name = _option_of(effect, changed)
+    values = [setup.rules[name] for pair in changed.values() for setup in pair]
+    if type(values[0]) is tuple:
+        vary = f"{name}*=0.8,1,1.2"
+    else:
+        vary = f"{name}={','.join(map(format_value, sorted(set(values))))}"
+    return dossier.command("To try more values", "sweep", notes.OPTIONS, vary=vary)
 
 
 def options(dossier: Dossier) -> Iterator[Card]:
     if not (study := dossier.get(notes.OPTIONS, Comparison)):
         return
-    evidence, question = study._evidence, "Which options matter most?"
-    largest = {name: evidence.largest(changes[0]) for name, changes in evidence.options.items()}
-    moved = {name: effect for name, effect in largest.items() if effect}
-    if not moved:
-        detail, command = study.findings[0], dossier.command("compare", study, nudge=True)
-        yield make_card(question, "None is shown to", detail, None, None, notes.OPTIONS, command)
+    evidence, changed = study._evidence, _changed(study)
+    largest: dict[str, Effect] = {}
+    for effect in filter(None, map(evidence.largest, evidence.changes)):
+        largest.setdefault(_option_of(effect, changed), effect)
+    method = f"Each option was moved a step and played by {player_of(study)}."
+    if notes.OPTIONS_SCREENED in dossier.studies:
+        quick = player_of(dossier.studies[notes.OPTIONS_SCREENED])
+        method = f"The options that moved most for {quick} were played by {player_of(study)}."
+    card = Card(
+        topic="options",
+        question="Which options move the balance most?",
+        status="info",
+        answer="None was found to move it",
+        explanation=f"{method} None clearly changed who wins, or by how much.",
+        advice="Small steps in these options seem safe. Try larger ones if you want a change.",
+        command=dossier.command("To measure more finely", "compare", notes.OPTIONS, nudge=True),
+        evidence=Link("Headline effects", notes.OPTIONS),
+    )
+    if not (effects := list(largest.values())):
+        yield card
         return
-    names, ranking = list(largest), evidence.ranking_of(list(evidence.options.values()))
-    top = [names[place] for place in ranking.contenders if names[place] in moved]
-    effects, name = list(moved.values()), next(iter(moved))
-    detail = f"{len(moved)} of {len(largest)} options move the balance when nudged. "
-    detail += "; ".join(map(_told, effects[:_MOST_NAMED])) + "."
-    value = study._base_setups()[0].rules[name]
-    if type(value) is tuple:
-        command = dossier.command("sweep", study, vary=f"{name}*=0.8,1,1.2")
-    else:
-        tried = (
-            s.setup.rules[name] for c in evidence.options[name] for s in next(evidence.summaries(c))
-        )
-        values = ",".join(map(format_value, sorted({*tried})))
-        command = dossier.command("sweep", study, vary=f"{name}={values}")
-    chart = _sizes("options", effects)
-    answer = joined(top) if len(top) <= _MOST_NAMED + 1 else f"{len(top)}, in no clear order"
-    yield make_card(question, answer, detail, None, chart, notes.OPTIONS, command)
+    names = [option_name(study._base_setups()[0].game, name) for name in largest]
+    yield replace(
+        card,
+        answer=joined(names[: _MOST_TOLD + 1]).capitalize() if names[0].islower() else few(names),
+        explanation=" ".join(_told(each, changed) for each in effects[:_MOST_TOLD]),
+        advice=f"To change how the game feels, start with {names[0]}, and take small steps.",
+        command=_sweep(dossier, effects[0], changed),
+        details=[
+            *(_in_figures(each, changed) for each in effects[:MOST_MARKS]),
+            f"{method} Options whose effects are close may come in another order with another seed.",
+        ],
+        chart=_sizes("options", effects, changed),
+    )
 
 
 def assumed(dossier: Dossier) -> Iterator[Card]:
     if not (study := dossier.get(notes.ASSUMPTIONS, Assumptions)):
         return
-    overturned = [claim for claim in study._claims if claim.verdict == "depends"]
+    changed, game = _changed(study), study._base_setups()[0].game
     moved = sorted((e for e in study._effects if e.matters), key=prominence, reverse=True)
+    on_wins = [e for e in moved if e.entry.metric in ON_WINNING and e.difference.least > _NOTABLE_SHIFT]
     by_guess = {effect.change: effect for effect in reversed(moved)}
-    effects = sorted(by_guess.values(), key=lambda effect: -effect.weight)
-    on_wins = [
-        e for e in moved if e.entry.metric in ON_WINNING and e.difference.least > NOTABLE_GAP
-    ]
+    effects = sorted(by_guess.values(), key=prominence, reverse=True)
+    tried = f"{counted(len(changed), 'other value')} for the assumed rules"
+    card = Card(
+        topic="assumed",
+        question="Does anything here rest on a rule that is only assumed?",
+        status="info",
+        answer="Some figures do, but not who wins" if moved else "Nothing that was measured",
+        explanation=_told(moved[0], changed) if moved else f"It tried {tried}.",
+        advice="If you own the game, enter its printed values in a rules file, and pass it with --rules.",
+        command=dossier.command("To start a rules file", "rules", toml=True),
+        details=[
+            *(_in_figures(each, changed) for each in effects[:MOST_MARKS]),
+            f"It tried {tried}, played by {player_of(study)}.",
+        ],
+        evidence=Link("How far the figures move", notes.ASSUMPTIONS),
+        chart=_sizes("assumed", effects, changed) if effects else None,
+    )
+    overturned = [claim for claim in study._claims if claim.verdict == "depends"]
     guesses = [*(g for claim in overturned for g in claim.contrary), *(e.change for e in on_wins)]
-    answer = "Only figures move" if moved else "None is shown to"
     if guesses:
-        answer = f"Yes, on {few(list(dict.fromkeys(study._option_of[guess] for guess in guesses)))}"
-    detail = f"It tried {counted(len(study._option_of), 'other value')}."
+        names = dict.fromkeys(option_name(game, study._option_of[guess]) for guess in guesses)
+        card = replace(card, status="look", answer=f"Yes, on {few(list(names))}")
     for claim in overturned[:1]:
         guess, other = next(iter(claim.contrary.items()))
-        detail = f"As assumed, {claim.text}; with {guess}, {other}."
-    detail += f" {_told(moved[0])}." if moved else ""
-    chart = _sizes("assumed", effects) if effects else None
-    command = dossier.command("rules", toml=True)
-    question = "Does a finding rest on an assumed rule?"
-    needs_a_look = True if guesses else None
-    yield make_card(question, answer, detail, needs_a_look, chart, notes.ASSUMPTIONS, command)
+        change = change_in_words(*changed[guess])
+        card = replace(card, explanation=f"As assumed, {claim.text}. After changing {change}, {other}.")
+    yield card

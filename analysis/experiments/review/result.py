@@ -7,60 +7,52 @@ from meeplesim._src.analysis.conduct.run import parsed
 from meeplesim._src.analysis.conduct.wording import players_heading, settings_text
 from meeplesim._src.analysis.experiments.result import PARTIAL, Experiments
 from meeplesim._src.analysis.experiments.review import notes, of_design, of_play
-from meeplesim._src.analysis.experiments.review.dossier import Dossier, player_of
+from meeplesim._src.analysis.experiments.review.dossier import Dossier
 from meeplesim._src.analysis.experiments.review.notes import ReviewNotes
-from meeplesim._src.analysis.experiments.review.second_opinion import on_players, opinions
 from meeplesim._src.analysis.findings.players import about_players, figure_source
 from meeplesim._src.analysis.findings.provenance import assumed_line
-from meeplesim._src.analysis.findings.sentences import counted, joined
+from meeplesim._src.analysis.findings.sentences import counted
 from meeplesim._src.analysis.output.cards import Card, verdicts_table
 from meeplesim._src.analysis.output.document import Document, Section
 from meeplesim._src.analysis.output.members import Tabled
+from meeplesim._src.analysis.output.tables import ResultTable
+from meeplesim._src.analysis.studies.panel.study import PanelStudy
 
 _ASKED = [of_play.chance, of_play.sides, of_play.roles, of_play.skill, of_play.closeness]
-_ASKED += [of_design.routes, of_design.moves, of_design.options]
+_ASKED += [of_design.routes, of_design.moves, of_design.options, of_play.soundness, of_design.assumed]
 
 
 class Review(Experiments):
     """The result of `review`. `result["Moves"]` is one study's own."""
 
-    verdicts = Tabled("Each question's answer and figures, its study, and the command to run next.")
+    verdicts = Tabled("Each question's status, answer and advice, and the command to run next.")
+    seats = Tabled("Each seat's win rate at each player count, with all its uncertainty.")
+    moves = Tabled("Each kind of move's verdict, and the results of its challengers.")
 
     @cached_property
     def _dossier(self) -> Dossier:
         return Dossier(self._studies, parsed(ReviewNotes, self._index.notes))
 
     def _cards(self) -> list[Card]:
-        dossier, found = self._dossier, opinions(self._dossier)
-        disputed = {opinion.topic for opinion in found if opinion.differs}
-        cards = [
-            replace(card, explanation=f"{card.explanation} It depends on the players.")
-            if card.chart and card.chart.name in disputed
-            else card
-            for ask in _ASKED
-            for card in ask(dossier)
-        ]
-        cards += [*on_players(dossier, found), *of_design.assumed(dossier)]
+        cards = [card for ask in _ASKED for card in ask(self._dossier)]
         return [replace(c, chart=None) if c.chart and c.chart.is_flat else c for c in cards]
+
+    @property
+    def _games(self) -> int:
+        return super()._games + sum(each.games for each in self._dossier.inquiries.values())
 
     def _warnings(self) -> list[str]:
         """The rest are in the chapters. These bear on every verdict."""
-        index, studies = self._index, self._studies
-        warnings = [PARTIAL] * index.partial
+        index = self._index
+        warnings = [PARTIAL] if index.partial else []
         warnings += [f"{name} was left out: {why}" for name, why in index.left_out.items()]
-        if seats := studies.get(notes.SEATS):
+        if seats := self._studies.get(notes.SEATS):
             warnings += seats.warnings
-            if player_of(seats) == "random":
-                warnings.append(
-                    "No better player than random was found, so the verdicts describe random play."
-                )
-        return warnings + (studies[notes.TRAINING].warnings if notes.TRAINING in studies else [])
+        return warnings
 
     def _subtitle(self) -> str:
-        parts = [counted(self._games, "game")]
+        parts = [f"{counted(self._games, 'game')} by computer players"]
         if seats := self._studies.get(notes.SEATS):
-            again = self._studies.get(notes.SEATS_AGAIN)
-            parts[0] += f" by {joined([player_of(each) for each in (seats, again) if each])}"
             if len(setups := seats._base_setups()) > 1:
                 rest = self._dossier.notes.players
                 parts.append(
@@ -72,14 +64,23 @@ class Review(Experiments):
             parts += [*common.variants, *filter(None, [common.rules]), *settings_text(common.set)]
         return "; ".join([*parts, f"seed {self._index.seed}."])
 
+    def _tables_of_the_panel(self) -> list[ResultTable]:
+        seats = self._studies.get(notes.SEATS)
+        tables = {table.name: table for table in seats._document.tables} if seats else {}
+        return [
+            ResultTable(name, tables[theirs].rows if theirs in tables else [])
+            for name, theirs in (("seats", "seats"), ("moves", "trials"))
+        ]
+
     def _compose(self) -> Document:
         whole, cards = super()._compose(), self._cards()
         tables = [
             replace(t, in_terminal=False, in_report=False)
-            for t in (verdicts_table(cards), *whole.tables)
+            for t in (verdicts_table(cards), *self._tables_of_the_panel(), *whole.tables)
         ]
         advice = "--report FILE.html shows the evidence"
-        if notes.TRAINING in self._studies and self._dossier.notes.folder is None:
+        panel = self._dossier.get(notes.SEATS, PanelStudy)
+        if panel and panel._notes.is_saved and self._dossier.notes.folder is None:
             advice += ", and --out DIR also keeps the trained player for other commands"
         setups = [
             study._base_setups() for name, study in self._studies.items() if name == notes.SEATS
@@ -100,10 +101,4 @@ class Review(Experiments):
             cards=cards,
             about_players=about_players(played) if played else "",
             source=figure_source(played, self._games) if played else "",
-            chapters={
-                name: replace(each, sections=each.sections[:1])
-                if name == notes.SEATS_AGAIN
-                else each
-                for name, each in whole.chapters.items()
-            },
         )

@@ -1,0 +1,188 @@
+"""The first study of a review. It convenes a panel at each player count, and seats it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, Unpack
+
+from meeplesim._src.analysis.adapt.training import player_file_of
+from meeplesim._src.analysis.adapt.usage import move_sets
+from meeplesim._src.analysis.conduct.conductor import Conductor, StudyArguments
+from meeplesim._src.analysis.conduct.wording import settings_text
+from meeplesim._src.analysis.findings.effects import grouped
+from meeplesim._src.analysis.findings.sentences import counted, players_text
+from meeplesim._src.analysis.output.document import Section
+from meeplesim._src.analysis.output.members import Tabled
+from meeplesim._src.analysis.output.tables import ResultTable
+from meeplesim._src.analysis.panel import telling
+from meeplesim._src.analysis.panel.convening import Agenda, Panel
+from meeplesim._src.analysis.panel.inquiry import Budget, Inquiry
+from meeplesim._src.analysis.panel.tables import AtTable, PanelSummary, table_jobs
+from meeplesim._src.analysis.stats.summary import Summary
+from meeplesim._src.analysis.studies.simulate.notes import SimulateArguments
+from meeplesim._src.analysis.studies.simulate.study import Simulation
+from meeplesim._src.sim.basics.command_line import command_line
+from meeplesim._src.sim.basics.paths import replacing, writable_file
+from meeplesim._src.sim.define.attachments import UNNAMED
+from meeplesim._src.sim.define.game import Game
+from meeplesim._src.sim.learn.player_file import LearnedPlayer, read_player
+from meeplesim._src.sim.results.setup import Setup
+
+BY_TABLE = "Table by table"
+
+
+@dataclass(frozen=True, kw_only=True)
+class PanelArguments(SimulateArguments):
+    budget: dict[str, int]
+    """The fields of a `Budget`."""
+    main: int
+    """The player count at which moves and sources of points are tried."""
+    save: str
+
+
+@dataclass
+class PanelNotes:
+    inquiries: list[Inquiry] = field(default_factory=list)
+    is_saved: bool = False
+    """Whether a player was trained, and saved."""
+
+
+def _newly_trained(panel: Panel) -> list[LearnedPlayer]:
+    """The strongest first."""
+    files = (player_file_of(member.entrant) for member in panel.members)
+    return [read_player(f, panel.rules.game) for f in files if f and str(f).startswith(UNNAMED)]
+
+
+def _strongest_player(main: Panel, panels: Sequence[Panel]) -> LearnedPlayer | None:
+    """One file's worth. It has one teacher, so the main player count decides which."""
+    if not (trained := _newly_trained(main)):
+        return None
+    models = {}
+    for panel in panels:
+        alike = [each for each in _newly_trained(panel) if each.teacher == trained[0].teacher]
+        models.update(alike[0].models if alike else {})
+    return replace(trained[0], models=models)
+
+
+class PanelStudy(Simulation):
+    """A simulation whose players are a panel. Its intervals include their disagreement."""
+
+    panel = Tabled("The members of the panel, and which of them vote.")
+    attacks = Tabled("What a player gains who sets out to exploit the panel.")
+    by_table = Tabled("Each seat's win rate at each of the panel's tables.")
+    trials = Tabled("Each kind of move: the panel's pick rate, its challengers and the verdict.")
+    sources = Tabled("Each source of points: its share, its challengers and the verdict.")
+
+    _command = "panel"
+    _purposes = (AtTable,)
+    _own: PanelArguments
+    _notes: PanelNotes
+
+    @classmethod
+    def _conduct(cls, conductor: Conductor, *_: Any, **own: Any) -> None:
+        conductor.own = arguments = PanelArguments(**{"precision": None} | own)
+        conductor.notes = notes = PanelNotes()
+        each_count = conductor.at_each_count(conductor.rules)
+        conductor.begin()
+        panels = {}
+        for rules in each_count:
+            agenda = Agenda()
+            if rules.players == arguments.main:
+                sources = rules.game.sources
+                agenda = Agenda(move_sets(rules), sources if len(sources) > 1 else ())
+            panel = panels[rules.players] = Panel(conductor, rules, Budget(**arguments.budget), agenda)
+            notes.inquiries.append(panel.inquiry)
+            names = panel.inquiry.voters
+            conductor.run(table_jobs(rules, names, panel.voters, conductor.games, conductor.seed))
+        if player := _strongest_player(panels[arguments.main], list(panels.values())):
+            with replacing(writable_file(arguments.save, "the player")) as draft:
+                draft.write_bytes(player.as_bytes())
+            notes.is_saved = True
+
+    @cached_property
+    def _inquiries(self) -> dict[int, Inquiry]:
+        played = {outcome.setups[0].players for outcome in self._outcomes}
+        return {each.players: each for each in self._notes.inquiries if each.players in played}
+
+    @cached_property
+    def _summaries(self) -> list[Summary]:
+        by_count = grouped(self._outcomes, lambda outcome: outcome.setups[0].players)
+        return [
+            PanelSummary.of([outcome.summary[0] for outcome in tables], self._inquiries[players])
+            for players, tables in by_count.items()
+        ]
+
+    def _base_setups(self) -> list[Setup]:
+        return [summary.setup for summary in self._summaries]
+
+    @property
+    def _command_line(self) -> str:
+        shared = ("game", "players", "strategies", "seed", "variants", "rules", "set", "load", "plain")
+        return command_line("review", {n: getattr(self._common, n) for n in shared}, ["game"])
+
+    def _subtitle(self) -> str:
+        common = self._common
+        changed = [*common.variants, *filter(None, [common.rules]), *settings_text(common.set)]
+        parts = [f"{counted(self._games, 'game')} at the panel's tables", *changed]
+        return f"{'; '.join(parts)}; seed {common.seed}."
+
+    def _warnings(self) -> list[str]:
+        """If skill tells, the seats are rivals, even if good players always draw."""
+        is_a_contest = any(each.is_random_beaten for each in self._inquiries.values())
+        return [] if is_a_contest else super()._warnings()
+
+    def _findings(self) -> list[str]:
+        inquiries = self._inquiries.values()
+        doubts = [
+            f"With {players_text(each.players)}, these figures are unsettled: {each.doubt}."
+            for each in inquiries
+            if each.doubt
+        ]
+        panels = [f"{players_text(e.players).capitalize()}: {telling.on_panel(e)}" for e in inquiries]
+        return [*doubts, *self._told(), *panels]
+
+    def _by_table(self) -> Section:
+        rows = [
+            {
+                "players": outcome.setups[0].players,
+                "table": outcome.purpose.tag["table"],
+                "seat": seat + 1,
+                "win_rate": outcome.summary[0].estimate("seat_win_rate", seat),
+            }
+            for outcome in self._outcomes
+            if outcome.setups[0].has_wins
+            for seat in range(outcome.setups[0].players)
+        ]
+        most = max((row["seat"] for row in rows), default=0)
+        wide = [
+            {"players": players, "table": table}
+            | {f"seat {seat + 1}": "" for seat in range(most)}
+            | {f"seat {row['seat']}": str(row["win_rate"]) for row in seats}
+            for (players, table), seats in grouped(rows, lambda r: (r["players"], r["table"])).items()
+        ]
+        intro = (
+            "Each voter plays against copies of itself, and then all play at mixed tables. These "
+            "intervals count only the luck of the deal. Those of the other sections cover the "
+            "figure at every table, and for a seat also what an attacker won there."
+        )
+        table = ResultTable("by_table", rows, shown_as=ResultTable("", wide), in_terminal=False)
+        return Section(BY_TABLE, [table], intro)
+
+    def _sections(self) -> list[Section]:
+        inquiries = list(self._inquiries.values())
+        first, *others = super()._sections()
+        return [
+            first,
+            telling.panel_section(inquiries, self._summaries[0].setup.has_wins),
+            self._by_table(),
+            telling.moves_section(inquiries),
+            telling.sources_section(inquiries),
+            *others,
+        ]
+
+
+def panel(
+    game: str | Game, *, budget: dict[str, int], main: int, save: str, **common: Unpack[StudyArguments]
+) -> PanelStudy:
+    """Only `review` calls this. `games` is for all the tables at one player count."""
+    return PanelStudy._perform(game, {"budget": budget, "main": main, "save": save}, **common)
