@@ -63,9 +63,17 @@ class AdaptingArguments:
         return Adapting(self.retrain, self.budget, self.repeats)
 
 
-def read_adapting(retune: bool, retrain: bool, budget: Count, repeats: Count) -> AdaptingArguments:
+def usual_retraining() -> Adapting:
+    return Adapting(True, _USUAL_TRAINING, USUAL_REPEATS)
+
+
+def read_adapting(
+    retune: bool, retrain: bool, budget: Count, repeats: Count, seats_learned: bool
+) -> AdaptingArguments:
+    """A learned player knows only the rules that it was trained for, so it is always retrained."""
     if retune and retrain:
         raise InputError("give --retune or --retrain, not both")
+    retrain = retrain or (seats_learned and not retune)
     if not (retune or retrain):
         if budget is not None:
             raise InputError(

@@ -11,12 +11,11 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import replace
 from functools import partial
-from itertools import product
 
-from meeplesim._src.analysis.adapt.arguments import Adapting, AdaptingArguments
+from meeplesim._src.analysis.adapt.arguments import Adapting, AdaptingArguments, usual_retraining
 from meeplesim._src.analysis.adapt.optimiser import free_parameters, retuned
 from meeplesim._src.analysis.adapt.results import TRAINED
-from meeplesim._src.analysis.adapt.training import seated, trained
+from meeplesim._src.analysis.adapt.training import player_file_of, seated, trained
 from meeplesim._src.analysis.conduct.conductor import Conductor, seed_for
 from meeplesim._src.analysis.request.revisions import Revision
 from meeplesim._src.analysis.stats.repeats import Repeating
@@ -44,8 +43,12 @@ def _seed_of(repeat: int, seed: int) -> int:
     return seed_for(seed, _FIRST_REPEAT + repeat) if repeat else seed
 
 
+def has_learned(entrants: Iterable[Entrant]) -> bool:
+    return any(map(player_file_of, entrants))
+
+
 def can_adapt(adapting: Adapting, entrants: Sequence[Entrant]) -> bool:
-    return adapting.retrain or any(map(free_parameters, entrants))
+    return adapting.retrain or has_learned(entrants) or any(map(free_parameters, entrants))
 
 
 def _file_name(batch: Batch, budget: int, seed: object, suffix: str) -> str:
@@ -133,6 +136,8 @@ def prepare_to_train(conductor: Conductor, others: Iterable[Game] = ()) -> None:
 
     `master` cannot play a copy of its game, and every set of rules must get the same start.
     """
+    if has_learned(conductor.entrants):
+        return
     if len({entrant.label for entrant in conductor.entrants}) > 1:
         raise InputError(
             "--retrain puts one trained player in every seat, so give at most one -s, to start from"
@@ -144,20 +149,37 @@ def prepare_to_train(conductor: Conductor, others: Iterable[Game] = ()) -> None:
 
 def labels_of(adapting: AdaptingArguments, labels: list[str]) -> list[str]:
     """Names for the players that hold in every repeat."""
-    return [TRAINED] if adapting.retrain else labels
+    return [TRAINED] if adapting.retrain and len(labels) == 1 else labels
+
+
+def _retrained(conductor: Conductor, batch: Batch, budget: int, seed: int) -> Batch:
+    """Each learned player goes on learning. A line-up without any becomes one trained player."""
+    if not has_learned(batch.entrants):
+        return replace(
+            batch,
+            entrants=(trained_player(conductor, batch.rules, batch.entrants[0], budget, seed),),
+        )
+    entrants = list(batch.entrants)
+    for place, entrant in enumerate(entrants):
+        if player_file_of(entrant):
+            player = trained_player(conductor, batch.rules, entrant, budget, seed)
+            entrants[place] = player.changed(
+                {k: v for k, v in entrant.given.items() if k == "noise"}
+            )
+    return replace(batch, entrants=tuple(entrants))
 
 
 def _trained(
-    conductor: Conductor, batches: Sequence[Batch], budget: int, seeds: Sequence[int]
+    conductor: Conductor, batches: Sequence[Sequence[Batch]], budget: int, seeds: Sequence[int]
 ) -> list[list[Batch]]:
-    found: list[list[Batch]] = [[] for _ in batches]
+    """From `[batch][repeat]`, with a seed for each repeat."""
+    found: list[list[Batch]] = []
     with notices.progress(len(batches) * len(seeds) * budget, "Training") as show:
-        for done, ((batch, own), seed) in enumerate(
-            product(zip(batches, found, strict=True), seeds)
-        ):
-            player = trained_player(conductor, batch.rules, batch.entrants[0], budget, seed)
-            own.append(replace(batch, entrants=(player,)))
-            show((done + 1) * budget)
+        for repeats in batches:
+            found.append([])
+            for batch, seed in zip(repeats, seeds, strict=True):
+                found[-1].append(_retrained(conductor, batch, budget, seed))
+                show(sum(map(len, found)) * budget)
     return found
 
 
@@ -170,9 +192,22 @@ def adapted(
         notices.say(f"Adapting the players to {sets} of rules, by {adapting}.")
     seeds = [_seed_of(repeat, seed) for repeat in range(adapting.repeats)]
     if adapting.retrain:
-        return _trained(conductor, batches, adapting.budget, seeds)
+        return _trained(conductor, [[b] * len(seeds) for b in batches], adapting.budget, seeds)
     with conductor.runner.progress(len(batches) * len(seeds) * adapting.budget, "Tuning"):
-        return [[_tuned(conductor, b, adapting.budget, each) for each in seeds] for b in batches]
+        tuned = [[_tuned(conductor, b, adapting.budget, each) for each in seeds] for b in batches]
+    if has_learned(batches[0].entrants) and len({repr(b.setup.rules) for b in batches}) > 1:
+        return _trained(conductor, tuned, usual_retraining().budget, seeds)
+    return tuned
+
+
+def at_second_level(
+    conductor: Conductor, adapting: Adapting | None, jobs: Sequence[Job[Repeating]]
+) -> list[Job[Repeating]]:
+    """A second level of skill is adapted only if it is a learned player."""
+    if not (jobs and has_learned(jobs[0].batches[0].entrants)):
+        return list(jobs)
+    retraining = adapting if adapting and adapting.retrain else usual_retraining()
+    return with_adapted_players(conductor, retraining, jobs)
 
 
 def repeated(

@@ -142,7 +142,9 @@ def balance(**arguments: Any) -> None:
 
 
 @section.command()
-@together(GAME, PLAYERS, LINEUP, games_option("Games for each set of rules."), FIXED_SEATS, STUDY)
+@together(GAME, PLAYERS, LINEUP, games_option("Games for each set of rules."))
+@option("--budget", "N", "With a learned player: games to retrain it for each set of rules.")
+@together(REPEATS, FIXED_SEATS, STUDY)
 def assumptions(**arguments: Any) -> None:
     """Which findings depend on a rule that is only assumed?"""
     show("assumptions", **arguments)
@@ -154,6 +156,8 @@ def assumptions(**arguments: Any) -> None:
 @games_option("Games to play again for each kind and seat; by default about a minute's worth.")
 @second_level_option(", or `none`. By default, a neighbour on the game's ladder.")
 @option("--stand-in", "STRATEGY", "Moves for a barred strategy that has no second choice.")
+@flag("--challenge", help="Also train players to find which kinds are dominant or dead.")
+@option("--budget", "N", "With --challenge: games for training each challenger.")
 @together(FIXED_SEATS, STUDY)
 def moves(**arguments: Any) -> None:
     """What is each kind of move, and each card, worth?
@@ -172,14 +176,14 @@ def moves(**arguments: Any) -> None:
 @section.command()
 @together(GAME, repeated("--source", "sources", metavar="NAME", help="Try only this source."))
 @option("--lean", "FACTOR", "How many times a leaning player counts its source; 2 by default.")
-@option("--budget", "N", "Games for each training; 2k by default.")
-@together(REPEATS, PLAYERS, strategy_option("The player to start from; by default `master`."))
+@option("--budget", "N", "Games for training each challenger and each leaning player.")
+@together(REPEATS, PLAYERS, strategy_option("A player to add to the panel."))
 @together(games_option("Games for each route."), STUDY)
 def routes(**arguments: Any) -> None:
     """Which ways of scoring can win, at each player count?
 
-    For each source of points, it trains a player to lean towards it, and seats that one among
-    balanced players.
+    A panel of players and its challengers give each source of points a verdict. A player who is
+    trained to lean towards the source shows what that does.
 
     \b
     meeplesim routes cardcassonne --players all

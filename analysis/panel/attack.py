@@ -24,9 +24,13 @@ def measured(
 ) -> Attack:
     tally = workshop.measure(f"attack by {by}", attacker, voters, _CONFIRMING * budget.measuring)
     result = tally.result
-    gain = Mean(result.value - baseline.value, math.hypot(result.error, baseline.error), result.games)
+    gain = Mean(
+        result.value - baseline.value, math.hypot(result.error, baseline.error), result.games
+    )
     seats = [
-        Mean.of(wins, wins, int(games))  # a shared win varies less, so this error is on the safe side
+        Mean.of(
+            wins, wins, int(games)
+        )  # a shared win varies less, so this error is on the safe side
         for wins, games in zip(tally.seat_wins, tally.seat_games, strict=True)
     ]
     return Attack(by, result, gain, seats)

@@ -152,7 +152,9 @@ class Court:
             always, never = self._untrained([Habit(each.moves), self._avoiding(each.moves)])
             if self._loses_heavily(never):
                 verdicts[each] = "necessary"
-                if not self._baseline.exceeds(always, SLIGHT_LOSS) and self._stands_out(each, choices):
+                if not self._baseline.exceeds(always, SLIGHT_LOSS) and self._stands_out(
+                    each, choices
+                ):
                     suspects.append(each)
 
         neglected = [each for each in asked if verdicts[each] == "unused"]
@@ -209,8 +211,10 @@ class Court:
         seeker, avoider = tallies.get((finding.name, "use")), tallies.get((finding.name, "avoid"))
         if seeker and avoider:
             if not self._loses_heavily(avoider.result):
-                return "used"
-            usual, instead = (_gains(each) - max(each[source], 0) for each in (points, avoider.points))
+                return "viable"
+            usual, instead = (
+                _gains(each) - max(each[source], 0) for each in (points, avoider.points)
+            )
             has_alternative = instead > max(_ANOTHER_ROUTE * usual, _gains(points) / 3)
             return "dominant" if has_alternative and not self._loses(seeker.result) else "necessary"
         if seeker and seeker.points[source] > _REACHED * _gains(seeker.points):
@@ -240,7 +244,7 @@ def by_points(names: Sequence[str], points: Sequence[float]) -> list[Finding]:
     findings = []
     for name, amount in zip(names, points, strict=True):
         share = amount / (_gains(points) or 1)
-        verdict: Verdict = "used"
+        verdict: Verdict = "viable"
         if amount < 0:
             verdict = "a cost"
         elif share < RARE_POINTS:

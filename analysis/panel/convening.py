@@ -22,11 +22,11 @@ from meeplesim._src.analysis.panel.workshop import Member, Workshop, effort_of
 from meeplesim._src.analysis.stats.summary import Measuring
 from meeplesim._src.sim.basics import notices
 from meeplesim._src.sim.basics.errors import InputError
-from meeplesim._src.sim.play.sampler_check import refuse_unsampled
 from meeplesim._src.sim.define.rules import Rules
 from meeplesim._src.sim.define.strategy import Entrant
 from meeplesim._src.sim.learn.arena import Mean, TrainingError
 from meeplesim._src.sim.play.jobs import Job
+from meeplesim._src.sim.play.sampler_check import refuse_unsampled
 from meeplesim._src.sim.run.runner import Runner
 from meeplesim._src.strategies.catalogue import panel_files
 
@@ -94,7 +94,9 @@ class Panel:
         """Play like games in the ordinary loop, which names the line and the deal of a failure."""
         for member in reversed(heuristics(self._conductor)):
             batch = self._conductor.batch(self.rules, [member.entrant])
-            Runner(self._conductor.runner.workers).run([Job(Measuring(), (batch,), batch.chunk_deals)])
+            Runner(self._conductor.runner.workers).run(
+                [Job(Measuring(), (batch,), batch.chunk_deals)]
+            )
 
     def _convene(self, rounds: int) -> None:
         inquiry, workshop = self.inquiry, self.workshop
@@ -158,7 +160,11 @@ class Panel:
                 workshop, self.start, self._search(), voters, baseline, self._budget
             )
             control = inquiry.attack.result
-            if may_join and inquiry.attack.gain.value > FAR_FROM_SOUND and inquiry.attack.least_gain:
+            if (
+                may_join
+                and inquiry.attack.gain.value > FAR_FROM_SOUND
+                and inquiry.attack.least_gain
+            ):
                 return Winner(inquiry.attack.by, response, control)
         if not workshop.has_wins:
             return None

@@ -54,3 +54,11 @@ class Costs:
             self.games_to_play(_A_MEASUREMENT[0], LEARNED_EFFORT, _A_MEASUREMENT[1]),
         )
         return Budget(*(rounded(scale * each) for each in games))
+
+
+def budget_for(conductor: Conductor, each_count: Sequence[Rules], challenger: int | None) -> Budget:
+    """The usual budget, or else one that is scaled to give each challenger so many games."""
+    costs = Costs(conductor, each_count)
+    if challenger is None:
+        return costs.panel_budget()
+    return costs.panel_budget(challenger / costs.panel_budget().challenger)

@@ -6,7 +6,15 @@ from typing import Literal, TypeAlias
 from meeplesim._src.sim.learn.arena import Mean
 
 Verdict: TypeAlias = Literal[
-    "dominant", "necessary", "used", "unused", "dead", "unsettled", "never a choice", "a cost"
+    "dominant",
+    "necessary",
+    "used",
+    "viable",
+    "unused",
+    "dead",
+    "unsettled",
+    "never a choice",
+    "a cost",
 ]
 Aim: TypeAlias = Literal["use", "always", "avoid"]
 
@@ -14,6 +22,7 @@ MEANINGS: dict[Verdict, str] = {
     "dominant": "relying on it costs nothing, and a player trained without it loses",
     "necessary": "players need it, as they need other things too",
     "used": "good players use it, and nothing shows that it crowds out the rest",
+    "viable": "good players score from it, and nothing shows that it crowds out the rest",
     "unused": "good players leave it alone, but nothing shows that using it loses",
     "dead": "good players leave it alone, and a player trained to use it still loses",
     "unsettled": "the panel is too easy to beat for its habits to count",

@@ -141,7 +141,9 @@ def _alone(
     return {each.name: ("", result) for each, result in found.items()}, unbeaten
 
 
-def ranked(workshop: Workshop, members: Sequence[Member], games: int) -> tuple[list[Standing], bool]:
+def ranked(
+    workshop: Workshop, members: Sequence[Member], games: int
+) -> tuple[list[Standing], bool]:
     """The members' standings, strongest first, and whether `random` is beaten.
 
     `random` votes only if it beats all the others.

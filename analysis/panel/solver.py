@@ -76,7 +76,9 @@ def _has_secret_move(board: _Board, moves: Sequence[int]) -> bool:
     for move in moves:
         match.apply(move)
         position = board.without_points()
-        is_secret = not match.over and seen.setdefault(match.view_bytes(match.seat), position) != position
+        is_secret = (
+            not match.over and seen.setdefault(match.view_bytes(match.seat), position) != position
+        )
         board.restore(before)
         if is_secret:
             return True

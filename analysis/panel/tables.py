@@ -47,7 +47,9 @@ def _mixed_seatings(voters: int, seats: int) -> Seatings:
     if voters**seats <= _MOST_SEATINGS:
         seatings = list(product(range(voters), repeat=seats))
     else:
-        drawn = [tuple(chooser.choices(range(voters), k=seats)) for _ in range(_MOST_SEATINGS // seats)]
+        drawn = [
+            tuple(chooser.choices(range(voters), k=seats)) for _ in range(_MOST_SEATINGS // seats)
+        ]
         seatings = [each for seating in drawn for each in rotations(seating)]
     chooser.shuffle(seatings)  # roles go round in order too
     return tuple((each,) for each in seatings if len(set(each)) > 1)
@@ -62,7 +64,9 @@ def table_jobs(
         for name, voter in zip(names, voters, strict=True)
     }
     if len(voters) > 1 and rules.players > 1:
-        tables[MIXED] = Batch(rules, tuple(voters), _mixed_seatings(len(voters), rules.players), seed)
+        tables[MIXED] = Batch(
+            rules, tuple(voters), _mixed_seatings(len(voters), rules.players), seed
+        )
     jobs = []
     for place, (name, batch) in enumerate(tables.items()):
         dealt = replace(batch, seed=derive(seed, place) & (2**63 - 1), with_stages=True)
@@ -121,7 +125,9 @@ class PanelSummary(Summary):
             seat = self._seats_of(measure, entry)[0]
         else:
             return None
-        return Estimate(solution.values[seat], solution.lowest[seat], solution.highest[seat], "rate", 0)
+        return Estimate(
+            solution.values[seat], solution.lowest[seat], solution.highest[seat], "rate", 0
+        )
 
     def estimate(self, measure: str, *index: int, comparisons: int = 1) -> Estimate:
         if exact := self._exact(measure, index[0] if index else 0):

@@ -13,7 +13,11 @@ from meeplesim._src.sim.learn.arena import Mean
 
 THE_PANEL, MOVES_ON_TRIAL, SOURCES_ON_TRIAL = "The panel", "Moves on trial", "Sources of points"
 _MOST_MARKS = 24
-_TRIALS = {"use": "trained to use it", "always": "trained always to take it", "avoid": "trained without it"}
+_TRIALS = {
+    "use": "trained to use it",
+    "always": "trained always to take it",
+    "avoid": "trained without it",
+}
 SOLVED = (
     "Every position was searched. A move is dead if it is sometimes worse than the other moves "
     "and never better, and dominant if it is sometimes better and never worse."

@@ -71,7 +71,10 @@ class Workshop:
     ) -> list[Done]:
         """`work` on each item, in threads. Ctrl-C or a failure stops them all."""
         workers = self._conductor.runner.workers
-        with ThreadPoolExecutor(workers) as pool, notices.progress(len(items), verb, "steps") as show:
+        with (
+            ThreadPoolExecutor(workers) as pool,
+            notices.progress(len(items), verb, "steps") as show,
+        ):
             futures = [pool.submit(work, item) for item in items]
             try:
                 for done, future in enumerate(futures):

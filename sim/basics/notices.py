@@ -64,7 +64,9 @@ def working(message: str) -> Iterator[None]:
 
 
 @contextmanager
-def progress(total: int, verb: str = "Playing", unit: str = "games") -> Iterator[Callable[[int], None]]:
+def progress(
+    total: int, verb: str = "Playing", unit: str = "games"
+) -> Iterator[Callable[[int], None]]:
     """A progress bar. Yields a function to call with the number of games done so far."""
     if not _is_watched():
         yield lambda done: None

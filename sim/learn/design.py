@@ -51,8 +51,12 @@ def observe(feature: Feature, observations: Array, leaves: dict[str, Leaf], play
     """The whole number that a feature reads in each observation, before any bits are taken from it."""
     leaf, index = feature.leaf, feature.index
     if feature.how == FROM_THE_TOP:
-        place = _entries(length_of(leaf, leaves), index[:-1], observations, players) - 1 - feature.depth
-        things = _entries(leaf, (*index[:-1], place.clip(0, leaf.shape[-1] - 1)), observations, players)
+        place = (
+            _entries(length_of(leaf, leaves), index[:-1], observations, players) - 1 - feature.depth
+        )
+        things = _entries(
+            leaf, (*index[:-1], place.clip(0, leaf.shape[-1] - 1)), observations, players
+        )
         return np.where((place >= 0) & (place < leaf.shape[-1]), things, -1)
     numbers = _entries(leaf, index, observations, players)
     if feature.how == LESS_OWN:

@@ -88,7 +88,9 @@ OBSERVATION, LEGAL = record(**_OBSERVATION_HEAD), record(words=(np.int64, 1))
 
 def observation_layout(state: Layout) -> Layout:
     """What a network is shown. A probe reads a whole word, so one spare word follows."""
-    return record(**_OBSERVATION_HEAD, table=state["table"], me=state["private"].base, spare=np.int64)
+    return record(
+        **_OBSERVATION_HEAD, table=state["table"], me=state["private"].base, spare=np.int64
+    )
 
 
 def show(observation: Record, table: Record, me: Record) -> None:
@@ -124,7 +126,9 @@ def _derive(network: Record, observation: Record) -> None:
             observation.derived[index] = -1
 
 
-def list_moves(network: Record, observation: Record, legal: Record, listed: Array) -> tuple[int, int]:
+def list_moves(
+    network: Record, observation: Record, legal: Record, listed: Array
+) -> tuple[int, int]:
     """How many moves are legal, and the bit set of their colours' slots."""
     moves, count, slots = array_in(network.moves)[observation.seat], 0, 0
     for word in range((len(moves) + WORD_BITS - 1) // WORD_BITS):
@@ -186,7 +190,9 @@ def head(weights: Array, row: int, activity: Array, slot: int) -> float:
     return dot(vector_at(weights, row), vector_at(activity, DETAIL + ROWS_A_SLOT * slot))
 
 
-def rate(network: Record, observation: Record, activity: Array, listed: Array, ratings: Array) -> int:
+def rate(
+    network: Record, observation: Record, activity: Array, listed: Array, ratings: Array
+) -> int:
     """Rate each of the listed moves. Returns the place of the best."""
     weights, best = array_in(network.weights), 0
     for place in range(len(listed)):
@@ -201,7 +207,9 @@ def rate(network: Record, observation: Record, activity: Array, listed: Array, r
     return best
 
 
-def draw(ratings: Array, best: int, sharpness: float, rarest: float, odds: Array, rng: Record) -> int:
+def draw(
+    ratings: Array, best: int, sharpness: float, rarest: float, odds: Array, rng: Record
+) -> int:
     """Turn ratings into chances, in `odds`, and draw a place by them.
 
     A move gets no chance at all if it would get less than `rarest` times that of the best.

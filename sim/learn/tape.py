@@ -271,6 +271,8 @@ def compile_tape() -> tuple[MachineCode, MachineCode]:
     """`decide` and `learn`."""
     tape, observation, legal = map(allocate, (TAPE, net.OBSERVATION, net.LEGAL))
     return (
-        compiled(decide, (tape, observation, legal, 0.0), {}, checked=False, title="the learner's moves"),
+        compiled(
+            decide, (tape, observation, legal, 0.0), {}, checked=False, title="the learner's moves"
+        ),
         compiled(learn, (tape, 0), {}, checked=False, title="the learner's lessons"),
     )

@@ -13,7 +13,7 @@ from meeplesim._src.sim.define.game import Game
 from meeplesim._src.sim.define.options import Number, Option
 from meeplesim._src.sim.define.rules import Rules
 from meeplesim._src.sim.learn.model import Network
-from meeplesim._src.sim.learn.network import NETWORK, show, observation_layout
+from meeplesim._src.sim.learn.network import NETWORK, observation_layout, show
 from meeplesim._src.sim.learn.player_file import read_player
 from meeplesim._src.sim.parts.chance import next_key
 from meeplesim._src.sim.parts.moves import View, is_legal

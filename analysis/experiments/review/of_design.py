@@ -92,9 +92,13 @@ def routes(dossier: Dossier) -> Iterator[Card]:
         answer="No",
         explanation=f"Good players get their points like this: {joined(shares[:MOST_MARKS] or ['none'])}.",
         advice="Nothing needs changing.",
-        command=dossier.command("To see what leaning on each one does", "routes", players=inquiry.players),
+        command=dossier.command(
+            "To see what leaning on each one does", "routes", players=inquiry.players
+        ),
         evidence=Link(telling.SOURCES_ON_TRIAL, notes.SEATS),
-        chart=telling.shares_chart("routes", "Where points come from", gains[:MOST_MARKS], "share of the points"),
+        chart=telling.shares_chart(
+            "routes", "Where points come from", gains[:MOST_MARKS], "share of the points"
+        ),
     )
     yield _judged(dossier, card, inquiry, inquiry.sources, is_source=True)
 
@@ -151,7 +155,9 @@ def moves(dossier: Dossier) -> Iterator[Card]:
         card,
         explanation=explanation,
         evidence=Link(telling.MOVES_ON_TRIAL, notes.SEATS),
-        chart=telling.shares_chart("moves", "How often a move is chosen", drawn[:MOST_MARKS], "share of its chances"),
+        chart=telling.shares_chart(
+            "moves", "How often a move is chosen", drawn[:MOST_MARKS], "share of its chances"
+        ),
     )
     card = _judged(dossier, card, inquiry, inquiry.moves, is_source=False)
     if study:
@@ -261,7 +267,9 @@ def assumed(dossier: Dossier) -> Iterator[Card]:
         return
     changed, game = _changed(study), study._base_setups()[0].game
     moved = sorted((e for e in study._effects if e.matters), key=prominence, reverse=True)
-    on_wins = [e for e in moved if e.entry.metric in ON_WINNING and e.difference.least > _NOTABLE_SHIFT]
+    on_wins = [
+        e for e in moved if e.entry.metric in ON_WINNING and e.difference.least > _NOTABLE_SHIFT
+    ]
     by_guess = {effect.change: effect for effect in reversed(moved)}
     effects = sorted(by_guess.values(), key=prominence, reverse=True)
     tried = f"{counted(len(changed), 'other value')} for the assumed rules"
@@ -288,5 +296,7 @@ def assumed(dossier: Dossier) -> Iterator[Card]:
     for claim in overturned[:1]:
         guess, other = next(iter(claim.contrary.items()))
         change = change_in_words(*changed[guess])
-        card = replace(card, explanation=f"As assumed, {claim.text}. After changing {change}, {other}.")
+        card = replace(
+            card, explanation=f"As assumed, {claim.text}. After changing {change}, {other}."
+        )
     yield card

@@ -138,7 +138,11 @@ class _Fairness:
 
 def _fairness(dossier: Dossier, summary: Summary, group: str, counts: int) -> _Fairness:
     setup = summary.setup
-    read = {"seat": metrics.seat_metrics, "team": metrics.team_metrics, "role": metrics.role_metrics}
+    read = {
+        "seat": metrics.seat_metrics,
+        "team": metrics.team_metrics,
+        "role": metrics.role_metrics,
+    }
     entries = metrics.win_rates(read[group](setup))
     inquiry = dossier.inquiries.get(setup.players)
     return _Fairness(
@@ -160,7 +164,9 @@ def _advice_on_unfairness(dossier: Dossier, worst: _Fairness, group: str) -> dic
     else:
         own = {"metrics": f"{group}_gap"}
         label = "To see which options narrow the gap"
-        command = dossier.command(label, "compare", notes.OPTIONS, players=worst.players, nudge=True, **own)
+        command = dossier.command(
+            label, "compare", notes.OPTIONS, players=worst.players, nudge=True, **own
+        )
     advice = f"Try giving {last} a head start, or taking something from {best}."
     if worst.has_kingmaker:
         advice = "Try giving a player who cannot win something else to play for."
@@ -243,7 +249,9 @@ def skill(dossier: Dossier) -> Iterator[Card]:
                 f" of its games, where {percent(step.fair_share)} would be a fair share."
             )
     if (cards := top.shares["cards"]).defined:
-        explanation += f" The deal explains {whole_percent(max(cards.value, 0))} of the differences in score."
+        explanation += (
+            f" The deal explains {whole_percent(max(cards.value, 0))} of the differences in score."
+        )
     marks = [
         Mark(step.lineup.replace(notes.TRAINED, "trained"), step.win_rate, "", step.fair_share)
         for step in steps[-MOST_MARKS:]
@@ -255,7 +263,9 @@ def skill(dossier: Dossier) -> Iterator[Card]:
         answer="Yes, better play wins",
         explanation=explanation,
         advice="Decide whether that mix of skill and luck suits the people who will play.",
-        command=dossier.command("To see it at every player count", "skill", players="all", master="master" in top.labels),
+        command=dossier.command(
+            "To see it at every player count", "skill", players="all", master="master" in top.labels
+        ),
         details=[plainly(step.on_wins()).replace("One the ", "One ") for step in steps],
         evidence=Link("Skill", notes.SKILL),
         chart=Intervals("skill", "Each player among weaker ones", marks, "win rate"),
@@ -296,7 +306,9 @@ def closeness(dossier: Dossier) -> Iterator[Card]:
         answer="The score does not tell until the end",
         explanation="Nobody leads on points at halfway, so the score cannot show who is ahead.",
         advice="Nothing needs changing. Watch a game to see how it unfolds.",
-        command=dossier.command("To watch a game", "replay", notes.MOVES, players=players, pick=pick),
+        command=dossier.command(
+            "To watch a game", "replay", notes.MOVES, players=players, pick=pick
+        ),
         details=[f"{_with(main)}: {sentences.on_endings(main)[0]}"],
         evidence=Link("How games unfold", notes.SEATS),
         chart=_by_count("closeness", "The winning margin", "points ahead", margins),
@@ -310,7 +322,9 @@ def closeness(dossier: Dossier) -> Iterator[Card]:
         for s in counts
         for measure, series in (("leader_wins", "leader"), ("comeback_rate", "last"))
     ]
-    explanation = f"{_with(main)}, whoever leads at halfway wins {whole_percent(leader.value)} of games"
+    explanation = (
+        f"{_with(main)}, whoever leads at halfway wins {whole_percent(leader.value)} of games"
+    )
     if last.defined:
         explanation += f", and whoever is last then wins {whole_percent(last.value)}"
     card = replace(
@@ -330,7 +344,9 @@ def closeness(dossier: Dossier) -> Iterator[Card]:
     elif decided:
         where = "" if decided == counts else f" {with_players([s.setup.players for s in decided])}"
         advice = "Try making late turns worth more, or helping whoever is behind."
-        yield replace(card, status="look", answer=f"It is mostly decided by halfway{where}", advice=advice)
+        yield replace(
+            card, status="look", answer=f"It is mostly decided by halfway{where}", advice=advice
+        )
     elif unclear:
         yield dossier.unsettled(card, "the leader's win rate may or may not be too high", players)
     else:

@@ -115,7 +115,9 @@ class ReviewPlan:
         elif master_file(game) and not why_untrainable(self._rules):
             (self._learned,) = self._request.make_entrants("master")
         strongest = self._heuristics.get(voters[0])
-        is_adapted = strongest and player_file_of(strongest) and self._was_trained_on(panel, voters[0])
+        is_adapted = (
+            strongest and player_file_of(strongest) and self._was_trained_on(panel, voters[0])
+        )
         self._leader = (None if is_adapted else strongest) or self._learned or self._leader
         readers = [each for each in self._readers if game.built_in or each.label in voters]
         self._reader = readers[0] if readers else self._leader
@@ -173,7 +175,9 @@ class ReviewPlan:
         elif changes:
             retraining = self._retraining(changes + 1)
             yield self._compare(notes.OPTIONS, self._reader, changes, nudge=True, **retraining)
-        if assumed := [n for n, each in game.options.items() if each.assumed and n not in rules.given]:
+        if assumed := [
+            n for n, each in game.options.items() if each.assumed and n not in rules.given
+        ]:
             guesses = 2 * len(assumed) + 1
             retraining = self._retraining(guesses)
             yield self._one(notes.ASSUMPTIONS, "assumptions", self._reader, guesses, **retraining)

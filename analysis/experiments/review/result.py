@@ -19,7 +19,13 @@ from meeplesim._src.analysis.output.tables import ResultTable
 from meeplesim._src.analysis.studies.panel.study import PanelStudy
 
 _ASKED = [of_play.chance, of_play.sides, of_play.roles, of_play.skill, of_play.closeness]
-_ASKED += [of_design.routes, of_design.moves, of_design.options, of_play.soundness, of_design.assumed]
+_ASKED += [
+    of_design.routes,
+    of_design.moves,
+    of_design.options,
+    of_play.soundness,
+    of_design.assumed,
+]
 
 
 class Review(Experiments):

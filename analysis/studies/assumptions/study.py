@@ -5,6 +5,8 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any, Unpack
 
+from meeplesim._src.analysis.adapt.arguments import Count, read_adapting
+from meeplesim._src.analysis.adapt.players import has_learned, with_adapted_players
 from meeplesim._src.analysis.conduct.conductor import Conductor, StudyArguments
 from meeplesim._src.analysis.conduct.study import Study
 from meeplesim._src.analysis.conduct.wording import confounding_warnings, players_heading, subtitle
@@ -18,6 +20,7 @@ from meeplesim._src.analysis.findings.effects import (
     in_words,
     prominence,
     rare_events,
+    relabelled,
 )
 from meeplesim._src.analysis.findings.sentences import (
     bare,
@@ -29,19 +32,22 @@ from meeplesim._src.analysis.findings.sentences import (
 from meeplesim._src.analysis.output.document import Section
 from meeplesim._src.analysis.output.members import Tabled
 from meeplesim._src.analysis.output.tables import ResultTable
+from meeplesim._src.analysis.stats.repeats import pooled
 from meeplesim._src.analysis.studies.assumptions.claims import Claim, claims_of
-from meeplesim._src.analysis.studies.assumptions.notes import Guessing
+from meeplesim._src.analysis.studies.assumptions.notes import AssumptionsArguments, Guessing
 from meeplesim._src.analysis.studies.compare.sections import (
     UNMOVED,
     effects_table,
     forests,
     reading_note,
 )
+from meeplesim._src.sim.basics.errors import InputError
 from meeplesim._src.sim.basics.spelling import format_value
 from meeplesim._src.sim.define.game import Game
 from meeplesim._src.sim.define.rules import ImpossibleError
 from meeplesim._src.sim.play.batch import Batch
 from meeplesim._src.sim.play.jobs import Job, Outcome
+from meeplesim._src.sim.results.setup import Setup
 
 _LONGEST_VALUE_IN_A_LABEL = 24
 
@@ -75,12 +81,31 @@ class Assumptions(Study):
 
     _command = "assumptions"
     _purposes = (Guessing,)
+    _own: AssumptionsArguments
     _outcomes: list[Outcome[Guessing]]
 
     @classmethod
-    def _conduct(cls, conductor: Conductor) -> None:
+    def _conduct(cls, conductor: Conductor, budget: Count = None, repeats: Count = None) -> None:
+        seats_learned = has_learned(conductor.entrants)
+        if not seats_learned and (budget is not None or repeats is not None):
+            raise InputError(
+                "--budget and --repeats are for retraining a learned player, and none is seated"
+            )
+        adapt = read_adapting(False, False, budget, repeats, seats_learned)
+        conductor.own = AssumptionsArguments(adapt.budget, adapt.repeats)
         bases = conductor.at_each_count(lambda players: conductor.batch(conductor.rules(players)))
-        conductor.run([_job(conductor, base) for base in bases])
+        jobs = [_job(conductor, base) for base in bases]
+        has_guesses = any(job.purpose.changes for job in jobs)
+        conductor.run(
+            with_adapted_players(conductor, adapt.adapting if has_guesses else None, jobs)
+        )
+
+    @cached_property
+    def _by_count(self) -> list[Outcome[Guessing]]:
+        return pooled(self._outcomes)
+
+    def _base_setups(self) -> list[Setup]:
+        return [relabelled(each.setups[0], each.purpose.strategies) for each in self._by_count]
 
     @cached_property
     def _option_of(self) -> dict[str, str]:
@@ -90,14 +115,14 @@ class Assumptions(Study):
 
     @cached_property
     def _effects(self) -> list[Effect]:
-        return effects_of(self._outcomes, headline_metrics)
+        return effects_of(self._by_count, headline_metrics)
 
     @cached_property
     def _claims(self) -> list[Claim]:
-        return claims_of(self._outcomes) if self._option_of else []
+        return claims_of(self._by_count) if self._option_of else []
 
     def _lead(self, players: int) -> str:
-        return f"{players_text(players)}: " * (len(self._outcomes) > 1)
+        return f"{players_text(players)}: " * (len(self._by_count) > 1)
 
     def _heading(self) -> str:
         return f"what rests on assumed rules, {players_heading(self._base_setups())}"
@@ -140,7 +165,7 @@ class Assumptions(Study):
             is_rare = any(
                 all(e.verdict == "unchanged" for e in alike) for alike in by_name.values()
             )
-            rare = f" {rare_events(min(outcome.deals for outcome in self._outcomes))}" * is_rare
+            rare = f" {rare_events(min(outcome.deals for outcome in self._by_count))}" * is_rare
             yield f"No guess is found to matter for {joined(bounds)}.{rare}"
 
     def _findings(self) -> list[str]:
@@ -165,7 +190,7 @@ class Assumptions(Study):
     def _guesses(self) -> ResultTable:
         rows: list[dict[str, Any]] = [
             {"players": setup.players, "change": label, "option": name, "value": setup.rules[name]}
-            for outcome in self._outcomes
+            for outcome in self._by_count
             for label, name, setup in zip(
                 outcome.purpose.changes, outcome.purpose.options, outcome.setups[1:], strict=True
             )
@@ -194,11 +219,18 @@ class Assumptions(Study):
         ]
 
 
-def assumptions(game: str | Game, **common: Unpack[StudyArguments]) -> Assumptions:
+def assumptions(
+    game: str | Game,
+    *,
+    budget: Count = None,
+    repeats: Count = None,
+    **common: Unpack[StudyArguments],
+) -> Assumptions:
     """Repeat the headline results under other plausible values of each assumed option.
 
     `assumptions(game, strategies=["expert", "greedy"], players=4).claims`
 
-    An option that `rules` or `set` gives a value is taken as known. `games` is for each guess.
+    An option that `rules` or `set` gives a value is taken as known. `games` is for each guess. A
+    learned player is retrained for each, `repeats` times over, for `budget` games each time.
     """
-    return Assumptions._perform(game, {}, **common)
+    return Assumptions._perform(game, {"budget": budget, "repeats": repeats}, **common)

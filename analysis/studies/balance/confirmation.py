@@ -59,7 +59,8 @@ class Confirmation:
 
     @property
     def labels(self) -> list[str]:
-        return [TRAINED] if self.arguments.retrain else self.outcome.setups[0].labels
+        labels = self.outcome.setups[0].labels
+        return [TRAINED] if self.arguments.retrain and len(labels) == 1 else labels
 
     @cached_property
     def changes(self) -> dict[str, Any]:

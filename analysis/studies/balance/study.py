@@ -10,7 +10,7 @@ from typing import Any, Self, Unpack
 from meeplesim._src.analysis.adapt.arguments import Count, read_repeats
 from meeplesim._src.analysis.adapt.challenge import Candidate
 from meeplesim._src.analysis.adapt.optimiser import free_parameters
-from meeplesim._src.analysis.adapt.players import prepare_to_train
+from meeplesim._src.analysis.adapt.players import has_learned, prepare_to_train
 from meeplesim._src.analysis.adapt.results import adapting_warnings, retuned_table, tuned_rows
 from meeplesim._src.analysis.conduct.conductor import Conductor, StudyArguments
 from meeplesim._src.analysis.conduct.own_metrics import metric_names
@@ -87,6 +87,8 @@ class Balance(Study):
         if no_retune and (retrain or repeats is not None):
             flag = "--retrain" if retrain else "--repeats"
             raise InputError(f"--no-retune leaves the players as they are, so leave out {flag}")
+        # A learned player knows only the rules that it was trained for.
+        retrain = retrain or (has_learned(conductor.entrants) and not no_retune)
         targets, vary = target_texts(targets), vary_texts(conductor, vary)
         metric_names(conductor, [target.partition("=")[0] for target in targets])
         near, games = parse_share(tolerance, "tolerance"), parse_count(budget, "budget")

@@ -7,6 +7,7 @@ from typing import Literal
 from meeplesim._src.analysis.adapt.arguments import AdaptingArguments
 from meeplesim._src.analysis.adapt.levels import second_level_of
 from meeplesim._src.analysis.adapt.players import (
+    at_second_level,
     can_adapt,
     labels_of,
     prepare_to_train,
@@ -100,4 +101,5 @@ def play_changes(
         games = sum(job.deals * job.games_per_deal for job in (*jobs, *again))
         possible = {label for job in jobs for label in job.purpose.changes}
         notices.say(f"Comparing {counted(len(possible), 'change')}: {games:,} games in all.")
-    conductor.run([*with_adapted_players(conductor, adapt.adapting, jobs), *again])
+    jobs = with_adapted_players(conductor, adapt.adapting, jobs)
+    conductor.run([*jobs, *at_second_level(conductor, adapt.adapting, again)])

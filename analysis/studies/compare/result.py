@@ -8,6 +8,7 @@ from typing import Any
 
 from meeplesim._src.analysis.adapt.arguments import Count, read_adapting
 from meeplesim._src.analysis.adapt.challenge import Candidate
+from meeplesim._src.analysis.adapt.players import has_learned
 from meeplesim._src.analysis.adapt.results import NOTHING_TO_TUNE, adapting_warnings
 from meeplesim._src.analysis.conduct.conductor import Conductor
 from meeplesim._src.analysis.conduct.own_metrics import Metrics, metric_names
@@ -68,7 +69,7 @@ class Comparison(Study):
         budget: Count = None,
         repeats: Count = None,
     ) -> None:
-        adapt = read_adapting(retune, retrain, budget, repeats)
+        adapt = read_adapting(retune, retrain, budget, repeats, has_learned(conductor.entrants))
         names = metric_names(conductor, metrics)
         play_changes(conductor, changes, second_level, names, nudge, adapt)
 

@@ -1,10 +1,15 @@
-"""Reads the sums as estimates, and gives each kind of move its verdict."""
+"""Reads the sums as estimates, and says what each kind of move is to the strategy that was barred.
+
+Those verdicts describe one strategy's habits. Only a panel's challengers can show that a move is
+dominant or dead.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, TypeAlias
 
+from meeplesim._src.analysis.panel.inquiry import Inquiry
 from meeplesim._src.analysis.stats.estimates import NEGLIGIBLE_RATE, Estimate, exactly, undefined
 from meeplesim._src.analysis.studies.moves.notes import LEVELS, Dealing, Weighing
 from meeplesim._src.sim.play.jobs import Outcome
@@ -13,18 +18,18 @@ Verdict: TypeAlias = Literal[
     "never offered",
     "forced",
     "harmful",
-    "dominant",
+    "relied on",
     "underused",
-    "dead",
+    "never used",
     "valuable",
     "negligible",
     "not detected",
 ]
 
 SELDOM = 0.01
-"""A kind is dead only if it is picked less often than this, and is worth less."""
+"""A kind counts as never used if it is picked less often than this, and is worth less."""
 _SMALL_PART = 0.1
-"""A kind is dominant if always taking it costs less than this part of its worth."""
+"""A kind is relied on if always taking it costs less than this part of its worth."""
 _ROUGH = 0.1
 FEWEST_HANDS = 30
 
@@ -92,11 +97,11 @@ class Weighed:
         picked = self.estimate("pick_rate", comparisons)
         costs_little |= picked.low > 1 - SELDOM and always.high >= 0
         if worth.low > NEGLIGIBLE_RATE and costs_little:
-            return "dominant"
+            return "relied on"
         if gains:
             return "underused"
         if max(picked.high, worth.high) < SELDOM and worth.low <= 0 and always.high < 0:
-            return "dead"
+            return "never used"
         if max(-worth.low, worth.high) < NEGLIGIBLE_RATE:
             return "negligible"
         return "valuable" if worth.low > 0 else "not detected"
@@ -155,6 +160,7 @@ class Evidence:
     dealings: list[Outcome[Dealing]]
     second_level: str
     stand_in: str | None
+    inquiries: list[Inquiry]
 
     def _all(self, level: str) -> list[Weighed]:
         outcomes = [each for each in self.weighings if each.purpose.level == level]
@@ -183,14 +189,16 @@ class Evidence:
         kinds = (*self.kinds, *self._repeats.values())
         return {id(each): each.verdict(self.comparisons) for each in kinds}
 
-    def verdict(self, kind: Weighed) -> Verdict:
+    def habit(self, kind: Weighed) -> Verdict:
         return self._verdicts[id(kind)]
 
-    @cached_property
-    def extremes(self) -> list[Weighed]:
-        """The dominant kinds and then the dead ones, each with the clearest first."""
-        found = [k for k in self.kinds if self.verdict(k) in ("dominant", "dead")]
-        return sorted(found, key=lambda kind: (-kind.worth().least, kind.always().value))
+    def verdict(self, kind: Weighed) -> str:
+        """The panel's, if it found the kind dominant or dead, and otherwise the strategy's habit."""
+        findings = (
+            f for each in self.inquiries if each.players == kind.players for f in each.moves
+        )
+        tried = next((each.verdict for each in findings if each.name == kind.name), None)
+        return tried if tried in ("dominant", "dead") else self.habit(kind)
 
     @cached_property
     def holdings(self) -> list[Held]:

@@ -1,11 +1,12 @@
 """What a run of `moves` keeps, from which its result is made."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import ClassVar, Literal
 
 import numpy as np
 
+from meeplesim._src.analysis.panel.inquiry import Inquiry
 from meeplesim._src.analysis.stats.moments import Moments, PerDeal
 from meeplesim._src.analysis.stats.sides import games_cut_short
 from meeplesim._src.sim.parts.records import Array
@@ -27,6 +28,14 @@ class MovesArguments:
     kinds: list[str]
     second_level: str
     stand_in: str | None
+    challenge: bool = False
+    budget: int | None = None
+
+
+@dataclass(frozen=True)
+class MovesNotes:
+    inquiries: list[Inquiry] = field(default_factory=list)
+    """With `challenge`, one for each player count."""
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,8 @@ from itertools import pairwise
 
 import numpy as np
 
+from meeplesim._src.analysis.adapt.usage import MoveSet
+from meeplesim._src.analysis.panel.convening import Agenda
 from meeplesim._src.analysis.studies.moves.notes import Dealing, Weighing
 from meeplesim._src.sim.basics.errors import InputError
 from meeplesim._src.sim.define.strategy import Entrant
@@ -60,13 +62,28 @@ def _surveyed(batch: Batch, splits: Sequence[Split]) -> Iterator[Array]:
     return (survey["values"][: survey["count"]] for survey in engine.surveys)
 
 
+def _identity(kind: Kind) -> object:
+    """Equal for two kinds that are the same moves in the same situations, whatever their names."""
+    return kind.moves, frozenset((each.gauge.name, each.low, each.high) for each in kind.conditions)
+
+
+def agenda_of(parts: Sequence[Part]) -> Agenda:
+    """A challenger cannot be held to a kind that depends on the situation, so those are left out."""
+    sets = [
+        MoveSet(part.kind.name, part.kind.moves, part.split.name if part.split.by else "")
+        for part in parts
+        if not part.kind.conditions
+    ]
+    return Agenda(sets, most_trials=len(sets))
+
+
 def parts_of(batch: Batch, splits: Sequence[Split]) -> list[Part]:
     numeric = [split for split in splits if split.by and not split.by.labels]
     seen = _surveyed(batch, numeric) if numeric else iter(())
-    parts: dict[str, Part] = {}
+    parts: dict[object, Part] = {}
     for split in splits:
         if (gauge := split.by) is None:
-            parts.setdefault(split.kind.name, Part(split.kind, split))
+            parts.setdefault(_identity(split.kind), Part(split.kind, split))
             continue
         may_be_none = isinstance(gauge, OfView) and gauge.bits > 1
         labels = batch.rules.players if gauge.labels == SEAT.labels else len(gauge.labels)
@@ -74,7 +91,7 @@ def parts_of(batch: Batch, splits: Sequence[Split]) -> list[Part]:
         for low, high in each_label if gauge.labels else _ranges(next(seen)):
             kind = split.kind.narrowed(gauge, low, high)
             if kind.moves:
-                parts.setdefault(kind.name, Part(kind, split, range_label(gauge, low, high)))
+                parts.setdefault(_identity(kind), Part(kind, split, range_label(gauge, low, high)))
     if len(parts) > _MOST_KINDS:
         raise InputError(
             f"that makes {len(parts):,} kinds of move, and the most is {_MOST_KINDS:,}; "

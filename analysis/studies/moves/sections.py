@@ -6,6 +6,7 @@ from typing import Any
 from meeplesim._src.analysis.output.charts import Chart, Intervals, Mark, Panels
 from meeplesim._src.analysis.output.document import Section
 from meeplesim._src.analysis.output.tables import ResultTable
+from meeplesim._src.analysis.panel import telling
 from meeplesim._src.analysis.stats.estimates import percent
 from meeplesim._src.analysis.studies.moves.evidence import FEWEST_HANDS, Evidence, Held, Weighed
 from meeplesim._src.analysis.studies.moves.sentences import NOTABLE, READING
@@ -122,7 +123,7 @@ def _second_level(evidence: Evidence) -> ResultTable:
             "verdict": evidence.verdict(kind),
             "second_pick_rate": again.estimate("pick_rate"),
             "second_worth": again.worth(),
-            "second_verdict": evidence.verdict(again),
+            "second_verdict": evidence.habit(again),
             "second_rough": again.is_rough,
         }
         for kind in evidence.kinds
@@ -182,15 +183,17 @@ def sections(evidence: Evidence) -> list[Section]:
     kinds, picks = evidence.kinds, _picks(evidence)
     whole, by_split = _worth_charts(evidence)
     is_short = len(kinds) <= _MOST_ROWS_IN_TERMINAL and not picks.rows
-    main = [kind for kind in kinds if not kind.split or evidence.verdict(kind) in NOTABLE]
+    main = [kind for kind in kinds if not kind.split or evidence.habit(kind) in NOTABLE]
     title = "The whole kinds, and the parts that stand out"
     shown = {"in_terminal": not is_short, "in_report": not is_short}
     highlights = _kinds_table(evidence, "highlights", main, title, **shown)
     everything = _kinds_table(evidence, "moves", kinds, "Every kind", in_terminal=is_short)
     return [
+        telling.moves_section(evidence.inquiries),
         Section("What each kind of move is worth", [*whole, highlights, picks], READING),
         Section("By argument and situation", by_split),
         _at_the_deal(evidence),
         Section("In full", [everything, _counts_table(kinds)]),
         Section("At a second level of skill", [_second_level(evidence)]),
+        telling.panel_section(evidence.inquiries, has_wins=True),
     ]

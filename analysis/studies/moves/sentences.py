@@ -3,12 +3,14 @@
 from collections.abc import Iterator, Sequence
 
 from meeplesim._src.analysis.findings.sentences import NEGLIGIBLE, joined
+from meeplesim._src.analysis.panel.inquiry import Inquiry
+from meeplesim._src.analysis.panel.telling import on_finding
 from meeplesim._src.analysis.stats.estimates import Estimate, percent
 from meeplesim._src.analysis.studies.moves.evidence import SELDOM, Evidence, Held, Verdict, Weighed
 
 _MOST_NAMED = 5
 _MOST_SPLITS = 4
-NOTABLE: tuple[Verdict, ...] = ("dominant", "dead", "harmful", "underused")
+NOTABLE: tuple[Verdict, ...] = ("relied on", "never used", "harmful", "underused")
 
 
 def _some(items: Sequence[str], most: int = _MOST_NAMED) -> str:
@@ -23,23 +25,26 @@ def _with_worth(kinds: Sequence[Weighed]) -> str:
 
 def _on_verdicts(evidence: Evidence, kinds: Sequence[Weighed], player: str) -> Iterator[str]:
     def having(verdict: Verdict) -> list[Weighed]:
-        return [kind for kind in kinds if evidence.verdict(kind) == verdict]
+        return [kind for kind in kinds if evidence.habit(kind) == verdict]
 
     def with_gain(kinds: Sequence[Weighed]) -> str:
         return _some([f"{kind.name} {kind.always()}" for kind in kinds])
 
-    if found := having("dominant"):
+    if found := having("relied on"):
         yield (
-            "Dominant, since a seat loses by going without it and next to nothing by always taking "
-            f"it. Worth: {_with_worth(found)}."
+            f"{player} relies on these: it loses by going without one, and next to nothing by "
+            f"always taking it. Worth: {_with_worth(found)}."
         )
-    if found := having("dead"):
+    if found := having("never used"):
         yield (
-            f"Dead, since {player} picks it under {percent(SELDOM)} of the time, loses nothing "
-            f"without it, and loses by always taking it: {with_gain(found)}."
+            f"{player} never uses these, or under {percent(SELDOM)} of the time, and would lose by "
+            f"always taking one: {with_gain(found)}."
         )
-    if not (having("dominant") or having("dead")):
-        yield "No kind of move is shown to be dominant or dead."
+    if not evidence.inquiries and (having("relied on") or having("never used")):
+        yield (
+            f"Those are {player}'s habits, and a better player may have others. --challenge "
+            "finds out whether they are true of the game."
+        )
     if found := having("harmful"):
         yield f"Harmful, since {player} does better without it. Worth: {_with_worth(found)}."
     if found := having("underused"):
@@ -86,7 +91,7 @@ def _on_false_leads(evidence: Evidence, kinds: Sequence[Weighed]) -> Iterator[st
         if (
             is_alike
             and rate.low > kind.outcome.setups[0].fair_share
-            and evidence.verdict(kind) == "harmful"
+            and evidence.habit(kind) == "harmful"
         ):
             yield (
                 f"Seats that take {kind.name} win {kind.estimate('win_when_taken')}, but not "
@@ -99,11 +104,11 @@ def _on_second_level(evidence: Evidence, kinds: Sequence[Weighed]) -> Iterator[s
     pairs = [(kind, again) for kind in kinds if (again := evidence.repeat(kind))]
     if not pairs:
         return
-    headline = [pair for pair in pairs if evidence.verdict(pair[0]) in NOTABLE]
-    headline += [p for p in pairs if not p[0].split and evidence.verdict(p[0]) == "valuable"]
-    same = [a.name for a, b in headline if evidence.verdict(a) == evidence.verdict(b)]
+    headline = [pair for pair in pairs if evidence.habit(pair[0]) in NOTABLE]
+    headline += [p for p in pairs if not p[0].split and evidence.habit(p[0]) == "valuable"]
+    same = [a.name for a, b in headline if evidence.habit(a) == evidence.habit(b)]
     other = [
-        f"{a.name} is {evidence.verdict(b)}".replace("not detected", "not shown to matter")
+        f"{a.name} is {evidence.habit(b)}".replace("not detected", "not shown to matter")
         for a, b in headline
         if a.name not in same
     ]
@@ -140,11 +145,24 @@ def _on_hands(holdings: Sequence[Held], comparisons: int) -> Iterator[str]:
             yield f"No {what} at the deal is shown to change the chance of winning."
 
 
+def _on_trials(inquiry: Inquiry) -> Iterator[str]:
+    if inquiry.doubt:
+        yield f"The challenge is unsettled, because {inquiry.doubt}. A larger --budget may help."
+        return
+    for verdict in ("dominant", "dead", "unused"):
+        for finding in [each for each in inquiry.moves if each.verdict == verdict][:_MOST_NAMED]:
+            yield f"{verdict.capitalize()}: {finding.name}. {on_finding(finding, inquiry)}"
+    if not any(each.verdict in ("dominant", "dead") for each in inquiry.moves):
+        yield "The panel and its challengers find no kind of move dominant or dead."
+
+
 def _at_one_count(evidence: Evidence, players: int) -> Iterator[str]:
+    for inquiry in (each for each in evidence.inquiries if each.players == players):
+        yield from _on_trials(inquiry)
     kinds = [kind for kind in evidence.kinds if kind.players == players]
     yield from _on_verdicts(evidence, kinds, kinds[0].outcome.setups[0].labels[0])
     wholes = [kind for kind in kinds if not kind.split and kind.choices]
-    if valued := [kind for kind in wholes if evidence.verdict(kind) not in NOTABLE]:
+    if valued := [kind for kind in wholes if evidence.habit(kind) not in NOTABLE]:
         yield f"What a seat loses when it alone is barred from a kind: {_with_worth(valued)}."
     yield from _on_false_leads(evidence, kinds)
     yield from _on_splits(evidence, kinds)

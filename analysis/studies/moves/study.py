@@ -4,17 +4,27 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import Any, TypeAlias, Unpack
 
+from meeplesim._src.analysis.adapt.arguments import Count
 from meeplesim._src.analysis.adapt.levels import second_level_of
 from meeplesim._src.analysis.conduct.conductor import Conductor, StudyArguments
 from meeplesim._src.analysis.conduct.study import Study
 from meeplesim._src.analysis.conduct.wording import players_heading, subtitle
 from meeplesim._src.analysis.output.document import Section
 from meeplesim._src.analysis.output.members import Tabled, Value
+from meeplesim._src.analysis.panel.convening import Panel
+from meeplesim._src.analysis.panel.costs import budget_for
 from meeplesim._src.analysis.request.functions import names_and_functions
 from meeplesim._src.analysis.studies.moves import plan, sentences
 from meeplesim._src.analysis.studies.moves.evidence import Evidence
-from meeplesim._src.analysis.studies.moves.notes import Dealing, MovesArguments, Weighing
+from meeplesim._src.analysis.studies.moves.notes import (
+    Dealing,
+    MovesArguments,
+    MovesNotes,
+    Weighing,
+)
 from meeplesim._src.analysis.studies.moves.sections import sections
+from meeplesim._src.sim.basics.errors import InputError
+from meeplesim._src.sim.basics.spelling import parse_count
 from meeplesim._src.sim.define.game import Game
 from meeplesim._src.sim.play.batch import Batch
 from meeplesim._src.sim.play.jobs import Job
@@ -45,11 +55,15 @@ class Moves(Study):
     hands = Tabled("What each kind of hand at the deal is worth.")
     counts = Tabled("How often a barred move was replaced, and how often it had to stand.")
     second_level = Tabled("Each kind's worth at the second level of skill.")
+    trials = Tabled("With `challenge`: each kind's challengers, and the panel's verdict.")
+    panel = Tabled("With `challenge`: the members of the panel, and which of them vote.")
+    attacks = Tabled("With `challenge`: what a player gains who sets out to exploit the panel.")
     strategy = Value[str]("The one that was barred.")
 
     _command = "moves"
     _purposes = (Weighing, Dealing)
     _own: MovesArguments
+    _notes: MovesNotes
 
     @classmethod
     def _conduct(
@@ -58,20 +72,35 @@ class Moves(Study):
         kinds: KindSpec | Sequence[KindSpec] | None = None,
         second_level: StrategySpec | bool | None = None,
         stand_in: StrategySpec | None = None,
+        challenge: bool = False,
+        budget: Count = None,
     ) -> None:
+        if budget is not None and not challenge:
+            raise InputError("--budget is the games for each challenger, so it needs --challenge")
+        training = None if budget is None else parse_count(budget, "budget")
         texts, functions = names_and_functions(conductor, kinds, "kind")
         reader = KindReader(conductor.game, functions)
         asked = list(map(reader.read, texts))
         second = second_level_of(conductor, True if second_level is None else second_level)
         helper = None if stand_in is None else conductor.make_entrants(stand_in)[0]
         conductor.own = MovesArguments(
-            texts, second.label if second else "none", helper.label if helper else None
+            texts,
+            second.label if second else "none",
+            helper.label if helper else None,
+            bool(challenge),
+            training,
         )
+        conductor.notes = notes = MovesNotes()
         batches = conductor.at_each_count(lambda count: conductor.batch(conductor.rules(count)))
         conductor.begin()
         parts = [plan.parts_of(b, asked or reader.usual(b.rules.rounds > 1)) for b in batches]
         games = conductor.games_given or _usual_games(batches[-1], len(parts[-1]))
         conductor.games = games
+        if challenge:
+            allowance = budget_for(conductor, [batch.rules for batch in batches], training)
+            for batch, each in zip(batches, parts, strict=True):
+                panel = Panel(conductor, batch.rules, allowance, plan.agenda_of(each))
+                notes.inquiries.append(panel.inquiry)
         jobs: list[Job[Any] | None] = []
         for batch, each in zip(batches, parts, strict=True):
             jobs.append(plan.weighing(batch, each, games, helper, is_second=False))
@@ -85,7 +114,8 @@ class Moves(Study):
     @cached_property
     def _evidence(self) -> Evidence:
         weighings, dealings = self._outcomes_of(Weighing), self._outcomes_of(Dealing)
-        return Evidence(weighings, dealings, self._own.second_level, self._own.stand_in)
+        own, inquiries = self._own, self._notes.inquiries
+        return Evidence(weighings, dealings, own.second_level, own.stand_in, inquiries)
 
     def _json_values(self) -> dict[str, Any]:
         return super()._json_values() | {"strategy": self._base_setups()[0].labels[0]}
@@ -119,6 +149,8 @@ def moves(
     *,
     second_level: StrategySpec | bool | None = None,
     stand_in: StrategySpec | None = None,
+    challenge: bool = False,
+    budget: Count = None,
     **common: Unpack[StudyArguments],
 ) -> Moves:
     """Find what each kind of move is worth, by barring one seat from it on the same deals.
@@ -132,6 +164,11 @@ def moves(
     `second_level` in every seat, by default a neighbour on the game's ladder; "none" turns that
     off. Each of `games` is played freely, and again for each kind and seat; by default they are as
     many as make about 1.5M of those replays.
+
+    All that describes one strategy's habits. `challenge` also convenes a panel of players, as in
+    `review`, and finds which kinds are dominant or dead in the game itself. It trains each
+    challenger for `budget` games, and the panel's own training grows with that.
     """
-    own = {"kinds": kinds, "second_level": second_level, "stand_in": stand_in}
+    own: dict[str, Any] = {"kinds": kinds, "second_level": second_level, "stand_in": stand_in}
+    own |= {"challenge": challenge, "budget": budget}
     return Moves._perform(game, own, **common)

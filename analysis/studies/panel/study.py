@@ -90,7 +90,9 @@ class PanelStudy(Simulation):
             if rules.players == arguments.main:
                 sources = rules.game.sources
                 agenda = Agenda(move_sets(rules), sources if len(sources) > 1 else ())
-            panel = panels[rules.players] = Panel(conductor, rules, Budget(**arguments.budget), agenda)
+            panel = panels[rules.players] = Panel(
+                conductor, rules, Budget(**arguments.budget), agenda
+            )
             notes.inquiries.append(panel.inquiry)
             names = panel.inquiry.voters
             conductor.run(table_jobs(rules, names, panel.voters, conductor.games, conductor.seed))
@@ -117,7 +119,17 @@ class PanelStudy(Simulation):
 
     @property
     def _command_line(self) -> str:
-        shared = ("game", "players", "strategies", "seed", "variants", "rules", "set", "load", "plain")
+        shared = (
+            "game",
+            "players",
+            "strategies",
+            "seed",
+            "variants",
+            "rules",
+            "set",
+            "load",
+            "plain",
+        )
         return command_line("review", {n: getattr(self._common, n) for n in shared}, ["game"])
 
     def _subtitle(self) -> str:
@@ -138,7 +150,9 @@ class PanelStudy(Simulation):
             for each in inquiries
             if each.doubt
         ]
-        panels = [f"{players_text(e.players).capitalize()}: {telling.on_panel(e)}" for e in inquiries]
+        panels = [
+            f"{players_text(e.players).capitalize()}: {telling.on_panel(e)}" for e in inquiries
+        ]
         return [*doubts, *self._told(), *panels]
 
     def _by_table(self) -> Section:
@@ -158,7 +172,9 @@ class PanelStudy(Simulation):
             {"players": players, "table": table}
             | {f"seat {seat + 1}": "" for seat in range(most)}
             | {f"seat {row['seat']}": str(row["win_rate"]) for row in seats}
-            for (players, table), seats in grouped(rows, lambda r: (r["players"], r["table"])).items()
+            for (players, table), seats in grouped(
+                rows, lambda r: (r["players"], r["table"])
+            ).items()
         ]
         intro = (
             "Each voter plays against copies of itself, and then all play at mixed tables. These "
@@ -182,7 +198,12 @@ class PanelStudy(Simulation):
 
 
 def panel(
-    game: str | Game, *, budget: dict[str, int], main: int, save: str, **common: Unpack[StudyArguments]
+    game: str | Game,
+    *,
+    budget: dict[str, int],
+    main: int,
+    save: str,
+    **common: Unpack[StudyArguments],
 ) -> PanelStudy:
     """Only `review` calls this. `games` is for all the tables at one player count."""
     return PanelStudy._perform(game, {"budget": budget, "main": main, "save": save}, **common)

@@ -2,31 +2,22 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Literal, TypeAlias
 
 from meeplesim._src.analysis.findings.effects import grouped
 from meeplesim._src.analysis.findings.sentences import joined
-from meeplesim._src.analysis.stats.estimates import NEGLIGIBLE_RATE, Estimate, percent
+from meeplesim._src.analysis.panel.inquiry import MEANINGS, Finding, Inquiry, Verdict
+from meeplesim._src.analysis.panel.telling import on_finding
+from meeplesim._src.analysis.stats.estimates import Estimate, percent
 from meeplesim._src.analysis.stats.summary import Summary
 from meeplesim._src.analysis.studies.routes.notes import Leaning
 from meeplesim._src.sim.play.jobs import Outcome
 
-Verdict: TypeAlias = Literal["dominant", "viable", "weak", "dead", "unsettled", "not reached"]
-
-VIABLE = 0.8
-"""Of the fair share of the wins."""
-LEAST_SHIFT = 0.03
-"""Of the points that the balanced player gets from the source."""
-DEAD = 0.01
-"""Of the leaning player's score."""
-_GOOD, _BAD = {"dominant", "viable"}, {"weak", "dead"}
 READING = (
-    f"A route is viable if a player who leans towards it keeps {percent(VIABLE)} of a fair share "
-    "of the wins, weak if it does not, and dominant if it wins more than a fair share. It is not "
-    f"reached unless the player is shown to get more from it, by {percent(LEAST_SHIFT)} or so, "
-    f"and dead if it then gives under {percent(DEAD)} of the score. "
-    "The intervals include the spread between trainings, and those of a column hold all at once."
+    "Each win rate is that of one player who leans towards the source, among the panel's players. "
+    "A large source is distorted most by leaning, so a low win rate does not make it weak. The "
+    "intervals include the spread between trainings, and those of a column hold all at once."
 )
+_GOOD, _BAD = {"dominant", "necessary", "viable"}, {"dead"}
 
 
 @dataclass(frozen=True)
@@ -35,6 +26,7 @@ class Route:
     balanced: Summary
     leaning: Summary
     comparisons: int
+    finding: Finding | None
 
     @property
     def name(self) -> str:
@@ -66,41 +58,41 @@ class Route:
 
     @property
     def verdict(self) -> Verdict:
-        shift, usual = self.shift(self.source), self.usual_points(self.source).value
-        if not (shift.low > 0 and shift.value >= LEAST_SHIFT * abs(usual)):
-            score = abs(self.leaning.estimate("strategy_mean_score", 0).value)
-            return "dead" if usual >= 0 and usual + shift.high < DEAD * score else "not reached"
-        edge = self.leaning.difference(
-            self.balanced, "strategy_win_rate", 0, comparisons=self.comparisons
-        )
-        bearable = (VIABLE - 1) * self.fair_share
-        if edge.low > NEGLIGIBLE_RATE:
-            return "dominant"
-        return "viable" if edge.low >= bearable else "weak" if edge.high < bearable else "unsettled"
+        return self.finding.verdict if self.finding else "unsettled"
 
 
-def routes_of(outcomes: Sequence[Outcome[Leaning]]) -> list[Route]:
+def routes_of(outcomes: Sequence[Outcome[Leaning]], inquiries: Sequence[Inquiry]) -> list[Route]:
     count = sum(len(outcome.purpose.sources) for outcome in outcomes)
+    findings = {(each.players, found.name): found for each in inquiries for found in each.sources}
     return [
-        Route(source, outcome.summary[0], outcome.summary[place], count)
+        Route(
+            source,
+            outcome.summary[0],
+            outcome.summary[place],
+            count,
+            findings.get((outcome.setups[0].players, source)),
+        )
         for outcome in outcomes
         for place, source in enumerate(outcome.purpose.sources, start=1)
     ]
 
 
-def on_one_count(routes: Sequence[Route]) -> str:
-    by_verdict, told = grouped(routes, lambda route: route.verdict), []
-    for verdict in ("dominant", "weak", "viable", "unsettled"):
-        if alike := by_verdict.get(verdict):
-            rates = joined([f"{route.name} {route.win_rate}" for route in alike])
-            told.append(f"{verdict.capitalize()}: {rates}.")
-    if told:
-        told.append(f"A fair share of the wins is {percent(routes[0].fair_share)}.")
-    if alike := by_verdict.get("dead"):
-        told.append(f"Dead, as far as this training finds: {joined([r.name for r in alike])}.")
-    if alike := by_verdict.get("not reached"):
-        told.append(f"Leaning is not shown to get more from {joined([r.name for r in alike])}.")
-    return " ".join(told)
+def on_one_count(routes: Sequence[Route], inquiry: Inquiry | None) -> Iterator[str]:
+    by_verdict = grouped(routes, lambda route: route.verdict)
+    yield " ".join(
+        f"{verdict.capitalize()}: {joined([route.name for route in by_verdict[verdict]])}."
+        for verdict in MEANINGS
+        if verdict in by_verdict
+    )
+    if inquiry is None:
+        yield "This run was stored by an earlier release, which had no panel to give verdicts."
+    else:
+        if inquiry.doubt:
+            yield f"The verdicts are unsettled, because {inquiry.doubt}. A larger --budget may help."
+        for finding in (each for each in inquiry.sources if each.trials):
+            yield on_finding(finding, inquiry, is_source=True)
+    rates = joined([f"{route.win_rate} with {route.name}" for route in routes])
+    yield f"A player who leans towards one source wins {rates}; {percent(routes[0].fair_share)} is fair."
 
 
 def on_counts(routes: Sequence[Route]) -> Iterator[str]:
@@ -118,5 +110,5 @@ def on_counts(routes: Sequence[Route]) -> Iterator[str]:
     yield (
         f"The count matters: {'; '.join(changes)}."
         if changes
-        else "No route is shown to be viable at one count and weak at another."
+        else "No route is shown to be viable at one count and dead at another."
     )

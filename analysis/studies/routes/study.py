@@ -14,6 +14,7 @@ from meeplesim._src.analysis.output.charts import Chart, HeatMap, Intervals, Mar
 from meeplesim._src.analysis.output.document import Section
 from meeplesim._src.analysis.output.members import Tabled
 from meeplesim._src.analysis.output.tables import ResultTable
+from meeplesim._src.analysis.panel import telling
 from meeplesim._src.analysis.request.arguments import listed
 from meeplesim._src.analysis.stats.repeats import pooled
 from meeplesim._src.analysis.studies.routes import evidence
@@ -24,14 +25,13 @@ from meeplesim._src.analysis.studies.routes.notes import (
     RoutesNotes,
     Surveying,
 )
-from meeplesim._src.analysis.studies.routes.plan import play_routes, start_of
+from meeplesim._src.analysis.studies.routes.plan import play_routes
 from meeplesim._src.sim.basics.errors import InputError
 from meeplesim._src.sim.basics.spelling import match_name, parse_count
 from meeplesim._src.sim.define.game import Game
 from meeplesim._src.sim.define.options import Number
 
 _LEAN = Number(2.0, 1.1, 100.0, help="")
-_USUAL_BUDGET = 2000
 
 
 def win_rates_chart(routes: Sequence[Route]) -> Intervals:
@@ -51,6 +51,9 @@ class Routes(Study):
 
     routes = Tabled("Each source's leaning player: its win rate, its gain and the verdict.")
     shifts = Tabled("The points that each leaning player gains or gives up in each source.")
+    sources = Tabled("Each source's share of the panel's points, its challengers and the verdict.")
+    panel = Tabled("The members of the panel, and which of them vote.")
+    attacks = Tabled("What a player gains who sets out to exploit the panel.")
 
     _command = "routes"
     _purposes = (Surveying, Leaning)
@@ -67,22 +70,24 @@ class Routes(Study):
         budget: Count = None,
         repeats: Count = None,
     ) -> None:
-        game, start = conductor.game, start_of(conductor)
+        game = conductor.game
+        if conductor.fixed_seats:
+            raise InputError("routes seats the players itself; each -s names a member of its panel")
         if len(game.sources) < 2:
             raise InputError(f"{game.name} has under two sources of points, so it has no routes")
         named = (match_name(each, game.sources, "source of points") for each in listed(sources))
         conductor.own = own = RoutesArguments(
             list(dict.fromkeys(named)),
             _LEAN.validated("lean", _LEAN.default if lean is None else lean),
-            parse_count(_USUAL_BUDGET if budget is None else budget, "budget"),
+            None if budget is None else parse_count(budget, "budget"),
             read_repeats(repeats),
         )
-        conductor.notes = RoutesNotes(start.label)
-        play_routes(conductor, own, start)
+        conductor.notes = notes = RoutesNotes()
+        play_routes(conductor, own, notes)
 
     @cached_property
     def _routes(self) -> list[Route]:
-        return evidence.routes_of(pooled(self._outcomes_of(Leaning)))
+        return evidence.routes_of(pooled(self._outcomes_of(Leaning)), self._notes.inquiries)
 
     @cached_property
     def _by_count(self) -> dict[int, list[Route]]:
@@ -96,8 +101,8 @@ class Routes(Study):
 
     def _subtitle(self) -> str:
         own = self._own
-        each = f"each route after {Adapting(True, own.budget, own.repeats)}"
-        lineup = f"players from {self._notes.start}, counting one source {own.lean:g} times"
+        each = f"each route after {Adapting(True, own.leaning_games, own.repeats)}"
+        lineup = f"a panel, and players who count one source {own.lean:g} times"
         return subtitle(self._run, self._base_setups(), each, lineup)
 
     def _warnings(self) -> list[str]:
@@ -106,16 +111,21 @@ class Routes(Study):
 
     def _findings(self) -> list[str]:
         several = len(self._by_count) > 1
-        told = [*evidence.on_counts(self._routes)] * several + [
-            f"{players} players: " * several + evidence.on_one_count(routes)
-            for players, routes in self._by_count.items()
-        ]
-        if any(route.verdict in ("not reached", "unsettled") for route in self._routes):
-            told.append("A larger --budget or --lean may reach a route, and --repeats settle one.")
+        inquiries = {each.players: each for each in self._notes.inquiries}
+        told = list(evidence.on_counts(self._routes)) if several else []
+        for players, routes in self._by_count.items():
+            prefix = f"{players} players: " if several else ""
+            told += [
+                prefix + each for each in evidence.on_one_count(routes, inquiries.get(players))
+            ]
         return told
 
     def _closing_lines(self) -> list[str]:
-        return [READING]
+        return (
+            [telling.meanings([route.finding for route in self._routes if route.finding])]
+            if self._notes.inquiries
+            else []
+        )
 
     def _sections(self) -> list[Section]:
         rows: list[dict[str, Any]] = [
@@ -142,15 +152,17 @@ class Routes(Study):
         charts: list[Chart] = [
             by_count(name, title, {players: draw(each) for players, each in counts})
             for name, title, draw in (
-                ("routes", "One leaning player among balanced ones", win_rates_chart),
+                ("routes", "One leaning player among the panel", win_rates_chart),
                 ("shifts", "What a leaning player gains and gives up", _shifts_chart),
             )
         ]
-        table = ResultTable("routes", rows, "One leaning player among balanced ones", READING)
+        table = ResultTable("routes", rows, "One leaning player among the panel", READING)
         unshown = ResultTable("shifts", shifts, in_terminal=False, in_report=False)
         return [
             Section("Which routes win", [charts[0], replace(table, shown_as=shown)]),
             Section("What leaning changes", [charts[1], unshown]),
+            telling.sources_section(self._notes.inquiries),
+            telling.panel_section(self._notes.inquiries, has_wins=True),
         ]
 
 
@@ -163,14 +175,15 @@ def routes(
     repeats: Count = None,
     **common: Unpack[StudyArguments],
 ) -> Routes:
-    """Find which sources of points are viable routes, by training a player to lean towards each.
+    """Find which sources of points are dominant, viable or dead, and what leaning on each does.
 
     `routes(game, players="all").routes`
 
-    `sources` are by default the six largest. A leaning player counts each point from its source
-    `lean` times, and holds one seat among balanced players that were trained as long. Each is
-    trained `repeats` times over, for `budget` games, going on from `strategies`: by default
-    `master`, or else a player that it trains first. `games` is for each route.
+    The verdicts come from a panel of players and its challengers, as in `review`. `strategies`
+    join the panel. For each of `sources`, by default the six largest, a player is also trained to
+    count each point from it `lean` times, `repeats` times over, and holds one seat among the panel.
+    `budget` is the games for training each challenger and each leaning player; the panel's own
+    training grows with it. `games` is for each route.
     """
     own = {"sources": sources, "lean": lean, "budget": budget, "repeats": repeats}
     return Routes._perform(game, own, **common)

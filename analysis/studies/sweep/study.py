@@ -8,7 +8,9 @@ from typing import Any, Unpack
 from meeplesim._src.analysis.adapt.arguments import Count, read_adapting
 from meeplesim._src.analysis.adapt.levels import second_level_of
 from meeplesim._src.analysis.adapt.players import (
+    at_second_level,
     can_adapt,
+    has_learned,
     labels_of,
     prepare_to_train,
     with_adapted_players,
@@ -71,7 +73,7 @@ def _cells(conductor: Conductor, axes: Sequence[Dimension]) -> list[Job[Cell]]:
     return jobs or conductor.refuse_as_impossible()
 
 
-def _at_second_level(conductor: Conductor, job: Job[Cell], entrant: Entrant) -> Job[Cell]:
+def _second_job(conductor: Conductor, job: Job[Cell], entrant: Entrant) -> Job[Cell]:
     batch = conductor.batch(job.batches[0].rules, [entrant])
     purpose = replace(job.purpose, is_second_level=True)
     return Job(purpose, (batch,), batch.deals_for(conductor.games))
@@ -108,11 +110,17 @@ class Sweep(Study):
         budget: Count = None,
         repeats: Count = None,
     ) -> None:
-        axes, adapt = read_axes(conductor, vary), read_adapting(retune, retrain, budget, repeats)
+        axes, seats_learned = read_axes(conductor, vary), has_learned(conductor.entrants)
+        changes_rules = any(axis.slot is None for axis in axes)
+        adapt = read_adapting(retune, retrain, budget, repeats, seats_learned and changes_rules)
         if not 1 <= len(axes) <= 2:
             raise InputError("give --vary once or twice, as in --vary rounds=1..3")
         second = None if second_level is None else second_level_of(conductor, second_level, retrain)
-        for axis in (axis for axis in axes if axis.slot is not None and (second or retrain)):
+        for axis in (
+            axis
+            for axis in axes
+            if axis.slot is not None and (second or (retrain and not seats_learned))
+        ):
             other = "the second level" if second else "a trained player"
             raise InputError(f"{axis.name} is a strategy's, so it means nothing to {other}")
         names = metric_names(conductor, metrics)
@@ -126,10 +134,11 @@ class Sweep(Study):
         is_adaptable = adapting is not None and can_adapt(adapting, entrants)
         conductor.notes = SweepNotes([axis.name for axis in axes], labels, is_adaptable)
 
-        again = [_at_second_level(conductor, job, second) for job in jobs if second]
+        again = [_second_job(conductor, job, second) for job in jobs if second]
         games = sum(job.deals * job.games_per_deal for job in (*jobs, *again))
         notices.say(f"Sweeping {counted(len(jobs), 'cell')}: {games:,} games in all.")
-        conductor.run([*with_adapted_players(conductor, adapting, jobs), *again])
+        jobs = with_adapted_players(conductor, adapting, jobs)
+        conductor.run([*jobs, *at_second_level(conductor, adapting, again)])
 
     @cached_property
     def _first(self) -> list[Outcome[Cell]]:

@@ -27,5 +27,10 @@ def differences(course: Course, rival: Entrant, games: int) -> list[Difference]:
         is_measured = one.offered >= _FEWEST_CHANCES and not 0 < other.offered < _FEWEST_CHANCES
         if is_measured and abs(one.pick_rate - other.pick_rate) >= _LEAST_DIFFERENCE:
             found.append(Difference(each.name, one.pick_rate, other.pick_rate))
-    found.sort(key=lambda each: (each.own_rate < each.opponents_rate, -abs(each.own_rate - each.opponents_rate)))
+    found.sort(
+        key=lambda each: (
+            each.own_rate < each.opponents_rate,
+            -abs(each.own_rate - each.opponents_rate),
+        )
+    )
     return found[:_MOST_NAMED]

@@ -11,6 +11,7 @@ from meeplesim._src.analysis.findings.sentences import counted
 from meeplesim._src.analysis.request.arguments import PathLike
 from meeplesim._src.analysis.stats.estimates import percent
 from meeplesim._src.analysis.stats.summary import Measuring
+from meeplesim._src.analysis.studies.train.differences import differences
 from meeplesim._src.analysis.studies.train.notes import (
     Checkpoint,
     Progress,
@@ -18,7 +19,6 @@ from meeplesim._src.analysis.studies.train.notes import (
     TrainNotes,
 )
 from meeplesim._src.analysis.studies.train.saving import PlayerSaver
-from meeplesim._src.analysis.studies.train.differences import differences
 from meeplesim._src.sim.basics import notices
 from meeplesim._src.sim.basics.errors import InputError
 from meeplesim._src.sim.basics.paths import located, writable_file
@@ -26,9 +26,9 @@ from meeplesim._src.sim.basics.spelling import folded, parse_count
 from meeplesim._src.sim.define.attachments import Attachment
 from meeplesim._src.sim.define.rules import ImpossibleError, Rules
 from meeplesim._src.sim.define.strategy import Entrant
+from meeplesim._src.sim.learn.arena import TrainingError
 from meeplesim._src.sim.learn.player_file import read_player
 from meeplesim._src.sim.learn.recipe import usual_budget
-from meeplesim._src.sim.learn.arena import TrainingError
 from meeplesim._src.sim.play.jobs import Job
 from meeplesim._src.sim.run.runner import Runner
 from meeplesim._src.strategies.lineup import StrategySpec

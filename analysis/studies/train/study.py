@@ -18,7 +18,12 @@ from meeplesim._src.analysis.request.arguments import PathLike
 from meeplesim._src.analysis.stats.estimates import NEGLIGIBLE_RATE, Estimate, interval, percent
 from meeplesim._src.analysis.stats.sides import merit
 from meeplesim._src.analysis.stats.summary import Measuring, Summary
-from meeplesim._src.analysis.studies.train.notes import Checkpoint, Difference, TrainArguments, TrainNotes
+from meeplesim._src.analysis.studies.train.notes import (
+    Checkpoint,
+    Difference,
+    TrainArguments,
+    TrainNotes,
+)
 from meeplesim._src.analysis.studies.train.plan import TrainingPlan, confirm
 from meeplesim._src.sim.basics.command_line import command_line
 from meeplesim._src.sim.define.game import Game
