@@ -9,8 +9,9 @@ from meeplesim._src.analysis.panel.inquiry import Budget, Standing
 from meeplesim._src.analysis.panel.workshop import Member, Workshop, effort_of
 from meeplesim._src.sim.define.attachments import Attachment
 from meeplesim._src.sim.define.strategy import Entrant
-from meeplesim._src.sim.learn.arena import MOST_RIVALS, Mean
+from meeplesim._src.sim.learn.arena import Mean
 from meeplesim._src.sim.learn.player_file import read_player
+from meeplesim._src.sim.learn.self_play import MOST_RIVALS
 from meeplesim._src.strategies.catalogue import find_strategy, panel_files, strategy_names
 
 TRAINED_MEMBERS = 3

@@ -4,16 +4,16 @@ In such a game one line of play decides everything, and trained players can all 
 """
 
 import random
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from statistics import fmean
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 
 from meeplesim._src.analysis.panel.inquiry import Solution, Verdict
 from meeplesim._src.sim.define.rules import Rules
-from meeplesim._src.sim.parts.records import bytes_of
+from meeplesim._src.sim.parts.records import Array, bytes_of
 from meeplesim._src.sim.play.match import Match
 
 MOST_STEPS = 150_000
@@ -45,27 +45,27 @@ class _Board:
     def __init__(self, rules: Rules) -> None:
         self.match = Match(rules)
         self._bytes = bytes_of(self.match._board["state"])
-        self._fields = rules.game.state_layout.fields or {}
+        self._fields: Mapping[str, Any] = rules.game.state_layout.fields or {}
         self._telling = self._all_but("key", "tally")
         self._lasting = self._all_but("key", "tally", "points")
 
-    def _all_but(self, *names: str) -> np.ndarray:
+    def _all_but(self, *names: str) -> Array:
         kept = np.ones(len(self._bytes), bool)
         for kind, offset, *_ in (self._fields[name] for name in names):
             kept[offset : offset + kind.itemsize] = False
         return np.flatnonzero(kept)
 
     def position(self) -> bytes:
-        return self._bytes[self._telling].tobytes()
+        return bytes(self._bytes[self._telling])
 
     def without_points(self) -> bytes:
         """Points that a seat's view lacks still follow from moves that it saw."""
-        return self._bytes[self._lasting].tobytes()
+        return bytes(self._bytes[self._lasting])
 
-    def saved(self) -> np.ndarray:
-        return self._bytes.copy()
+    def saved(self) -> Array:
+        return np.array(self._bytes)
 
-    def restore(self, saved: np.ndarray) -> None:
+    def restore(self, saved: Array) -> None:
         self._bytes[:] = saved
 
 

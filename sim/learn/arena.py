@@ -4,7 +4,7 @@ The games are divided among a fixed number of shards, so threads change nothing 
 """
 
 import math
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -166,7 +166,7 @@ class Arena:
         last_slot = max(model.moves["slot"].max(), model.moves["second_slot"].max())
         rows = 1 + net.ROWS_A_SLOT * max(1 + int(last_slot), model.colours.bit_length())
         listed = _MOVES_A_DECISION * tape.LENGTH + len(model.moves)
-        makers = {
+        makers: dict[str, Callable[[], Array]] = {
             "activity": lambda: aligned_rows(tape.LENGTH * rows).reshape(tape.LENGTH, -1),
             "picked": lambda: np.zeros((tape.LENGTH, len(model.readings)), np.int32),
             "listed": lambda: np.zeros(listed, np.int32),

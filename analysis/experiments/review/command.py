@@ -1,9 +1,7 @@
 """`review`: the first thing to run on a game."""
 
 import os
-import tempfile
 from dataclasses import asdict
-from pathlib import Path
 from typing import Any, Unpack
 
 from meeplesim._src.analysis.adapt.arguments import Count
@@ -20,9 +18,10 @@ from meeplesim._src.analysis.request.arguments import (
     refuse_unknown,
 )
 from meeplesim._src.analysis.studies.panel.study import PanelStudy
+from meeplesim._src.analysis.studies.train.saving import PlayerSaver
 from meeplesim._src.sim.basics.command_line import command_line
 from meeplesim._src.sim.basics.errors import InputError
-from meeplesim._src.sim.basics.paths import paths_from, writable_file
+from meeplesim._src.sim.basics.paths import writable_file
 from meeplesim._src.sim.basics.spelling import parse_count
 from meeplesim._src.sim.define.attachments import supplying
 from meeplesim._src.sim.define.game import Game
@@ -30,19 +29,16 @@ from meeplesim._src.sim.define.game import Game
 _SHARED = ("variants", "rules", "set", "load", "plain")
 
 
-def _convene(plan: ReviewPlan, series: Series) -> bytes:
-    """Play the panel's study. Returns the file of its strongest trained player, if it has one.
-
-    The player's name in the report does not depend on where the file was written.
-    """
-    with tempfile.TemporaryDirectory() as scratch:
-        folder, experiment = series.folder or Path(scratch), plan.panel()
-        with paths_from(folder):
-            series.conduct([experiment])
-        panel = series.results[SEATS]
-        assert isinstance(panel, PanelStudy)
-        plan.heed(panel)
-        return (folder / PLAYER_FILE).read_bytes() if panel._notes.is_saved else b""
+def _convene(request: Conductor, plan: ReviewPlan, series: Series) -> bytes:
+    """Play the panel's study. Returns the file of its strongest trained player, if it has one."""
+    series.conduct([plan.panel()])
+    panel = series.results[SEATS]
+    assert isinstance(panel, PanelStudy)
+    plan.heed(panel)
+    if panel._notes.player and series.folder:
+        saver = PlayerSaver(PLAYER_FILE, series.folder / PLAYER_FILE, request.game, None)
+        saver.replace_with(panel._notes.player)
+    return panel._notes.player
 
 
 def review(
@@ -89,7 +85,7 @@ def review(
     series = Series(index, out, workers, scheduler)
 
     def conduct() -> None:
-        player = _convene(plan, series)
+        player = _convene(request, plan, series)
         with supplying({PLAYER_FILE: lambda: player} if player else {}):
             series.conduct(list(plan.studies()))
             series.conduct(list(plan.checks(series.results)))

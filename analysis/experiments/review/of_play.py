@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 from meeplesim._src.analysis.conduct.wording import with_players
 from meeplesim._src.analysis.experiments.review import notes
@@ -156,7 +157,7 @@ def _fairness(dossier: Dossier, summary: Summary, group: str, counts: int) -> _F
     )
 
 
-def _advice_on_unfairness(dossier: Dossier, worst: _Fairness, group: str) -> dict[str, object]:
+def _advice_on_unfairness(dossier: Dossier, worst: _Fairness, group: str) -> dict[str, Any]:
     best, last = (worst.names[place] for place in worst.ends)
     if "seat_bonus" in worst.summary.setup.rules and group == "seat":
         own = {"targets": "seats", "vary": "seat_bonus=0..20"}
@@ -208,7 +209,7 @@ def _fairness_card(dossier: Dossier, found: Sequence[_Fairness], group: str, wha
         urgency=1 + worst.gap.value if worst.gap.defined else 1,
     )
     if worst.status == "look":
-        return replace(card, **_advice_on_unfairness(dossier, worst, group))  # type: ignore[arg-type]
+        return replace(card, **_advice_on_unfairness(dossier, worst, group))
     if worst.status != "unsettled":
         return card
     reason = worst.doubt or "there were too few games"
@@ -359,7 +360,7 @@ def soundness(dossier: Dossier) -> Iterator[Card]:
     doubted = [each for each in inquiries if each.doubt]
     told = doubted[0] if doubted else dossier.inquiries[dossier.notes.players]
     against = "master" if "master" in told.voters else None
-    own = {"players": told.players, "against": against, "save": "bot.npz"}
+    own: dict[str, Any] = {"players": told.players, "against": against, "save": "bot.npz"}
     answer = "Yes, no attack on them gained much"
     if told.solution:
         answer = "Yes, the game was solved exactly"

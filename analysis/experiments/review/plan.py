@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import asdict
-from pathlib import Path
 from typing import Any
 
 from meeplesim._src.analysis.adapt.training import is_random, player_file_of, why_untrainable
@@ -10,7 +9,7 @@ from meeplesim._src.analysis.conduct.conductor import Conductor, seed_for
 from meeplesim._src.analysis.conduct.study import Study
 from meeplesim._src.analysis.experiments.experiment import Experiment
 from meeplesim._src.analysis.experiments.review import notes
-from meeplesim._src.analysis.experiments.review.notes import PLAYER_FILE, TRAINED
+from meeplesim._src.analysis.experiments.review.notes import TRAINED
 from meeplesim._src.analysis.findings.effects import headline_metrics
 from meeplesim._src.analysis.panel.costs import LEARNED_EFFORT, Costs, rounded
 from meeplesim._src.analysis.panel.members import TRAINED_MEMBERS, heuristics
@@ -93,24 +92,19 @@ class ReviewPlan:
         return Experiment(name, study, {**self._shared, **usual, **games, **own}, is_optional=True)
 
     def panel(self) -> Experiment:
-        """Its paths start from the folder that gets the player."""
-        request = self._request
         own = {
             "players": self._counts,
-            "strategies": request.named_entrants,
-            "load": [str(Path(each).expanduser().absolute()) for each in request.files],
-            "rules": request.rules_path and str(Path(request.rules_path).expanduser().absolute()),
+            "strategies": self._request.named_entrants,
             "games": self._games(notes.SEATS, TRAINED, len(self._counts)),
             "budget": asdict(self._costs.panel_budget(self._scale)),
             "main": self.players,
-            "save": PLAYER_FILE,
         }
         return Experiment(notes.SEATS, "panel", {**self._shared, **own})
 
     def heed(self, panel: PanelStudy) -> None:
         """Choose the players of the later studies from what the panel found."""
         game, voters = self._request.game, panel._inquiries[self.players].voters
-        if panel._notes.is_saved:
+        if panel._notes.has_trained:
             self._learned = TRAINED
         elif master_file(game) and not why_untrainable(self._rules):
             (self._learned,) = self._request.make_entrants("master")

@@ -86,7 +86,7 @@ class Review(Experiments):
         ]
         advice = "--report FILE.html shows the evidence"
         panel = self._dossier.get(notes.SEATS, PanelStudy)
-        if panel and panel._notes.is_saved and self._dossier.notes.folder is None:
+        if panel and panel._notes.has_trained and self._dossier.notes.folder is None:
             advice += ", and --out DIR also keeps the trained player for other commands"
         setups = [
             study._base_setups() for name, study in self._studies.items() if name == notes.SEATS

@@ -22,10 +22,10 @@ from meeplesim._src.analysis.stats.summary import Summary
 from meeplesim._src.analysis.studies.simulate.notes import SimulateArguments
 from meeplesim._src.analysis.studies.simulate.study import Simulation
 from meeplesim._src.sim.basics.command_line import command_line
-from meeplesim._src.sim.basics.paths import replacing, writable_file
 from meeplesim._src.sim.define.attachments import UNNAMED
 from meeplesim._src.sim.define.game import Game
-from meeplesim._src.sim.learn.player_file import LearnedPlayer, read_player
+from meeplesim._src.sim.learn.model import Model
+from meeplesim._src.sim.learn.player_file import History, LearnedPlayer, read_player
 from meeplesim._src.sim.results.setup import Setup
 
 BY_TABLE = "Table by table"
@@ -37,14 +37,16 @@ class PanelArguments(SimulateArguments):
     """The fields of a `Budget`."""
     main: int
     """The player count at which moves and sources of points are tried."""
-    save: str
 
 
 @dataclass
 class PanelNotes:
     inquiries: list[Inquiry] = field(default_factory=list)
-    is_saved: bool = False
-    """Whether a player was trained, and saved."""
+    has_trained: bool = False
+
+    def __post_init__(self) -> None:
+        self.player = b""
+        """The file of the strongest trained member. It is no field, so it is not stored here."""
 
 
 def _newly_trained(panel: Panel) -> list[LearnedPlayer]:
@@ -57,7 +59,7 @@ def _strongest_player(main: Panel, panels: Sequence[Panel]) -> LearnedPlayer | N
     """One file's worth. It has one teacher, so the main player count decides which."""
     if not (trained := _newly_trained(main)):
         return None
-    models = {}
+    models: dict[int, tuple[Model, History]] = {}
     for panel in panels:
         alike = [each for each in _newly_trained(panel) if each.teacher == trained[0].teacher]
         models.update(alike[0].models if alike else {})
@@ -80,7 +82,7 @@ class PanelStudy(Simulation):
 
     @classmethod
     def _conduct(cls, conductor: Conductor, *_: Any, **own: Any) -> None:
-        conductor.own = arguments = PanelArguments(**{"precision": None} | own)
+        conductor.own = arguments = PanelArguments(**own)
         conductor.notes = notes = PanelNotes()
         each_count = conductor.at_each_count(conductor.rules)
         conductor.begin()
@@ -97,9 +99,8 @@ class PanelStudy(Simulation):
             names = panel.inquiry.voters
             conductor.run(table_jobs(rules, names, panel.voters, conductor.games, conductor.seed))
         if player := _strongest_player(panels[arguments.main], list(panels.values())):
-            with replacing(writable_file(arguments.save, "the player")) as draft:
-                draft.write_bytes(player.as_bytes())
-            notes.is_saved = True
+            notes.player = player.as_bytes()
+            notes.has_trained = True
 
     @cached_property
     def _inquiries(self) -> dict[int, Inquiry]:
@@ -202,8 +203,7 @@ def panel(
     *,
     budget: dict[str, int],
     main: int,
-    save: str,
     **common: Unpack[StudyArguments],
 ) -> PanelStudy:
     """Only `review` calls this. `games` is for all the tables at one player count."""
-    return PanelStudy._perform(game, {"budget": budget, "main": main, "save": save}, **common)
+    return PanelStudy._perform(game, {"budget": budget, "main": main}, **common)

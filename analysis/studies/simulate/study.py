@@ -1,7 +1,7 @@
 """`simulate`: who wins, by how much, and is any seat favoured?"""
 
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import TYPE_CHECKING, Any, ClassVar, Unpack
 
 from meeplesim._src.analysis.conduct.conductor import Conductor, StudyArguments
 from meeplesim._src.analysis.conduct.study import Study
@@ -66,7 +66,7 @@ class Simulation(Study):
     decisions = Value[int]("The moves in all the games.")
 
     _command = "simulate"
-    _purposes = (Measuring,)
+    _purposes: ClassVar[tuple[type[Measuring], ...]] = (Measuring,)
     _own: SimulateArguments
     _outcomes: list[Outcome[Measuring]]
 

@@ -191,7 +191,9 @@ class Sweep(Study):
 
     @cached_property
     def _second_readings(self) -> list[Reading]:
-        return self._read([c for c in self._outcomes_of(Cell) if c.purpose.is_second_level], [])
+        return self._read(
+            pooled(c for c in self._outcomes_of(Cell) if c.purpose.is_second_level), []
+        )
 
     @cached_property
     def _at_both_levels(self) -> list[tuple[Effect, Effect]]:

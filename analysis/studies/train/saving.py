@@ -71,14 +71,23 @@ class PlayerSaver:
         _write(path, _merged(self.player, player).as_bytes())
         self.last_saved_as = str(self._name.with_name(path.name))
 
-    def save(self, player: LearnedPlayer) -> None:
-        self.player = _merged(self.player, player)
-        content = self.player.as_bytes()
-        if self._would_lose_something(player) and content != self._content_before:
+    def _back_up(self, content: bytes) -> None:
+        if self._content_before not in (b"", content):
             backup = self._unused_name("backup")
             _write(backup, self._content_before)
             self._content_before = b""
             notices.say(f"The earlier {self._name} is kept as {self._name.with_name(backup.name)}.")
+
+    def replace_with(self, content: bytes) -> None:
+        """Write a whole file, and keep any other that was there as a backup."""
+        self._back_up(content)
+        _write(self._target, content)
+
+    def save(self, player: LearnedPlayer) -> None:
+        self.player = _merged(self.player, player)
+        content = self.player.as_bytes()
+        if self._would_lose_something(player):
+            self._back_up(content)
         _write(self._target, content)
         self.last_saved_as = str(self._name)
         if self._checkpoint:

@@ -1,0 +1,1 @@
+"""Small games whose exact answers are known. `truths` works them out without meeplesim."""
