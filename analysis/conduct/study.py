@@ -238,6 +238,12 @@ class Study(Result):
         warnings += provenance.skipped_warnings(self._run.skipped)
         played = [setup for outcome in self._outcomes for setup in outcome.setups]
         warnings += unsuited_warnings(played)
+        if repeated := sum(each.games for each in self._outcomes if each.is_counted_once):
+            warnings.append(
+                f"In {repeated:,} of {self._games:,} games, neither the rules nor the players left "
+                "anything to chance, so the same games were played again and again. Each counts "
+                "once, and shows only what these players do."
+            )
         if cut := sum(outcome.summary.cut_short for outcome in self._outcomes):
             warnings.append(
                 f"In {cut:,} of {self._games:,} games a round hit the turn limit, and was scored "

@@ -70,12 +70,13 @@ def _load_study(directory: PathLike) -> Study:
             games_before = outcome.games
             try:
                 chunk = future.result()
-                outcome.add(len(chunk.deals), chunk.summary)
+                outcome.add(len(chunk.deals), chunk.summary, repetition=chunk.repetition)
             except DamagedError as damage:
                 faults.append(str(damage))
             games_read += outcome.games - games_before
             show(games_read)
     for job, outcome in zip(stored.jobs, run.outcomes, strict=True):
+        outcome.has_no_chance = job.has_no_chance
         outcome.finished = job.finished and outcome.deals >= job.deals_stored
     result = study(replace(run, partial=run.partial or bool(faults)))
     if faults:

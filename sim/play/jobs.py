@@ -9,6 +9,7 @@ from typing import Any, ClassVar, Generic, TypeAlias, TypeVar
 from meeplesim._src.sim.basics.errors import RunError
 from meeplesim._src.sim.play.batch import Batch
 from meeplesim._src.sim.play.engine import Engine
+from meeplesim._src.sim.play.same_games import Repetition, cycle_length
 from meeplesim._src.sim.results.rows import Rows
 from meeplesim._src.sim.results.setup import Setup
 
@@ -107,23 +108,45 @@ class Outcome(Generic[Why]):
     """Every chunk, if the run keeps or stores them."""
     job: Job[Why] | None = None
     """In a live run, so that its deals can be played again."""
+    has_no_chance: bool | None = None
+    """Whether its deals are the very same games. It is None until their rows suggest so."""
     _merged: Any = None
+    _repetition: Repetition | None = None
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"job": None}
 
     @property
     def summary(self: "Outcome[Purpose[Summarised]]") -> Summarised:
-        merged: Summarised = self._merged
-        return merged
+        """Games that are the same game count once."""
+        summary: Summarised = self._merged
+        if self._repetition and self.is_counted_once:
+            summary = self._repetition.first_cycle
+        return summary
+
+    @property
+    def repeats_its_rows(self) -> bool:
+        return self._repetition is not None and self.deals > cycle_length(self.setups)
+
+    @property
+    def is_counted_once(self) -> bool:
+        return self.repeats_its_rows and bool(self.has_no_chance)
 
     @property
     def games(self) -> int:
         return self.deals * sum(setup.games_per_deal for setup in self.setups)
 
-    def add(self, deals: int, summary: Any, rows: Sequence[Rows] = ()) -> None:
+    def add(
+        self,
+        deals: int,
+        summary: Any,
+        rows: Sequence[Rows] = (),
+        repetition: Repetition | None = None,
+    ) -> None:
+        if self.deals:
+            repetition = self._repetition and self._repetition.followed_by(repetition)
         merged = summary if self._merged is None else self._merged + summary
         # In one step, so that Ctrl-C cannot come between the count and what it counts.
-        self.deals, self._merged = self.deals + deals, merged
+        self.deals, self._merged, self._repetition = self.deals + deals, merged, repetition
         if rows and isinstance(self.rows, list):
             self.rows.append(rows)

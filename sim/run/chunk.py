@@ -7,6 +7,7 @@ from typing import Any
 
 from meeplesim._src.sim.play.engine import Control, Engine
 from meeplesim._src.sim.play.jobs import Job, Purpose
+from meeplesim._src.sim.play.same_games import Repetition, cycle_length, first_deals, repeated_rows
 from meeplesim._src.sim.results.rows import Rows
 from meeplesim._src.sim.results.user_metrics import with_metrics
 from meeplesim._src.sim.storage.chunks import encode
@@ -26,6 +27,16 @@ class Chunk:
     """For the run's folder, unless that has it already."""
     seconds: float = 0
     """That a cluster's worker spent on it."""
+    repetition: Repetition | None = None
+
+
+def _repetition(purpose: Purpose[Any], chunk: Sequence[Rows]) -> Repetition | None:
+    if (rows := repeated_rows(chunk)) is None:
+        return None
+    deals = cycle_length([each.setup for each in chunk]) - chunk[0].first_deal
+    if deals <= 0:
+        return Repetition(rows, None)
+    return Repetition(rows, purpose.summarise([first_deals(each, deals) for each in chunk]))
 
 
 def play_chunk(
@@ -40,11 +51,13 @@ def play_chunk(
         for engine, batch in zip(engines, job.batches, strict=True)
     ]
     summary = job.purpose.summarise(rows)
+    repetition = _repetition(job.purpose, rows)
     if stored:
-        return Chunk(deals, summary, file=encode(stored, rows))
-    return Chunk(deals, summary, rows if job.keep_rows else ())
+        return Chunk(deals, summary, file=encode(stored, rows), repetition=repetition)
+    return Chunk(deals, summary, rows if job.keep_rows else (), repetition=repetition)
 
 
 def reread_chunk(purpose: Purpose[Any], folder: Path, stored: StoredJob, first_deal: int) -> Chunk:
     rows = read_chunk(folder, stored, first_deal)
-    return Chunk(range(first_deal, first_deal + rows[0].deals), purpose.summarise(rows))
+    deals = range(first_deal, first_deal + rows[0].deals)
+    return Chunk(deals, purpose.summarise(rows), repetition=_repetition(purpose, rows))

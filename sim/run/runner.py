@@ -16,6 +16,7 @@ from typing import Any, TypeAlias, TypeVar
 from meeplesim._src.sim.basics import notices
 from meeplesim._src.sim.play.engine import Control
 from meeplesim._src.sim.play.jobs import Job, Outcome, SetbackError, Why, chunks
+from meeplesim._src.sim.play.same_games import plays_the_same_games
 from meeplesim._src.sim.run.chunk import Chunk, play_chunk, reread_chunk
 from meeplesim._src.sim.run.cluster import Cluster
 from meeplesim._src.sim.run.replay_check import ReplayCheck
@@ -177,13 +178,19 @@ class Runner:
                     self.cluster.note_pace(job, chunk)
                 if self.cluster or (stored and chunk.file is None):
                     self._control.games_finished.append(len(chunk.deals) * job.games_per_deal)
-                has_enough = job.until is not None and job.until(outcome.summary)
+                if outcome.repeats_its_rows and outcome.has_no_chance is None:
+                    outcome.has_no_chance = plays_the_same_games(job.batches)
+                    if stored:
+                        stored.has_no_chance = outcome.has_no_chance
+                has_enough = job.until is not None and (
+                    outcome.is_counted_once or job.until(outcome.summary)
+                )
                 outcome.finished = has_enough or outcome.deals >= job.deals
         if self.store and stored:
             self.store.finish(stored, outcome.deals)
 
     def _merge(self, chunk: Chunk, stored: StoredJob | None, outcome: Outcome[Any]) -> None:
-        add = partial(outcome.add, len(chunk.deals), chunk.summary, chunk.rows)
+        add = partial(outcome.add, len(chunk.deals), chunk.summary, chunk.rows, chunk.repetition)
         if not (self.store and stored and chunk.file):
             add()
             return

@@ -55,6 +55,8 @@ class StoredJob:
     finished: bool = False
     set_aside: bool = False
     """Planned before the run was extended, and not asked for again since."""
+    has_no_chance: bool = False
+    """Its deals were found to be the very same games."""
 
     @property
     def batches(self) -> range:

@@ -4,7 +4,7 @@ Turns are solved by backward induction, and simultaneous choices by linear progr
 """
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from itertools import permutations, product
 
@@ -52,14 +52,14 @@ class Truth:
     """`values` are the seats' win rates under perfect play.
 
     A move is a tuple of the kinds that it belongs to. `needed` has the kinds that perfect play
-    sometimes cannot do without, and `avoided` those that it sometimes has to pass over.
+    sometimes cannot do without.
     """
 
     def __init__(self, rules, start):
         self._rules = rules
         self._solved = cache(self._solve)
         self.values = self._solved(start)[0]
-        self.needed, self.avoided = set(), set()
+        self.needed = set()
         waiting, seen = [start], {start}
         while waiting:
             _, following, choices = self._solved(waiting.pop())
@@ -71,11 +71,9 @@ class Truth:
     def _note(self, best, offered):
         """`best` is a list of mixes, any one of which is perfect play."""
         for kind in {kind for move in offered for kind in move}:
-            if all(any(kind in move for move in mix) for mix in best):
-                if any(kind not in move for move in offered):
-                    self.needed.add(kind)
-            if all(any(kind not in move for move in mix) for mix in best):
-                self.avoided.add(kind)
+            is_a_choice = any(kind not in move for move in offered)
+            if is_a_choice and all(any(kind in move for move in mix) for mix in best):
+                self.needed.add(kind)
 
     def _solve(self, position):
         node = self._rules(position)
@@ -264,6 +262,30 @@ GAMES = {
 @cache
 def truth(name):
     return Truth(*GAMES[name])
+
+
+def value_when_held(name, seat, keeps):
+    """A seat's value if, whenever it can, it must make a move that `keeps` accepts."""
+    rules, start = GAMES[name]
+
+    def restricted(position):
+        node = rules(position)
+        if isinstance(node, Over) or getattr(node, "seat", seat) != seat:
+            return node
+        is_turn = isinstance(node, Turn)
+        kept = {key: to for key, to in node.options.items() if keeps(key if is_turn else key[seat])}
+        return replace(node, options=kept or node.options)
+
+    return Truth(restricted, start).values[seat]
+
+
+@cache
+def is_dominant(name, kind):
+    """Over all the seats: always making it costs next to nothing, and never making it costs much."""
+    seats = range(len(truth(name).values))
+    always = sum(value_when_held(name, seat, lambda move: kind in move) for seat in seats)
+    never = sum(value_when_held(name, seat, lambda move: kind not in move) for seat in seats)
+    return always > 0.96 and never < 0.8
 
 
 def false_verdicts(name, review):
