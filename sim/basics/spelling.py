@@ -1,6 +1,5 @@
 """Reads names, values and counts as people type them."""
 
-import codecs
 import re
 import tomllib
 from collections.abc import Iterable
@@ -25,28 +24,19 @@ _TYPOGRAPHY = str.maketrans(
 )
 
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+_SYNTAX = re.compile(r"""[][(){}<>=,;:.|*#"'/\\]| by """)
+_SHIELDS = {ord(sign): 0xF0000 + ord(sign) for sign in "[](){}<>=,;:.|*#\"'/\\ "}
+"""Into a range that Unicode keeps for private use."""
 
 
-def decoded(contents: bytes) -> str | None:
-    """A file's text, or None if it holds none."""
-    marked = [encoding for mark, encoding in _MARKS if contents.startswith(mark)]
-    if not marked and b"\0" in contents[:2]:
-        marked = ["utf-16-be" if contents[0] == 0 else "utf-16-le"]
-    # Older Windows programs save in the system's code page, which is taken as the Western one.
-    for encoding in marked[:1] or ("utf-8-sig", "cp1252", "latin-1"):
-        try:
-            text = contents.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-        if "\0" not in text.rstrip("\0"):
-            return text.rstrip("\0\x1a")
-    return None
+def decoded(contents: bytes, encoding: str | None = None) -> str | None:
+    """A file's text, or None if it holds none. By default the encoding is detected."""
+    import chardet
+
+    try:
+        return contents.decode(encoding or chardet.detect(contents)["encoding"] or "").lstrip("\ufeff")
+    except (UnicodeError, LookupError):
+        return None
 
 
 def ascii_punctuation(text: str) -> str:
@@ -54,9 +44,26 @@ def ascii_punctuation(text: str) -> str:
     return text.translate(_TYPOGRAPHY)
 
 
+def shielded(text: str, names: Iterable[str]) -> str:
+    """The text with the punctuation inside these names disguised, so that no parser splits them.
+
+    `folded` and `match_name` see through the disguise, and `unshielded` takes it off.
+    """
+    text = ascii_punctuation(text)
+    plain = (ascii_punctuation(name) for name in names)
+    for name in sorted((each for each in plain if _SYNTAX.search(each)), key=len, reverse=True):
+        pattern = rf"(?<!\w){re.escape(name)}(?!\w)"
+        text = re.sub(pattern, lambda found: found[0].translate(_SHIELDS), text, flags=re.IGNORECASE)
+    return text
+
+
+def unshielded(text: str) -> str:
+    return text.translate({shield: sign for sign, shield in _SHIELDS.items()})
+
+
 def folded(name: str) -> str:
     """The form in which two spellings of one name are equal."""
-    words = re.sub(r"[-_\s]+", "_", ascii_punctuation(name).strip().casefold())
+    words = re.sub(r"[-_\s]+", "_", unshielded(ascii_punctuation(name)).strip().casefold())
     return words.replace("color", "colour")
 
 
@@ -65,10 +72,12 @@ def match_name(name: str, known: Iterable[str], kind: str, where: str = "") -> s
     names = list(known)
     if name in names:
         return name
-    for candidate in names:
-        if folded(candidate) == folded(str(name)):
-            return candidate
-    raise unknown(kind, str(name), names, where)
+    # `Draw -1` and `Draw 1` are spelled alike, but `draw -1` is only the first.
+    for spelled in (lambda text: unshielded(ascii_punctuation(text)).casefold(), folded):
+        for candidate in names:
+            if spelled(candidate) == spelled(str(name)):
+                return candidate
+    raise unknown(kind, unshielded(str(name)), names, where)
 
 
 def parse_value(text: str) -> Any:

@@ -1,10 +1,9 @@
 """A table of cards: an axis of their names, and an option for each of their attributes."""
 
-import keyword
 import os
 import sys
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -14,17 +13,19 @@ from meeplesim._src.sim.basics.errors import InputError
 from meeplesim._src.sim.basics.spelling import folded, match_name
 from meeplesim._src.sim.define.attachments import Attachment, read_attachment
 from meeplesim._src.sim.define.options import Choice, Flag, Integer, Number, Option
-from meeplesim._src.sim.define.sheets import (
-    LARGEST_NUMBER,
-    NO_WORD,
+from meeplesim._src.sim.define.tables.cells import LARGEST_NUMBER, NO_WORD
+from meeplesim._src.sim.define.tables.files import Grid
+from meeplesim._src.sim.define.tables.rows import (
+    Reading,
     Sheet,
-    heading,
+    has_count_column,
     read_sheet,
     sheet_of,
 )
+from meeplesim._src.sim.parts.plain import Words, word_among
 from meeplesim._src.sim.parts.axes import Axis
 from meeplesim._src.sim.parts.chance import MOST_CARDS
-from meeplesim._src.sim.parts.records import Layout, Record, record
+from meeplesim._src.sim.parts.records import Layout, Record, record, with_absent_fields
 
 _MOST_IN_A_PART = 16
 _ROOM_STEP = 32
@@ -34,53 +35,67 @@ _ROOM_STEP = 32
 class Cards(Axis):
     """A set of cards, tiles or tokens, numbered from 0 in the table's order.
 
-    `table` is a CSV or .xlsx file, found from the folder of the calling file, with the columns
-    `name` and `count` and any others; or a list of dictionaries with those keys; or a dictionary
-    from names to counts. `sheet` picks one of a workbook's, and `ignore` lists columns to leave
-    out. `words` numbers the words of a column in an order of your own. `name` is what one of them
-    is called. `most` is the room for variants with more cards: by default at least twice as many.
+    `table` is a CSV or .xlsx file, found from the folder of the calling file; or a list of
+    dictionaries; or a dictionary from names to counts.
+
+    `name` is the heading of the cards' names, if that is not `name`, and None numbers the rows. A
+    `name` that is no heading says what one of them is called, such as `tile`. `count` is the
+    heading of the numbers of copies, if that is not `count`, and `count=1` makes each row one card.
+    `columns` renames headings, and `ignore` leaves some out. `sheet` picks one of a workbook's,
+    and `encoding` is that of a text file, which by default is detected.
+
+    `words` numbers the words of a column in an order of your own, and lets the rules use those
+    numbers. `most` is the room for variants with more cards: by default at least twice as many.
     """
 
     table: Sheet
     most: int
     file: Attachment | None
-    sheet: str | None
-    ignore: tuple[str, ...]
+    reading: Reading
     vocabularies: dict[str, tuple[str, ...]]
     """For each column of words: all that it may hold, in the order of their numbers."""
+    _numbered_words: frozenset[str]
+    _columns_with_axes: set[str]
 
     def __init__(
         self,
         table: str | os.PathLike[str] | Iterable[Mapping[str, Any]] | Mapping[str, int],
         *,
-        name: str = "card",
+        name: str | None = "",
+        count: str | int = "",
+        columns: Mapping[str, str] | None = None,
         sheet: str | None = None,
+        encoding: str | None = None,
         ignore: Iterable[str] = (),
         words: Iterable[str] = (),
         most: int | None = None,
     ) -> None:
-        ignore, file = (ignore,) if isinstance(ignore, str) else tuple(ignore), None
+        if not isinstance(count, str | int) or isinstance(count, bool) or (count != "" and not count):
+            raise InputError(f"count is a heading, or the copies of each row, not {count!r}")
+        ignore = (ignore,) if isinstance(ignore, str) else tuple(ignore)
+        reading = Reading(name, count, tuple((columns or {}).items()), ignore, sheet, encoding)
+        file = None
         if isinstance(table, str | os.PathLike):
             caller = sys._getframe(1).f_globals.get("__file__")
             file = read_attachment((Path(caller).parent if caller else Path.cwd()) / table)
-            read = read_sheet(file.content, os.fspath(table), sheet, ignore)
+            read = read_sheet(file.content, os.fspath(table), reading)
         else:
-            read = _from_code(table, ignore)
-        for column in read.columns:
-            if not column.isidentifier() or keyword.iskeyword(column):
-                raise InputError(f"the rules cannot spell the column {column}; rename or ignore it")
+            read = _from_code(table, reading)
         total = sum(read.columns["count"])
         most = min((2 * total // _ROOM_STEP + 1) * _ROOM_STEP, MOST_CARDS) if most is None else most
         if not total <= most <= MOST_CARDS:
             raise InputError(f"there are {total:,} cards, and the limit is {min(most, MOST_CARDS)}")
-        vars(self).update(table=read, most=most, file=file, sheet=sheet, ignore=ignore)
-        vars(self)["vocabularies"] = _vocabularies(read, [str(word).lower() for word in words])
+        numbered = [str(word).lower() for word in words]
+        vars(self).update(table=read, most=most, file=file, reading=reading)
+        vars(self).update(vocabularies=_vocabularies(read, numbered))
+        vars(self).update(_numbered_words=frozenset(numbered), _columns_with_axes=set())
         # Learners share what they learn between cards that have a part in common.
-        columns = {key: read.columns[key] for key in read.columns if key != "count"}
-        short = [key for key in columns if 1 < len(set(columns[key])) <= _MOST_IN_A_PART]
-        super().__init__(
-            name, read.names, {self.axis(k): self._places(k).__getitem__ for k in short}
-        )
+        parts = {
+            Axis(column, self._values(column)): self._places(column).__getitem__
+            for column, cells in read.columns.items()
+            if column != "count" and 1 < len(set(cells)) <= _MOST_IN_A_PART
+        }
+        super().__init__("card" if read.has_named_heading else name or "card", read.names, parts)
 
     def __len__(self) -> int:
         return len(self.labels)
@@ -100,20 +115,24 @@ class Cards(Axis):
 
     def axis(self, column: str) -> Axis:
         """The different values of a column, such as the colours. Words keep the table's order."""
-        column = match_name(column, self.table.columns, "column")
+        column = match_name(column, [*self.table.columns, *self.table.columns.faults], "column")
+        self._columns_with_axes.add(column)
         return Axis(column, self._values(column))
+
+    def _stored_as(self, column: str) -> Any:
+        if column == "count":  # the kit's own code reads the counts, as 32 bits
+            return np.int32
+        kind, more = self._kind(column)
+        if kind is Choice and not set(more[1]) - {NO_WORD} <= self._numbered_words:
+            why = self.table.why_words[column]
+            return word_among(Words(column, more[1], why, column in self._columns_with_axes))
+        return np.int8 if kind is Flag else kind(*more, help="").fields("")[""]
 
     def options(self, holder: str) -> dict[str, Option]:
         """One for each cell. Compiled code reads it as `rules.HOLDER.COLUMN[card]`."""
         kinds = {column: self._kind(column) for column in self.table.columns}
-        types = {
-            column: kind(*more, help="").fields("")[""] for column, (kind, more) in kinds.items()
-        }
-        # The kit's own code reads the counts, as 32 bits.
-        types["count"] = np.int32
-        layout = record(
-            **{c: (np.int8 if t is np.bool_ else t, len(self)) for c, t in types.items()}
-        )
+        layout = record(**{column: (self._stored_as(column), len(self)) for column in kinds})
+        layout = with_absent_fields(layout, self.table.columns.faults)
         return {
             f"{name}.{column}": _CELLS[kind](
                 self.table.columns[column][card],
@@ -136,18 +155,20 @@ class Cards(Axis):
 
     def settings_from(self, edited: Sheet) -> dict[str, Any]:
         """The cells in which an edited table differs. A card that it lacks has no copies."""
-        own, spelled = self.table.columns, {folded(name): name for name in self.labels}
-        if odd := sorted(own.keys() ^ edited.columns.keys()):
+        own = self.table.columns
+        # A column that the game could not read is one that its rules do not use.
+        others = edited.columns.keys() - own.faults.keys()
+        if odd := sorted((own.keys() - edited.columns.faults.keys()) ^ others):
             raise InputError(f"only one of it and the game's table has the column {odd[0]}")
         settings = {f"{name}.count": 0 for name in self.labels}
         for place, name in enumerate(edited.names):
-            if folded(name) not in spelled:
+            if folded(name) not in map(folded, self.labels):
                 raise InputError(
                     f"{name} is not in the game's table; add it there with a count of 0, so that "
                     "both are played on the same deals"
                 )
-            name = spelled[folded(name)]
-            settings |= {f"{name}.{key}": values[place] for key, values in edited.columns.items()}
+            name = match_name(name, self.labels, self.name)
+            settings |= {f"{name}.{key}": edited.columns[key][place] for key in own}
         usual = {f"{name}.{key}": own[key][n] for n, name in enumerate(self.labels) for key in own}
         return {key: value for key, value in settings.items() if value != usual[key]}
 
@@ -170,17 +191,17 @@ def _vocabularies(table: Sheet, given: list[str]) -> dict[str, tuple[str, ...]]:
     return found
 
 
-def _from_code(table: Any, ignore: Iterable[str]) -> Sheet:
+def _from_code(table: Any, reading: Reading) -> Sheet:
     if isinstance(table, Mapping):
         table = [{"name": name, "count": count} for name, count in table.items()]
     rows = list(table) if isinstance(table, Iterable) else [table]
     if not all(isinstance(row, Mapping) for row in rows):
         raise InputError("Cards takes a file, a list of dictionaries, or names with their counts")
     keys = list(dict.fromkeys(key for row in rows for key in row))
-    if "count" not in map(heading, keys):
-        rows, keys = [{**row, "count": 1} for row in rows], [*keys, "count"]
+    if reading.count == "" and not has_count_column([*keys, *dict(reading.columns).values()]):
+        reading = replace(reading, count=1)
     cells = [[np.asarray(row.get(key)).tolist() for key in keys] for row in rows]
-    return sheet_of(list(enumerate([keys, *cells])), ignore)
+    return sheet_of(Grid("", list(enumerate([keys, *cells]))), reading)
 
 
 @dataclass(frozen=True)
@@ -248,7 +269,7 @@ def read_edited_table(options: Mapping[str, Option], path: str) -> dict[str, Any
     content, edits, failure = read_attachment(path).content, [], InputError()
     for cards in tables:
         try:
-            edits.append((cards, read_sheet(content, path, cards.sheet, cards.ignore)))
+            edits.append((cards, read_sheet(content, path, cards.reading)))
         except InputError as error:
             failure = error
     edits = [

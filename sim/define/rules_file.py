@@ -15,7 +15,7 @@ from meeplesim._src.sim.define.game import Game
 from meeplesim._src.sim.define.option_parts import whole_name
 from meeplesim._src.sim.define.options import Depends
 from meeplesim._src.sim.define.rules import player_range, read_settings
-from meeplesim._src.sim.define.sheets import SUFFIXES
+from meeplesim._src.sim.define.tables.files import SUFFIXES
 
 _KEY = re.compile(r'((?:"[^"]*"|[^=])*)(=?)(.*)', re.DOTALL)
 _DOT_OUTSIDE_QUOTES = re.compile(r'\.(?=[^"]*(?:"[^"]*"[^"]*)*$)')

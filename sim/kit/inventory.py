@@ -10,7 +10,7 @@ import numpy as np
 from meeplesim._src.sim.basics.errors import InputError
 from meeplesim._src.sim.define.cards import Cards
 from meeplesim._src.sim.define.options import Option
-from meeplesim._src.sim.define.sheets import NO_WORD
+from meeplesim._src.sim.define.tables.cells import NO_WORD
 from meeplesim._src.sim.kit.components import Die, Kit, Pile, Points, Tally
 from meeplesim._src.sim.kit.handles import ROLLS_KEPT
 from meeplesim._src.sim.kit.memory import AT_ONCE, MOST_CONCEALED

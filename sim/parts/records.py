@@ -1,5 +1,6 @@
 """Records: fixed blocks of named numbers, in which all compiled state is kept."""
 
+from collections.abc import Mapping
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -30,6 +31,19 @@ def record(**fields: Any) -> Layout:
 
 def field_names(layout: Layout) -> tuple[str, ...]:
     return tuple(name for name in layout.names or () if name != "_unused")
+
+
+def with_absent_fields(layout: Layout, reasons: Mapping[str, str]) -> Layout:
+    """The layout, with a note of why it lacks some fields that code may ask it for."""
+    return np.dtype(layout, metadata={"absent": dict(reasons)}) if reasons else layout
+
+
+def why_absent(layout: Layout, name: str) -> str:
+    """The noted reason why a record, or one within it, has no field of this name."""
+    layout = layout.base
+    reasons = (layout.metadata or {}).get("absent", {})
+    inner = (why_absent(layout[each], name) for each in layout.names or ())
+    return str(reasons.get(name) or next(filter(None, inner), ""))
 
 
 def extended(layout: Layout, **fields: Any) -> Layout:
