@@ -33,8 +33,9 @@ def decoded(contents: bytes, encoding: str | None = None) -> str | None:
     """A file's text, or None if it holds none. By default the encoding is detected."""
     import chardet
 
+    encoding = encoding or chardet.detect(contents, max_bytes=len(contents) + 1)["encoding"]
     try:
-        return contents.decode(encoding or chardet.detect(contents)["encoding"] or "").lstrip("\ufeff")
+        return contents.decode(encoding or "").lstrip("\ufeff")
     except (UnicodeError, LookupError):
         return None
 
@@ -53,7 +54,9 @@ def shielded(text: str, names: Iterable[str]) -> str:
     plain = (ascii_punctuation(name) for name in names)
     for name in sorted((each for each in plain if _SYNTAX.search(each)), key=len, reverse=True):
         pattern = rf"(?<!\w){re.escape(name)}(?!\w)"
-        text = re.sub(pattern, lambda found: found[0].translate(_SHIELDS), text, flags=re.IGNORECASE)
+        text = re.sub(
+            pattern, lambda found: found[0].translate(_SHIELDS), text, flags=re.IGNORECASE
+        )
     return text
 
 

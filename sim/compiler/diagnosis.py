@@ -162,6 +162,7 @@ def _missing_field(error: KeyError, functions: list[Any]) -> str:
     name, fields = str(error.args[0]), getattr(frame.f_locals.get("self"), "fields", ())
     lines = _lines_naming(name, functions)
     problem = str(unknown("field", name, [each for each in fields if each != "_unused"]))
+    problem = next(filter(None, getattr(error, "__notes__", ())), problem)
     return next((f"{problem} ({line})" for line in lines), problem)
 
 

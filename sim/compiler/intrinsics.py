@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 import numba
+import numpy as np
 from llvmlite import binding, ir
 from numba import types
 from numba.core import cgutils, imputils
@@ -12,6 +13,7 @@ from numba.extending import intrinsic, lower_builtin, models, register_model
 
 from meeplesim._src.sim.compiler.vector_intrinsics import *  # noqa: F403
 from meeplesim._src.sim.parts.chance import GOLDEN_GAMMA, LAST_SHIFT, MIX_STEPS
+from meeplesim._src.sim.parts.ranges import Run, read_runs
 
 WORD = ir.IntType(64)
 BYTES = ir.IntType(8).as_pointer()
@@ -263,3 +265,30 @@ def call_python(typing: Any, address: Any) -> Any:
         return builder.call(builder.inttoptr(address, ir.FunctionType(WORD, []).as_pointer()), [])
 
     return _of_words(1, build)
+
+
+@intrinsic(prefer_literal=True)
+def all_within(typing: Any, state: Any, players: Any, text: Any) -> Any:
+    if not isinstance(text, types.StringLiteral):
+        raise RequireLiteralValue("the runs must be a constant")
+
+    def is_outside(builder: Any, memory: Any, run: Run) -> Any:
+        number = ir.IntType(8 * np.dtype(run.dtype).itemsize)
+        vector = ir.VectorType(number, run.length)
+        place = builder.bitcast(builder.gep(memory, [WORD(run.offset)]), vector.as_pointer())
+        above_low = builder.sub(builder.load(place, align=1), vector([run.low] * run.length))
+        outside = builder.icmp_unsigned(">", above_low, vector([run.high - run.low] * run.length))
+        return cgutils.is_true(builder, builder.bitcast(outside, ir.IntType(run.length)))
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        memory = builder.bitcast(arguments[0], BYTES)
+        is_within = cgutils.alloca_once_value(builder, cgutils.true_bit)
+        for count, runs in read_runs(text.literal_value).items():
+            with builder.if_then(builder.icmp_signed("==", arguments[1], WORD(count))):
+                outside = cgutils.false_bit
+                for run in runs:
+                    outside = builder.or_(outside, is_outside(builder, memory, run))
+                builder.store(builder.not_(outside), is_within)
+        return builder.load(is_within)
+
+    return types.boolean(state, types.int64, text), generate

@@ -11,16 +11,14 @@ from typing import Any
 import numba
 import numpy as np
 from numba.core.bytecode import FunctionIdentity
-from numba.core.compiler import Compiler
 
 from meeplesim._src.sim.compiler import intrinsics
 from meeplesim._src.sim.compiler.helper_cache import HelperCache
 from meeplesim._src.sim.compiler.identity import identify, users_overloads
 from meeplesim._src.sim.compiler.ordinary.kinds import linked_by
-from meeplesim._src.sim.compiler.ordinary.mistakes import refuse_silent_mistakes
 from meeplesim._src.sim.compiler.ordinary.rewriting import rewritten
-from meeplesim._src.sim.compiler.ordinary.values import held, with_names
-from meeplesim._src.sim.compiler.pipeline import HelperCompiler, tuned_for_games
+from meeplesim._src.sim.compiler.ordinary.values import held, with_names, words_within
+from meeplesim._src.sim.compiler.pipeline import compiler_for, tuned_for_games
 from meeplesim._src.sim.compiler.reach import (
     Bindings,
     codes,
@@ -28,11 +26,12 @@ from meeplesim._src.sim.compiler.reach import (
     is_built_in,
     is_followed,
     is_library,
+    is_users_module,
     reads,
     unwrapped,
 )
-from meeplesim._src.sim.compiler.recursion import Guarded
 from meeplesim._src.sim.parts.primitive import is_primitive
+from meeplesim._src.sim.parts.records import why_absent
 
 # numba numbers its symbols from 1 in every process. Cached code from two processes could then
 # share a symbol, and the one loaded first would silently serve both.
@@ -81,7 +80,11 @@ class _Linker:
     def _dispatcher(self, twin: FunctionType, function: FunctionType) -> Any:
         is_entry = function is self._entry
         recurs = function in identify(function, self._bindings).recursive
-        return numba.njit(
+        is_users = is_users_module(function.__module__)
+        pipeline = compiler_for(
+            is_helper=not (is_entry or recurs), is_users=is_users, recurs=recurs
+        )
+        dispatcher = numba.njit(
             nogil=True,
             boundscheck=self._checked,
             error_model="python" if self._checked else "numpy",
@@ -90,8 +93,10 @@ class _Linker:
             forceinline=not (is_entry or recurs),
             no_cpython_wrapper=not is_entry,
             no_cfunc_wrapper=True,
-            pipeline_class=Guarded if recurs else Compiler if is_entry else HelperCompiler,
+            pipeline_class=pipeline,
         )(twin)
+        dispatcher.is_users = is_users
+        return dispatcher
 
     def _names(self, function: FunctionType) -> dict[str, Any]:
         """Its outside names. Users' modules and classes become modules of just what is read."""
@@ -129,21 +134,24 @@ def compile_now(function: Any, examples: tuple[Any, ...], bindings: Bindings, ch
     identity, linker = identify(function, bindings), _Linker(function, bindings, checked)
     users = identity.users
     names = {name for each in users for code in codes(each.__code__) for name in code.co_names}
+    layouts = [np.asarray(each).dtype for each in examples]
+    # A choice may be compared with a card table's word, as it may with a text.
+    texts = identity.texts.union(*map(words_within, layouts)) if users else set()
     signature = tuple(
-        with_names(numba.typeof(each), np.asarray(each).dtype, identity.texts if users else set())
-        for each in examples
+        with_names(numba.typeof(each), layout, texts)
+        for each, layout in zip(examples, layouts, strict=True)
     )
     with tuned_for_games(checked), linked_by(linker.twin, names), warnings.catch_warnings():
         warnings.simplefilter("ignore", numba.NumbaWarning)
         try:
             dispatcher = linker.twin(function)
             dispatcher.compile(numba.int64(*signature))
-            for each in (dispatcher, *_helpers.values()) if users else ():
-                refuse_silent_mistakes(each)
             HelperCache.store_pending()
-        except BaseException:
+        except BaseException as error:
             _helpers.clear()  # some may be half made
             HelperCache.pending.clear()
+            if isinstance(error, KeyError):  # which is how numba says that a field is missing
+                error.__notes__ = [why_absent(layout, str(error.args[0])) for layout in layouts]
             raise
     result = dispatcher.overloads[signature]
     # The helpers' constants, which `print` needs, are known to no machine code yet.

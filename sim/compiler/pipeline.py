@@ -3,15 +3,21 @@
 import gc
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from functools import cache
 from types import SimpleNamespace
 from typing import Any
 
 from llvmlite import binding
 from numba import config
 from numba.core.codegen import JITCodeLibrary
-from numba.core.compiler import Compiler
+from numba.core.compiler import CompilerBase, DefaultPassBuilder
 from numba.core.compiler_lock import global_compiler_lock
+from numba.core.typed_passes import NativeLowering
+from numba.core.untyped_passes import IRProcessing
 from numba.cpython import slicing
+
+from meeplesim._src.sim.compiler.ordinary.checks import CheckAssigned, CheckedLowering
+from meeplesim._src.sim.compiler.recursion import CheckDepthFirst
 
 # Each of these adds branches that hang on the cards, which the processor cannot predict: the first
 # to unroll loops of unknown length, the second in place of conditional moves. LLVM has both on for
@@ -37,15 +43,33 @@ class Unfinished(JITCodeLibrary):
         return SimpleNamespace(set_env=lambda name, environment: None)
 
 
-class HelperCompiler(Compiler):
-    """For functions that are only ever inlined into an entry point.
+@cache
+def compiler_for(*, is_helper: bool, is_users: bool, recurs: bool) -> type:
+    """numba's pipeline for one function.
 
-    numba optimises each function and generates machine code for it, then does both again in every
-    caller. Doing so once, for the entry point, takes much less time.
+    A helper is only ever inlined into an entry point. numba would optimise it and generate its
+    machine code, and then do both again in every caller. Doing so once takes much less time.
     """
 
-    def __init__(self, typing: Any, target: Any, library: Any, *rest: Any) -> None:
-        super().__init__(typing, target, Unfinished(target.codegen(), "helper"), *rest)
+    class Pipeline(CompilerBase):
+        def __init__(self, typing: Any, target: Any, library: Any, *rest: Any) -> None:
+            library = Unfinished(target.codegen(), "helper") if is_helper else library
+            super().__init__(typing, target, library, *rest)
+
+        def define_pipelines(self) -> list[Any]:
+            pipeline = DefaultPassBuilder.define_nopython_pipeline(self.state)
+            if recurs:
+                pipeline.add_pass_after(CheckDepthFirst, IRProcessing)
+            if is_users:
+                pipeline.add_pass_after(CheckAssigned, IRProcessing)
+                pipeline.passes = [
+                    (CheckedLowering if step is NativeLowering else step, title)
+                    for step, title in pipeline.passes
+                ]
+            pipeline.finalize()
+            return [pipeline]
+
+    return Pipeline
 
 
 def _switch_branchy_optimisations(*, on: bool) -> None:

@@ -6,9 +6,7 @@ from typing import Any
 from llvmlite import ir as llvm
 from numba import types
 from numba.core import cgutils, ir
-from numba.core.compiler import CompilerBase, DefaultPassBuilder
 from numba.core.compiler_machinery import FunctionPass, register_pass
-from numba.core.untyped_passes import IRProcessing
 from numba.extending import intrinsic
 
 _MOST_STACK_BYTES = 1 << 20
@@ -44,7 +42,7 @@ def _check_depth(typing: Any) -> Any:
 
 
 @register_pass(mutates_CFG=False, analysis_only=False)
-class _CheckDepthFirst(FunctionPass):
+class CheckDepthFirst(FunctionPass):
     _name = "meeplesim_check_depth_first"
 
     def __init__(self) -> None:
@@ -59,13 +57,3 @@ class _CheckDepthFirst(FunctionPass):
         )
         block.body[:0] = map(ir.Assign, values, (check, nothing), [block.loc] * 2)
         return True
-
-
-class Guarded(CompilerBase):
-    """Compiles a function that can call itself."""
-
-    def define_pipelines(self) -> list[Any]:
-        pipeline = DefaultPassBuilder.define_nopython_pipeline(self.state)
-        pipeline.add_pass_after(_CheckDepthFirst, IRProcessing)
-        pipeline.finalize()
-        return [pipeline]

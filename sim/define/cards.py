@@ -22,9 +22,9 @@ from meeplesim._src.sim.define.tables.rows import (
     read_sheet,
     sheet_of,
 )
-from meeplesim._src.sim.parts.plain import Words, word_among
 from meeplesim._src.sim.parts.axes import Axis
 from meeplesim._src.sim.parts.chance import MOST_CARDS
+from meeplesim._src.sim.parts.plain import Words, word_among
 from meeplesim._src.sim.parts.records import Layout, Record, record, with_absent_fields
 
 _MOST_IN_A_PART = 16
@@ -70,7 +70,11 @@ class Cards(Axis):
         words: Iterable[str] = (),
         most: int | None = None,
     ) -> None:
-        if not isinstance(count, str | int) or isinstance(count, bool) or (count != "" and not count):
+        if (
+            not isinstance(count, str | int)
+            or isinstance(count, bool)
+            or (count != "" and not count)
+        ):
             raise InputError(f"count is a heading, or the copies of each row, not {count!r}")
         ignore = (ignore,) if isinstance(ignore, str) else tuple(ignore)
         reading = Reading(name, count, tuple((columns or {}).items()), ignore, sheet, encoding)

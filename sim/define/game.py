@@ -12,6 +12,7 @@ from meeplesim._src.sim.basics.spelling import match_name
 from meeplesim._src.sim.compiler.reach import Bindings, is_built_in
 from meeplesim._src.sim.define.checkpoints import checkpoint_bindings
 from meeplesim._src.sim.define.faults import COMPILED_FUNCTIONS, TABLE_FIELDS, faults_of
+from meeplesim._src.sim.define.limits import limit_bindings
 from meeplesim._src.sim.define.options import Option, layout_of
 from meeplesim._src.sim.define.roles import role_bindings
 from meeplesim._src.sim.define.sides import Teams, side_bindings
@@ -189,6 +190,10 @@ class Game:
         fitting = {n: f for n, f in fields.items() if fits(f, layout, n, seats)}
         return list(leaves(layout, fitting, seats))
 
+    @cached_property
+    def all_leaves(self) -> dict[str, list[Leaf]]:
+        return {part: self.leaves(part) for part in ("table", "private", "hidden")}
+
     @property
     def built_in(self) -> bool:
         return all(map(is_built_in, self.functions.values()))
@@ -200,7 +205,7 @@ class Game:
     @cached_property
     def _role_field(self) -> dict[str, Field[Any]]:
         axis = self.roles if isinstance(self.roles, Axis) else Axis("role", self.roles)
-        return {"role": OneOf(axis).per(SEAT)} if axis.labels else {}
+        return {"role": OneOf(axis, is_trusted=True).per(SEAT)} if axis.labels else {}
 
     @cached_property
     def functions(self) -> Bindings:
@@ -218,7 +223,10 @@ class Game:
             says_who_won=self.won is not None,
         )
         checkpoints = checkpoint_bindings(has_rounds="rounds" in self.options)
-        return {**self.functions, **sides, **role_bindings(len(self.role_names)), **checkpoints}
+        own = dict(self.functions)
+        if not self.built_in:
+            own |= limit_bindings(own, self.state_layout, self.all_leaves, self.players)
+        return {**own, **sides, **role_bindings(len(self.role_names)), **checkpoints}
 
     @cached_property
     def rules_layout(self) -> Layout:
@@ -232,13 +240,15 @@ class Game:
     @cached_property
     def state_layout(self) -> Layout:
         seats = max(self.players)
+        # numpy cannot hand over a record that has a colon in a field's name.
+        sources = [source.replace(":", "\N{FULLWIDTH COLON}") for source in self.sources]
         tallies = {name: (np.int32, n) if n > 1 else np.int32 for name, n in self.tallies.items()}
         roles = {name: lay_out(self._role_field, seats)[name] for name in self._role_field}
         return record(
             table=extended(self.table, **TABLE_FIELDS, **roles),
             private=(self.private, seats),
             hidden=self.hidden,
-            points=(record(**dict.fromkeys(self.sources, np.int32)), seats),
+            points=(record(**dict.fromkeys(sources, np.int32)), seats),
             tally=(record(**tallies), seats),
             key=np.int64,
         )

@@ -132,7 +132,7 @@ def assemble(
         elif not (inventory.points or standing):
             raise InputError("say how it is won: declare Points(), or give standing= or won=")
         words = -(-script.firsts[-1] // WORD_BITS) * script.has_together
-        state, options = inventory.typed_state(words), inventory.all_options()
+        state, options = inventory.typed_state(words, most_seats(counts)), inventory.all_options()
     except InputError as fault:
         raise InputError(f"game {name}: {fault}") from None
     usual = {

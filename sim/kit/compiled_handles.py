@@ -29,9 +29,19 @@ from meeplesim._src.sim.compiler.link import twin_of
 from meeplesim._src.sim.compiler.ordinary.tables import refusal
 from meeplesim._src.sim.kit.compiled import WHOLE_TYPES
 from meeplesim._src.sim.kit.handles import HANDLES, PileGrid, PileInPlay, PileRow
+from meeplesim._src.sim.kit.seen import BY_DIMENSIONS, NOT_COUNTS, SeenGrid, SeenPile, SeenRow
 from meeplesim._src.sim.parts.chance import MOST_CARDS
 
 _MOVING_CARDS = (PileInPlay.draw, PileInPlay.move, PileInPlay.move_all)
+_ITEMS: dict[type, tuple[Any, str | None]] = {
+    PileInPlay: (None, None),
+    PileRow: (PileRow.__getitem__, "PileInPlay"),
+    PileGrid: (PileGrid._row, "PileRow"),
+    SeenPile: (SeenPile._card_at, None),
+    SeenRow: (SeenRow._pile, "SeenPile"),
+    SeenGrid: (SeenGrid._row, "SeenRow"),
+}
+"""For each class that a loop can go through: the method that gives an item, and the item's class."""
 _OPERATORS: dict[str, Any] = {
     "__len__": len,
     "__bool__": bool,
@@ -67,8 +77,16 @@ def _in_words(kind: Any) -> str:
 
 
 def _resolved(method: Any, kinds: Sequence[Any]) -> Any:
+    is_pair = isinstance(kinds[-1], types.BaseTuple) and len(kinds[-1]) == 2
     if method is PileGrid.__getitem__:
         return PileGrid._cell if isinstance(kinds[1], types.BaseTuple) else PileGrid._row
+    if method is SeenGrid.__getitem__ and is_pair:
+        return SeenGrid._cell
+    if method in (SeenPile.__getitem__, SeenRow.__getitem__, SeenGrid.__getitem__):
+        declared = kinds[0].declared
+        if declared is SeenPile or not isinstance(kinds[1], WHOLE_TYPES):
+            raise refusal(NOT_COUNTS)
+        return _ITEMS[declared][0]
     return method
 
 
@@ -170,8 +188,7 @@ class HandleType(types.Type):
 class IterableHandleType(HandleType, types.IterableType):
     @property
     def iterator_type(self) -> Cursor:
-        items = {PileRow: HANDLE_TYPES["PileInPlay"], PileGrid: HANDLE_TYPES["PileRow"]}
-        return Cursor(self, items.get(self.declared, types.int64))
+        return Cursor(self, HANDLE_TYPES.get(_ITEMS[self.declared][1] or "", types.int64))
 
 
 @lower_builtin("getiter", IterableHandleType)
@@ -208,34 +225,59 @@ def _next_in_loop(context: Any, builder: Any, signature: Any, arguments: Any, re
         if over.declared is PileInPlay:
             result.yield_(builder.zext(builder.load(builder.gep(cursor.cards, [place])), WORD))
         else:
-            item = PileGrid._row if over.declared is PileGrid else PileRow.__getitem__
+            item = _ITEMS[over.declared][0]
             result.yield_(_call(context, builder, item, (over, types.int64), (cursor.over, place)))
         builder.store(builder.add(place, WORD(1)), cursor.place)
+
+
+def seen_members(declared: type) -> dict[str, Any]:
+    dimensions = next(count for count, each in BY_DIMENSIONS.items() if each is declared)
+    kinds = {"_counts": types.int16, "_order": types.uint8}
+    return {name: types.Array(kind, dimensions, "C", readonly=True) for name, kind in kinds.items()}
+
+
+def _give_constructor(kind: type, declared: type, members: dict[str, Any]) -> None:
+    # numba reads the typer's signature, so it cannot be written with a star.
+    def typer(*numbers: Any) -> Any:
+        return kind()
+
+    by_place = inspect.Parameter.POSITIONAL_OR_KEYWORD
+    parameters = [inspect.Parameter(name, by_place) for name in members]
+    typer.__dict__["__signature__"] = inspect.Signature(parameters)
+    type_callable(declared)(lambda context: typer)
+
+    @lower_builtin(declared, *members.values())
+    def construct(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return cgutils.make_anonymous_struct(builder, values)
+
+
+def _refuse_array_methods(kind: type) -> None:
+    @infer_getattr
+    class ArrayMethods(AttributeTemplate):
+        key = kind
+
+        def generic_resolve(self, pile: Any, name: str) -> None:
+            if not hasattr(pile.declared, name) and name not in seen_members(pile.declared):
+                raise refusal(NOT_COUNTS)
 
 
 def _handle_type(declared: Any) -> Any:
     base = IterableHandleType if hasattr(declared, "__len__") else HandleType
     kind = type(f"{declared.__name__}Type", (base,), {"declared": declared})
-    names = [field.name for field in dataclasses.fields(declared)]
-    lay_out_as_struct(kind, lambda instance: [(name[1:], types.int64) for name in names])
-    for name in names:
+    members = {field.name: types.int64 for field in dataclasses.fields(declared)}
+    if declared in BY_DIMENSIONS.values():
+        members = seen_members(declared)
+        _refuse_array_methods(kind)
+    if declared is SeenPile:
+        kind.why_not_counts = NOT_COUNTS  # type: ignore[attr-defined]
+        _give_method(kind, "__getitem__", SeenPile.__getitem__)
+    lay_out_as_struct(kind, lambda instance: [(name[1:], each) for name, each in members.items()])
+    for name in members:
         make_attribute_wrapper(kind, name[1:], name)
     give_methods(kind, declared)
-    if declared in (PileInPlay, PileRow):
-        # numba reads the typer's signature, so it cannot be written with a star.
-        def typer(*numbers: Any) -> Any:
-            return kind()
-
-        by_place = inspect.Parameter.POSITIONAL_OR_KEYWORD
-        parameters = [inspect.Parameter(name, by_place) for name in names]
-        typer.__dict__["__signature__"] = inspect.Signature(parameters)
-        type_callable(declared)(lambda context: typer)
-
-        @lower_builtin(declared, *[types.int64] * len(names))
-        def construct(context: Any, builder: Any, signature: Any, numbers: Any) -> Any:
-            return cgutils.make_anonymous_struct(builder, numbers)
-
+    if declared in (PileInPlay, PileRow, SeenPile, SeenRow):
+        _give_constructor(kind, declared, members)
     return kind()
 
 
-HANDLE_TYPES = {declared.__name__: _handle_type(declared) for declared in HANDLES}
+HANDLE_TYPES = {each.__name__: _handle_type(each) for each in (*HANDLES, *BY_DIMENSIONS.values())}

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from meeplesim._src.sim.kit import piles, sampling
+from meeplesim._src.sim.kit import piles, sampling, swaps
 from meeplesim._src.sim.kit.memory import (
     ANY,
     COUNTS,
@@ -224,9 +224,12 @@ class DieInPlay(Handle):
     _faces: int
     _sides: int
     _rolls: int
-    """The address of the count of rolls by the seat to move."""
+    """The address of the count of rolls by each seat."""
     _log: int
     """That of the count of all rolls, and then the last few."""
+    _seat: int
+    _acting: int
+    """That of 1 + the seat whose move is being made, among moves that were chosen together."""
 
     def roll(self, sides: int = 0) -> int:
         """One of its faces; or with `sides`, a number from 1 to that. Everyone sees the roll.
@@ -237,8 +240,12 @@ class DieInPlay(Handle):
             raise ValueError("a view is only for looking: it cannot roll")
         if not 0 <= whole(sides) < 1 << 31:
             raise ValueError("a die has from 1 to 2**31 - 1 sides")
-        rolls, log = numbers_at(self._rolls, np.int32), numbers_at(self._log, np.int32)
-        chance = derive(derive(numbers_at(self._key, np.int64)[0], self._stream), rolls[0])
+        seat = self._seat
+        if self._acting and numbers_at(self._acting, np.int32)[0]:
+            seat = whole(numbers_at(self._acting, np.int32)[0]) - 1
+        rolls, log = numbers_at(self._rolls + 4 * seat, np.int32), numbers_at(self._log, np.int32)
+        stream = derive(numbers_at(self._key, np.int64)[0], self._stream + (seat << 32))
+        chance = derive(stream, rolls[0])
         side = scaled(chance, sides if sides else self._sides)
         face = side + 1 if sides else whole(numbers_at(self._faces, np.int32)[side])
         log[1 + log[0] % ROLLS_KEPT] = face
@@ -258,6 +265,9 @@ class Stock(Handle):
 
     def lay_out(self) -> None:
         piles.lay_out(self._state, self._plan, self._copies)
+
+    def end_move(self) -> None:
+        swaps.forget(self._state, self._plan)
 
     def imagine(self, seat: int) -> None:
         sampling.imagine(self._state, self._plan, seat, self._label)

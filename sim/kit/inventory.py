@@ -10,10 +10,11 @@ import numpy as np
 from meeplesim._src.sim.basics.errors import InputError
 from meeplesim._src.sim.define.cards import Cards
 from meeplesim._src.sim.define.options import Option
-from meeplesim._src.sim.define.tables.cells import NO_WORD
+from meeplesim._src.sim.kit import swaps
 from meeplesim._src.sim.kit.components import Die, Kit, Pile, Points, Tally
 from meeplesim._src.sim.kit.handles import ROLLS_KEPT
 from meeplesim._src.sim.kit.memory import AT_ONCE, MOST_CONCEALED
+from meeplesim._src.sim.kit.seen import COUNTS
 from meeplesim._src.sim.parts.axes import SEAT, Axis
 from meeplesim._src.sim.parts.fields import (
     Count,
@@ -33,7 +34,7 @@ HOMES = {"everyone": "table", "owner": "private", "nobody": "hidden"}
 _KINDS = (Field, Option, Cards, Pile, Die, Points, Tally)
 _TAKEN = {*vars(Kit), *Kit.__annotations__, "standing", "kit"}
 _TAKEN |= {"sizes", "tops", "orders", "known", "known_tops"}
-_TAKEN |= {"has_chosen", "own_choice", "legal_now", "own_rng"}
+_TAKEN |= {"has_chosen", "own_choice", "legal_now", "own_rng", "acting"}
 
 
 def _class(name: str, fields: Mapping[str, Any], *bases: type) -> Any:
@@ -42,7 +43,7 @@ def _class(name: str, fields: Mapping[str, Any], *bases: type) -> Any:
 
 def _groups(**groups: Fields) -> Fields:
     return {
-        name: Group(_class(name, fields), bookkeeping=name in ("kit", "orders"))
+        name: Group(_class(name, fields), bookkeeping=name in ("kit", "orders"), is_trusted=True)
         for name, fields in groups.items()
         if fields
     }
@@ -64,7 +65,7 @@ def _faults(declared: type[Kit]) -> Iterator[str]:
                     f"{name} must be a field such as Count(), an option such as Integer(...), "
                     "Cards, a Pile, a Die, Points() or a Tally; put a constant outside the class"
                 )
-        for name in vars(base).get("__annotations__", {}).keys() - vars(base).keys():
+        for name in inspect.get_annotations(base).keys() - vars(base).keys():
             yield f"{name} must be a field, as in {name} = Count()"
 
 
@@ -79,7 +80,7 @@ class Inventory:
         self.dice: dict[str, Die] = attributes_of(declared, Die)
         self.points: dict[str, Points] = attributes_of(declared, Points)
         self.tallies: dict[str, Tally] = attributes_of(declared, Tally)
-        for fault in (*_faults(declared), *self._pile_faults(), *self._word_faults()):
+        for fault in (*_faults(declared), *self._pile_faults()):
             raise InputError(fault)
 
     def _pile_faults(self) -> Iterator[str]:
@@ -96,19 +97,6 @@ class Inventory:
             first = next(iter(self.piles_of(cards)), "")
             if first and self.piles[first].axes:
                 yield f"the cards start in the first pile, so declare a single one before {first}"
-
-    def _word_faults(self) -> Iterator[str]:
-        """Words are compared by their numbers, so two tables must agree on those."""
-        places: dict[str, tuple[str, int]] = {}
-        for holder, cards in self.cards.items():
-            for words in cards.vocabularies.values():
-                for place, word in enumerate(words):
-                    other, there = places.setdefault(word, (holder, place))
-                    if other != holder and there != place and word != NO_WORD:
-                        yield (
-                            f"{other} and {holder} both use the word {word!r}, in another order; "
-                            f"give both Cards the same words=[{word!r}, ...]"
-                        )
 
     def name_of(self, pile: Pile[Any]) -> str:
         for name, each in self.piles.items():
@@ -163,14 +151,15 @@ class Inventory:
             fields[name] = along.per(SEAT, points.cards) if points.cards else along.per(SEAT)
         return fields
 
-    def typed_state(self, words_of_moves: int) -> Any:
+    def typed_state(self, words_of_moves: int, seats: int) -> Any:
         """`words_of_moves` is the room for a set of legal moves, if any are made together."""
         table, private, hidden = self._table_fields(), Fields(), Fields()
         sizes, tops, known, known_tops = Fields(), Fields(), Fields(), Fields()
         orders = {"everyone": Fields(), "owner": Fields(), "nobody": Fields()}
         public: Fields = {"players": Count(stored_as=np.uint8)}
         own, secret = Fields(), Fields()
-        small, counter = Count(0, stored_as=np.int16), Count(stored_as=np.int32)
+        small = Count(0, stored_as=np.int16, is_trusted=True)
+        counter = Count(stored_as=np.int32)
         for name, cards in self.stocks.items():
             public[f"{name} first"] = small.per(Axis("boundary", len(cards) + 1))
             copies = Axis("copy", cards.most + -cards.most % AT_ONCE)
@@ -179,18 +168,19 @@ class Inventory:
             hidden[f"{name} spare"] = replace(small.per(cards), bookkeeping=True)
             orders["nobody"][f"{name} spare"] = ListOf(cards, cards.most, stored_as=np.uint8)
             secret[f"{name} spare"] = counter
+            secret[f"{name} swap"] = Count().per(Axis("entry", swaps.room_for(cards.most, seats)))
         for name, pile in self.piles.items():
             cards, axes = pile.cards, pile.axes
             inner = axes[1:] if pile.seen_by == "owner" else axes
             home = {"everyone": table, "owner": private, "nobody": hidden}[pile.seen_by]
-            home[name] = replace(small, axes=(*inner, cards), high=cards.most)
+            home[name] = replace(small, axes=(*inner, cards), high=cards.most, stored_as=COUNTS)
             orders[pile.seen_by][name] = ListOf(cards, cards.most, stored_as=np.uint8, axes=inner)
             sizes[name] = replace(small, axes=axes, high=cards.most)
             secret[name] = replace(counter, axes=axes)
             if pile.seen_by == "everyone":
                 tops[name] = OneOf(cards, stored_as=np.int16, axes=axes)
             else:
-                known[name] = Known(0, cards.most, stored_as=np.int16, axes=(*axes, cards))
+                known[name] = Known(0, cards.most, stored_as=COUNTS, axes=(*axes, cards))
             if pile.seen_by == "nobody":
                 known_tops[name] = OneOf(cards, stored_as=np.int16, axes=axes)
                 own[name] = replace(small, axes=(*axes, Axis("place", cards.most)))
@@ -198,6 +188,7 @@ class Inventory:
             public[name] = counter.per(SEAT)
             public[f"{name} log"] = counter.per(Axis("roll", 1 + ROLLS_KEPT))
         if words_of_moves:
+            secret["acting"] = counter
             public["has_chosen"], own["own_choice"] = YesNo().per(SEAT), Count()
             words = Count().per(Axis("word", words_of_moves))
             secret |= _groups(legal_now={"words": words}, own_rng={"position": Count()})

@@ -17,13 +17,15 @@ from meeplesim._src.sim.compiler.machine_code import compiled
 from meeplesim._src.sim.parts.primitive import overruled, primitive
 
 KINDS, PILES, CONCEALED, FIRST_PILE, SPARE, PRIVATE_SIZE = range(6)
-KEY, PLAYERS, OUT, FIRST_COPY, MAYBE, HEADER = range(6, 12)
+KEY, PLAYERS, OUT, FIRST_COPY, MAYBE, SWAP, SWAP_ROOM, HEADER = range(6, 14)
 SEERS, ORDER, COUNTS, SIZE, TOP, PINS, KNOWN, KNOWN_TOP, USES, STREAM, ROW = range(11)
 """A place of 0 means that the pile has no such part."""
 
 EVERYONE, NOBODY = -1, 0
 """As bit sets of seats. A hand's `SEERS` is its owner."""
 ANY = -1
+NO_CARD = -(1 << 20)
+"""What drawing no cards returns. It is so low that using it as an index is an error."""
 MOST_CONCEALED = 62
 AT_ONCE = 4
 """Wider vectors would slow the clock of some processors."""

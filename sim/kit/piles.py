@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from meeplesim._src.sim.compiler.pointers import array_at
-from meeplesim._src.sim.kit import knowledge
+from meeplesim._src.sim.kit import knowledge, swaps
 from meeplesim._src.sim.kit.memory import (
     ANY,
     CONCEALED,
@@ -17,6 +17,7 @@ from meeplesim._src.sim.kit.memory import (
     FIRST_PILE,
     KEY,
     KINDS,
+    NO_CARD,
     NOBODY,
     ORDER,
     OUT,
@@ -158,6 +159,7 @@ def transfer(
     is_there = 0 <= moved < header(plan, KINDS) and counts_of(state, plan, source)[moved] > 0
     if not (is_simple and is_there and before | after == EVERYONE):
         return carry(state, plan, source, target, card, count, ways)
+    swaps.forget(state, plan)
     _remove(state, plan, source, moved)
     seats = all_below(players(state, plan))
     for seat in members(seats & ~before):
@@ -182,6 +184,12 @@ def carry(state: int, plan: int, source: int, target: int, card: int, count: int
             raise ValueError("the pile has too few cards")
         raise ValueError("the pile is empty")
     seers = EVERYONE if ways & SHOWN else row(plan, source, SEERS) | row(plan, target, SEERS)
+    is_between_hands = is_hand(plan, source) and is_hand(plan, target) and source != target
+    may_be_a_swap = is_between_hands and seers != EVERYONE and (card != ANY or count == size[0])
+    if may_be_a_swap:
+        swaps.before_passing(state, plan, source, target)
+    else:
+        swaps.forget(state, plan)
     if card != ANY and row(plan, source, PINS):
         # Where it lay must not show in anyone's notes.
         seers = EVERYONE
@@ -191,7 +199,7 @@ def carry(state: int, plan: int, source: int, target: int, card: int, count: int
         if count and not _sees_all(state, plan, seat, source, count):
             knowledge.blur(state, plan, seat, source, target)
     is_blind = is_hand(plan, source) and (count < size[0] or row(plan, target, PINS) != 0)
-    moved = card if count else ANY
+    moved = card if count else NO_CARD
     witnesses = all_below(seats) & ~(row(plan, source, SEERS) & row(plan, target, SEERS))
     for _ in range(count):
         if card == ANY:
@@ -202,6 +210,8 @@ def carry(state: int, plan: int, source: int, target: int, card: int, count: int
             _witness(state, plan, seat, source, target, moved, contains(seers, seat), under)
         insert(state, plan, target, moved, under)
     _settle(state, plan, source, target)
+    if may_be_a_swap:
+        swaps.after_passing(state, plan, count)
     return moved
 
 
@@ -221,6 +231,7 @@ def shuffle(state: int, plan: int, pile: int) -> int:
 @shared
 def show(state: int, plan: int, pile: int, seats: int, count: int) -> int:
     """Let a bit set of seats look at a hand, or at the top cards of a face-down pile."""
+    swaps.forget(state, plan)
     size = sizes(state, plan, pile)[0]
     for seat in members(all_below(players(state, plan)) & seats & ~row(plan, pile, SEERS)):
         if is_hand(plan, pile):

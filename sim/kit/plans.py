@@ -13,6 +13,7 @@ from meeplesim._src.sim.define.cards import Cards
 from meeplesim._src.sim.define.faults import TABLE_FIELDS
 from meeplesim._src.sim.define.game import Game
 from meeplesim._src.sim.kit import memory as m
+from meeplesim._src.sim.kit import swaps
 from meeplesim._src.sim.kit.components import Pile
 from meeplesim._src.sim.kit.inventory import HOMES, Inventory
 from meeplesim._src.sim.kit.joining import Spelling, Sum
@@ -89,6 +90,8 @@ class Planner:
         )
         header[m.FIRST_COPY] = self._at("table", "kit", f"{holder} first")
         header[m.MAYBE] = self._at("private", "kit", f"{holder} maybe")
+        header[m.SWAP] = self._at("hidden", "kit", f"{holder} swap")
+        header[m.SWAP_ROOM] = swaps.room_for(cards.most, self.seats)
         return header + [number for row in rows for number in row]
 
     def _pile(self, name: str, plan: Sum, is_live: bool) -> tuple[str, list[Sum]]:
@@ -143,11 +146,13 @@ class Planner:
             handles |= {name: self._pile(name, plan, is_live) for name in inventory.piles_of(cards)}
             copies = {"rules": 1, "one": _place(self.game.rules_layout, holder, "count")}
             handles[f"_{holder}"] = "Stock", [{"table": 1}, plan, copies, {"one": _stream(holder)}]
+        has_together = "has_chosen" in field_names(self.game.state_layout["table"]["kit"])
         for name, die in inventory.dice.items():
             key, sides = address("key") if is_live else {}, {"one": len(die.faces)}
-            stream, rolls = {"one": _stream(name), "seat": 1 << 32}, address("table", "kit", name)
-            parts = [key, stream, constant(list(die.faces)), sides, rolls | {"seat": 4}]
-            handles[name] = "DieInPlay", [*parts, address("table", "kit", f"{name} log")]
+            parts = [key, {"one": _stream(name)}, constant(list(die.faces)), sides]
+            parts += [address("table", "kit", name), address("table", "kit", f"{name} log")]
+            acting = address("hidden", "kit", "acting") if is_live and has_together else {}
+            handles[name] = "DieInPlay", [*parts, {"seat": 1}, acting]
         places = [
             self._at("table", name, index=(seat, entry))
             for name, entry in inventory.sources().values()

@@ -29,8 +29,10 @@ for step in range(kit.players):
     seat = (first + step) % kit.players
     move = state.private[seat].kit.own_choice - 1
     state.private[seat].kit.own_choice, has_chosen[seat] = 0, False
+    state.hidden.kit.acting = seat + 1
     if move >= 0:
 {dispatch}
+state.hidden.kit.acting = 0
 {after}
 if kit.out[kit.seat]:
     kit.seat = kit.next_seat(kit.seat)"""
@@ -154,7 +156,8 @@ class Script:
 
     def _settling(self) -> str:
         return (
-            "kit._scores.publish()\n" * bool(self.inventory.points)
+            "".join(f"kit._{holder}.end_move()\n" for holder in self.inventory.stocks)
+            + "kit._scores.publish()\n" * bool(self.inventory.points)
             + "if not kit.over and 0 <= kit.seat < kit.players and kit.out[kit.seat]:\n"
             + "    raise ValueError('a seat that is out is to move; end the turn or the game')"
         )

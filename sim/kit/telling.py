@@ -138,8 +138,10 @@ class Teller:
             top = max((_entry(me.known_tops, name, spot.index) for me in viewers), default=-1)
             pieces = [_piece(pile.cards, top, True) if top >= 0 else Piece("")][:size]
         else:
-            counts = _entry(viewers[0].known, name, spot.index) if viewers else []
-            pieces = [_piece(pile.cards, c, True) for c, n in enumerate(counts) for _ in range(n)]
+            known = getattr(viewers[0].known, name) if viewers else []
+            for place in spot.index if viewers else ():
+                known = known[place]
+            pieces = [_piece(pile.cards, card, True) for card in known]
             pieces += [Piece("")] * (size - len(pieces))
         note = f"{size} {pile.cards.name}s" if size > len(pieces) else ""
         return Zone(spot.label, pieces, seat=spot.seat, note=note)

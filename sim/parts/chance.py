@@ -29,7 +29,7 @@ def derive(key: int, label: int) -> int:
 def next_key(rng: Record) -> int:
     """The stream's next 64 bits."""
     key = derive(rng.position, 0)
-    rng.position += GOLDEN_GAMMA
+    rng.position = (rng.position + GOLDEN_GAMMA) & _WORD
     return key
 
 

@@ -4,6 +4,7 @@ A class of fields is never instantiated. Compiled code gets the record, and type
 class.
 """
 
+import inspect
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import KW_ONLY, dataclass, replace
 from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeVar, overload
@@ -61,6 +62,8 @@ class Field(Generic[Value]):
     """A narrower numpy type makes a state smaller, and quicker to copy."""
     bookkeeping: bool = False
     """It tells a player nothing that other fields do not, so learners and pictures skip it."""
+    is_trusted: bool = False
+    """Only meeplesim's own code writes it, so its range is not tested after each move."""
     axes: tuple[Axis, ...] = ()
 
     @overload
@@ -91,7 +94,7 @@ class Field(Generic[Value]):
 
 @dataclass(frozen=True)
 class Count(Field[int]):
-    """A whole number. `check` holds it to `low` and `high`, where they are given."""
+    """A whole number. It is an error if a move leaves it below `low` or above `high`."""
 
     low: int | None = None
     high: int | None = None
@@ -191,7 +194,7 @@ def fields_of(declared: type) -> dict[str, Field[Any]]:
         if not name.startswith("_") and (is_kind or isinstance(value, int | float | list | tuple)):
             raise InputError(f"{declared.__name__}.{name} must be a field, as in {name} = Count()")
     fields = attributes_of(declared, Field)
-    for name in vars(declared).get("__annotations__", {}).keys() - fields.keys():
+    for name in inspect.get_annotations(declared).keys() - fields.keys():
         raise InputError(f"{declared.__name__}.{name} must be a field, as in {name} = Count()")
     for name, field in fields.items():
         if isinstance(field, ListOf) and field.length and field.length not in fields:

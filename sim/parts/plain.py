@@ -1,18 +1,22 @@
 """Records as plain Python sees them.
 
 numpy's own scalars wrap around (as `int8`, 50 * 3 is -106) where compiled code widens. These
-wrappers return Python numbers and truncate on writing, so that both compute the same.
+wrappers return Python numbers and check what is written, so that both compute the same.
 """
 
+import dis
+import operator
 import sys
 from collections.abc import Iterator, Sequence
 from contextvars import ContextVar
-from typing import Any, Protocol, Self
+from importlib import import_module
+from types import FrameType
+from typing import Any, NamedTuple, NoReturn, Protocol, Self
 
 import numpy as np
 from numpy.lib.mixins import NDArrayOperatorsMixin
 
-from meeplesim._src.sim.parts.records import field_names
+from meeplesim._src.sim.parts.records import field_names, why_absent
 
 
 class Watcher(Protocol):
@@ -33,7 +37,50 @@ def one_of(names: Sequence[str]) -> np.dtype[Any]:
 
 
 def choices_in(kind: np.dtype[Any]) -> tuple[str, ...]:
-    return tuple(kind.base.metadata["choices"]) if kind.base.metadata else ()
+    return tuple((kind.base.metadata or {}).get("choices", ()))
+
+
+class Words(NamedTuple):
+    """A card table's column of words."""
+
+    column: str
+    names: tuple[str, ...]
+    why: str
+    """The cells that make it words."""
+    has_axis: bool
+    """Whether an axis was made of it, along which each word has a place."""
+
+    @property
+    def misuse(self) -> str:
+        problem = (
+            f"the column {self.column} holds words ({self.why}), but is used as a number or a truth"
+        )
+        advice = (
+            "Write every cell as a number, or as yes or no; or compare the word, as in "
+            f'cards.{self.column}[card] == "{self.names[0]}"'
+        )
+        if not self.has_axis:
+            advice += f'; or, to use it as an index, make an axis with cards.axis("{self.column}")'
+        return f"{problem}. {advice}"
+
+
+def word_among(words: Words) -> np.dtype[Any]:
+    """The type of a field that holds one of these words."""
+    return np.dtype(np.int64, metadata={"choices": words.names, "words": words})
+
+
+def misspelt(text: str, names: Sequence[str]) -> str:
+    return f"{text!r} is none of the choices, which are {', '.join(names)}"
+
+
+def does_not_fit(bits: int) -> str:
+    return f"the number does not fit the {bits} bits of its field"
+
+
+LOST_FRACTION = (
+    "a fraction would be cut to a whole number; use round(), int() or //, count in smaller units "
+    "such as half points, or keep it in a Real()"
+)
 
 
 def _is_keyed_by(value: Any, names: tuple[str, ...], depth: int = 4) -> bool:
@@ -45,6 +92,24 @@ def _is_keyed_by(value: Any, names: tuple[str, ...], depth: int = 4) -> bool:
     named = value if isinstance(value, dict) else getattr(value, "__dict__", {})
     inside = (*named.values(), *(value if isinstance(value, list | tuple) else ()))
     return any(_is_keyed_by(each, names, depth - 1) for each in inside)
+
+
+def _read_by_expression(frame: FrameType) -> Iterator[Any]:
+    """The values that the expression which a frame is working out names. Its literals are sets."""
+    steps = [step for step in dis.get_instructions(frame.f_code) if step.positions]
+    spans = {
+        step: ((at.lineno or 0, at.col_offset or 0), (at.end_lineno or 0, at.end_col_offset or 0))
+        for step in steps
+        if (at := step.positions)
+    }
+    start, end = spans[[step for step in steps if step.offset <= frame.f_lasti][-1]]
+    for step in (each for each in steps if start <= spans[each][0] and spans[each][1] <= end):
+        parts = step.argval if isinstance(step.argval, tuple | frozenset) else [step.argval]
+        texts = {each for each in parts if isinstance(each, str)}
+        if step.opcode in dis.hasconst:
+            yield texts
+        else:
+            yield from (frame.f_locals.get(name, frame.f_globals.get(name)) for name in texts)
 
 
 class Chosen(int):
@@ -68,16 +133,67 @@ class Chosen(int):
         return not self == other
 
     def __hash__(self) -> int:
-        # A dictionary may be keyed by the names or by the places. The code that asks says which.
-        frame = sys._getframe(1)
-        code, scope = frame.f_code, frame.f_globals
-        written_out = [set(each) for each in code.co_consts if isinstance(each, tuple | frozenset)]
-        read = (*written_out, *frame.f_locals.values(), *map(scope.get, code.co_names))
+        # A dictionary may be keyed by the names or by the places, and compiled code takes both.
+        # One object has one hash, so only the expression that asks can say which is meant.
+        read = list(_read_by_expression(sys._getframe(1)))
         return hash(self.name if _is_keyed_by(read, self.names) else int(self))
 
 
+class _ChosenInPlay(Chosen):
+    """As compiled code does, it refuses to be compared with a text that it can never equal."""
+
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, str) and other not in self.names:
+            raise ValueError(misspelt(other, self.names))
+        return other == self if isinstance(other, _Word) else super().__eq__(other)
+
+    __hash__ = Chosen.__hash__
+
+
+class _Word:
+    """A cell in a column of words. It is no number, but it has a place along its column's axis."""
+
+    def __init__(self, place: int, words: Words) -> None:
+        self._place = place
+        self._words = words
+        self.name = words.names[place]
+
+    def _refuse(self, *_: object) -> NoReturn:
+        raise TypeError(self._words.misuse)
+
+    __bool__ = __float__ = __neg__ = __abs__ = __round__ = _refuse
+    __add__ = __sub__ = __mul__ = __floordiv__ = __truediv__ = __mod__ = __pow__ = _refuse
+    __radd__ = __rsub__ = __rmul__ = __rfloordiv__ = __rtruediv__ = __rmod__ = __rpow__ = _refuse
+    __lt__ = __le__ = __gt__ = __ge__ = _refuse
+
+    def __index__(self) -> int:
+        if not self._words.has_axis:
+            self._refuse()
+        return self._place
+
+    def __rlshift__(self, number: int) -> int:
+        return number << operator.index(self)
+
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, _Word | Chosen):
+            return self.name == other.name
+        if isinstance(other, str) and other not in self._words.names:
+            raise ValueError(misspelt(other, self._words.names))
+        return (operator.index(self) if isinstance(other, int) else self.name) == other
+
+    def __hash__(self) -> int:
+        return hash(self.name)
+
+    def __repr__(self) -> str:
+        return self.name
+
+
 def _named(value: Any, kind: np.dtype[Any]) -> Any:
-    return Chosen(value, choices_in(kind)) if type(value) is int and kind.metadata else value
+    if type(value) is not int or not choices_in(kind):
+        return value
+    if words := (kind.base.metadata or {}).get("words"):
+        return _Word(value, words)
+    return _ChosenInPlay(value, choices_in(kind))
 
 
 def plain(value: Any) -> Any:
@@ -89,14 +205,30 @@ def plain(value: Any) -> Any:
     return value.item() if isinstance(value, np.generic) else value
 
 
+def _whole_number(value: Any, kind: np.dtype[Any]) -> int:
+    """The value as a field of this type holds it. What would be changed by that is refused."""
+    span = 1 << (8 * kind.itemsize)
+    lowest = -span // 2 if kind.kind == "i" else 0
+    # All 64 bits may be meant, with or without a sign: keys and bit sets use them.
+    low, high = (-(1 << 63), span) if kind.itemsize == 8 else (lowest, lowest + span)
+    if not low <= value < high:
+        raise OverflowError(does_not_fit(8 * kind.itemsize))
+    if value != int(value):
+        raise OverflowError(LOST_FRACTION)
+    return (int(value) - lowest) % span + lowest
+
+
 def _store(raw: Any, key: Any, value: Any, kind: np.dtype[Any]) -> None:
     value, kind = getattr(value, "_raw", value), kind.base
+    if isinstance(value, _Word):
+        value = operator.index(value)
     if watching := watcher.get():
         watching.writing(raw, key, value, kind)
     if kind.kind in "iu" and isinstance(value, int | float | np.number):
-        span = 1 << (8 * kind.itemsize)
-        lowest = -span // 2 if kind.kind == "i" else 0
-        value = (int(value) - lowest) % span + lowest
+        value = _whole_number(value, kind)
+    elif kind.kind in "iu" and np.asarray(value).dtype.kind in "iuf":
+        for number in np.ravel(value).tolist():
+            _whole_number(number, kind)
     raw[key] = value
 
 
@@ -114,12 +246,17 @@ class PlainRecord:
 
     def _kind(self, name: str) -> np.dtype[Any]:
         if name not in self._raw.dtype.fields:
-            raise AttributeError(f"no field {name!r}; the fields are {', '.join(dir(self))}")
+            reason = why_absent(self._raw.dtype, name)
+            raise AttributeError(
+                reason or f"no field {name!r}; the fields are {', '.join(dir(self))}"
+            )
         kind: np.dtype[Any] = self._raw.dtype[name]
         return kind
 
     def __getattr__(self, name: str) -> Any:
         kind = self._kind(name)
+        if reader := (kind.base.metadata or {}).get("read_by"):
+            return import_module(reader).read(self._raw, name)
         return _named(plain(self._raw[name]), kind)
 
     def __setattr__(self, name: str, value: Any) -> None:
@@ -162,7 +299,8 @@ class PlainArray(NDArrayOperatorsMixin):
     def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **options: Any) -> Any:
         # Compiled code takes a lone integer as 64 bits wide, and widens the array to match.
         operands = [
-            np.int64(x) if type(x) in (int, Chosen) else getattr(x, "_raw", x) for x in inputs
+            np.int64(x) if type(x) in (int, _ChosenInPlay, _Word) else getattr(x, "_raw", x)
+            for x in inputs
         ]
         targets = options.pop("out", ())
         result = plain(getattr(ufunc, method)(*operands, **options))

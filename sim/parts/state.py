@@ -15,7 +15,7 @@ from meeplesim._src.sim.parts.records import Array, Layout, field_names
 class Table:
     """What everyone can see. A game's own table adds its fields to these."""
 
-    seat = OneOf(SEAT, stored_as=np.int32)
+    seat = OneOf(SEAT, stored_as=np.int32, is_trusted=True)
     """Whose move it is."""
     round = Count(stored_as=np.int32)
     """The rounds that are finished."""
@@ -109,6 +109,8 @@ def leaves(
         field = fields.get(name) or _guessed(kind, seats)
         if around.field.bookkeeping:
             field = replace(field, bookkeeping=True)
+        if around.field.is_trusted:
+            field = replace(field, is_trusted=True)
         leaf = Leaf(
             (*around.path, name),
             field,

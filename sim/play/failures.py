@@ -50,6 +50,8 @@ class GameError(RunError):
     moment: tuple[int, int, int]
     lacks_line: bool
     """Something was raised in compiled code, and a user's line may be to blame."""
+    is_overflow: bool
+    """A number left its range or its field, or lost a fraction."""
     position: list[Zone]
     legal_moves: list[str]
     replay_arguments: dict[str, Any]
@@ -64,7 +66,7 @@ def _attempted(hook: Callable[..., Any] | None, *arguments: Any) -> Any:
 
 def defined_at(game: Game, name: str) -> str:
     """Where one of a user's functions begins, for a fault that no single line raises."""
-    function = game.bindings[name]
+    function = game.functions[name]
     code = function.__code__
     return "" if is_built_in(function) else f" ({place(code.co_filename, code.co_firstlineno)})"
 
@@ -76,7 +78,7 @@ def _error(scene: Scene, problem: str, detail: str = "") -> GameError:
     when = f"deal {scene.deal + 1}, round {table.round + 1}, decision {scene.moves_made + 1}"
     error = GameError(f"{problem} in {when}{detail}")
     error.deal, error.moment = scene.deal, (scene.deal, scene.replicate, scene.moves_made)
-    error.lacks_line = False
+    error.lacks_line = error.is_overflow = False
     error.position = _attempted(game.draw, table, private, packed) or draw_records(table, private)
     error.legal_moves = [
         f"{move} ({_attempted(game.describe_move, table, packed, move)})"
@@ -108,6 +110,7 @@ def strategy_error(scene: Scene, cause: int | Exception) -> GameError:
 def _raised(scene: Scene, who: str, raised: Exception) -> GameError:
     error = _error(scene, f"{who} failed", f": {what_was_raised(raised)}")
     error.lacks_line = not users_lines(raised)
+    error.is_overflow = isinstance(raised, OverflowError)
     return error
 
 

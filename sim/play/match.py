@@ -30,6 +30,7 @@ from meeplesim._src.sim.parts.records import (
 )
 from meeplesim._src.sim.play import steps
 from meeplesim._src.sim.play.batch import Batch
+from meeplesim._src.sim.play.blame import raised_by
 from meeplesim._src.sim.play.failures import PLAIN_ADVICE, Scene, rules_error, strategy_error
 from meeplesim._src.sim.play.interpreter import Interpreter
 from meeplesim._src.sim.play.loop import NO_SUCH_SEAT
@@ -209,11 +210,8 @@ class Match:
         interpreter = Interpreter(self.rules, everything=True)
         for player in self.players.values():
             interpreter.adopt(player)
-        try:
-            interpreter.function(_step)(self._board, *step)
-        except Exception as error:
-            return error
-        return None
+        take_step = partial(interpreter.function(_step), self._board, *step)
+        return raised_by(take_step, self.rules, self.state)
 
     def restart(self, seed: int, deal: int = 0, replicate: int = 0) -> None:
         """Begin another game, with the same rules and players."""
@@ -321,7 +319,7 @@ class Match:
 
     def points(self, seat: int) -> dict[str, int]:
         """The seat's points so far, by source."""
-        return {name: getattr(self.state.points[seat], name) for name in self.game.sources}
+        return dict(zip(self.game.sources, self.state.points[seat]._raw.tolist(), strict=False))
 
     def view_bytes(self, seat: int) -> bytes:
         """All that the seat can see."""

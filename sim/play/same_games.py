@@ -57,7 +57,9 @@ def repeated_rows(chunk: Sequence[Rows]) -> dict[int, bytes] | None:
         if not np.array_equal(values[..., length:], values[..., :-length]):
             return None
     return {
-        (chunk[0].first_deal + deal) % length: b"".join(r.values[..., deal].tobytes() for r in chunk)
+        (chunk[0].first_deal + deal) % length: b"".join(
+            r.values[..., deal].tobytes() for r in chunk
+        )
         for deal in range(min(length, chunk[0].deals))
     }
 

@@ -14,7 +14,8 @@ from itertools import chain, islice, takewhile
 from typing import Any, TypeAlias, TypeVar
 
 from meeplesim._src.sim.basics import notices
-from meeplesim._src.sim.play.engine import Control
+from meeplesim._src.sim.play.both_ways import compare_once
+from meeplesim._src.sim.play.engine import Control, Engine
 from meeplesim._src.sim.play.jobs import Job, Outcome, SetbackError, Why, chunks
 from meeplesim._src.sim.play.same_games import plays_the_same_games
 from meeplesim._src.sim.run.chunk import Chunk, play_chunk, reread_chunk
@@ -118,7 +119,10 @@ class Runner:
     def _prepared(self, job: Job[Any], stored: StoredJob | None) -> Submit:
         if self.cluster:
             return self.cluster.prepare(job, stored, self.store.dropbox() if self.store else None)
-        play = partial(play_chunk, job, stored, job.engines(), self._control)
+        engines = job.engines()
+        for engine in (each for each in engines if type(each) is Engine):
+            compare_once(engine)
+        play = partial(play_chunk, job, stored, engines, self._control)
         return lambda task: self._on_a_thread(partial(play, *task))
 
     def _on_a_thread(self, work: Callable[[], Chunk]) -> Future[Chunks]:

@@ -223,5 +223,8 @@ class Narrator:
         return [
             (source.replace("_", " "), points)
             for source, total in self.match.points(seat).items()
-            if (points := total - getattr(began.points[seat], source) * was_told)
+            if (
+                points := total
+                - int(began.points[seat]._raw[self.match.game.sources.index(source)]) * was_told
+            )
         ]

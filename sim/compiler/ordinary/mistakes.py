@@ -5,11 +5,15 @@ from typing import Any
 
 from numba import types
 from numba.core import ir
-from numba.core.errors import TypingError
 
-from meeplesim._src.sim.compiler.diagnosis import OUR_WORDS
 from meeplesim._src.sim.compiler.ordinary.kinds import Constant, Named
 from meeplesim._src.sim.compiler.ordinary.operations import TEXT, bare
+from meeplesim._src.sim.compiler.ordinary.words import misused_words
+
+_MAY_BE_CUT = (
+    "this can be a fraction, and would be cut to a whole number; use round(), int() or //, "
+    "count in smaller units such as half points, or keep it in a Real()"
+)
 
 
 def _never_true(function: Any, kinds: tuple[Any, Any]) -> str | None:
@@ -17,7 +21,8 @@ def _never_true(function: Any, kinds: tuple[Any, Any]) -> str | None:
     if function in (operator.is_, operator.is_not):
         is_ours = any(isinstance(each, Constant | Named) for each in (first, second))
         is_alike = any(all(isinstance(each, k) for each in kinds) for k in (Constant, Named))
-        is_sound = is_alike or types.none in kinds or not is_ours
+        has_number = any(isinstance(each, types.Number) for each in (first, second))
+        is_sound = is_alike or types.none in kinds or not (is_ours or has_number)
         return None if is_sound else "compare with ==, not is"
     if function is operator.contains:
         first = getattr(first, "dtype", None)
@@ -33,25 +38,36 @@ def _never_true(function: Any, kinds: tuple[Any, Any]) -> str | None:
     return None
 
 
-def _cut_fraction(field: Any, value: Any) -> str | None:
-    if isinstance(getattr(field, "dtype", field), types.Integer) and isinstance(value, types.Float):
-        return (
-            "this can be a fraction, and would be cut to a whole number; use round(), int() or //, "
-            "count in smaller units such as half points, or keep it in a Real()"
+def _is_a_fraction(inst: Any, description: Any) -> bool:
+    """Only the kit's rules are refused for what may be a fraction. Others fail once it is one."""
+    if not any(getattr(each, "refuses_fractions", False) for each in description.argtypes):
+        return False
+    field = description.calltypes[inst].args[-1 if isinstance(inst, ir.SetAttr) else 0]
+    is_whole = isinstance(getattr(field, "dtype", field), types.Integer)
+    return is_whole and isinstance(description.typemap[inst.value.name], types.Float)
+
+
+def _in_expression(expression: Any, typemap: Any) -> str | None:
+    if expression.op == "binop":
+        return _never_true(
+            expression.fn, (typemap[expression.lhs.name], typemap[expression.rhs.name])
         )
+    if expression.op == "unary" and expression.fn is operator.invert:
+        is_truth = isinstance(typemap[expression.value.name], types.Boolean)
+        return "~True is -2 in Python; write `not`" if is_truth else None
+    if expression.op == "call" and expression.args:
+        function = getattr(typemap[expression.func.name], "typing_key", None)
+        if function is sum or function is enumerate:
+            return getattr(typemap[expression.args[0].name], "why_not_counts", None)
     return None
 
 
-def refuse_silent_mistakes(dispatcher: Any) -> None:
-    for kinds, result in dispatcher.overloads.items():
-        # Other games have always been allowed to cut fractions, and `check` warns them.
-        is_strict = any(getattr(each, "refuses_fractions", False) for each in kinds)
-        for step, signature in (result.fndesc.calltypes or {}).items():
-            problem = None
-            if signature and getattr(step, "op", "") == "binop":
-                problem = _never_true(step.fn, signature.args)
-            elif is_strict and isinstance(step, ir.SetItem | ir.StaticSetItem | ir.SetAttr):
-                field = signature.args[-1 if isinstance(step, ir.SetAttr) else 0]
-                problem = _cut_fraction(field, result.fndesc.typemap[step.value.name])
-            if problem:
-                raise TypingError(OUR_WORDS + problem, loc=step.loc)
+def mistake_in(inst: Any, description: Any) -> str | None:
+    """What is wrong with one typed instruction of a user's function, if anything is."""
+    if words := misused_words(inst, description.typemap):
+        return words.misuse
+    if isinstance(inst, ir.SetItem | ir.StaticSetItem | ir.SetAttr):
+        return _MAY_BE_CUT if _is_a_fraction(inst, description) else None
+    if isinstance(inst, ir.Assign) and isinstance(inst.value, ir.Expr):
+        return _in_expression(inst.value, description.typemap)
+    return None

@@ -32,7 +32,7 @@ from meeplesim._src.sim.compiler.ordinary.kinds import (
     sameness,
 )
 from meeplesim._src.sim.compiler.ordinary.tables import OTHER, Plan, refusal, tabulated
-from meeplesim._src.sim.parts.plain import Chosen
+from meeplesim._src.sim.parts.plain import Chosen, misspelt
 
 TEXT = (types.StringLiteral, types.UnicodeType)
 UNCHANGING = (
@@ -80,7 +80,7 @@ def _refuse_misspelt(named: Any, texts: Sequence[Any]) -> None:
     names = getattr(named.things[0], "names", ()) if isinstance(named, Named) else ()
     for text in texts if names else ():
         if isinstance(text, str) and text not in names:
-            raise refusal(f"{text!r} is none of the choices, which are {', '.join(names)}")
+            raise refusal(misspelt(text, names))
 
 
 def _comparison(compare: Callable[[Any, Any], Any], *kinds: Any) -> Plan | None:

@@ -10,8 +10,11 @@ from types import CodeType, FunctionType
 from typing import Any
 
 from numba import types
+from numba.core.errors import TypingError
+from numba.core.ir import Loc
 from numba.extending import intrinsic
 
+from meeplesim._src.sim.compiler.diagnosis import OUR_WORDS
 from meeplesim._src.sim.compiler.reach import built_ins_read, codes
 
 _BEST = """
@@ -25,6 +28,14 @@ if not found:
     return DEFAULT
 return present(best)
 """
+_SORTED = """
+kept, ranks = [], []
+for _ in LOOP:
+    item = ITEM
+    kept.append(item)
+    ranks.append(KEY)
+return in_order(kept, ranks, REVERSE)
+"""
 _LOOPS = {
     "sum": "total = DEFAULT\nfor _ in LOOP:\n total = total + ITEM\nreturn total",
     "any": "for _ in LOOP:\n if ITEM:\n  return True\nreturn False",
@@ -32,9 +43,12 @@ _LOOPS = {
     "next": "for _ in LOOP:\n return ITEM\nreturn DEFAULT",
     "max": _BEST.format(">"),
     "min": _BEST.format("<"),
+    "sorted": _SORTED,
 }
 _OWN_NAMES = {"found", "item", "rank", "best", "best_rank", "total", "present"}
+_OWN_NAMES |= {"kept", "ranks", "in_order"}
 _KEYWORDS = {"sum": {"start"}, "max": {"key", "default"}, "min": {"key", "default"}}
+_KEYWORDS |= {"sorted": {"key", "reverse"}}
 _PREFIX = "_meeplesim_"
 Definition = ast.FunctionDef | ast.Lambda
 
@@ -44,6 +58,33 @@ def _present(typing: Any, value: Any) -> Any:
     """A value that started as None, and is so no longer."""
     kind = value.type if isinstance(value, types.Optional) else value
     return None if kind == types.none else (kind(kind), lambda *generating: generating[-1][0])
+
+
+def _in_order(items: list[Any], ranks: list[Any], reverse: bool) -> list[Any]:
+    """Python's sort keeps items of equal rank in their order, and numba's does not."""
+    step = -1 if reverse else 1
+    pairs = sorted([(ranks[place], step * place) for place in range(len(items))])
+    return [items[step * place] for _, place in pairs[::step]]
+
+
+def _refuse_kept_generators(definition: ast.FunctionDef, file: str) -> None:
+    """A generator is compiled as a list. That is the same only if it is used up at once."""
+    for body in (
+        getattr(node, part, None) for node in ast.walk(definition) for part in ("body", "orelse")
+    ):
+        for place, statement in enumerate(body if isinstance(body, list) else ()):
+            if not (
+                isinstance(statement, ast.Assign) and isinstance(statement.value, ast.GeneratorExp)
+            ):
+                continue
+            name = getattr(statement.targets[0], "id", "")
+            later = [
+                [node for node in ast.walk(each) if isinstance(node, ast.Name) and node.id == name]
+                for each in body[place + 1 :]
+            ]
+            if sum(map(len, later)) > 1:
+                problem = f"{name} is a generator, which is empty once it is used; make it a list, in [...]"
+                raise TypingError(OUR_WORDS + problem, loc=Loc(file, statement.lineno))
 
 
 def _name(name: str, context: type = ast.Load) -> ast.Name:
@@ -64,6 +105,7 @@ class _Filler(ast.NodeTransformer):
         self._parts = {
             "ITEM": source.elt,
             "KEY": ast.Call(key, [item], []) if key else item,
+            "REVERSE": given.get("reverse", ast.Constant(False)),
             "DEFAULT": given.get("default", ast.Constant(0) if function == "sum" else None),
         }
 
@@ -138,6 +180,20 @@ class _Rewriter(ast.NodeTransformer):
         node.value = self._constant(node.value, ast.List | ast.Dict)
         return self.generic_visit(node)
 
+    def visit_Expr(self, node: ast.Expr) -> Any:
+        """`items.sort(key=...)` becomes `items[:] = sorted(items, key=...)`."""
+        call: Any = node.value
+        method = getattr(call, "func", None)
+        is_sort = isinstance(method, ast.Attribute) and method.attr == "sort"
+        if not (is_sort and any(each.arg == "key" for each in call.keywords)):
+            return self.generic_visit(node)
+        self._built_ins.add("sorted")
+        whole = ast.Subscript(deepcopy(call.func.value), ast.Slice(), ast.Store())
+        in_order = ast.copy_location(
+            ast.Call(_name("sorted"), [call.func.value], call.keywords), node
+        )
+        return self.generic_visit(ast.copy_location(ast.Assign([whole], in_order), node))
+
     def visit_GeneratorExp(self, node: ast.GeneratorExp) -> Any:
         self.has_changed = True
         return self.generic_visit(ast.copy_location(ast.ListComp(node.elt, node.generators), node))
@@ -155,6 +211,10 @@ class _Rewriter(ast.NodeTransformer):
         given = {str(each.arg): each.value for each in node.keywords}
         if function not in _LOOPS or given.keys() - _KEYWORDS.get(function, set()):
             return self.generic_visit(node)
+        if function == "sorted":
+            if "key" not in given:
+                return self.generic_visit(node)
+            self.constants[f"{_PREFIX}in_order"] = _in_order
         if more and function in ("max", "min"):
             source, more = ast.Tuple(node.args, ast.Load()), []
         if not isinstance(source, ast.GeneratorExp):
@@ -235,7 +295,9 @@ def rewritten(function: FunctionType) -> tuple[CodeType, dict[str, Any]]:
     tree = _parsed("".join(linecache.getlines(code.co_filename)))
     if len(found := list(_definitions(tree, code))) != 1:
         return code, {}
-    rewriter.visit(definition := _copied(found[0]))
+    definition = _copied(found[0])
+    _refuse_kept_generators(definition, code.co_filename)
+    rewriter.visit(definition)
     if not (rewriter.has_changed and _compiles_to(tree, code)):
         return code, {}
     module = ast.parse(f"def outer({', '.join(code.co_freevars)}): pass")

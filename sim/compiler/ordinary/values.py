@@ -7,6 +7,7 @@ import inspect
 from collections.abc import Mapping
 from contextlib import suppress
 from functools import cache
+from importlib import import_module
 from types import ModuleType
 from typing import Any
 
@@ -26,6 +27,7 @@ from meeplesim._src.sim.compiler.ordinary.kinds import (
     is_a_tuple,
     sameness,
 )
+from meeplesim._src.sim.compiler.ordinary.words import Word
 from meeplesim._src.sim.compiler.reach import is_library
 from meeplesim._src.sim.parts.plain import Chosen, choices_in
 
@@ -131,11 +133,16 @@ def with_names(kind: Any, layout: np.dtype[Any], texts: set[str]) -> Any:
             # A record is known by its fields' names and titles, and `Named` goes by "int64".
             title = None if found is field else f"{name} {_names_within(layout[name])}"
             fields.append((name, {"type": found, "offset": kind.offset(name), "title": title}))
+        notes = (layout[name].base.metadata or {} for name in layout.names or ())
+        if home := next((each["compiled_in"] for each in notes if "compiled_in" in each), None):
+            return import_module(home).record_type(fields, kind.size, kind.aligned, layout)
         is_changed = any(field["title"] for _, field in fields)
         return types.Record(fields, kind.size, kind.aligned) if is_changed else kind
     if isinstance(kind, types.NestedArray):
         item = with_names(kind.dtype, layout.base, texts)
         return kind if item is kind.dtype else types.NestedArray(item, kind.shape)
+    if words := (layout.base.metadata or {}).get("words"):
+        return Word(words)
     names = choices_in(layout)
     if kind != types.int64 or texts.isdisjoint(names):
         return kind
@@ -144,4 +151,10 @@ def with_names(kind: Any, layout: np.dtype[Any], texts: set[str]) -> Any:
 
 def _names_within(layout: np.dtype[Any]) -> Any:
     inner = [_names_within(layout.base[name]) for name in layout.base.names or ()]
-    return inner or choices_in(layout)
+    return inner or dict(layout.base.metadata or {})
+
+
+def words_within(layout: np.dtype[Any]) -> set[str]:
+    """All that the columns of words in a record may hold."""
+    own = choices_in(layout) if "words" in (layout.base.metadata or {}) else ()
+    return set(own).union(*(words_within(layout.base[name]) for name in layout.base.names or ()))

@@ -20,7 +20,9 @@ _NO = {"no", "n", "false", "f", "falsch", "faux", "falso", "nein", "non", "☐"}
 _CROSSES = {"x", "×", "✗", "✘", "☒", "❌"}
 _UNPRINTED = re.compile("[\x00-\x1f\x7f-\x9f\u200b\u200e\u200f\u2060\ufeff]")
 _SPREADSHEET_ERROR = re.compile(r"#(N/A|[A-Z/0]+[!?])")
-_AMOUNT = re.compile(r"([-+]?) ?([^\w\s.,+-]?) ?([-+]?)([\d.,' ]*\d\.?(?:[eE][-+]?\d{1,2})?) ?(\W?)")
+_AMOUNT = re.compile(
+    r"([-+]?) ?([^\w\s.,+-]?) ?([-+]?)([\d.,' ]*\d\.?(?:[eE][-+]?\d{1,2})?) ?(\W?)"
+)
 _DECIMAL = re.compile(r"(?:\d+([.,])?\d*|([.,])\d+)(?:[eE][-+]?\d{1,2})?")
 _GROUPED = re.compile(r"[1-9]\d{0,2}([.,' ])\d{3}(?:\1\d{3})*(?:(?!\1)([.,])\d+)?")
 
@@ -155,7 +157,11 @@ def cleaned_column(column: str, cells: Cells) -> dict[str, str | float]:
 
 def not_numbers(cells: Cells) -> str:
     """The first cells that keep a column from being numbers, or else nothing."""
-    odd = {cell: at for at, cell in reversed(list(cells.items())) if not (is_blank(cell) or _amount(cell))}
+    odd = {
+        cell: at
+        for at, cell in reversed(list(cells.items()))
+        if not (is_blank(cell) or _amount(cell))
+    }
     in_order = [cell for cell in dict.fromkeys(cells.values()) if cell in odd]
     return ", ".join(f"{cell!r} in {odd[cell]}" for cell in in_order[:_MOST_QUOTED])
 
@@ -164,7 +170,9 @@ def read_column(column: str, cells: Cells, has_decimal_commas: bool) -> tuple[An
     """The values of cleaned cells: whole numbers, fractions, truths, or words in lower case."""
     if not not_numbers(cells) and not all(map(is_blank, cells.values())):
         return _numbers(column, cells, has_decimal_commas)
-    words = [f"{cell:g}" if isinstance(cell, float) else str(cell).lower() for cell in cells.values()]
+    words = [
+        f"{cell:g}" if isinstance(cell, float) else str(cell).lower() for cell in cells.values()
+    ]
     return _truths(words) or tuple(word or NO_WORD for word in words)
 
 

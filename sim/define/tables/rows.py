@@ -171,7 +171,9 @@ class _Header:
             return _places(self.cells, reading.name)[0]
         for usual in (each for each in _NAMES if each in self._headings):
             return self._headings.index(usual)
-        problem = f"there is no column {reading.name!r}" if reading.name else "no column is called name"
+        problem = (
+            f"there is no column {reading.name!r}" if reading.name else "no column is called name"
+        )
         return self._refuse(
             f'{problem}; say which has the names with name="HEADING", or number the rows with '
             "name=None"
@@ -185,7 +187,11 @@ class _Header:
             places = _places(self.cells, reading.count)
         if len(places) == 1:
             return places[0]
-        problem = f"there is no column {reading.count!r}" if reading.count else "no column is called count"
+        problem = (
+            f"there is no column {reading.count!r}"
+            if reading.count
+            else "no column is called count"
+        )
         if places:
             problem = f"row {self.row}: two columns are both read as count"
         return self._refuse(
@@ -196,7 +202,9 @@ class _Header:
     @property
     def places(self) -> list[int]:
         """Of all the columns that are read."""
-        return [each for each in (self.name, self.count, *self.columns.values()) if each is not None]
+        return [
+            each for each in (self.name, self.count, *self.columns.values()) if each is not None
+        ]
 
 
 def _body(lines: Sequence[Line], header: _Header) -> list[Line]:
@@ -229,7 +237,9 @@ def _looks_like_totals(cells: Sequence[Any], above: Sequence[Line], header: _Hea
     others = header.columns.values()
     if not others:
         return len(above) >= _ROWS_FOR_A_COINCIDENCE
-    is_unlike_a_card = (not text_of(cells[place]) or _sums_up(cells, above, place) for place in others)
+    is_unlike_a_card = (
+        not text_of(cells[place]) or _sums_up(cells, above, place) for place in others
+    )
     return len(above) > 1 and all(is_unlike_a_card)
 
 
@@ -248,9 +258,17 @@ def _without_totals(body: Sequence[Line], header: _Header) -> list[Line]:
             section = len(cards)
         elif _IS_TOTAL.fullmatch(name.casefold()):
             raise InputError(f"row {number}: {name} looks like a sum and not a card; remove it")
-        elif adds_up and len(cards) > 1 and (
-            _SAYS_TOTAL.search(name.casefold())
-            or (is_last and header.count is not None and _looks_like_totals(cells, cards, header))
+        elif (
+            adds_up
+            and len(cards) > 1
+            and (
+                _SAYS_TOTAL.search(name.casefold())
+                or (
+                    is_last
+                    and header.count is not None
+                    and _looks_like_totals(cells, cards, header)
+                )
+            )
         ):
             raise InputError(
                 f"row {number}: {name or 'it'} adds up the rows above it, so it looks like a sum "
@@ -320,7 +338,9 @@ def sheet_of(grid: Grid, reading: Reading, source: str = "") -> Sheet:
     names = _told_apart([names[place] for place in kinds], body, header)
 
     def cells_at(place: int) -> dict[str, Any]:
-        return {f"row {n} ({name})": cells[place] for name, (n, cells) in zip(names, body, strict=True)}
+        return {
+            f"row {n} ({name})": cells[place] for name, (n, cells) in zip(names, body, strict=True)
+        }
 
     columns, why_words, faults = Columns(), {}, dict(header.faults)
     if header.count is None:

@@ -1,0 +1,122 @@
+"""The net under the compiler: new code of a user's plays a few games compiled and as plain Python.
+
+Python's meaning is the right one. If the two differ, no result can be trusted.
+"""
+
+import hashlib
+import io
+import threading
+from collections.abc import Iterator
+from contextlib import redirect_stdout, suppress
+from dataclasses import replace
+
+import numpy as np
+
+from meeplesim._src.sim.basics.errors import InputError
+from meeplesim._src.sim.compiler import cache
+from meeplesim._src.sim.compiler.identity import identify
+from meeplesim._src.sim.compiler.toolchain import toolchain
+from meeplesim._src.sim.define.limits import users_definition
+from meeplesim._src.sim.parts.records import bytes_of
+from meeplesim._src.sim.play.batch import Batch
+from meeplesim._src.sim.play.engine import Control, Engine, StoppedError, Worker
+from meeplesim._src.sim.play.failures import GameError
+from meeplesim._src.sim.play.match import Match
+
+_MOST_DEALS = 6
+_ENOUGH_DECISIONS = 250
+_MOST_SECONDS = 5
+"""Plain Python may be very slow. The time limits only how much is compared."""
+_ADVICE = "That is a fault in meeplesim's compiler. Write that code more simply, or use --plain"
+
+_compared: set[str] = set()
+
+
+def _ending(engine: Engine, deal: int, control: Control) -> tuple[bytes, int]:
+    """The rows of a deal and its last position, and the decisions in its last game."""
+    worker = Worker(engine, deal, 1)
+    roster = np.array([worker.seats(entrant) for entrant in engine.batch.entrants])
+    rows = worker.play(roster, engine.seatings, control)
+    state = bytes_of(worker.bench["state"])
+    layout = engine.batch.rules.game.state_layout
+    whole_numbers = np.ones(layout.itemsize, bool)
+    for offset, size in _fractions_in(layout, 0):  # their last digits may differ
+        whole_numbers[offset : offset + size] = False
+    return rows.tobytes() + state[whole_numbers].tobytes(), int(worker.bench["decisions"])
+
+
+def _fractions_in(layout: np.dtype, offset: int) -> Iterator[tuple[int, int]]:
+    if layout.base.kind == "f":
+        yield offset, layout.itemsize
+    for start in (
+        range(offset, offset + layout.itemsize, layout.base.itemsize) if layout.base.names else ()
+    ):
+        for kind, place, *_ in (layout.base.fields or {}).values():
+            yield from _fractions_in(kind, start + place)
+
+
+def _first_difference(compiled: Batch, plain: Batch, deal: int) -> str:
+    """Plays the deal again, move by move."""
+    game = compiled.rules.game
+    for number in range(deal * compiled.games_per_deal, (deal + 1) * compiled.games_per_deal):
+        one, other = Match.of(compiled, number + 1), Match.of(plain, number + 1)
+        told = f"game {game.name} is set up differently"
+        while one.memory_bytes() == other.memory_bytes() and not one.over:
+            at = f"at decision {one.moves_made + 1}"
+            if one.legal_moves() != other.legal_moves():
+                return f"game {game.name} allows other moves {at}"
+            if (move := one.choose()) != other.choose():
+                strategy = one.players[one.seat].entrant.strategy
+                return f"strategy {strategy.name} ({users_definition(strategy.choose)}) chooses another move {at}"
+            one.apply(move)
+            other.apply(move)
+            told = f"in game {game.name}, the move {game.named_moves[move].kind.name} has another effect {at}"
+        if one.memory_bytes() != other.memory_bytes():
+            return told
+    return f"game {game.name} is scored differently"
+
+
+def _compare(engine: Engine) -> None:
+    batch = engine.batch
+    entrants = tuple(each.as_plain_python() for each in batch.entrants)
+    rules = replace(batch.rules, plain=not batch.rules.game.built_in)
+    plain_batch = replace(batch, rules=rules, entrants=entrants)
+    plain_engine, control, decisions = Engine(plain_batch), Control(), 0
+    timer = threading.Timer(_MOST_SECONDS, control.stop)
+    timer.start()
+    try:
+        for deal in range(_MOST_DEALS):
+            try:
+                expected, length = _ending(engine, deal, control)
+            except GameError:  # the run itself will come to it, and explain it
+                return
+            if _ending(plain_engine, deal, control)[0] != expected:
+                where = _first_difference(batch, plain_batch, deal)
+                raise InputError(
+                    f"when compiled, and in Python, {where} of deal {deal + 1}. {_ADVICE}"
+                )
+            decisions += length * batch.games_per_deal
+            if decisions >= _ENOUGH_DECISIONS:
+                return
+    finally:
+        timer.cancel()
+
+
+def compare_once(engine: Engine) -> None:
+    """Compare the user's code in an engine's batch, unless that has been done before."""
+    batch = engine.batch
+    functions = [*batch.rules.game.functions.values()] if not batch.rules.game.built_in else []
+    own = [each for each in batch.entrants if each.as_plain_python() != each]
+    functions += [each.strategy.choose for each in own]
+    identities = [identify(each, {}) for each in functions]
+    # What extends numba has no meaning in Python to compare with.
+    if batch.rules.plain or not identities or any(each.extends_numba for each in identities):
+        return
+    described = repr((sorted(each.digest for each in identities), toolchain()))
+    key = "compared-" + hashlib.sha256(described.encode()).hexdigest()[:32]
+    if key in _compared or cache.read(key) is not None:
+        return
+    with suppress(StoppedError), redirect_stdout(io.StringIO()):  # the user's own prints
+        _compare(engine)
+    _compared.add(key)
+    cache.write(key, b"")
