@@ -6,5 +6,6 @@ from pathlib import Path
 
 project = tomllib.loads(Path("pyproject.toml").read_text(encoding="utf-8"))["project"]
 extras = project["optional-dependencies"]
-for requirement in (*project["dependencies"], *extras["cluster"], *extras["pettingzoo"]):
+readers = [each for each in extras["test"] if each.startswith("duckdb")]  # the manual shows it
+for requirement in (*project["dependencies"], *extras["cluster"], *extras["pettingzoo"], *readers):
     print(re.sub(r">=([\d.]+).*", r"==\1.*", requirement))

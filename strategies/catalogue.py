@@ -12,15 +12,14 @@ from meeplesim._src.sim.games.catalogue import built_in_folders
 
 _ANY_GAME = "any_game"
 LEARNED = ("learned", "master")
-"""These play only when they are named. They give way to a user's strategy of the same name, since
-release 1.0.0 left the names free."""
+"""These play only when they are named."""
 _users_strategies: dict[tuple[str | None, str], Strategy] = {}
 
 
 def register_strategy(strategy: Strategy) -> None:
     games = built_in_folders()
     rivals = [name for name in games if folded(name) == folded(strategy.game or name)]
-    if folded(strategy.name) in map(folded, _built_in_modules(*rivals).keys() - LEARNED):
+    if folded(strategy.name) in map(folded, _built_in_modules(*rivals)):
         raise InputError(f"{strategy.name} is a built-in strategy's name; give yours another")
     _users_strategies[strategy.game and folded(strategy.game), strategy.name] = strategy
 

@@ -35,7 +35,6 @@ def challenge(
     challenger: Entrant,
     opponents: Sequence[Entrant],
     seed: int,
-    every_order: bool = False,
 ) -> Batch:
     """The challenger is strategy 0. It is seated alike whether or not an opponent is its twin.
 
@@ -44,7 +43,7 @@ def challenge(
     opponents = opponents[: len(rules.sides) - 1]
     rivals = list(dict.fromkeys(opponent.label for opponent in opponents))
     seating = (0, *(1 + rivals.index(each.label) for each in opponents))
-    seatings = balanced_seatings(seating, every_order=every_order)
+    seatings = balanced_seatings(seating)
     entrants = {entrant.label: entrant for entrant in (challenger, *opponents)}
     index = [0, *map(list(entrants).index, rivals)]
     renumbered = tuple(
@@ -90,10 +89,7 @@ class Tuner:
         seed = seed_for(self.seed, generation)
         purpose, at_each_table = Candidate(generation), []
         for rules, opponents in self.tables:
-            batches = [
-                challenge(rules, each, opponents, seed, self.conductor.every_order)
-                for each in distinct.values()
-            ]
+            batches = [challenge(rules, each, opponents, seed) for each in distinct.values()]
             deals = max(1, int(games / len(self.tables) / len(batches) / len(rules.sides)))
             outcomes = self.conductor.run([Job(purpose, (batch,), deals) for batch in batches])
             at_each_table.append(_merits([each.summary for each in outcomes], rules))

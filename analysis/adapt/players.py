@@ -8,7 +8,7 @@ import hashlib
 import json
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import partial
 
@@ -17,7 +17,6 @@ from meeplesim._src.analysis.adapt.optimiser import free_parameters, retuned
 from meeplesim._src.analysis.adapt.results import TRAINED
 from meeplesim._src.analysis.adapt.training import player_file_of, seated, trained
 from meeplesim._src.analysis.conduct.conductor import Conductor, seed_for
-from meeplesim._src.analysis.request.revisions import Revision
 from meeplesim._src.analysis.stats.repeats import Repeating
 from meeplesim._src.sim.basics import notices
 from meeplesim._src.sim.basics.errors import InputError, RunError
@@ -86,11 +85,11 @@ def _tuned(conductor: Conductor, batch: Batch, budget: int, seed: int) -> Batch:
         with suppress(OSError, ValueError, TypeError, AttributeError):  # then it is tuned again
             kept = zip(batch.entrants, json.loads((store.folder / name).read_bytes()), strict=True)
             return replace(batch, entrants=tuple(each.changed(found) for each, found in kept))
-    seating, is_aside = batch.seatings[0][0], Revision.TUNING_ASIDE in conductor.revisions
-    with _aside(conductor.runner) if is_aside else nullcontext():
+    seating = batch.seatings[0][0]
+    with _aside(conductor.runner):
         lineup = retuned(conductor, batch.rules, [batch.entrants[i] for i in seating], budget, seed)
     entrants = tuple(lineup[seating.index(index)] for index in range(len(batch.entrants)))
-    if store is not None and is_aside:
+    if store is not None:
         found = [
             {name: value for name, value in new.given.items() if name not in old.given}
             for old, new in zip(batch.entrants, entrants, strict=True)
@@ -187,9 +186,8 @@ def adapted(
     conductor: Conductor, adapting: Adapting, batches: Sequence[Batch], seed: int
 ) -> list[list[Batch]]:
     """`[batch][repeat]`: each batch, with its players fitted to its rules."""
-    if Revision.TUNING_ASIDE in conductor.revisions:
-        sets = "one set" if len(batches) == 1 else f"each of {len(batches):,} sets"
-        notices.say(f"Adapting the players to {sets} of rules, by {adapting}.")
+    sets = "one set" if len(batches) == 1 else f"each of {len(batches):,} sets"
+    notices.say(f"Adapting the players to {sets} of rules, by {adapting}.")
     seeds = [_seed_of(repeat, seed) for repeat in range(adapting.repeats)]
     if adapting.retrain:
         return _trained(conductor, [[b] * len(seeds) for b in batches], adapting.budget, seeds)

@@ -12,7 +12,7 @@ from meeplesim._src.sim.play.probes.kinds import KindReader, range_label
 
 @dataclass(frozen=True)
 class MoveSet:
-    """A kind of move, or the part of one that has a certain argument. `moves` gives it this name."""
+    """A kind of move, or the part of one with a certain argument, named as in `moves`."""
 
     name: str
     moves: frozenset[int]
@@ -40,7 +40,7 @@ class Usage:
 
 
 def _move_sets(rules: Rules) -> Iterator[MoveSet]:
-    for split in KindReader(rules.game, {}).usual(has_rounds=False):
+    for split in KindReader(rules, {}).usual():
         if split.kind.conditions:
             continue
         if (gauge := split.by) is None:

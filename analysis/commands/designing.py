@@ -14,6 +14,7 @@ from meeplesim._src.analysis.commands.flags import (
     PLAYERS,
     RULES,
     SEED,
+    THREADS,
     flag,
     games_option,
     option,
@@ -61,7 +62,7 @@ def new(**arguments: Any) -> None:
 @section.command()
 @together(GAME, strategy_option("A strategy to check."), PLAYERS)
 @games_option("Games for each check.")
-@together(SEED, RULES, LOAD, PLAIN, JSON)
+@together(SEED, RULES, LOAD, PLAIN, THREADS, JSON)
 def check(**arguments: Any) -> None:
     """Try a game or a strategy for faults.
 

@@ -66,10 +66,8 @@ RULES = together(
     option("--rules", "FILE.toml", "Apply a rules file, after the variants."),
     repeated("--set", metavar="OPTION=VALUE", help="Set one option, after the rules file."),
 )
-WORKERS = together(
-    click.option("--workers", type=int, metavar="N", help="Threads. By default, one a core."),
-    option("--scheduler", "ADDRESS", "Play on a Dask cluster."),
-)
+THREADS = click.option("--workers", type=int, metavar="N", help="Threads. By default, one a core.")
+WORKERS = together(THREADS, option("--scheduler", "ADDRESS", "Play on a Dask cluster."))
 OUT = option("--out", "DIR", "Store every game there, for `report`, `resume` and `replay`.")
 STUDY = together(SEED, RULES, LOAD, PLAIN, WORKERS, OUT, REPORT, JSON)
 

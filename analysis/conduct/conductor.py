@@ -7,8 +7,6 @@ from typing import Any
 
 from meeplesim._src.analysis.conduct.run import CommonArguments, Nothing, Run
 from meeplesim._src.analysis.request.arguments import PathLike, Request, TableArguments
-from meeplesim._src.analysis.request.revisions import Revision
-from meeplesim._src.sim.basics.errors import InputError
 from meeplesim._src.sim.basics.spelling import parse_count
 from meeplesim._src.sim.define.game import Game
 from meeplesim._src.sim.define.options import Integer
@@ -95,13 +93,7 @@ class Conductor(Request):
                 store.study = lambda: self.so_far().as_stored(command)
                 if store.is_resumed:
                     self.needs_python |= store.before.study.needs_python
-                    self._keep_to(store.before.study.revisions)
             yield
-
-    def _keep_to(self, revisions: Sequence[str]) -> None:
-        if not self.revisions.issuperset(revisions):
-            raise InputError("a later release planned its games; upgrade meeplesim")
-        self.revisions = frozenset(map(Revision, revisions))
 
     def so_far(self) -> Run:
         store, seconds = self.runner.store, self.runner.seconds
@@ -115,7 +107,6 @@ class Conductor(Request):
             skipped=self.skipped,
             seconds=seconds,
             partial=not self.is_finished,
-            revisions=sorted(each.value for each in self.revisions),
             outcomes=self.runner.outcomes,
         )
 

@@ -44,7 +44,6 @@ class Run:
     skipped: list[dict[str, Any]]
     seconds: float
     partial: bool
-    revisions: list[str]
     outcomes: list[Outcome[Any]]
 
     @property
@@ -61,7 +60,6 @@ class Run:
             self.skipped,
             self.seconds,
             self.partial,
-            self.revisions,
         )
 
     @classmethod
@@ -76,7 +74,6 @@ class Run:
             skipped=stored.skipped,
             seconds=stored.seconds,
             partial=stored.partial,
-            revisions=stored.revisions,
             outcomes=outcomes,
         )
 

@@ -119,8 +119,7 @@ class Study(Result):
     @classmethod
     @abstractmethod
     def _conduct(cls, conductor: Conductor, *arguments: Any, **own: Any) -> None:
-        """Check the study's own arguments, and play. The same request plays the same jobs,
-        in every release: see `Revision`."""
+        """Check the study's own arguments, and play. The same request plays the same jobs."""
 
     @abstractmethod
     def _findings(self) -> list[str]: ...

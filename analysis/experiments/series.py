@@ -20,7 +20,7 @@ from meeplesim._src.analysis.output.result import writable_folder
 from meeplesim._src.analysis.request.arguments import PathLike
 from meeplesim._src.sim.basics import notices
 from meeplesim._src.sim.basics.errors import InputError, RunError
-from meeplesim._src.sim.basics.paths import writable_file
+from meeplesim._src.sim.basics.paths import locked, writable_file
 from meeplesim._src.sim.play.jobs import SetbackError
 from meeplesim._src.sim.storage.manifest import FILE, as_json
 from meeplesim._src.sim.storage.reading import StoredRun
@@ -129,16 +129,10 @@ class Series:
 
     @contextmanager
     def _locked(self) -> Iterator[None]:
-        from filelock import FileLock, Timeout
-
         if self._out is None:
             yield
             return
-        lock = FileLock(writable_folder(self._out, "the experiments") / LOCK, blocking=False)
-        try:
-            lock.acquire()
-        except Timeout:
-            raise InputError(f"another process is writing to {self._out}") from None
+        lock = locked(writable_folder(self._out, "the experiments") / LOCK, self._out)
         try:
             yield
         finally:

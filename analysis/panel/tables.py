@@ -20,6 +20,8 @@ from meeplesim._src.sim.results.rows import Rows
 
 PANEL, MIXED = "the panel", "mixed tables"
 _MOST_SEATINGS = 300
+_SHARED_MISTAKES = 0.005
+"""Room in a seat's win rate for small mistakes that all the voters make and no attacker finds."""
 _BY_SEAT = ("seat_win_rate", "team_win_rate")
 
 
@@ -114,7 +116,7 @@ class PanelSummary(Summary):
         """How far better play might lower a seat's win rate, and how far it might raise it."""
         others = [each for each in range(self._entries(measure)) if each != entry]
         lower = sum(self._gain(measure, each) for each in others) / max(len(others), 1)
-        return lower, self._gain(measure, entry)
+        return lower + _SHARED_MISTAKES, self._gain(measure, entry) + _SHARED_MISTAKES
 
     def _exact(self, measure: str, entry: int) -> Estimate | None:
         if not (solution := self.inquiry.solution):

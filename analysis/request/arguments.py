@@ -7,7 +7,6 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NoReturn, TypeAlias, TypedDict, TypeVar, Unpack
 
-from meeplesim._src.analysis.request.revisions import Revision
 from meeplesim._src.sim.basics.errors import InputError, unknown
 from meeplesim._src.sim.basics.paths import located
 from meeplesim._src.sim.basics.spelling import ascii_punctuation, folded
@@ -150,12 +149,6 @@ class Request:
         """The user's own, which every batch works out."""
         self.skipped: list[dict[str, Any]] = []
         """What could not be played, as `players`, `what` and `reason`."""
-        self.revisions = frozenset(Revision)
-        """Fewer, when an older run is resumed."""
-
-    @property
-    def every_order(self) -> bool:
-        return Revision.BALANCED_NEIGHBOURS not in self.revisions
 
     def make_entrants(self, specs: StrategySpec | Sequence[StrategySpec]) -> list[Entrant]:
         self.needs_python |= _holds_strategy(specs)
@@ -182,10 +175,8 @@ class Request:
         """By default the requested line-up and seed."""
         lineup = fill_seats(self.entrants if entrants is None else entrants, rules.players)
         seed = self.seed if seed is None else seed
-        batch = Batch.of(
-            rules, lineup, seed, fixed_seats=self.fixed_seats, every_order=self.every_order
-        )
-        return replace(batch, metrics=self.metrics, with_stages=Revision.STAGES in self.revisions)
+        batch = Batch.of(rules, lineup, seed, fixed_seats=self.fixed_seats)
+        return replace(batch, metrics=self.metrics, with_stages=True)
 
     def skip(self, players: int, what: str, error: ImpossibleError) -> None:
         self.skipped.append({"players": players, "what": what, "reason": str(error)})

@@ -16,7 +16,14 @@ from typing import Any, TypeAlias
 from meeplesim._src.analysis.request.arguments import Request
 from meeplesim._src.sim.basics.errors import InputError, unknown
 from meeplesim._src.sim.basics.paths import located
-from meeplesim._src.sim.basics.spelling import ascii_punctuation, folded, format_value
+from meeplesim._src.sim.basics.spelling import (
+    ascii_punctuation,
+    folded,
+    format_value,
+    shielded,
+    unshielded,
+)
+from meeplesim._src.sim.define.cards import card_names
 from meeplesim._src.sim.define.game import Game
 from meeplesim._src.sim.define.option_parts import whole_name
 from meeplesim._src.sim.define.rules import (
@@ -37,7 +44,7 @@ ChangeSpec: TypeAlias = str | os.PathLike[str] | Game | Mapping[str, Any] | Iter
 """A text, a path, a game, a mapping of options, a mapping of labels to those, or a list."""
 
 MOST_CHANGES = 100
-_LABELLED = re.compile(r"(.*)(?::\s|\uff1a)(.*)", re.DOTALL)
+_LABELLED = re.compile(r"(.*):\s(.*)", re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -132,18 +139,20 @@ def _change(base: Game, label: str | None, parts: Sequence[str | Game]) -> Chang
     return Change(label.strip(), f"{label.strip()}: {text}", game, layers)
 
 
-def _parts(spec: ChangeSpec) -> list[str | Game]:
+def _parts(spec: ChangeSpec, names: Sequence[str]) -> list[str | Game]:
     if isinstance(spec, Game):
         return [spec]
     if isinstance(spec, str | os.PathLike):
         text = os.fspath(spec)
-        return [text] if _is_file(text) else list(map(str.strip, re.split("[;\uff1b]", text)))
+        if _is_file(text):
+            return [text]
+        return [unshielded(part.strip()) for part in shielded(text, names).split(";")]
     if isinstance(spec, Mapping):
         plain = {name: getattr(v, "tolist", lambda v=v: v)() for name, v in spec.items()}
         return [f"{name}={format_value(value)}" for name, value in plain.items()]
     if not isinstance(spec, Iterable):
         raise InputError(f"{spec!r} is no change: give a variant, a file, options or a game")
-    return [part for each in spec for part in _parts(each)]
+    return [part for each in spec for part in _parts(each, names)]
 
 
 def _holds_options(game: Game, spec: Mapping[str, Any]) -> bool:
@@ -155,14 +164,20 @@ def _holds_options(game: Game, spec: Mapping[str, Any]) -> bool:
 
 
 def _read(game: Game, spec: ChangeSpec) -> list[Change]:
+    names = card_names(game.options)
     if isinstance(spec, Mapping) and not (spec and _holds_options(game, spec)):
         # An empty mapping of options is the base itself.
-        return [_change(game, str(label), _parts(each) or [game]) for label, each in spec.items()]
-    if isinstance(spec, str) and not _is_file(spec) and (found := _LABELLED.fullmatch(spec)):
-        return [_change(game, found[1], _parts(found[2]))]
+        return [
+            _change(game, str(label), _parts(each, names) or [game]) for label, each in spec.items()
+        ]
+    is_text = isinstance(spec, str) and not _is_file(spec)
+    if is_text and (
+        found := _LABELLED.fullmatch(shielded(str(spec).replace("\uff1a", ": "), names))
+    ):
+        return [_change(game, unshielded(found[1]), _parts(unshielded(found[2]), names))]
     if isinstance(spec, Iterable) and not isinstance(spec, str | Mapping):
         return [change for each in spec for change in _read(game, each)]
-    return [_change(game, None, _parts(spec))]
+    return [_change(game, None, _parts(spec, names))]
 
 
 def read_changes(game: Game, specs: ChangeSpec) -> list[Change]:

@@ -18,13 +18,13 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
-from functools import partial
 from itertools import product
 from typing import Any, TypeAlias
 
 from meeplesim._src.analysis.request.arguments import Request
 from meeplesim._src.sim.basics.errors import InputError
-from meeplesim._src.sim.basics.spelling import ascii_punctuation, folded, format_value
+from meeplesim._src.sim.basics.spelling import folded, format_value, shielded, unshielded
+from meeplesim._src.sim.define.cards import card_names
 from meeplesim._src.sim.define.option_parts import OptionPart, read_part, whole_name
 from meeplesim._src.sim.define.options import IntegerGrid, IntegerList, Number
 from meeplesim._src.sim.define.rules import ImpossibleError, Rules, overlaid
@@ -142,9 +142,9 @@ def _slot(entrants: Sequence[Entrant], spelled: str) -> int:
 
 def _target(request: Request, name: str) -> Dimension:
     game, whole = request.game, folded(whole_name(name))
-    if not whole or re.search(r"[\[\]*]", whole):
+    if not whole or re.search(r"[\[\]*]", whole_name(name)):
         raise InputError(
-            f"cannot vary {name!r}; write OPTION, OPTION[N], OPTION* or STRATEGY.PARAM"
+            f"cannot vary {unshielded(name)!r}; write OPTION, OPTION[N], OPTION* or STRATEGY.PARAM"
         )
     if whole == "players":
         raise InputError("vary the number of players with --players, as in --players 2-4")
@@ -152,6 +152,12 @@ def _target(request: Request, name: str) -> Dimension:
     # An option's own name may hold a dot, as a card's does.
     if not owner or any(folded(each).startswith(f"{folded(owner)}.") for each in game.options):
         return Dimension(**vars(read_part(name, game.options, "option", game.name)))
+    if "." in owner:
+        outer, _, inner = owner.partition(".")
+        raise InputError(
+            f"{parameter} belongs to a strategy inside {outer}, so it cannot be varied; compare its "
+            f"values with `tournament`, as in -s '{outer}:{inner}=[STRATEGY:{parameter}=VALUE]'"
+        )
     slot = _slot(request.entrants, owner)
     strategy = request.entrants[slot].strategy
     part = read_part(parameter, strategy.params, "parameter", strategy.name)
@@ -179,7 +185,7 @@ def read_axes(request: Request, vary: Vary | None, *, whole_grid: bool = True) -
         texts = [vary] if isinstance(vary, str) else list(vary or ())
     axes: list[Dimension] = []
     for text in texts:
-        name, equals, values = ascii_punctuation(str(text)).partition("=")
+        name, equals, values = shielded(str(text), card_names(request.game.options)).partition("=")
         if not (equals and name.strip() and values.strip()):
             raise InputError(f"{text!r} is not of the form NAME=VALUES, such as hand_size=3..7")
         axis = _with_values(_target(request, name), values.strip())
@@ -260,7 +266,8 @@ def batch_at(
     keys += keys[-1:] * (len(fill_seats(entrants, players)) - len(keys))
     distinct = dict(zip(keys, entrants, strict=False))
     seating = tuple(map(list(distinct).index, keys))
-    rotated = partial(balanced_seatings, every_order=request.every_order)
-    seatings = ((seating,),) if request.fixed_seats else rotated(seating)
+    seatings = ((seating,),) if request.fixed_seats else balanced_seatings(seating)
     rules = rules_at(request, players, axes, values)
-    return Batch(rules, tuple(distinct.values()), seatings, request.seed, request.metrics)
+    return Batch(
+        rules, tuple(distinct.values()), seatings, request.seed, request.metrics, with_stages=True
+    )

@@ -2,7 +2,6 @@
 
 import json
 import re
-import shlex
 from pathlib import Path
 
 from meeplesim._src import strategies
@@ -10,6 +9,7 @@ from meeplesim._src.analysis.output.document import Document
 from meeplesim._src.analysis.request.arguments import PathLike
 from meeplesim._src.analysis.tools.listings import Listing
 from meeplesim._src.sim import games
+from meeplesim._src.sim.basics.command_line import quoted
 from meeplesim._src.sim.basics.errors import InputError, RunError
 from meeplesim._src.sim.basics.spelling import folded, match_name
 from meeplesim._src.sim.games.catalogue import built_in_folders
@@ -77,7 +77,7 @@ def new(name: str, game: str | None = None, *, out: PathLike | None = None) -> L
             (folder / file).write_text(text, encoding="utf-8")
     except OSError as error:
         raise RunError(f"cannot write to {folder}: {error.strerror}") from error
-    load = f"--load {shlex.quote(str(folder))}"
+    load = f"--load {quoted(str(folder))}"
     if game is None:
         title, next_step = f"Wrote {name} to {folder}", f"Study it:   meeplesim simulate {name}"
         where = f"Edit the rules in {folder / 'game.py'}, and the cards in {folder / 'cards.csv'}."

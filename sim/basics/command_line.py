@@ -1,6 +1,7 @@
 """Writes a command line that a person can paste."""
 
 import os
+import re
 import shlex
 import subprocess
 from collections.abc import Mapping, Sequence
@@ -10,6 +11,14 @@ from meeplesim._src.sim.basics.spelling import format_value
 
 _FLAGS = {"strategies": "-s", "variants": "--variant", "metrics": "--metric", "targets": "--target"}
 _FLAGS |= {"kinds": "--kind", "fields": "--field", "sources": "--source"}
+
+
+def quoted(word: str) -> str:
+    """One word, as this system's shell needs it. cmd.exe knows only double quotes."""
+    if os.name != "nt":
+        return shlex.quote(word)
+    text = subprocess.list2cmdline([word])
+    return f'"{text}"' if text == word and re.search(r"[<>|&^()]", word) else text
 
 
 def _words(value: Any) -> list[str]:
@@ -31,4 +40,4 @@ def command_line(command: str, arguments: Mapping[str, Any], positional: Sequenc
         elif name not in positional and value is not None and value is not False:
             words += [word for item in _words(value) for word in (flag, item)]
     words += last
-    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
+    return " ".join(map(quoted, words))

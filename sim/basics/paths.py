@@ -2,13 +2,16 @@
 
 import os
 import secrets
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from meeplesim._src.sim.basics.errors import InputError, RunError
+
+if TYPE_CHECKING:
+    from filelock import FileLock
 
 _START: ContextVar[Path | None] = ContextVar("start", default=None)
 
@@ -42,10 +45,30 @@ def writable_file(path: str | os.PathLike[str], what: str) -> Path:
                 raise InputError(f"cannot write {what} to {target}: it is read-only")
             if not target.is_file():
                 return target
-        tempfile.TemporaryFile(dir=target.parent).close()
+        # Not `tempfile`, which on Windows tries for ever in a folder that it may not write to.
+        probe = target.parent / draft_name()
+        probe.touch(exist_ok=False)
+        probe.unlink()
     except OSError as error:
         raise InputError(f"cannot write {what} to {target}: {error.strerror}") from None
     return target
+
+
+def locked(file: Path, folder_name: object) -> "FileLock":
+    """A lock that is held, so that no other process writes to its folder."""
+    from filelock import FileLock, Timeout
+
+    lock = FileLock(file, blocking=False, thread_local=False)
+    try:
+        lock.acquire()
+    except Timeout:
+        raise InputError(f"another process is writing to {folder_name}") from None
+    except NotImplementedError:
+        raise InputError(
+            f"the disk of {folder_name} cannot lock files; store it on another, or upgrade the "
+            "package filelock"
+        ) from None
+    return lock
 
 
 def draft_name() -> str:

@@ -100,8 +100,8 @@ def split_setting(text: str) -> tuple[str, str]:
     """The two sides of `NAME=VALUE`."""
     name, equals, value = ascii_punctuation(text).partition("=")
     if not (equals and name.strip() and value.strip()):
-        raise InputError(f"{text!r} is not of the form NAME=VALUE")
-    return name.strip(), value.strip()
+        raise InputError(f"{unshielded(text)!r} is not of the form NAME=VALUE")
+    return unshielded(name.strip()), unshielded(value.strip())
 
 
 def format_value(value: Any) -> str:

@@ -1,7 +1,9 @@
 """Finds the functions and values that a function reads, and says whose they are."""
 
 import dis
+import os
 import sys
+import sysconfig
 from collections import ChainMap
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
@@ -21,13 +23,20 @@ CORE = "meeplesim._src.sim."
 """How the module names of the engine and the built-in games begin."""
 LOADED = "meeplesim_loaded_"
 """How the module names of users' loaded files begin."""
-_LIBRARIES = sys.stdlib_module_names | {"numpy", "numba", "llvmlite", "scipy", "pandas", "pyarrow"}
-_LIBRARIES |= {"typing_extensions"}
+_LIBRARIES = {"numpy", "numba", "llvmlite", "scipy", "pandas", "pyarrow", "typing_extensions"}
 _MEMOISED = type(lru_cache(len))
+
+
+@cache
+def _is_pythons_own(file: str | None) -> bool:
+    homes = (sysconfig.get_path("stdlib"), sys.base_prefix + os.sep + "DLLs")
+    return file is None or os.path.realpath(file).startswith(tuple(map(os.path.realpath, homes)))
 
 
 def is_library(module_name: str | None) -> bool:
     package = (module_name or "").partition(".")[0]
+    if package in sys.stdlib_module_names:  # unless a user's file has that name, as `turtle.py`
+        return _is_pythons_own(getattr(sys.modules.get(package), "__file__", None))
     return package in _LIBRARIES or package.startswith("namedtuple_")  # Python makes that up
 
 

@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -93,12 +93,7 @@ class Cards(Axis):
         vars(self).update(table=read, most=most, file=file, reading=reading)
         vars(self).update(vocabularies=_vocabularies(read, numbered))
         vars(self).update(_numbered_words=frozenset(numbered), _columns_with_axes=set())
-        # Learners share what they learn between cards that have a part in common.
-        parts = {
-            Axis(column, self._values(column)): self._places(column).__getitem__
-            for column, cells in read.columns.items()
-            if column != "count" and 1 < len(set(cells)) <= _MOST_IN_A_PART
-        }
+        parts = self._parts_of(read.columns)
         super().__init__("card" if read.has_named_heading else name or "card", read.names, parts)
 
     def __len__(self) -> int:
@@ -114,8 +109,27 @@ class Cards(Axis):
     def _values(self, column: str) -> list[Any]:
         return list(self.vocabularies.get(column) or sorted(set(self.table.columns[column])))
 
-    def _places(self, column: str) -> list[int]:
-        return list(map(self._values(column).index, self.table.columns[column]))
+    def _parts_of(self, columns: Mapping[str, Sequence[Any]]) -> dict[Axis, Callable[[int], int]]:
+        """The columns with a few different values. Cards can be grouped by those."""
+        parts: dict[Axis, Callable[[int], int]] = {}
+        for column, cells in columns.items():
+            values = list(self.vocabularies.get(column) or sorted(set(cells)))
+            if column != "count" and 1 < len(set(cells)) <= _MOST_IN_A_PART:
+                parts[Axis(column, values)] = list(map(values.index, cells)).__getitem__
+        return parts
+
+    def parts_under(
+        self, options: Mapping[str, Any]
+    ) -> tuple[tuple[Axis, tuple[int | None, ...]], ...]:
+        """Each cell is an option, so a card's parts follow the rules in force."""
+        columns = {
+            column: [
+                options.get(f"{name}.{column}", cell)
+                for name, cell in zip(self.labels, cells, strict=True)
+            ]
+            for column, cells in self.table.columns.items()
+        }
+        return Axis(self.name, self.labels, self._parts_of(columns)).parts
 
     def axis(self, column: str) -> Axis:
         """The different values of a column, such as the colours. Words keep the table's order."""
@@ -260,6 +274,10 @@ _CELLS: dict[Any, Any] = {
 def tables_among(options: Mapping[str, Option]) -> list[Cards]:
     cells = [option.place for option in options.values() if isinstance(option, Cell)]
     return list({place.holder: place.cards for place in cells}.values())
+
+
+def card_names(options: Mapping[str, Option]) -> list[str]:
+    return [name for cards in tables_among(options) for name in cards.labels]
 
 
 def files_among(options: Mapping[str, Option]) -> list[Attachment]:

@@ -7,7 +7,8 @@ from types import SimpleNamespace
 from typing import Any
 
 from meeplesim._src.sim.basics.errors import InputError
-from meeplesim._src.sim.basics.spelling import match_name, split_setting
+from meeplesim._src.sim.basics.spelling import match_name, shielded, split_setting
+from meeplesim._src.sim.define.cards import card_names
 from meeplesim._src.sim.define.game import Game
 from meeplesim._src.sim.define.option_parts import OptionPart, read_part
 from meeplesim._src.sim.define.options import pack
@@ -78,7 +79,11 @@ def read_settings(game: Game, settings: Settings) -> dict[str, Any]:
     if isinstance(settings, Mapping):
         pairs = list(settings.items())
     else:
-        pairs = list(map(split_setting, [settings] if isinstance(settings, str) else settings))
+        texts, names = (
+            [settings] if isinstance(settings, str) else settings,
+            card_names(game.options),
+        )
+        pairs = [split_setting(shielded(text, names)) for text in texts]
     values: dict[str, Any] = {}
     for spelled, value in pairs:
         part = _part(game, spelled)

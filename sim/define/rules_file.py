@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from meeplesim._src.sim.basics.errors import InputError
-from meeplesim._src.sim.basics.spelling import folded, parse_value
+from meeplesim._src.sim.basics.spelling import folded, parse_value, shielded, unshielded
 from meeplesim._src.sim.basics.statements import statements, text_of
-from meeplesim._src.sim.define.cards import read_edited_table, tables_among
+from meeplesim._src.sim.define.cards import card_names, read_edited_table, tables_among
 from meeplesim._src.sim.define.game import Game
 from meeplesim._src.sim.define.option_parts import whole_name
 from meeplesim._src.sim.define.options import Depends
@@ -68,7 +68,7 @@ class _Reader:
                 count = _count_of(self.game, self._section)
                 self._note(count, f"[players.{count}]", line)
         elif not (equals and key.strip() and value.strip()):
-            raise InputError(f"expected OPTION = VALUE, not {statement[:60]!r}")
+            raise InputError(f"expected OPTION = VALUE, not {unshielded(statement)[:60]!r}")
         else:
             *section, name = self._section + _key_parts(key)
             if list(map(folded, section[-1:])) in self._cards:
@@ -83,7 +83,7 @@ class _Reader:
             if folded(named := str(parse_value(value))) != folded(self.game.name):
                 raise InputError(f"these rules are for {named!r}, not for {self.game.name}")
             return
-        setting = read_settings(self.game, {name: value})
+        setting = read_settings(self.game, {unshielded(name): unshielded(value)})
         self._note(count, next(iter(setting)), line)
         target = (
             self.rules.general if count is None else self.rules.by_players.setdefault(count, {})
@@ -96,7 +96,8 @@ def read_rules_file(game: Game, path: str | Path) -> RulesFile:
     if Path(path).suffix.lower() in SUFFIXES:
         return RulesFile(read_edited_table(game.options, str(path)))
     reader = _Reader(game)
-    for line, statement in statements(text_of(Path(path), "rules file")):
+    text = text_of(Path(path), "rules file").replace('\\"', '"').replace("\\\\", "\\")
+    for line, statement in statements(shielded(text, card_names(game.options))):
         try:
             reader.read(line, statement)
         except InputError as error:

@@ -43,6 +43,12 @@ class Axis:
     def __repr__(self) -> str:
         return f"<axis {self.name}>"
 
+    def parts_under(
+        self, options: Mapping[str, object]
+    ) -> tuple[tuple["Axis", tuple[int | None, ...]], ...]:
+        """Its parts when the game's options have these values."""
+        return self.parts
+
     def size(self, seats: int) -> int:
         """How many things it has, in a game with room for so many seats."""
         return seats if self == SEAT else len(self.labels)

@@ -34,14 +34,11 @@ class Batch:
         seed: int,
         *,
         fixed_seats: bool = False,
-        every_order: bool = False,
     ) -> "Batch":
         """The batch for one entrant a seat. Equal entrants count as one strategy."""
         entrants = {entrant.label: entrant for entrant in lineup}
         seating = tuple(list(entrants).index(entrant.label) for entrant in lineup)
-        seatings = (
-            ((seating,),) if fixed_seats else balanced_seatings(seating, every_order=every_order)
-        )
+        seatings = ((seating,),) if fixed_seats else balanced_seatings(seating)
         return cls(rules, tuple(entrants.values()), seatings, seed)
 
     @property

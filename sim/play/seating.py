@@ -43,7 +43,7 @@ def by_side(rules: Rules, seating: Seating) -> Seating:
     return tuple(held[seat] for seat in range(rules.players))
 
 
-def balanced_seatings(seating: Seating, *, every_order: bool = False) -> Seatings:
+def balanced_seatings(seating: Seating) -> Seatings:
     """The seatings that remove the effects of seat and neighbour from a line-up.
 
     Each deal is played in every rotation. With three or more strategies, successive deals also
@@ -56,7 +56,7 @@ def balanced_seatings(seating: Seating, *, every_order: bool = False) -> Seating
     if strategies == 2:
         return (rotations(seating),)
     count = factorial(len(seating) - 1) // prod(map(factorial, Counter(seating[1:]).values()))
-    if count > _MOST_ORDERS and not every_order:
+    if count > _MOST_ORDERS:
         chosen = balanced_orders(len(seating))
         return tuple(rotations(tuple(seating[who] for who in order)) for order in chosen)
     orders = dict.fromkeys((seating[0], *rest) for rest in permutations(seating[1:]))

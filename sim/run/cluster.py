@@ -27,9 +27,11 @@ _JOBS_THAT_A_WORKER_KEEPS = 4
 
 
 def _versions() -> dict[str, str]:
+    import distributed
     import numba
 
-    return {"meeplesim": sim.__version__, "Python": python_version(), "numba": numba.__version__}
+    own = {"meeplesim": sim.__version__, "Python": python_version()}
+    return own | {"numba": numba.__version__, "distributed": distributed.__version__}
 
 
 def _refuse_other_version(who: str, theirs: Mapping[str, Any], ours: dict[str, str]) -> None:
@@ -113,7 +115,11 @@ class Cluster:
         if self._executor is not None:
             return
         self._client = self._client or self._new_client()
-        give_up_at = time.monotonic() + SECONDS_FOR_A_FIRST_WORKER
+        # A cluster that adapts starts its first worker only once a task is waiting.
+        self._first_task = self._client.submit(int, pure=False)
+        is_ours_to_scale = getattr(self._client.cluster, "_adaptive", None) is not None
+        patience = SECONDS_WITHOUT_WORKERS if is_ours_to_scale else SECONDS_FOR_A_FIRST_WORKER
+        give_up_at = time.monotonic() + patience
         while not self._count_threads():
             if time.monotonic() > give_up_at:
                 raise SetbackError(
@@ -128,14 +134,22 @@ class Cluster:
         import warnings
 
         from distributed import Client
+        from distributed.comm import get_address_host
         from distributed.versions import VersionMismatchWarning
 
         try:
-            with warnings.catch_warnings():
+            get_address_host(self._address)
+        except ValueError as error:
+            raise InputError(f"{self._address!r} is not a scheduler's address: {error}") from None
+        try:
+            with warnings.catch_warnings():  # `_check_versions` refuses those that matter
                 warnings.simplefilter("ignore", VersionMismatchWarning)
                 return Client(self._address, timeout=SECONDS_TO_CONNECT, set_as_default=False)
         except (ValueError, TypeError) as error:
-            raise InputError(f"{self._address!r} is not a scheduler's address: {error}") from None
+            raise SetbackError(
+                f"the scheduler at {self._address} was not understood ({error}); it must have "
+                f"distributed {self._versions['distributed']}, as this machine does"
+            ) from None
         except (OSError, RuntimeError):
             raise SetbackError(
                 f"cannot reach a Dask scheduler at {self._address} (tried for "

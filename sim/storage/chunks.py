@@ -111,12 +111,12 @@ def encode(job: StoredJob, chunk: Sequence[Rows]) -> bytearray:
 
     table, sink = as_table(job.first_batch, chunk), pa.BufferOutputStream()
     integers = [each.name for each in table.schema if pa.types.is_integer(each.type)]
-    # The quickest encoding that stays small: the numbers' high bytes make long runs.
+    # The quickest small encoding that older readers know too, such as DuckDB 1.
     with pq.ParquetWriter(
         sink,
         table.schema,
         use_dictionary=["strategy", "team", "role", "win"],
-        column_encoding=dict.fromkeys(integers, "BYTE_STREAM_SPLIT"),
+        column_encoding=dict.fromkeys(integers, "DELTA_BINARY_PACKED"),
         compression="lz4",
         write_statistics=["batch", "players"],
         write_batch_size=16_384,

@@ -36,7 +36,6 @@ class StoredStudy:
     skipped: list[dict[str, Any]] = field(default_factory=list)
     seconds: float = 0.0
     partial: bool = False
-    revisions: list[str] = field(default_factory=list)
     """The changes to what studies play that had been made when the run began."""
 
 
@@ -95,7 +94,15 @@ class Manifest:
     jobs: list[StoredJob]
 
 
-_JOB_KEYS = ("tag", "deals", "chunk_deals", "deals_stored", "finished", "set_aside")
+_JOB_KEYS = (
+    "tag",
+    "deals",
+    "chunk_deals",
+    "deals_stored",
+    "finished",
+    "set_aside",
+    "has_no_chance",
+)
 
 
 def _unwrapped(value: Any) -> Any:

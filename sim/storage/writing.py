@@ -15,7 +15,7 @@ from typing import Any
 
 from meeplesim._src.sim.basics import notices
 from meeplesim._src.sim.basics.errors import InputError, RunError
-from meeplesim._src.sim.basics.paths import draft_name, located, replacing
+from meeplesim._src.sim.basics.paths import draft_name, located, locked, replacing
 from meeplesim._src.sim.define.cards import files_among
 from meeplesim._src.sim.play.jobs import Job, SetbackError
 from meeplesim._src.sim.storage import attachments, chunks
@@ -109,8 +109,6 @@ class Store:
         """The study sets this. It is asked whenever the manifest is written."""
 
     def _claim(self) -> None:
-        from filelock import FileLock, Timeout
-
         if self.is_resumed:
             StoredRun(self.name)
         elif self.folder.exists() and not self.folder.is_dir():
@@ -119,13 +117,9 @@ class Store:
             _refuse_unless_vacant(self.name)
         self._made = [each for each in (self.folder, *self.folder.parents) if not each.exists()]
         self.folder.mkdir(parents=True, exist_ok=True)
-        try:
-            lock = FileLock(self.folder / LOCK, blocking=False, thread_local=False)
-            lock.acquire()
-        except Timeout:
-            self._made = []
-            raise InputError(f"another process is writing to {self.name}") from None
-        self._lock = lock
+        made, self._made = self._made, []  # what another process is using must not be removed
+        self._lock = locked(self.folder / LOCK, self.name)
+        self._made = made
 
     def dropbox(self) -> Dropbox:
         if self._mark is None:

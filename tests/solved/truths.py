@@ -292,9 +292,8 @@ def false_verdicts(name, review):
     """Each "dead", "dominant" or "unfair" in a review that the exact solution contradicts."""
     exact, moves = truth(name), review.moves
     false = [f"dead {k}" for k in moves[moves.verdict == "dead"].kind if k in exact.needed]
-    false += [
-        f"dominant {k}" for k in moves[moves.verdict == "dominant"].kind if k in exact.avoided
-    ]
+    dominant = moves[moves.verdict == "dominant"].kind
+    false += [f"dominant {kind}" for kind in dominant if not is_dominant(name, kind)]
     status = review.verdicts.set_index("topic").status["seats"]
     if status == "look" and np.ptp(exact.values) < 0.01:
         false.append("unfair")

@@ -35,8 +35,6 @@ class BalanceArguments:
             return None
         if self.retrain:
             games = self.budget * _TRAINING_SHARE
-        elif self.repeats == 1:  # as in runs from before there were repeats
-            games = self.budget * 2 * _TUNING_SHARE
         else:
             games = max(self.budget * _TUNING_SHARE, min(self.budget, _ENOUGH_TO_TUNE))
         return Adapting(self.retrain, max(1, int(games)), self.repeats)

@@ -10,7 +10,8 @@ from meeplesim._src.analysis.request.arguments import Request, listed
 from meeplesim._src.analysis.request.vary import Dimension, Vary, options_at, read_axes
 from meeplesim._src.analysis.studies.balance.search import Point, SearchRange
 from meeplesim._src.sim.basics.errors import InputError
-from meeplesim._src.sim.basics.spelling import ascii_punctuation, folded
+from meeplesim._src.sim.basics.spelling import folded, shielded
+from meeplesim._src.sim.define.cards import card_names
 from meeplesim._src.sim.define.options import Integer, IntegerList, Number
 from meeplesim._src.sim.define.rules import ImpossibleError, Rules
 from meeplesim._src.sim.define.rules_file import RulesFile
@@ -31,7 +32,8 @@ def vary_texts(request: Request, vary: Vary | None) -> list[str]:
     if isinstance(vary, Mapping):
         asked = list(vary.items())
     else:
-        asked = [ascii_punctuation(str(text)).partition("=")[::2] for text in listed(vary)]
+        names = card_names(request.game.options)
+        asked = [shielded(str(text), names).partition("=")[::2] for text in listed(vary)]
     if not asked:
         raise InputError("say what may change with --vary, as in --vary OPTION=0..20")
     texts = []
@@ -47,7 +49,7 @@ def vary_texts(request: Request, vary: Vary | None) -> list[str]:
 
 
 def _entry_by_entry(request: Request, rules: Rules, text: str) -> list[str]:
-    name, _, values = text.partition("=")
+    name, _, values = text.rpartition("=")
     if not (key := _list_varied_by_entry(request, name, values)):
         return [text]
     # A list that was set may leave out the seats that its default has.

@@ -1,7 +1,6 @@
 """`balance`: search for the smallest change of rules that meets a target."""
 
 import os
-import shlex
 from functools import cached_property
 from itertools import count
 from pathlib import Path
@@ -34,6 +33,7 @@ from meeplesim._src.analysis.studies.balance.options import OptionGrid, as_rules
 from meeplesim._src.analysis.studies.balance.plan import confirmed, search_and_confirm
 from meeplesim._src.analysis.studies.balance.targets import Goal, Targets, read_goals, target_texts
 from meeplesim._src.sim.basics import notices
+from meeplesim._src.sim.basics.command_line import quoted
 from meeplesim._src.sim.basics.errors import InputError, RunError
 from meeplesim._src.sim.basics.paths import replacing, writable_file, write_text
 from meeplesim._src.sim.basics.spelling import format_value, parse_count
@@ -214,7 +214,7 @@ class Balance(Study):
         return [
             f"To try {'it' if each.verdict() == 'met' else 'the nearest'}, add to a meeplesim "
             f"command: --players {each.players} "
-            + " ".join(f"--set {shlex.quote(setting)}" for setting in each.settings)
+            + " ".join(f"--set {quoted(setting)}" for setting in each.settings)
             for each in self._confirmations
             if each.changes
         ]

@@ -121,7 +121,7 @@ def weighing(
 
 
 def dealing(batch: Batch, games: int) -> Job[Dealing] | None:
-    if not (holdings := holdings_of(batch.rules.game)):
+    if not (holdings := holdings_of(batch.rules)):
         return None
     purpose = Dealing([each.name for each in holdings], sum(each.is_card for each in holdings))
     probed = ProbedBatch.on(batch, notes_deal=True)

@@ -79,8 +79,6 @@ class Moves(Study):
             raise InputError("--budget is the games for each challenger, so it needs --challenge")
         training = None if budget is None else parse_count(budget, "budget")
         texts, functions = names_and_functions(conductor, kinds, "kind")
-        reader = KindReader(conductor.game, functions)
-        asked = list(map(reader.read, texts))
         second = second_level_of(conductor, True if second_level is None else second_level)
         helper = None if stand_in is None else conductor.make_entrants(stand_in)[0]
         conductor.own = MovesArguments(
@@ -92,8 +90,10 @@ class Moves(Study):
         )
         conductor.notes = notes = MovesNotes()
         batches = conductor.at_each_count(lambda count: conductor.batch(conductor.rules(count)))
+        readers = [KindReader(batch.rules, functions) for batch in batches]
+        splits = [list(map(reader.read, texts)) or reader.usual() for reader in readers]
         conductor.begin()
-        parts = [plan.parts_of(b, asked or reader.usual(b.rules.rounds > 1)) for b in batches]
+        parts = list(map(plan.parts_of, batches, splits))
         games = conductor.games_given or _usual_games(batches[-1], len(parts[-1]))
         conductor.games = games
         if challenge:
@@ -104,7 +104,7 @@ class Moves(Study):
         jobs: list[Job[Any] | None] = []
         for batch, each in zip(batches, parts, strict=True):
             jobs.append(plan.weighing(batch, each, games, helper, is_second=False))
-        if not asked:
+        if not texts:
             jobs += [plan.dealing(batch, games * HANDS_FOR_EACH_GAME) for batch in batches]
         for batch, each in zip(batches, parts, strict=True) if second else ():
             again = conductor.batch(batch.rules, [second] if second else None)

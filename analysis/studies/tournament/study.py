@@ -73,7 +73,8 @@ class Tournament(Study):
     def _conduct(cls, conductor: Conductor) -> None:
         if conductor.fixed_seats:
             raise InputError("a tournament always rotates the seats")
-        entrants = _field(conductor)
+        # In one order, so that the same field plays the same games however it was listed.
+        entrants = sorted(_field(conductor), key=lambda entrant: entrant.label)
         conductor.own = TournamentArguments([entrant.label for entrant in entrants])
 
         def round_robin(players: int) -> Job[RoundRobin]:

@@ -1,6 +1,5 @@
 """`train`: what a player learned, confirmed on fresh deals."""
 
-import shlex
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -25,9 +24,13 @@ from meeplesim._src.analysis.studies.train.notes import (
     TrainNotes,
 )
 from meeplesim._src.analysis.studies.train.plan import TrainingPlan, confirm
-from meeplesim._src.sim.basics.command_line import command_line
+from meeplesim._src.sim.basics.command_line import command_line, quoted
+from meeplesim._src.sim.basics.errors import InputError
+from meeplesim._src.sim.basics.paths import located
+from meeplesim._src.sim.define.attachments import supplying
 from meeplesim._src.sim.define.game import Game
 from meeplesim._src.sim.results.setup import Setup
+from meeplesim._src.sim.storage.attachments import kept
 from meeplesim._src.strategies.lineup import StrategySpec
 
 _STALLING = 0.01
@@ -91,6 +94,11 @@ class _Confirmation:
             is_slight = self.gain.is_share and self.gain.high < NEGLIGIBLE_RATE
             return f"It got stronger: {self._rates()}.{trifle * is_slight}"
         verdict = "It is weaker" if self.gain.high < 0 else "No gain was detected"
+        if self.rival == "random" and self.gain.high >= 0:
+            return (
+                f"It did not get stronger than random: {self._rates()}. Luck may decide the game; "
+                "or, where players guess at each other, sound play may gain nothing on random play."
+            )
         return (
             f"It did not get stronger than {self.rival}. {verdict}: {self._rates()}. Keep to "
             f"{self.rival}, or try a larger --budget."
@@ -126,7 +134,10 @@ class Training(Study):
         run = cls._unread_run(store.before)  # it has its player, so only confirming is left
         conductor.own, conductor.notes = run.own, run.notes
         rival, player = (setup.labels[0] for setup in run.outcomes[0].setups)
-        confirm(conductor, *conductor.make_entrants([player, rival]))
+        if not Path(located(run.own.save)).exists():
+            raise InputError(f"{run.own.save} is gone")
+        with supplying(kept(store.before)):  # the file may have been trained further since
+            confirm(conductor, *conductor.make_entrants([player, rival]))
 
     @classmethod
     def _explained(
@@ -201,7 +212,7 @@ class Training(Study):
         ]
 
     def _closing_lines(self) -> list[str]:
-        return [f"Saved. Seat it with: -s {shlex.quote(_spec(self._own.save))}"]
+        return [f"Saved. Seat it with: -s {quoted(_spec(self._own.save))}"]
 
     def _sections(self) -> list[Section]:
         progress = {each.players: each for each in self._notes.progress}

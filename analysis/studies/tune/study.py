@@ -1,6 +1,5 @@
 """`tune`: optimise a strategy's parameters, and confirm the gain on fresh deals."""
 
-import shlex
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -22,6 +21,7 @@ from meeplesim._src.analysis.stats.sides import merit
 from meeplesim._src.analysis.stats.summary import Measuring, Summary
 from meeplesim._src.analysis.studies.tune.notes import TuneArguments, TuneNotes
 from meeplesim._src.analysis.studies.tune.ranges import range_text, ranges_to_tune
+from meeplesim._src.sim.basics.command_line import quoted
 from meeplesim._src.sim.basics.errors import InputError
 from meeplesim._src.sim.basics.spelling import format_value, parse_count
 from meeplesim._src.sim.define.game import Game
@@ -129,8 +129,7 @@ class Tuning(Study):
             tuner = Tuner(conductor, [(rules, opponents)], conductor.fresh_seed(0))
             best = tuner.tuned(entrant, params, games, must_beat=False)
             batches = tuple(
-                challenge(rules, each, opponents, conductor.seed, conductor.every_order)
-                for each in (entrant, best)
+                challenge(rules, each, opponents, conductor.seed) for each in (entrant, best)
             )
             conductor.run([Job(Measuring(), batches, batches[0].deals_for(conductor.games))])
 
@@ -179,7 +178,7 @@ class Tuning(Study):
     def _closing_lines(self) -> list[str]:
         return [
             f"{self._prefix(each.players)}{'Use' if each.improved else 'Keep'}: "
-            f"-s {shlex.quote(each.recommended)}"
+            f"-s {quoted(each.recommended)}"
             for each in self._confirmations
         ]
 

@@ -18,7 +18,7 @@ from meeplesim._src.sim.parts.records import Array, Layout, Record
 from meeplesim._src.sim.play.interpreter import Interpreter
 from meeplesim._src.sim.play.match import Match
 
-OVERFLOW, INDEXES, CHANCE = "overflow", "indexes", "chance"
+INDEXES, CHANCE = "indexes", "chance"
 """The checks that the audit serves."""
 _FACE_DOWN_NAMES = ("deck", "bag")
 
@@ -175,20 +175,6 @@ class Auditor:
             wrapped = self._wrapped(raw, key, sys._getframe(3))
             self.slips += [wrapped] if wrapped else []
             self._fill(_addresses(_picked(raw, key)))
-        if kind.kind not in "iu" or isinstance(value, np.void):
-            return
-        ends = (value,) if isinstance(value, int) else np.ravel(value).tolist()
-        for number in ends:
-            # All 64 bits may be meant: keys and bit sets use them.
-            if kind.itemsize < 8 and not np.iinfo(kind).min <= number <= np.iinfo(kind).max:
-                problem, is_fault = f"{number:,} does not fit the {8 * kind.itemsize} bits", True
-            elif number % 1:
-                problem, is_fault = f"{number:g} is cut to a whole number for the field", False
-            else:
-                continue
-            name = self._name(raw) if isinstance(raw, np.ndarray) else key
-            problem += f" of {name}" if is_fault else f" {name}"
-            self.slips.append(Slip(OVERFLOW, problem, _line(), is_fault))
 
     @contextmanager
     def watching(self, *, on: bool = True) -> Iterator[None]:

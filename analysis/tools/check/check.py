@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from typing import Any, Unpack
 
+from meeplesim._src.analysis.conduct.conductor import worker_count
 from meeplesim._src.analysis.findings.provenance import skipped_warnings
 from meeplesim._src.analysis.output.document import Document, Section
 from meeplesim._src.analysis.output.members import Tabled, Value
@@ -42,7 +43,9 @@ def _fault(run: Callable[[Trial], None], trial: Trial) -> FaultError | None:
         return fault
     except GameError as error:
         deal, replicate, _ = error.moment
-        return FaultError(str(error), deal * trial.batch.games_per_deal + replicate + 1)
+        found = FaultError(str(error), deal * trial.batch.games_per_deal + replicate + 1)
+        found.is_overflow = error.is_overflow
+        return found
     return None
 
 
@@ -55,9 +58,13 @@ def _command(request: Request, batch: Batch, number: int) -> str:
 
 def _outcomes(request: Request, trial: Trial, checks: Checks) -> Iterator[dict[str, Any]]:
     passed, first = set[str](), next(iter(checks))
+    first_fault = _fault(checks[first], trial)
+    # A number that does not fit ends its game, so that check fails before any other can run.
+    is_overflow = first_fault and first_fault.is_overflow and "overflow" in checks
+    opening = "overflow" if is_overflow else first
     for name, run in checks.items():
-        can_run = name == first or of_games.NEEDS.get(name, first) in passed
-        fault = _fault(run, trial) if can_run else None
+        can_run = name == opening or of_games.NEEDS.get(name, first) in passed
+        fault = first_fault if name == opening else _fault(run, trial) if can_run else None
         if can_run and not fault:
             passed.add(name)
         number, batch = (fault.number, fault.batch) if fault else (0, None)
@@ -113,14 +120,20 @@ class Check(Result):
 
 
 def check(
-    game: str | Game, *, games: int | float | str | None = None, **table: Unpack[TableArguments]
+    game: str | Game,
+    *,
+    games: int | float | str | None = None,
+    workers: int | None = None,
+    **table: Unpack[TableArguments],
 ) -> Check:
     """Try a game, or `strategies`, for faults; by default at every player count.
 
     `check(game, strategies=[mine]).passed`
 
-    Without `strategies`, it checks the game and any loaded strategies for it.
+    Without `strategies`, it checks the game and any loaded strategies for it. `workers` is the
+    most threads to use, and the checks never need more than one.
     """
+    worker_count(workers)
     table["players"] = table.get("players") or "all"
     request, rows = Request(game, **table), []
     count = None if games is None else parse_count(games)

@@ -6,7 +6,7 @@ import numpy as np
 
 from meeplesim._src.sim.define.rules import Rules
 from meeplesim._src.sim.parts.axes import SEAT
-from meeplesim._src.sim.parts.fields import Count, Field, ListOf, OneOf, SetOf
+from meeplesim._src.sim.parts.fields import SetOf
 from meeplesim._src.sim.parts.records import Array, Record
 from meeplesim._src.sim.parts.state import Leaf
 
@@ -25,23 +25,6 @@ def _fields(
             seated = (slice(rules.players if axis == SEAT else None) for axis in leaf.axes)
             index = (*[slice(None)] * records.ndim, *seated)
             yield f"{part}.{leaf.name}", leaf, leaf.of(records)[index]
-
-
-def _limits(field: Field[object], players: int) -> tuple[int | None, int | None]:
-    if isinstance(field, OneOf | ListOf):
-        return -1, field.axis.size(players) - 1
-    if isinstance(field, SetOf):
-        return 0, 2 ** field.axis.size(players) - 1
-    return (field.low, field.high) if isinstance(field, Count) else (None, None)
-
-
-def out_of_range(rules: Rules, positions: Sequence[Record]) -> Iterator[str]:
-    for name, leaf, values in _fields(rules, positions, ("table", "private", "hidden")):
-        low, high = _limits(leaf.field, rules.players)
-        if low is not None and values.min() < low:
-            yield f"{name} falls to {values.min()}, but is declared to be at least {low}"
-        if high is not None and values.max() > high:
-            yield f"{name} rises to {values.max()}, but is declared to be at most {high}"
 
 
 def seeds_in_view(rules: Rules, positions: Sequence[Record]) -> Iterator[str]:

@@ -8,13 +8,13 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from meeplesim._src.analysis.tools.check.audit import CHANCE, INDEXES, OVERFLOW, Auditor, Draw, Slip
-from meeplesim._src.analysis.tools.check.of_fields import out_of_range, seeds_in_view
+from meeplesim._src.analysis.tools.check.audit import CHANCE, INDEXES, Auditor, Draw, Slip
+from meeplesim._src.analysis.tools.check.of_fields import seeds_in_view
 from meeplesim._src.analysis.tools.check.trial import FaultError, Trial
-from meeplesim._src.sim.basics.errors import RunError
+from meeplesim._src.sim.basics.errors import InputError, RunError
 from meeplesim._src.sim.parts.chance import derive
 from meeplesim._src.sim.play.batch import Batch
-from meeplesim._src.sim.play.failures import defined_at
+from meeplesim._src.sim.play.failures import GameError, defined_at
 from meeplesim._src.sim.play.match import Match
 
 _PLAIN = "plain"
@@ -105,7 +105,6 @@ def _follow(audit: _Audit, batch: Batch, number: int) -> int:
         problem = f"it differs with --plain from the compiled game after {guide.moves_made} moves"
         note(Slip(_PLAIN, problem + defined_at(match.game, "apply"), ""))
     auditor.step(match.standings)
-    note(*(Slip(OVERFLOW, each, "") for each in out_of_range(batch.rules, positions)))
     note(*(Slip(CHANCE, each, "") for each in seeds_in_view(batch.rules, positions)))
     return int(guide.moves_made)
 
@@ -135,7 +134,15 @@ def _report(trial: Trial, check: str) -> None:
 
 def numbers_fit(trial: Trial) -> None:
     """Every number fits its field, and the range that the field declares."""
-    _report(trial, OVERFLOW)
+    if trial.skilled is None:
+        return  # every game tests its own numbers, and the trial's have been played
+    try:
+        Trial(trial.skilled, min(trial.deals, trial.skilled.chunk_deals)).rows  # noqa: B018
+    except GameError as error:
+        if error.is_overflow:  # a strategy's own faults are for its own checks
+            raise FaultError(str(error), error.deal + 1, trial.skilled) from error
+    except InputError:
+        pass
 
 
 def indexes_stay_inside(trial: Trial) -> None:

@@ -22,6 +22,8 @@ _MOVES_STEPPED = 1000
 class FaultError(Exception):
     """A check failed, in the game of this number if one game shows it; by default the trial's."""
 
+    is_overflow = False
+
     def __init__(self, problem: str, number: int = 0, batch: Batch | None = None) -> None:
         super().__init__(problem)
         self.number, self.batch = number, batch

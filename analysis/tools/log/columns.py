@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from meeplesim._src.sim.define.game import Game
+from meeplesim._src.sim.define.rules import Rules
 from meeplesim._src.sim.parts.records import Array
 from meeplesim._src.sim.play.probes.gauges import (
     Gauge,
@@ -41,9 +41,10 @@ class Columns:
     """The moves' arguments, and the fields that were asked for."""
 
     def __init__(
-        self, game: Game, fields: Sequence[str], functions: Mapping[str, OfFunction]
+        self, rules: Rules, fields: Sequence[str], functions: Mapping[str, OfFunction]
     ) -> None:
-        gauges = Gauges(game, list(game.named_moves.values()), functions)
+        game = rules.game
+        gauges = Gauges(rules, list(game.named_moves.values()), functions)
         arguments = {name for kind in game.kinds for name in kind.arguments}
         found: list[Gauge] = [
             gauge

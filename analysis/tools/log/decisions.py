@@ -15,6 +15,7 @@ import numpy as np
 
 from meeplesim._src.analysis.conduct.conductor import worker_count
 from meeplesim._src.analysis.findings import sentences
+from meeplesim._src.analysis.findings.unsuited import unsuited_warnings
 from meeplesim._src.analysis.output.document import Document, Section
 from meeplesim._src.analysis.output.members import Tabled, Value
 from meeplesim._src.analysis.output.result import Result
@@ -207,7 +208,7 @@ class Decisions(Result):
         return Document(
             title=f"{setup.game.title}: {count} in {sentences.counted(games, 'game')}",
             subtitle=f"{sentences.lineup(setup)}; seed {setup.seed}.",
-            warnings=self._games.warnings,
+            warnings=[*self._games.warnings, *unsuited_warnings([setup])],
             sections=[Section("The log", [table])],
             footer=[f"Wrote {file}" if file else unsaved, f"Reproduce: {self._command}"],
         )
@@ -246,7 +247,7 @@ def decisions(
     else:
         chosen = _from_seed(source, _USUAL_GAMES if games is None else games, table)
     texts, functions = names_and_functions(chosen.request, fields, "field")
-    columns = Columns(chosen.batch.rules.game, texts, functions)
+    columns = Columns(chosen.batch.rules, texts, functions)
     with closing(_tables(chosen, columns, worker_count(workers))) as tables:
         first, total = next(tables), chosen.deals * chosen.batch.games_per_deal
         log: Any = target.absolute() if target else _gather(tables, first, total)

@@ -10,6 +10,7 @@ from typing import IO, Any, Unpack
 from meeplesim._src.analysis.conduct.failure import failure_report
 from meeplesim._src.analysis.findings import provenance
 from meeplesim._src.analysis.findings.sentences import players_text
+from meeplesim._src.analysis.findings.unsuited import unsuited_warnings
 from meeplesim._src.analysis.output.document import Document, Section
 from meeplesim._src.analysis.output.members import Tabled, Value
 from meeplesim._src.analysis.output.result import Result
@@ -159,6 +160,7 @@ class Replay(Result):
 
     def _compose(self) -> Document:
         source, match, warnings = self._source, self._match, list(self._source.warnings)
+        warnings += unsuited_warnings([source.batch.setup])
         if self._is_as_stored is False:
             stored = ", ".join(map(str, source.stored_scores or ()))
             warnings.append(

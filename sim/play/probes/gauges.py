@@ -13,8 +13,10 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from meeplesim._src.sim.basics.errors import InputError
-from meeplesim._src.sim.basics.spelling import folded, match_name
+from meeplesim._src.sim.basics.spelling import folded, match_name, shielded
+from meeplesim._src.sim.define.cards import card_names
 from meeplesim._src.sim.define.game import Game
+from meeplesim._src.sim.define.rules import Rules
 from meeplesim._src.sim.define.strategy import Entrant, strategy
 from meeplesim._src.sim.parts.axes import SEAT, Axis
 from meeplesim._src.sim.parts.fields import ListOf, OneOf, SetOf, YesNo
@@ -102,8 +104,8 @@ def kind_gauge(game: Game) -> OfMove:
     return OfMove("kind", Axis("kind", places), {move: places[n] for move, n in names.items()})
 
 
-def move_gauges(moves: Sequence[NamedMove]) -> dict[str, OfMove]:
-    """The arguments of these moves, and then their parts."""
+def move_gauges(moves: Sequence[NamedMove], options: Mapping[str, Any]) -> dict[str, OfMove]:
+    """The arguments of these moves, and then their parts under the options' values."""
     found: dict[str, tuple[Axis, dict[int, int]]] = {}
 
     def note(name: str, axis: Axis, move: NamedMove, value: int | None) -> None:
@@ -116,9 +118,11 @@ def move_gauges(moves: Sequence[NamedMove]) -> dict[str, OfMove]:
     for move in moves:
         for name, axis in move.kind.arguments.items():
             note(name, axis, move, move.arguments[name])
+    axes = {id(axis): axis for move in moves for axis in move.kind.arguments.values()}
+    parts_of = {key: axis.parts_under(options) for key, axis in axes.items()}
     for move in moves:
         arguments = move.kind.arguments
-        parts = [(name, *part) for name, axis in arguments.items() for part in axis.parts]
+        parts = [(name, *part) for name, axis in arguments.items() for part in parts_of[id(axis)]]
         names = [*arguments, *(part.name for _, part, _ in parts)]
         for name, part, places in parts:
             called = part.name if names.count(part.name) == 1 else f"{name}.{part.name}"
@@ -136,7 +140,7 @@ def _fields(game: Game) -> dict[str, tuple[str, Leaf]]:
 def names_taken(game: Game) -> set[str]:
     """Those of the game's kinds, arguments and fields."""
     moves = list(game.named_moves.values())
-    return {*(move.kind.name for move in moves), *move_gauges(moves), *_fields(game)}
+    return {*(move.kind.name for move in moves), *move_gauges(moves, {}), *_fields(game)}
 
 
 def _dimensions(leaf: Leaf) -> list[tuple[Axis, int]]:
@@ -153,10 +157,11 @@ class Gauges:
     """Finds the gauges of some of a game's moves."""
 
     def __init__(
-        self, game: Game, moves: Sequence[NamedMove], functions: Mapping[str, OfFunction]
+        self, rules: Rules, moves: Sequence[NamedMove], functions: Mapping[str, OfFunction]
     ) -> None:
+        game = rules.game
         self._game, self._numbers = game, [move.number for move in moves]
-        self.of_moves = move_gauges(moves)
+        self.of_moves = move_gauges(moves, rules.values)
         self._functions, self._fields = functions, _fields(game)
 
     def one(self, text: str) -> Gauge:
@@ -168,7 +173,7 @@ class Gauges:
         return list(self._found(text, every_entry=True))
 
     def _found(self, text: str, every_entry: bool) -> Iterator[Gauge]:
-        spelled = _INDEXED.fullmatch(text)
+        spelled = _INDEXED.fullmatch(shielded(text, card_names(self._game.options)))
         known = [*self._functions, *self.of_moves, *self._fields]
         name = match_name(spelled[1].strip() if spelled else text, known, "argument or field")
         indexes = [each.strip() for each in spelled[2].split(",")] if spelled and spelled[2] else []

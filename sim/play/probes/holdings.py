@@ -8,7 +8,7 @@ from operator import and_
 
 import numpy as np
 
-from meeplesim._src.sim.define.game import Game
+from meeplesim._src.sim.define.rules import Rules
 from meeplesim._src.sim.parts.axes import SEAT, Axis
 from meeplesim._src.sim.parts.fields import Known, ListOf, OneOf, SetOf
 from meeplesim._src.sim.parts.records import Array
@@ -52,9 +52,9 @@ def _copies(private: Array, leaf: Leaf, cards: int) -> Array:
     return values.reshape(len(private), -1, cards).sum(1)
 
 
-def _sorts(cards: dict[Axis, Array]) -> Iterator[tuple[Holding, Array]]:
+def _sorts(rules: Rules, cards: dict[Axis, Array]) -> Iterator[tuple[Holding, Array]]:
     """Axes that share a part are taken for one deck, whose sorts are the parts that all have."""
-    parts = {axis: dict(axis.parts) for axis in cards}
+    parts = {axis: dict(axis.parts_under(rules.values)) for axis in cards}
     for part in dict.fromkeys(part for axis in cards for part in parts[axis]):
         having = [axis for axis in cards if part in parts[axis]]
         deck = [axis for axis in cards if any(parts[axis].keys() & parts[a] for a in having)]
@@ -67,8 +67,8 @@ def _sorts(cards: dict[Axis, Array]) -> Iterator[tuple[Holding, Array]]:
             yield Holding(part.name, f"cards with {part.name} {label}", False), count
 
 
-def _holdings(game: Game, private: Array) -> Iterator[tuple[Holding, Array]]:
-    leaves = [leaf for leaf in game.leaves("private") if not leaf.field.bookkeeping]
+def _holdings(rules: Rules, private: Array) -> Iterator[tuple[Holding, Array]]:
+    leaves = [leaf for leaf in rules.game.leaves("private") if not leaf.field.bookkeeping]
     leaves = [leaf for leaf in leaves if not isinstance(leaf.field, Known)]
     cards: dict[Axis, Array] = {}
     for leaf in leaves:
@@ -77,7 +77,7 @@ def _holdings(game: Game, private: Array) -> Iterator[tuple[Holding, Array]]:
     for axis, copies in cards.items():
         for label, count in zip(axis.labels, copies.T, strict=True):
             yield Holding(axis.name, label, True), count
-    yield from _sorts(cards)
+    yield from _sorts(rules, cards)
     for leaf in leaves:
         if not _card_axis(leaf) and leaf.dtype.kind != "f":
             for index in product(*map(range, leaf.shape)):
@@ -85,12 +85,12 @@ def _holdings(game: Game, private: Array) -> Iterator[tuple[Holding, Array]]:
                 yield Holding("field", name, False), _field(private, leaf.path)[(..., *index)]
 
 
-def holdings_of(game: Game) -> list[Holding]:
-    found = _holdings(game, np.zeros(1, game.private))
+def holdings_of(rules: Rules) -> list[Holding]:
+    found = _holdings(rules, np.zeros(1, rules.game.private))
     return [holding for holding, _ in found][:_MOST_HOLDINGS]
 
 
-def count_holdings(game: Game, private: Array) -> Array:
+def count_holdings(rules: Rules, private: Array) -> Array:
     """`[holding, hand]`, from an array of private records."""
-    counts = [count for _, count in _holdings(game, private)][:_MOST_HOLDINGS]
+    counts = [count for _, count in _holdings(rules, private)][:_MOST_HOLDINGS]
     return np.clip(np.array(counts, np.int64), -(2**31), 2**31 - 1).astype(np.int32)

@@ -5,8 +5,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from meeplesim._src.sim.basics.errors import InputError
-from meeplesim._src.sim.basics.spelling import ascii_punctuation, folded, match_name
-from meeplesim._src.sim.define.game import Game
+from meeplesim._src.sim.basics.spelling import folded, match_name, shielded
+from meeplesim._src.sim.define.cards import card_names
+from meeplesim._src.sim.define.rules import Rules
 from meeplesim._src.sim.parts.move_kinds import NamedMove
 from meeplesim._src.sim.play.probes.gauges import (
     Gauge,
@@ -140,8 +141,10 @@ def _narrowed(kind: Kind, gauges: Gauges, term: str, place: int) -> Kind:
 class KindReader:
     """Reads the kinds of one game, which may name functions of users'."""
 
-    def __init__(self, game: Game, functions: Mapping[str, OfFunction]) -> None:
-        self._game, self._functions = game, functions
+    def __init__(self, rules: Rules, functions: Mapping[str, OfFunction]) -> None:
+        self._rules = rules
+        self._game = game = rules.game
+        self._functions = functions
         self._moves: dict[str, list[NamedMove]] = {}
         for move in game.named_moves.values():
             self._moves.setdefault(move.kind.name, []).append(move)
@@ -150,7 +153,7 @@ class KindReader:
 
     def read(self, text: str) -> Split:
         try:
-            return self._read(ascii_punctuation(text).strip())
+            return self._read(shielded(text, card_names(self._game.options)).strip())
         except InputError as error:
             raise InputError(f"kind {text!r}: {error}") from None
 
@@ -180,20 +183,20 @@ class KindReader:
         kind = Kind("|".join(names), frozenset(move.number for move in moves))
         if not is_named and names[0] in self._functions:
             kind = replace(kind, conditions=(Condition(self._functions[names[0]], 1, MOST),))
-        return kind, Gauges(self._game, moves, self._functions)
+        return kind, Gauges(self._rules, moves, self._functions)
 
-    def usual(self, has_rounds: bool) -> list[Split]:
+    def usual(self) -> list[Split]:
         """Each whole kind, and then the game's own splits, or else the obvious ones."""
         wholes = [Split(self._whole(name)[0]) for name in self._moves]
         if self._game.splits or not self._game.kinds:
             return wholes + list(map(self.read, self._game.splits))
-        return wholes + [each for whole in wholes for each in self._obvious(whole.kind, has_rounds)]
+        return wholes + [each for whole in wholes for each in self._obvious(whole.kind)]
 
-    def _obvious(self, kind: Kind, has_rounds: bool) -> Iterator[Split]:
-        for gauge in move_gauges(self._moves[kind.head]).values():
+    def _obvious(self, kind: Kind) -> Iterator[Split]:
+        for gauge in move_gauges(self._moves[kind.head], self._rules.values).values():
             if len(gauge.labels) <= _MOST_LABELS:
                 yield Split(kind, gauge)
-        if has_rounds:
+        if self._rules.rounds > 1:
             yield Split(kind, self._whole(kind.head)[1].one("round"))
 
 

@@ -106,7 +106,7 @@ class ProbedBatch(Batch):
         names = [tally_name(FREE, count) for count in CENSUS]
         for rule in RULES if self.restricts else ():
             names += [tally_name(rule, count) for count in (*INTERVENTIONS, *_GAINS)]
-        held = len(holdings_of(self.rules.game)) * self.notes_deal
+        held = len(holdings_of(self.rules)) * self.notes_deal
         lengths = dict.fromkeys(names, len(self.kinds)) | {"held_at_the_deal": held}
         return {name: length for name, length in lengths.items() if length}
 
