@@ -155,8 +155,8 @@ def _target(request: Request, name: str) -> Dimension:
     if "." in owner:
         outer, _, inner = owner.partition(".")
         raise InputError(
-            f"{parameter} belongs to a strategy inside {outer}, so it cannot be varied; compare its "
-            f"values with `tournament`, as in -s '{outer}:{inner}=[STRATEGY:{parameter}=VALUE]'"
+            f"{parameter} belongs to a strategy inside {outer}, so it cannot be varied; compare "
+            f"its values with `tournament`, as in -s '{outer}:{inner}=[STRATEGY:{parameter}=VALUE]'"
         )
     slot = _slot(request.entrants, owner)
     strategy = request.entrants[slot].strategy

@@ -41,7 +41,7 @@ _ITEMS: dict[type, tuple[Any, str | None]] = {
     SeenRow: (SeenRow._pile, "SeenPile"),
     SeenGrid: (SeenGrid._row, "SeenRow"),
 }
-"""For each class that a loop can go through: the method that gives an item, and the item's class."""
+"""For each class that a loop can go through: the method that gives an item, and its class."""
 _OPERATORS: dict[str, Any] = {
     "__len__": len,
     "__bool__": bool,

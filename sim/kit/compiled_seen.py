@@ -12,6 +12,7 @@ from numba.np.arrayobj import record_getattr
 from meeplesim._src.sim.compiler.intrinsics import BYTES, WORD
 from meeplesim._src.sim.kit.compiled_handles import HANDLE_TYPES, seen_members
 from meeplesim._src.sim.kit.seen import BY_DIMENSIONS, has_order
+from meeplesim._src.sim.parts.records import notes_on
 
 
 class RecordWithPiles(types.Record):
@@ -20,7 +21,7 @@ class RecordWithPiles(types.Record):
         places: Any = layout.fields
         self.piles: dict[str, tuple[tuple[int, tuple[int, ...]], ...]] = {}
         """For each pile, the offset and the shape of its counts, and of its order."""
-        for name in (n for n in places if "read_by" in (layout[n].base.metadata or {})):
+        for name in (n for n in places if "read_by" in notes_on(layout[n])):
             counts = places[name][1], layout[name].shape
             order = 0, (*layout[name].shape[:-1], 0)
             if has_order(layout, name):

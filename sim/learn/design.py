@@ -48,7 +48,7 @@ def _entries(leaf: Leaf, index: Sequence[int | Array], observations: Array, play
 
 
 def observe(feature: Feature, observations: Array, leaves: dict[str, Leaf], players: int) -> Array:
-    """The whole number that a feature reads in each observation, before any bits are taken from it."""
+    """The whole number that a feature reads in each observation, before any bits are taken."""
     leaf, index = feature.leaf, feature.index
     if feature.how == FROM_THE_TOP:
         place = (

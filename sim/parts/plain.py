@@ -16,7 +16,7 @@ from typing import Any, NamedTuple, NoReturn, Protocol, Self
 import numpy as np
 from numpy.lib.mixins import NDArrayOperatorsMixin
 
-from meeplesim._src.sim.parts.records import field_names, why_absent
+from meeplesim._src.sim.parts.records import field_names, notes_on, why_absent
 
 
 class Watcher(Protocol):
@@ -37,7 +37,7 @@ def one_of(names: Sequence[str]) -> np.dtype[Any]:
 
 
 def choices_in(kind: np.dtype[Any]) -> tuple[str, ...]:
-    return tuple((kind.base.metadata or {}).get("choices", ()))
+    return tuple(notes_on(kind).get("choices", ()))
 
 
 class Words(NamedTuple):
@@ -191,7 +191,7 @@ class _Word:
 def _named(value: Any, kind: np.dtype[Any]) -> Any:
     if type(value) is not int or not choices_in(kind):
         return value
-    if words := (kind.base.metadata or {}).get("words"):
+    if words := notes_on(kind).get("words"):
         return _Word(value, words)
     return _ChosenInPlay(value, choices_in(kind))
 
@@ -255,7 +255,7 @@ class PlainRecord:
 
     def __getattr__(self, name: str) -> Any:
         kind = self._kind(name)
-        if reader := (kind.base.metadata or {}).get("read_by"):
+        if reader := notes_on(kind).get("read_by"):
             return import_module(reader).read(self._raw, name)
         return _named(plain(self._raw[name]), kind)
 

@@ -33,6 +33,11 @@ def field_names(layout: Layout) -> tuple[str, ...]:
     return tuple(name for name in layout.names or () if name != "_unused")
 
 
+def notes_on(kind: np.dtype[Any]) -> Mapping[str, Any]:
+    """What a type says beyond its layout, such as the names of a choice."""
+    return kind.base.metadata or {}
+
+
 def with_absent_fields(layout: Layout, reasons: Mapping[str, str]) -> Layout:
     """The layout, with a note of why it lacks some fields that code may ask it for."""
     return np.dtype(layout, metadata={"absent": dict(reasons)}) if reasons else layout
@@ -41,7 +46,7 @@ def with_absent_fields(layout: Layout, reasons: Mapping[str, str]) -> Layout:
 def why_absent(layout: Layout, name: str) -> str:
     """The noted reason why a record, or one within it, has no field of this name."""
     layout = layout.base
-    reasons = (layout.metadata or {}).get("absent", {})
+    reasons = notes_on(layout).get("absent", {})
     inner = (why_absent(layout[each], name) for each in layout.names or ())
     return str(reasons.get(name) or next(filter(None, inner), ""))
 

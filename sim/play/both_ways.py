@@ -67,10 +67,12 @@ def _first_difference(compiled: Batch, plain: Batch, deal: int) -> str:
                 return f"game {game.name} allows other moves {at}"
             if (move := one.choose()) != other.choose():
                 strategy = one.players[one.seat].entrant.strategy
-                return f"strategy {strategy.name} ({users_definition(strategy.choose)}) chooses another move {at}"
+                who = f"strategy {strategy.name} ({users_definition(strategy.choose)})"
+                return f"{who} chooses another move {at}"
             one.apply(move)
             other.apply(move)
-            told = f"in game {game.name}, the move {game.named_moves[move].kind.name} has another effect {at}"
+            kind = game.named_moves[move].kind.name
+            told = f"the move {kind} of game {game.name} has another effect {at}"
         if one.memory_bytes() != other.memory_bytes():
             return told
     return f"game {game.name} is scored differently"
@@ -93,7 +95,7 @@ def _compare(engine: Engine) -> None:
             if _ending(plain_engine, deal, control)[0] != expected:
                 where = _first_difference(batch, plain_batch, deal)
                 raise InputError(
-                    f"when compiled, and in Python, {where} of deal {deal + 1}. {_ADVICE}"
+                    f"compiled code differs from Python: in deal {deal + 1}, {where}. {_ADVICE}"
                 )
             decisions += length * batch.games_per_deal
             if decisions >= _ENOUGH_DECISIONS:

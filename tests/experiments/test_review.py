@@ -2,18 +2,15 @@
 
 import shlex
 import shutil
-from dataclasses import asdict
+import tarfile
 from pathlib import Path
 
 import pytest
 
 import meeplesim as ms
 from meeplesim._src.analysis.conduct.conductor import planned
-from meeplesim._src.analysis.experiments.index import Index
-from meeplesim._src.analysis.experiments.review.notes import SEATS, ReviewNotes
-from meeplesim._src.analysis.experiments.review.result import Review
 from tests.browser import opened
-from tests.command_line import refusal, run
+from tests.command_line import ROOT, refusal, run
 from tests.studies import outcomes_truth, trades
 
 pytestmark = pytest.mark.slow
@@ -31,29 +28,41 @@ def review(folder):
 
 
 def verdicts(result):
-    return result.verdicts.set_index("question")
+    return result.verdicts.set_index("topic")
 
 
-def test_it_trains_a_player_and_finds_what_was_planted(review):
-    answers = verdicts(review).answer
-    assert review["Seats"].players == [2, 3] and review["Training"].confirmation.improved.all()
-    assert not verdicts(review).needs_a_look["Are the seats fair?"]
-    assert answers["How much is skill?"] == "Better play wins"
-    assert answers["Is any route dominant or dead?"] in ("Weak: mining", "Dead: mining")
-    assert answers["Is any move or card dominant or dead?"].startswith("Dominant: farm. Dead: ")
-    assert "paint" not in answers["Which options matter most?"]
-    assert "moves" in answers["Does a finding depend on the players?"]
-    assert answers["Does a finding rest on an assumed rule?"] == "Yes, on head_start"
-    assert all("±" in detail or " to " in detail for detail in review.verdicts.detail)
+def test_it_trains_a_panel_and_finds_what_was_planted(review):
+    found, panel = verdicts(review), review["Seats"].panel
+    assert review["Seats"].players == [2, 3]
+    assert set(panel[panel.votes].member) == {"trained 1", "trained 2", "trained 3"}
+    assert found.status["seats"] in ("fine", "info") and found.status["players"] == "fine"
+    assert found.answer["skill"] == "Yes, better play wins"
+    assert dict(review.moves.set_index("kind").verdict) == {
+        "farm": "dominant",
+        "mine": "dead",
+        "beg": "dead",
+    }
+    assert found.answer["moves"].startswith("Yes: farm is too strong")
+    assert "mining is not worth using" in found.answer["routes"]
+    assert "paint" not in found.answer["options"].lower()
+    assert found.answer["assumed"] == "Yes, on head start"
+    assert all(found.advice) and not any("±" in each for each in found.detail)
+    assert all(abs(review.seats.win_rate - 1 / review.seats.players) < review.seats.win_rate_ci)
+
+
+def test_changed_rules_are_played_by_retrained_players(review):
+    for name in ("Options", "Assumptions"):
+        assert "--repeats 4" in review[name].command
+        assert not any("trained for other rules" in each for each in review[name].warnings)
 
 
 def test_an_unfair_seat_is_found_and_the_seed_gives_the_same_again():
-    asked = TRADES | {"budget": "30k", "players": 2, "set": {"head_start": 30}}
+    asked = TRADES | {"budget": "100k", "players": 2, "set": {"head_start": 30}}
     first, again = ms.review(**asked), ms.review(**asked | {"workers": 2})
-    seats = verdicts(first).loc["Are the seats fair?"]
-    assert seats.answer == "No" and "Seat 1 wins" in seats.detail
+    seats = verdicts(first).loc["seats"]
+    assert seats.answer == "No" and "seat 1 wins" in seats.detail
     assert "--set head_start=30" in seats.next and "Assumptions" not in first.studies
-    assert first.findings == again.findings and 20_000 < first.games < 45_000
+    assert first.findings == again.findings and 50_000 < first.games < 200_000
 
 
 def test_each_command_that_it_suggests_is_accepted(review):
@@ -76,17 +85,26 @@ def test_the_first_screen_has_the_main_cards_and_each_links_to_its_evidence(revi
         box = page.locator(".card").first.bounding_box()
         assert box["y"] + box["height"] < 900
         assert page.locator(".card").count() == len(review.verdicts) == 8
-        assert page.locator(".card img").count() == 8
         for link in page.locator(".card a").all():
             link.click()
-            assert page.locator(".folded:target .findings").first.is_visible()
+            assert page.locator(":target").is_visible()
         page.set_viewport_size({"width": 390, "height": 800})
         assert page.evaluate("document.documentElement.scrollWidth") <= 390
 
 
-def test_without_training_it_says_that_the_play_is_random():
-    result = ms.review(budget=300, players=2, plain=True, **TRADES)
-    assert "Training" not in result.studies and "describe random play" in result.warnings[0]
+def test_without_training_the_verdicts_are_unsettled():
+    found = verdicts(ms.review(budget=300, players=2, plain=True, **TRADES))
+    assert set(found.status[["seats", "moves", "players"]]) == {"unsettled"}
+    assert "no player could be trained" in found.detail["seats"]
+
+
+def test_a_review_from_before_there_were_panels_opens_whole_and_claims_nothing(no_figures):
+    with tarfile.open(ROOT / "tests" / "fixtures" / "review-1.tar.xz") as archive:
+        archive.extractall(filter="data")
+    result = ms.load("review-1")
+    assert {"Training", "Seats", "Routes", "Moves", "Seats again"} <= result.studies.keys()
+    assert len(result["Routes"].routes) == 3 and "earlier release" in result.to_html()
+    assert set(verdicts(result).status[["seats", "moves"]]) == {"unsettled"}
 
 
 @pytest.mark.parametrize(
@@ -99,13 +117,11 @@ def test_without_training_it_says_that_the_play_is_random():
 )
 def test_other_kinds_of_game_get_their_own_questions(game, changed, question, answer):
     asked = {"load": outcomes_truth.__file__, "players": 4, "set": changed, "seed": 1}
-    index = Index("review", game, 1, "", notes=asdict(ReviewNotes(4, "caller", None)))
-    found = verdicts(Review(index, {SEATS: ms.simulate(game, games=4000, **asked)}, ()))
+    found = ms.review(game, budget="150k", **asked).verdicts.set_index("question")
     assert found.answer[question].endswith(answer)
     assert ("Does it stay close?" in found.index) == (game != "rescue")
 
 
 def test_bad_input_is_refused():
     assert "budget must be" in refusal("review", "cardcassonne", "--budget", "lots")
-    assert "one -s" in refusal("review", "cardcassonne", "-s", "greedy", "-s", "expert")
     assert "no folder" in refusal("review", "cardcassonne", "--report", "absent/a.html")

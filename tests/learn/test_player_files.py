@@ -40,11 +40,9 @@ def setting(name, field, value):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        (lambda a, h: h.update(version=2), "format 2"),
+        (lambda a, h: h.update(version=3), "format 3"),
         (lambda a, h: h.update(format="other"), "not a player"),
         (lambda a, h: h.update(game="chess"), "trained for chess"),
-        (lambda a, h: h.update(moves="other"), "changed the moves"),
-        (lambda a, h: h["players"]["2"]["fields"].update({"table.matches": [2, 8]}), "matches"),
         (lambda a, h: h.update(teacher="absent"), "needs its teacher, absent"),
         (lambda a, h: h.update(teacher=BOT), "its own teacher"),
         (lambda a, h: h.update(players={}), "damaged"),

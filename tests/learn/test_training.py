@@ -18,7 +18,10 @@ def test_with_no_teacher_it_finds_the_best_play(training, bot):
     assert training.findings[0].startswith("It got stronger") and training.warnings == []
     curve = training.learning_curve
     assert len(curve) == 11 and curve["win_rate"].iloc[0] < 0.7 < 0.9 < curve["win_rate"].iloc[-1]
-    assert training.figures == ["learning_curve"] and len(training.plot().axes[0].lines) > 0
+    assert (
+        training.figures == ["learning_curve", "checkpoints"]
+        and len(training.plot("learning_curve").axes[0].lines) > 0
+    )
 
 
 def test_the_file_depends_on_the_seed_and_not_on_the_workers():

@@ -281,7 +281,7 @@ def value_when_held(name, seat, keeps):
 
 @cache
 def is_dominant(name, kind):
-    """Over all the seats: always making it costs next to nothing, and never making it costs much."""
+    """Over all seats, always making it costs next to nothing, and never making it costs much."""
     seats = range(len(truth(name).values))
     always = sum(value_when_held(name, seat, lambda move: kind in move) for seat in seats)
     never = sum(value_when_held(name, seat, lambda move: kind not in move) for seat in seats)

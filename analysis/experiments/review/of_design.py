@@ -90,7 +90,7 @@ def routes(dossier: Dossier) -> Iterator[Card]:
         question="Is any way of scoring too strong, or not worth using?",
         status="fine",
         answer="No",
-        explanation=f"Good players get their points like this: {joined(shares[:MOST_MARKS] or ['none'])}.",
+        explanation=f"Of their points, good players get {joined(shares[:MOST_MARKS] or ['none'])}.",
         advice="Nothing needs changing.",
         command=dossier.command(
             "To see what leaning on each one does", "routes", players=inquiry.players
@@ -185,7 +185,8 @@ def _changed(study: Comparison | Assumptions) -> Changed:
 def _told(effect: Effect, changed: Changed) -> str:
     before, after = changed[effect.change]
     old, new = bare(effect.base, effect.value)
-    told = f"Changing {change_in_words(before, after)} takes {in_words(effect.entry)} from {old} to {new}."
+    change = change_in_words(before, after)
+    told = f"Changing {change} takes {in_words(effect.entry)} from {old} to {new}."
     if before.rounds != after.rounds and "rounds" not in changed_options(before, after):
         told += f" That also makes the game last {after.rounds} rounds in place of {before.rounds}."
     return told
@@ -194,7 +195,8 @@ def _told(effect: Effect, changed: Changed) -> str:
 def _in_figures(effect: Effect, changed: Changed) -> str:
     before, after = changed[effect.change]
     also = side_effects(before, after)
-    told = f"{change_in_words(before, after, label=True)}: {in_words(effect.entry)} moves by {effect.size}."
+    change = change_in_words(before, after, label=True)
+    told = f"With {change}, {in_words(effect.entry)} moves by {effect.size}."
     return f"{told} It also brings {joined(also)}." if also else told
 
 
@@ -256,7 +258,7 @@ def options(dossier: Dossier) -> Iterator[Card]:
         command=_sweep(dossier, effects[0], changed),
         details=[
             *(_in_figures(each, changed) for each in effects[:MOST_MARKS]),
-            f"{method} Options whose effects are close may come in another order with another seed.",
+            f"{method} With another seed, effects that are close may change places.",
         ],
         chart=_sizes("options", effects, changed),
     )
@@ -279,7 +281,7 @@ def assumed(dossier: Dossier) -> Iterator[Card]:
         status="info",
         answer="Some figures do, but not who wins" if moved else "Nothing that was measured",
         explanation=_told(moved[0], changed) if moved else f"It tried {tried}.",
-        advice="If you own the game, enter its printed values in a rules file, and pass it with --rules.",
+        advice="If you own the game, put its printed values in a file for --rules.",
         command=dossier.command("To start a rules file", "rules", toml=True),
         details=[
             *(_in_figures(each, changed) for each in effects[:MOST_MARKS]),

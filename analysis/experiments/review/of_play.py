@@ -102,7 +102,7 @@ class _Fairness:
 
     @property
     def status(self) -> Status:
-        """Between `fine` and `look` lies a whole interval, so noise cannot turn one into the other."""
+        """A whole interval lies between `fine` and `look`, so noise cannot swap them."""
         if self.doubt or not self.gap.is_bounded:
             return "unsettled"
         if self.gap.low > NOTABLE_GAP or self.has_kingmaker:
@@ -246,8 +246,8 @@ def skill(dossier: Dossier) -> Iterator[Card]:
         explanation = plainly(step.on_wins())
         if step.win_rate.is_share:
             explanation = (
-                f"When {better} plays against {weaker}, it wins {whole_percent(step.win_rate.value)}"
-                f" of its games, where {percent(step.fair_share)} would be a fair share."
+                f"Against {weaker}, {better} wins {whole_percent(step.win_rate.value)} of its "
+                f"games, where {percent(step.fair_share)} would be a fair share."
             )
     if (cards := top.shares["cards"]).defined:
         explanation += (
@@ -276,7 +276,7 @@ def skill(dossier: Dossier) -> Iterator[Card]:
     elif doubt := dossier.doubt(dossier.notes.players):
         yield dossier.unsettled(card, doubt)
     elif all(step.edge.high < NOTABLE_GAP for step in steps):
-        advice = "Sound play gains nothing on careless play here. If it should, reward a good choice more."
+        advice = "If careless play should lose here, make a good choice pay more."
         yield replace(card, status="look", answer="Hardly, against careless players", advice=advice)
     else:
         yield dossier.unsettled(card, "there were too few games to show a difference")
@@ -332,7 +332,7 @@ def closeness(dossier: Dossier) -> Iterator[Card]:
         card,
         status="fine" if all(high < _OPEN for _, high in ends.values()) else "info",
         answer="The leader at halfway can still be caught",
-        explanation=f"{explanation}. By chance alone it would be {percent(sentences.by_chance(main))}.",
+        explanation=f"{explanation}. Chance would give {percent(sentences.by_chance(main))}.",
         details=[
             *(f"{_with(each)}: {told}" for each in counts for told in sentences.on_leads(each)),
             f"It needs a look if the leader's win rate is shown to be over {_DECIDED:.0%} of the "

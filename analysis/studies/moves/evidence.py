@@ -193,7 +193,7 @@ class Evidence:
         return self._verdicts[id(kind)]
 
     def verdict(self, kind: Weighed) -> str:
-        """The panel's, if it found the kind dominant or dead, and otherwise the strategy's habit."""
+        """The panel's, if it found the kind dominant or dead, or else the strategy's habit."""
         findings = (
             f for each in self.inquiries if each.players == kind.players for f in each.moves
         )

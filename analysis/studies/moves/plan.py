@@ -68,7 +68,7 @@ def _identity(kind: Kind) -> object:
 
 
 def agenda_of(parts: Sequence[Part]) -> Agenda:
-    """A challenger cannot be held to a kind that depends on the situation, so those are left out."""
+    """Without the kinds that depend on the situation, which no challenger can be held to."""
     sets = [
         MoveSet(part.kind.name, part.kind.moves, part.split.name if part.split.by else "")
         for part in parts

@@ -88,11 +88,12 @@ def on_one_count(routes: Sequence[Route], inquiry: Inquiry | None) -> Iterator[s
         yield "This run was stored by an earlier release, which had no panel to give verdicts."
     else:
         if inquiry.doubt:
-            yield f"The verdicts are unsettled, because {inquiry.doubt}. A larger --budget may help."
+            yield f"This is unsettled, because {inquiry.doubt}. A larger --budget may help."
         for finding in (each for each in inquiry.sources if each.trials):
             yield on_finding(finding, inquiry, is_source=True)
     rates = joined([f"{route.win_rate} with {route.name}" for route in routes])
-    yield f"A player who leans towards one source wins {rates}; {percent(routes[0].fair_share)} is fair."
+    fair = percent(routes[0].fair_share)
+    yield f"A player who leans towards one source wins {rates}; {fair} is fair."
 
 
 def on_counts(routes: Sequence[Route]) -> Iterator[str]:

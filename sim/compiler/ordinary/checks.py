@@ -46,7 +46,7 @@ def _operation(expression: Any) -> Any:
 
 
 def _all_fit(values: Any, low: int, high: int) -> bool:
-    for value in np.asarray(values).flat:  # noqa: SIM110 (all() does not compile)
+    for value in np.asarray(values).flat:
         if not low <= value <= high or value != int(value):
             return False
     return True
@@ -55,7 +55,7 @@ def _all_fit(values: Any, low: int, high: int) -> bool:
 @cache
 def _result_fits(operation: Callable[[Any, Any], Any]) -> Callable[..., bool]:
     def fits(array: Any, other: Any, low: int, high: int) -> bool:
-        for value in operation(array.astype(np.int64), other).flat:  # noqa: SIM110
+        for value in operation(array.astype(np.int64), other).flat:
             if not low <= value <= high or value != int(value):
                 return False
         return True

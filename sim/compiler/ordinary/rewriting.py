@@ -68,23 +68,16 @@ def _in_order(items: list[Any], ranks: list[Any], reverse: bool) -> list[Any]:
 
 
 def _refuse_kept_generators(definition: ast.FunctionDef, file: str) -> None:
-    """A generator is compiled as a list. That is the same only if it is used up at once."""
-    for body in (
-        getattr(node, part, None) for node in ast.walk(definition) for part in ("body", "orelse")
-    ):
-        for place, statement in enumerate(body if isinstance(body, list) else ()):
-            if not (
-                isinstance(statement, ast.Assign) and isinstance(statement.value, ast.GeneratorExp)
-            ):
-                continue
-            name = getattr(statement.targets[0], "id", "")
-            later = [
-                [node for node in ast.walk(each) if isinstance(node, ast.Name) and node.id == name]
-                for each in body[place + 1 :]
-            ]
-            if sum(map(len, later)) > 1:
-                problem = f"{name} is a generator, which is empty once it is used; make it a list, in [...]"
-                raise TypingError(OUR_WORDS + problem, loc=Loc(file, statement.lineno))
+    """A generator is compiled as a list. That is the same only if it is read once."""
+    names = [node for node in ast.walk(definition) if isinstance(node, ast.Name)]
+    for node in ast.walk(definition):
+        if isinstance(node, ast.Assign) and isinstance(node.value, ast.GeneratorExp):
+            name = getattr(node.targets[0], "id", "")
+            uses = [type(each.ctx) for each in names if each.id == name]
+            if uses.count(ast.Load) > uses.count(ast.Store):
+                problem = f"{name} is a generator, which is empty once it has been used"
+                advice = "make it a list, in [...]"
+                raise TypingError(f"{OUR_WORDS}{problem}; {advice}", loc=Loc(file, node.lineno))
 
 
 def _name(name: str, context: type = ast.Load) -> ast.Name:

@@ -30,6 +30,7 @@ from meeplesim._src.sim.compiler.ordinary.kinds import (
 from meeplesim._src.sim.compiler.ordinary.words import Word
 from meeplesim._src.sim.compiler.reach import is_library
 from meeplesim._src.sim.parts.plain import Chosen, choices_in
+from meeplesim._src.sim.parts.records import notes_on
 
 Constant.call_plan = call_plan
 _ALWAYS_HELD = (list, set, frozenset, Mapping, tuple, range, enum.Enum, enum.EnumMeta)
@@ -133,7 +134,7 @@ def with_names(kind: Any, layout: np.dtype[Any], texts: set[str]) -> Any:
             # A record is known by its fields' names and titles, and `Named` goes by "int64".
             title = None if found is field else f"{name} {_names_within(layout[name])}"
             fields.append((name, {"type": found, "offset": kind.offset(name), "title": title}))
-        notes = (layout[name].base.metadata or {} for name in layout.names or ())
+        notes = (notes_on(layout[name]) for name in layout.names or ())
         if home := next((each["compiled_in"] for each in notes if "compiled_in" in each), None):
             return import_module(home).record_type(fields, kind.size, kind.aligned, layout)
         is_changed = any(field["title"] for _, field in fields)
@@ -141,7 +142,7 @@ def with_names(kind: Any, layout: np.dtype[Any], texts: set[str]) -> Any:
     if isinstance(kind, types.NestedArray):
         item = with_names(kind.dtype, layout.base, texts)
         return kind if item is kind.dtype else types.NestedArray(item, kind.shape)
-    if words := (layout.base.metadata or {}).get("words"):
+    if words := notes_on(layout).get("words"):
         return Word(words)
     names = choices_in(layout)
     if kind != types.int64 or texts.isdisjoint(names):
@@ -151,10 +152,10 @@ def with_names(kind: Any, layout: np.dtype[Any], texts: set[str]) -> Any:
 
 def _names_within(layout: np.dtype[Any]) -> Any:
     inner = [_names_within(layout.base[name]) for name in layout.base.names or ()]
-    return inner or dict(layout.base.metadata or {})
+    return inner or dict(notes_on(layout))
 
 
 def words_within(layout: np.dtype[Any]) -> set[str]:
     """All that the columns of words in a record may hold."""
-    own = choices_in(layout) if "words" in (layout.base.metadata or {}) else ()
+    own = choices_in(layout) if "words" in notes_on(layout) else ()
     return set(own).union(*(words_within(layout.base[name]) for name in layout.base.names or ()))

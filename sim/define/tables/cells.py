@@ -134,7 +134,7 @@ def _numbers(column: str, cells: Cells, has_decimal_commas: bool) -> tuple[float
 
 
 def _truths(words: list[str]) -> tuple[bool, ...] | None:
-    """Beside a tick or a yes, a cross means no. Beside nothing but blanks or a no, an x is a mark."""
+    """Beside a tick or a yes, a cross means no. Beside only blanks or a no, an x means yes."""
     written = {word for word in words if not is_blank(word)}
     if not written <= _YES | _NO | _CROSSES or written in ({"x", "y"}, {"t"}, {"f"}):
         return None

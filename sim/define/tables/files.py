@@ -60,7 +60,7 @@ def _csv_grid(text: str, delimiter: str) -> Grid:
 def _sheet_lines(values: Any, formulas: Any) -> Iterator[Line]:
     """A merged cell gives its value to every cell that it covers."""
     height, width = min(values.max_row, 2 * MOST_ROWS), min(values.max_column, WIDEST)
-    origins = {}
+    origins: dict[tuple[int, int], tuple[int, int]] = {}
     for merged in values.merged_cells.ranges:
         rows = range(merged.min_row, min(merged.max_row, height) + 1)
         columns = range(merged.min_col, min(merged.max_col, width) + 1)

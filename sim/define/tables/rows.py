@@ -87,7 +87,7 @@ def _places(cells: Sequence[Any], wanted: str) -> list[int]:
 
 
 def _header_marks(cells: Sequence[Any], reading: Reading) -> tuple[int, int]:
-    """How much a row looks like the header: by the headings that are expected, then by its width."""
+    """How much a row looks like the header: by the expected headings, then by its width."""
     named = [reading.name, reading.count, *dict(reading.columns)]
     headings = set(map(heading, cells))
     expected = sum(bool(_places(cells, each)) for each in named if each and isinstance(each, str))
@@ -209,7 +209,7 @@ class _Header:
 
 def _body(lines: Sequence[Line], header: _Header) -> list[Line]:
     """The rows that have something under a heading, each as wide as the header."""
-    width, body = len(header.cells), []
+    width, body = len(header.cells), list[Line]()
     headed = [place for place, cell in enumerate(header.cells) if text_of(cell)]
     for number, cells in lines:
         # A spreadsheet pads every row to one width, so a longer row has been split too often.

@@ -182,7 +182,7 @@ class ProbingEngine(Engine):
         for rule in RULES if batch.restricts else ():
             added += self._replay(desk, free, census, rule, control)
         if "held_at_the_deal" in batch.added_tallies:
-            added.append(count_holdings(game, dealt.T.reshape(-1)))
+            added.append(count_holdings(batch.rules, dealt.T.reshape(-1)))
         tallies = [each.reshape(-1, *free.values.shape[1:]) for each in added if each.size]
         first = tally_columns(*next(iter(batch.added_tallies.items())))[0]
         before, after = np.split(free.values, [column_names(self.setup).index(first)])
