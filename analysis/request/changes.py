@@ -23,9 +23,8 @@ from meeplesim._src.sim.basics.spelling import (
     shielded,
     unshielded,
 )
-from meeplesim._src.sim.define.cards import card_names
 from meeplesim._src.sim.define.game import Game
-from meeplesim._src.sim.define.option_parts import whole_name
+from meeplesim._src.sim.define.option_parts import card_names, whole_name
 from meeplesim._src.sim.define.rules import (
     ImpossibleError,
     Rules,

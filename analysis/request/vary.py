@@ -24,8 +24,7 @@ from typing import Any, TypeAlias
 from meeplesim._src.analysis.request.arguments import Request
 from meeplesim._src.sim.basics.errors import InputError
 from meeplesim._src.sim.basics.spelling import folded, format_value, shielded, unshielded
-from meeplesim._src.sim.define.cards import card_names
-from meeplesim._src.sim.define.option_parts import OptionPart, read_part, whole_name
+from meeplesim._src.sim.define.option_parts import OptionPart, card_names, read_part, whole_name
 from meeplesim._src.sim.define.options import IntegerGrid, IntegerList, Number
 from meeplesim._src.sim.define.rules import ImpossibleError, Rules, overlaid
 from meeplesim._src.sim.define.strategy import Entrant

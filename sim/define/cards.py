@@ -276,10 +276,6 @@ def tables_among(options: Mapping[str, Option]) -> list[Cards]:
     return list({place.holder: place.cards for place in cells}.values())
 
 
-def card_names(options: Mapping[str, Option]) -> list[str]:
-    return [name for cards in tables_among(options) for name in cards.labels]
-
-
 def files_among(options: Mapping[str, Option]) -> list[Attachment]:
     return [cards.file for cards in tables_among(options) if cards.file]
 

@@ -73,6 +73,12 @@ def _with_entry(table: Any, entry: tuple[int, ...], value: Any, last_holds: Any)
     return tuple(entries)
 
 
+def card_names(options: Mapping[str, Option]) -> list[str]:
+    """Those in the names of a card table's options, such as `Orchid` in `Orchid.points`."""
+    cells = (name for name, option in options.items() if option.takes_any_name)
+    return list(dict.fromkeys(name.rpartition(".")[0] for name in cells))
+
+
 def whole_name(spelled: str) -> str:
     """Without its entry or its star."""
     return _SUFFIX.sub("", ascii_punctuation(spelled).strip()).strip()

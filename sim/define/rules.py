@@ -8,9 +8,8 @@ from typing import Any
 
 from meeplesim._src.sim.basics.errors import InputError
 from meeplesim._src.sim.basics.spelling import match_name, shielded, split_setting
-from meeplesim._src.sim.define.cards import card_names
 from meeplesim._src.sim.define.game import Game
-from meeplesim._src.sim.define.option_parts import OptionPart, read_part
+from meeplesim._src.sim.define.option_parts import OptionPart, card_names, read_part
 from meeplesim._src.sim.define.options import pack
 from meeplesim._src.sim.define.sides import EVERYONE, Sides, sides_of, team_names
 from meeplesim._src.sim.parts.records import Record, allocate

@@ -10,9 +10,9 @@ from typing import Any
 from meeplesim._src.sim.basics.errors import InputError
 from meeplesim._src.sim.basics.spelling import folded, parse_value, shielded, unshielded
 from meeplesim._src.sim.basics.statements import statements, text_of
-from meeplesim._src.sim.define.cards import card_names, read_edited_table, tables_among
+from meeplesim._src.sim.define.cards import read_edited_table, tables_among
 from meeplesim._src.sim.define.game import Game
-from meeplesim._src.sim.define.option_parts import whole_name
+from meeplesim._src.sim.define.option_parts import card_names, whole_name
 from meeplesim._src.sim.define.options import Depends
 from meeplesim._src.sim.define.rules import player_range, read_settings
 from meeplesim._src.sim.define.tables.files import SUFFIXES

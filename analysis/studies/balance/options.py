@@ -11,7 +11,7 @@ from meeplesim._src.analysis.request.vary import Dimension, Vary, options_at, re
 from meeplesim._src.analysis.studies.balance.search import Point, SearchRange
 from meeplesim._src.sim.basics.errors import InputError
 from meeplesim._src.sim.basics.spelling import folded, shielded
-from meeplesim._src.sim.define.cards import card_names
+from meeplesim._src.sim.define.option_parts import card_names
 from meeplesim._src.sim.define.options import Integer, IntegerList, Number
 from meeplesim._src.sim.define.rules import ImpossibleError, Rules
 from meeplesim._src.sim.define.rules_file import RulesFile

@@ -14,8 +14,8 @@ import numpy as np
 
 from meeplesim._src.sim.basics.errors import InputError
 from meeplesim._src.sim.basics.spelling import folded, match_name, shielded
-from meeplesim._src.sim.define.cards import card_names
 from meeplesim._src.sim.define.game import Game
+from meeplesim._src.sim.define.option_parts import card_names
 from meeplesim._src.sim.define.rules import Rules
 from meeplesim._src.sim.define.strategy import Entrant, strategy
 from meeplesim._src.sim.parts.axes import SEAT, Axis
