@@ -60,7 +60,7 @@ def _declared_beside(game: Game) -> list[Strategy]:
     reached = () if game.built_in else identify(game.bindings["apply"], {}).users
     scopes = {id(each.__globals__): each.__globals__ for each in reversed(reached)}.values()
     found = (each for scope in scopes for each in list(scope.values()))
-    return [each for each in found if isinstance(each, Strategy) and each.game]
+    return [each for each in found if isinstance(each, Strategy) and each.game and each.name]
 
 
 def _users(game: Game) -> dict[str, Strategy]:

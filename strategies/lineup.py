@@ -8,26 +8,30 @@ from typing import Any, TypeAlias
 
 from meeplesim._src.sim.basics.errors import InputError
 from meeplesim._src.sim.basics.notices import warn
-from meeplesim._src.sim.basics.spelling import match_name, split_setting
+from meeplesim._src.sim.basics.spelling import folded, match_name, split_setting
 from meeplesim._src.sim.compiler.identity import fingerprint
 from meeplesim._src.sim.define.attachments import Attached
 from meeplesim._src.sim.define.game import Game
 from meeplesim._src.sim.define.rules import ImpossibleError
 from meeplesim._src.sim.define.strategy import DefaultAssistant, Entrant, Strategy
 from meeplesim._src.sim.play.players import Assistant
+from meeplesim._src.strategies.advised import Advised, is_advice_setting
 from meeplesim._src.strategies.catalogue import find_strategy, plays
+from meeplesim._src.strategies.like import Like, make_advice
+from meeplesim._src.strategies.rule_numbers import split_rules
 
 StrategySpec: TypeAlias = str | Strategy | Entrant | tuple[str | Strategy, dict[str, Any]]
 """`"NAME:param=value"`, a declared strategy, or either of them paired with parameters."""
 
 _NEXT_SETTING = re.compile(r",(?=\s*[^\W\d][\w\s-]*=)")
+_being_seated: list[Like] = []
 
 
 def _settings(text: str) -> list[tuple[str, str]]:
     """Split at each comma that begins another `name=`, outside brackets."""
     parts: list[str] = []
     for piece in _NEXT_SETTING.split(text):
-        if parts and parts[-1].count("[") > parts[-1].count("]"):
+        if parts and sum(map(parts[-1].count, "[(")) > sum(map(parts[-1].count, ")]")):
             parts[-1] += f",{piece}"
         else:
             parts.append(piece)
@@ -35,6 +39,41 @@ def _settings(text: str) -> list[tuple[str, str]]:
 
 
 def _with_params(
+    game: Game, entrant: Entrant, params: list[tuple[str, Any]], plain: bool
+) -> Entrant:
+    """The parameters may include the advice `never`, `prefer` and `mistakes`."""
+    advice: dict[str, Any] = {}
+    own = []
+    for name, value in params:
+        if not is_advice_setting(name, entrant.strategy):
+            own.append((name, value))
+        elif folded(name) in advice:
+            raise InputError(f"{folded(name)} is set twice for {entrant.strategy.name}")
+        else:
+            is_list = folded(name) != "mistakes" and isinstance(value, str)
+            advice[folded(name)] = split_rules(value) if is_list else value
+    entrant = _with_own_params(game, entrant, own, plain)
+    return Advised.of(game, entrant, make_advice(**advice), plain=plain) if advice else entrant
+
+
+def _seated_like(game: Game, declared: Like, plain: bool) -> Entrant:
+    if declared in _being_seated:
+        raise InputError(f"{declared.name} is made like itself; give it another name")
+    _being_seated.append(declared)
+    try:
+        base = make_entrant(game, declared.base, plain=plain)
+    finally:
+        _being_seated.remove(declared)
+    clashes = {"never", "prefer", "mistakes"} & base.strategy.params.keys()
+    if clashes and not (declared.name or isinstance(base, Advised)):
+        raise InputError(f"{base.label} has its own parameter {min(clashes)}, so give like a name")
+    try:
+        return Advised.of(game, base, declared.advice, declared if declared.name else None, plain)
+    except InputError as error:
+        raise InputError(f"strategy {declared.name or f'like {base.label}'}: {error}") from None
+
+
+def _with_own_params(
     game: Game, entrant: Entrant, params: list[tuple[str, Any]], plain: bool
 ) -> Entrant:
     declared, values = entrant.strategy.params, {}
@@ -109,6 +148,10 @@ def make_entrant(game: Game, spec: StrategySpec, *, plain: bool = False) -> Entr
         raise InputError(f'{name} is not a strategy; declare it with @strategy("{game.name}")')
     if not plays(entrant.strategy, game):
         raise InputError(f"{entrant.strategy.name} plays {entrant.strategy.game}, not {game.name}")
+    if isinstance(entrant.strategy, Like):
+        entrant = _seated_like(game, entrant.strategy, plain)
+    if isinstance(entrant, Advised):
+        return _with_params(game, entrant, params, plain)
     if suited := game.strategy_defaults.get(entrant.strategy.name):
         entrant = replace(entrant, defaults=Entrant(entrant.strategy).changed(suited).given)
     if plain and not entrant.strategy.built_in:
@@ -124,7 +167,7 @@ def make_entrants(
     entrants = [make_entrant(game, spec, plain=plain) for spec in listed]
     seen: dict[str, Strategy] = {}
     for entrant in entrants:
-        if seen.setdefault(entrant.label, entrant.strategy) is not entrant.strategy:
+        if seen.setdefault(entrant.label, entrant.origin) is not entrant.origin:
             raise InputError(f"two different strategies are both named {entrant.label}")
     return entrants
 

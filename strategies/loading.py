@@ -6,6 +6,7 @@ import re
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from types import FunctionType, ModuleType
 from typing import Any
@@ -20,6 +21,7 @@ from meeplesim._src.sim.define.strategy import Strategy
 from meeplesim._src.sim.games.catalogue import forget_game, register_game
 from meeplesim._src.sim.play.probes.gauges import is_move_function
 from meeplesim._src.strategies.catalogue import forget_strategy, register_strategy
+from meeplesim._src.strategies.like import Like
 from meeplesim._src.strategies.neighbours import forget_files, import_file
 
 _IN_PACKAGE = re.compile(rf"{LOADED}\w+\.")
@@ -83,9 +85,13 @@ def _home(function: FunctionType) -> str:
 
 def _clash(one: Game | Strategy, other: Game | Strategy) -> bool:
     """Whether one name would stand for both."""
-    if one is other or type(one) is not type(other) or folded(one.name) != folded(other.name):
+    if one is other or folded(one.name) != folded(other.name):
+        return False
+    if isinstance(one, Game) != isinstance(other, Game):
         return False
     games = {folded(game) for each in (one, other) if (game := getattr(each, "game", None))}
+    if isinstance(one, Like) and isinstance(other, Like):
+        return len(games) < 2 and one.help != other.help
     first, second = _function(one), _function(other)
     # A file that is loaded, and also imported from another folder, runs twice.
     is_rerun = _home(first) == _home(second) and first.__globals__ is not second.__globals__
@@ -97,16 +103,26 @@ def _serves_a_study(value: Any) -> bool:
     return type(value).__name__ == "RowMetric" or is_move_function(value)
 
 
+def _with_names(variables: dict[str, Any]) -> dict[str, Any]:
+    """A strategy that was made with `like`, and has no name, takes that of its variable."""
+    return {
+        variable: replace(value, name=variable.replace("_", "-"))
+        if isinstance(value, Like) and not value.name
+        else value
+        for variable, value in variables.items()
+    }
+
+
 def load_files(paths: Iterable[str | os.PathLike[str]]) -> None:
     """Each is a Python file, or a folder with an `__init__.py`."""
     _forget_earlier_loads()
     begin_request()
     homes: dict[Game | Strategy, str] = {}
     for path in paths:
-        values = vars(_executed(path)).items()
+        values = _with_names(vars(_executed(path))).items()
         declared = {v: n for n, v in values if isinstance(v, Game | Strategy) and not v.built_in}
         if not declared and not any(_serves_a_study(each) for _, each in values):
-            raise InputError(f"{path} declares no game, and no strategy with @strategy")
+            raise InputError(f"{path} declares no game, and no strategy with @strategy or like")
         _declared_by_loads.extend(declared)
         for each, variable in declared.items():
             home = homes.setdefault(each, f"{variable} in {path}")

@@ -82,7 +82,9 @@ def tunable(entrant: Entrant) -> dict[str, Option]:
     return {
         name: option
         for name, option in entrant.strategy.params.items()
-        if isinstance(option, TUNABLE) and not _sets_effort(entrant, name, option)
+        if isinstance(option, TUNABLE)
+        and not option.is_handicap
+        and not _sets_effort(entrant, name, option)
     }
 
 

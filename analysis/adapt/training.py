@@ -32,7 +32,7 @@ def player_file_of(entrant: Entrant) -> Attachment | None:
 
 
 def is_random(entrant: Entrant) -> bool:
-    return entrant.strategy.built_in and entrant.strategy.name == "random"
+    return entrant.label == "random"
 
 
 def teacher_of(game: Game, start: Entrant | None) -> Entrant | None:

@@ -40,7 +40,7 @@ class Usage:
 
 
 def _move_sets(rules: Rules) -> Iterator[MoveSet]:
-    for split in KindReader(rules, {}).usual():
+    for split in KindReader(rules.game, {}, rules.values).usual():
         if split.kind.conditions:
             continue
         if (gauge := split.by) is None:

@@ -155,7 +155,6 @@ def assumptions(**arguments: Any) -> None:
 @together(PLAYERS, strategy_option("One seat's strategy. The first is the one that is barred."))
 @games_option("Games to play again for each kind and seat; by default about a minute's worth.")
 @second_level_option(", or `none`. By default, a neighbour on the game's ladder.")
-@option("--stand-in", "STRATEGY", "Moves for a barred strategy that has no second choice.")
 @flag("--challenge", help="Also train players to find which kinds are dominant or dead.")
 @option("--budget", "N", "With --challenge: games for training each challenger.")
 @together(FIXED_SEATS, STUDY)

@@ -27,6 +27,7 @@ from meeplesim._src.sim.define.strategy import Entrant, Strategy
 from meeplesim._src.sim.games.catalogue import find_game
 from meeplesim._src.sim.play.batch import Batch
 from meeplesim._src.sim.results.user_metrics import RowMetric
+from meeplesim._src.strategies.like import Like
 from meeplesim._src.strategies.lineup import StrategySpec, fill_seats, make_entrants
 from meeplesim._src.strategies.loading import load_files
 
@@ -151,8 +152,9 @@ class Request:
         """What could not be played, as `players`, `what` and `reason`."""
 
     def make_entrants(self, specs: StrategySpec | Sequence[StrategySpec]) -> list[Entrant]:
-        self.needs_python |= _holds_strategy(specs)
-        return make_entrants(self.game, specs, plain=self.plain)
+        entrants = make_entrants(self.game, specs, plain=self.plain)
+        self.needs_python |= _holds_strategy(specs) or any(each.needs_python for each in entrants)
+        return entrants
 
     def only_count(self) -> int:
         if len(self.counts) > 1:
@@ -216,6 +218,8 @@ class Request:
 def _holds_strategy(specs: Any) -> bool:
     if isinstance(specs, list | tuple):
         return any(map(_holds_strategy, specs))
+    if isinstance(specs, Like) and not specs.name:  # its label spells its rules out
+        return _holds_strategy(specs.base)
     return isinstance(specs, Strategy) and not specs.built_in
 
 

@@ -1,22 +1,15 @@
 """Finds users' functions of a view and a move, which name kinds of move and columns of a log."""
 
-import sys
 from typing import Any
 
 from meeplesim._src.analysis.request.arguments import Request, listed
 from meeplesim._src.sim.basics.errors import InputError
-from meeplesim._src.sim.compiler.reach import LOADED
 from meeplesim._src.sim.play.probes.gauges import (
     OfFunction,
-    is_move_function,
     names_taken,
     of_function,
 )
-
-
-def _found_in(*modules: str) -> dict[str, Any]:
-    values = (item for module in modules for item in vars(sys.modules[module]).items())
-    return {name: getattr(f, "py_func", f) for name, f in values if is_move_function(f)}
+from meeplesim._src.strategies.advised import functions_in, loaded_functions
 
 
 def names_and_functions(
@@ -38,8 +31,8 @@ def names_and_functions(
             raise InputError(f"a {what} is a text, or a function made with def, not {each!r}")
         if name in taken or passed.setdefault(name, function) is not function:
             raise InputError(f"the name {name} is taken; give the function another")
-    loaded = _found_in(*(name for name in list(sys.modules) if name.startswith(LOADED)))
-    functions = _found_in("__main__") | loaded | passed
+    loaded = loaded_functions()
+    functions = functions_in("__main__") | loaded | passed
     from_python = (functions.keys() - loaded.keys() - taken) | passed.keys()
     request.needs_python |= any(name in text for name in from_python for text in texts)
     free = {name: each for name, each in functions.items() if name not in taken}

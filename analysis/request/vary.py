@@ -31,7 +31,7 @@ from meeplesim._src.sim.define.strategy import Entrant
 from meeplesim._src.sim.play.batch import Batch
 from meeplesim._src.sim.play.players import Assistant
 from meeplesim._src.sim.play.seating import balanced_seatings
-from meeplesim._src.strategies.lineup import fill_seats
+from meeplesim._src.strategies.lineup import fill_seats, make_entrant
 
 Vary: TypeAlias = str | Iterable[str] | Mapping[str, Any]
 """`NAME=VALUES` texts, or a mapping from each NAME to its values: a text, a range or a list."""
@@ -158,6 +158,10 @@ def _target(request: Request, name: str) -> Dimension:
             f"its values with `tournament`, as in -s '{outer}:{inner}=[STRATEGY:{parameter}=VALUE]'"
         )
     slot = _slot(request.entrants, owner)
+    if folded(parameter) == "mistakes":  # every strategy can be given some
+        entrant = request.entrants[slot]
+        if "mistakes" not in entrant.strategy.params:
+            request.entrants[slot] = make_entrant(game, (entrant, {"mistakes": 0}))
     strategy = request.entrants[slot].strategy
     part = read_part(parameter, strategy.params, "parameter", strategy.name)
     if isinstance(part.option, Assistant):

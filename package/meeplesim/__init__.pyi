@@ -38,3 +38,4 @@ from meeplesim._src.sim.games import lost_cities as lost_cities
 from meeplesim._src.sim.games import lost_cities_board as lost_cities_board
 from meeplesim._src.sim.results.user_metrics import metric as metric
 from meeplesim._src.sim.toolkit import *  # noqa: F403
+from meeplesim._src.strategies.like import like as like

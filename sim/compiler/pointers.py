@@ -7,7 +7,7 @@ import numpy as np
 
 from meeplesim._src.sim.parts.plain import plain
 from meeplesim._src.sim.parts.primitive import primitive
-from meeplesim._src.sim.parts.records import Array, Record
+from meeplesim._src.sim.parts.records import Array, Record, bytes_of
 
 
 def only_compiled() -> NoReturn:
@@ -54,4 +54,4 @@ def array_at(address: int, length: int, kind: Any) -> Array:
 @primitive
 def word_in(block: Record, offset: int) -> int:
     """The eight bytes that lie so far from the start of a record, however long it is."""
-    only_compiled()
+    return ctypes.c_int64.from_address(bytes_of(block).ctypes.data + offset).value

@@ -67,6 +67,19 @@ def _metric_faults(game: Unproven) -> Iterator[str]:
             yield f"the metric {metric.name} needs a name in `by` for each entry of its tallies"
 
 
+def _term_faults(game: Unproven) -> Iterator[str]:
+    if not isinstance(game.terms, Mapping):
+        yield 'terms must map kinds of move to lists of functions, as in {"buy": [coins_left]}'
+        return
+    kinds = {"any", *(kind.name for kind in game.kinds)}
+    for key, functions in game.terms.items():
+        for name in set(str(key).split("|")) - kinds:
+            yield f"terms names {name!r}, which is no kind of move"
+        for function in functions if isinstance(functions, list | tuple) else [None]:
+            if not (_takes(function, ("view", "move")) and function.__name__.isidentifier()):
+                yield f"the terms of {key} must be a list of functions of (view, move), made with def"
+
+
 def _are_names(given: Any) -> bool:
     is_list = isinstance(given, list | tuple) and all(isinstance(n, str) and n for n in given)
     return is_list and len(set(given)) == len(given)
@@ -117,6 +130,7 @@ def faults_of(game: Unproven) -> Iterator[str]:
     are_names = game.state is not None or all(map(str.isidentifier, game.sources))
     if isinstance(game.sources, str) or not are_names:
         yield 'sources must be a list of names, as in ["coins", "bonus"]'
+    yield from _term_faults(game)
     yield from _metric_faults(game)
     yield from _side_faults(game)
     yield from _role_faults(game)

@@ -91,6 +91,10 @@ class Game:
     splits: Sequence[str] = ()
     """What `moves` weighs beside each whole kind, such as "claim by round". By default, each kind
     by its arguments, their parts and the round."""
+    terms: Mapping[str, Sequence[Callable[[Any, int], int]]] = field(default_factory=dict)
+    """Functions of a view and a move that rules and tips can name, such as a row's points. Each
+    key is the kinds of move that its functions can be asked about: "claim", "play|claim" or "any".
+    The first line of a function's docstring says what it counts, as in "The points in the row." """
 
     state: Any = None
     """A `State[...]` of classes. It gives `table`, `private`, `hidden`, `sources` and `tallies`."""

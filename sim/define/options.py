@@ -49,6 +49,8 @@ class Option(ABC):
     """Other values that the real game may have; `assumptions` tries them."""
 
     takes_any_name: ClassVar[bool] = False
+    is_handicap: ClassVar[bool] = False
+    """It weakens a strategy on purpose, so tuning leaves it alone unless it is named."""
     _is_whole: ClassVar[bool] = True
 
     @abstractmethod

@@ -2,7 +2,7 @@
 
 import copyreg
 import inspect
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
@@ -10,14 +10,15 @@ from typing import Any
 from meeplesim._src.sim.basics.errors import InputError
 from meeplesim._src.sim.basics.spelling import format_value, match_name
 from meeplesim._src.sim.compiler.reach import is_built_in
-from meeplesim._src.sim.define.attachments import Attachment
+from meeplesim._src.sim.define.attachments import Attached, Attachment
 from meeplesim._src.sim.define.faults import strategy_faults
 from meeplesim._src.sim.define.game import Game
-from meeplesim._src.sim.define.options import Option
+from meeplesim._src.sim.define.options import Option, layout_of, pack
+from meeplesim._src.sim.define.rules import Rules
 from meeplesim._src.sim.define.shipping import reduced
 from meeplesim._src.sim.parts.fields import Field, attributes_of, fields_of, lay_out
 from meeplesim._src.sim.parts.moves import View
-from meeplesim._src.sim.parts.records import Layout, record
+from meeplesim._src.sim.parts.records import Layout, Record, record
 
 
 @dataclass(frozen=True, eq=False)
@@ -124,6 +125,16 @@ class Entrant:
         return values
 
     @property
+    def origin(self) -> Strategy:
+        """The declared strategy that its label names."""
+        return self.strategy
+
+    @property
+    def needs_python(self) -> bool:
+        """Whether its label names something that only this Python session has."""
+        return False
+
+    @property
     def assistants(self) -> dict[str, "Entrant"]:
         """The strategies that this one calls on, by the parameter that names each."""
         return {name: value for name, value in self.given.items() if isinstance(value, Entrant)}
@@ -155,6 +166,32 @@ class Entrant:
         """With users' code uncompiled, also in its assistants. Built-in code stays compiled."""
         assistants = {name: each.as_plain_python() for name, each in self.assistants.items()}
         return replace(self, given={**self.given, **assistants}, plain=not self.strategy.built_in)
+
+    def params_layout(self) -> Layout:
+        """The layout of `view.params`."""
+        return layout_of(self.strategy.params)
+
+    def seats_of_assistants(self, rules: Rules) -> int:
+        """How many copies of each assistant it needs. `search` has one play each seat."""
+        return rules.players
+
+    def fill_params(
+        self, params: Record, rules: Rules, assistants: Mapping[str, Sequence[Record]]
+    ) -> list[object]:
+        """Fill `view.params` in, given the `PLAYER` records of the assistants.
+
+        Returns the owners of the memory that the record then points to.
+        """
+        values = self.values
+        pack(params, self.strategy.params, values)
+        for name, players in assistants.items():
+            for seat, player in enumerate(players):
+                params[name][seat] = player
+        return [
+            option.attach(params, name, values[name], rules)
+            for name, option in self.strategy.params.items()
+            if isinstance(option, Attached)
+        ]
 
     def changed(self, params: Mapping[str, Any]) -> "Entrant":
         """The same strategy with more of its parameters set."""

@@ -33,6 +33,7 @@ class GameArguments(TypedDict, total=False):
     teams: Teams
     roles: Axis | Sequence[str]
     splits: Sequence[str]
+    terms: Mapping[str, Sequence[Callable[[Any, int], int]]]
     variants: Mapping[str, Variant]
     assumptions: Sequence[str]
     conflict: Callable[[Any], str | None]

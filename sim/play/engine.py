@@ -186,4 +186,6 @@ class Worker:
             raise StoppedError
         if status != loop.FINISHED:
             raise game_error(self.batch, bench, status)
+        for player in self.players:
+            player.after_games()
         return out

@@ -4,7 +4,6 @@ from bdb import BdbQuit
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial
-from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -74,13 +73,13 @@ def _step(board: Record, action: int, first: int, second: int) -> int:
 def _memories(player: Player, seated: Record) -> list[Array]:
     """The bytes that a player and its assistants keep from one decision to the next."""
     params = player.kit["params"]
-    places = [
-        params[name][seat]
-        for name in player.entrant.assistants
-        for seat in range(len(player.assistants) // len(player.entrant.assistants))
-    ]
-    theirs = map(_memories, player.assistants, places)
-    return [bytes_of(player.kit["memory"]), bytes_of(seated["rng"]), *chain.from_iterable(theirs)]
+    memories = [bytes_of(player.kit["memory"]), bytes_of(seated["rng"])]
+    for name, assistants in player.assistants_by_name.items():
+        if name in params.dtype.names:  # otherwise it is a rule, which remembers nothing
+            places = np.asarray(params[name]).reshape(-1)
+            for assistant, place in zip(assistants, places, strict=False):
+                memories += _memories(assistant, place)
+    return memories
 
 
 def _stepper(game: Game) -> Callable[..., int]:

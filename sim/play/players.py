@@ -15,10 +15,9 @@ from meeplesim._src.sim.compiler.diagnosis import explained, refuse_unseeded_cha
 from meeplesim._src.sim.compiler.machine_code import MachineCode, compiled
 from meeplesim._src.sim.compiler.pointers import array_at, as_move, call_python, copy_bytes
 from meeplesim._src.sim.define import protocol
-from meeplesim._src.sim.define.attachments import Attached
 from meeplesim._src.sim.define.faults import MOST_SEATS
 from meeplesim._src.sim.define.game import Game
-from meeplesim._src.sim.define.options import Option, layout_of, pack
+from meeplesim._src.sim.define.options import Option
 from meeplesim._src.sim.define.rules import Rules
 from meeplesim._src.sim.define.strategy import Entrant
 from meeplesim._src.sim.parts.chance import STREAM
@@ -115,7 +114,7 @@ def _kit_layout(game: Game, entrant: Entrant) -> Layout:
     """All the memory that a strategy has to itself."""
     strategy, state = entrant.strategy, game.state_layout
     memory = strategy.memory(game) if callable(strategy.memory) else strategy.memory
-    fields = {"params": layout_of(strategy.params), "memory": memory}
+    fields = {"params": entrant.params_layout(), "memory": memory}
     if entrant.plain or not strategy.built_in:
         seen = {"table": state["table"], "me": game.private, "rules": game.rules_layout}
         fields = seen | {"legal": game.legal_layout} | fields
@@ -140,7 +139,8 @@ def compile_entrant(game: Game, entrant: Entrant) -> MachineCode:
     layouts = (game.state_layout["table"], game.private, game.rules_layout, game.legal_layout)
     examples = tuple(map(allocate, (*layouts, STREAM, _kit_layout(game, entrant))))
     bindings = {**game.bindings, "choose": strategy.choose}
-    subject = f"strategy {strategy.name}"
+    is_function = strategy.name.startswith("function ")  # a rule, which is seated like a strategy
+    subject = strategy.name if is_function else f"strategy {strategy.name}"
     if not strategy.built_in:
         refuse_unseeded_chance(strategy.choose, {}, subject)
     checked, title = not (strategy.built_in and game.built_in), f"{strategy.name} for {game.name}"
@@ -179,22 +179,22 @@ class Player:
         layout = _kit_layout(rules.game, entrant)
         self.kit, self._fresh_kit = allocate(layout), allocate(layout)
         fresh = self._fresh_kit
-        pack(fresh["params"], entrant.strategy.params, entrant.values)
-        self._attached = [
-            option.attach(fresh["params"], name, entrant.values[name], rules)
-            for name, option in entrant.strategy.params.items()
-            if isinstance(option, Attached)
-        ]
         if "rules" in fresh.dtype.fields:
             fresh["rules"] = rules.packed()
         if entrant.plain:
             self._callback = ctypes.CFUNCTYPE(ctypes.c_int64)(self._choose_in_python)
             fresh["callback"] = ctypes.cast(self._callback, ctypes.c_void_p).value
-        self.assistants: list[Player] = []
-        for name, assistant in entrant.assistants.items():
-            for seat in range(rules.players):
-                self.assistants.append(Player(rules, assistant, code))
-                fresh["params"][name][seat] = self.assistants[-1].record
+        seats = range(entrant.seats_of_assistants(rules))
+        self.assistants_by_name = {
+            name: [Player(rules, assistant, code) for _ in seats]
+            for name, assistant in entrant.assistants.items()
+        }
+        self.assistants = [each for group in self.assistants_by_name.values() for each in group]
+        records = {
+            name: [each.record for each in group] for name, group in self.assistants_by_name.items()
+        }
+        self._attached = entrant.fill_params(fresh["params"], rules, records)
+        bytes_of(self.kit)[:] = bytes_of(fresh)
         self.record: Record = allocate(PLAYER)
         self.record["entry"] = code(entrant).address
         self.record["kit"], self.record["fresh_kit"] = _address(self.kit), _address(fresh)
@@ -219,6 +219,12 @@ class Player:
         table, me, _, legal, rng = records
         _copy_view(table, me, legal, plain(self.kit))
         return self._answer(choose, rng)
+
+    def after_games(self) -> None:
+        """Give any warnings about the games that it has played."""
+        for owner in (*self._attached, *self.assistants):
+            if hasattr(owner, "after_games"):
+                owner.after_games()
 
     def raise_any_error(self) -> None:
         """Raise what the strategy, or an assistant, last raised as plain Python."""

@@ -158,7 +158,7 @@ class ReviewPlan:
         game, rules = self._request.game, self._rules
         yield self._skill()
         if self._setup.has_wins:
-            splits = KindReader(rules, {}).usual()
+            splits = KindReader(game, {}, rules.values).usual()
             kinds = sum(len(split.by.labels) or 7 if split.by else 1 for split in splits)
             replays = kinds * self.players + HANDS_FOR_EACH_GAME
             yield self._one(notes.MOVES, "moves", self._leader, replays, second_level="none")

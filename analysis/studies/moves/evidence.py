@@ -17,6 +17,7 @@ from meeplesim._src.sim.play.jobs import Outcome
 Verdict: TypeAlias = Literal[
     "never offered",
     "forced",
+    "not measured",
     "harmful",
     "relied on",
     "underused",
@@ -30,7 +31,8 @@ SELDOM = 0.01
 """A kind counts as never used if it is picked less often than this, and is worth less."""
 _SMALL_PART = 0.1
 """A kind is relied on if always taking it costs less than this part of its worth."""
-_ROUGH = 0.1
+_MOSTLY_ITS_OWN = 0.1
+"""A worth is given only if fewer of the replacing moves than this were made at random."""
 FEWEST_HANDS = 30
 
 
@@ -71,23 +73,30 @@ class Weighed:
         found = self.estimate(f"barred_{of}", comparisons)
         if not self.count("offered"):
             return exactly(0, found.unit)
+        if self.lacks_second_choice("barred"):
+            return undefined(found.unit)
         return Estimate(0.0 - found.value, -found.high, -found.low, found.unit, found.error)
 
     def always(self, comparisons: int = 1) -> Estimate:
         found = self.estimate("always_win", comparisons)
-        return found if self.choices else undefined(found.unit)
+        return (
+            found
+            if self.choices and not self.lacks_second_choice("always")
+            else undefined(found.unit)
+        )
 
-    def stand_ins_share(self, rule: str = "barred") -> float:
-        """Of the moves that had to be replaced, those for which the strategy had no other."""
-        return self.count(f"{rule}_by_stand_in") / max(self.count(f"{rule}_replaced"), 1)
+    def lacks_second_choice(self, rule: str) -> bool:
+        """Whether the strategy ignores the restriction, so that chance had to move for it.
 
-    @property
-    def is_rough(self) -> bool:
-        return self.stand_ins_share() > _ROUGH
+        The games then show what random moves cost, and not what the kind of move is worth.
+        """
+        return self.count(f"{rule}_by_stand_in") > _MOSTLY_ITS_OWN * self.count(f"{rule}_replaced")
 
     def verdict(self, comparisons: int) -> Verdict:
         if not self.choices:
             return "forced" if self.count("offered") else "never offered"
+        if self.lacks_second_choice("barred"):
+            return "not measured"
         worth, always = self.worth(comparisons), self.always(comparisons)
         if worth.high < 0 and worth.low < -NEGLIGIBLE_RATE:
             return "harmful"
@@ -159,7 +168,6 @@ class Evidence:
     weighings: list[Outcome[Weighing]]
     dealings: list[Outcome[Dealing]]
     second_level: str
-    stand_in: str | None
     inquiries: list[Inquiry]
 
     def _all(self, level: str) -> list[Weighed]:

@@ -27,7 +27,6 @@ LEVELS = range(-1, 16)
 class MovesArguments:
     kinds: list[str]
     second_level: str
-    stand_in: str | None
     challenge: bool = False
     budget: int | None = None
 
@@ -72,7 +71,7 @@ class Weighing(Purpose[Sums]):
     card_splits: list[str]
     """Those that have an entry for each card."""
     code: dict[str, str]
-    """The hashes of users' functions and of the stand-in, so that `resume` sees a change."""
+    """The hashes of users' functions, so that `resume` sees a change."""
 
     def summarise(self, chunk: Sequence[Rows]) -> Sums:
         return _summed(self._measures(chunk[0]), chunk)

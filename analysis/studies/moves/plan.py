@@ -10,7 +10,6 @@ from meeplesim._src.analysis.adapt.usage import MoveSet
 from meeplesim._src.analysis.panel.convening import Agenda
 from meeplesim._src.analysis.studies.moves.notes import Dealing, Weighing
 from meeplesim._src.sim.basics.errors import InputError
-from meeplesim._src.sim.define.strategy import Entrant
 from meeplesim._src.sim.parts.axes import SEAT
 from meeplesim._src.sim.parts.records import Array
 from meeplesim._src.sim.play.batch import Batch
@@ -100,12 +99,9 @@ def parts_of(batch: Batch, splits: Sequence[Split]) -> list[Part]:
     return list(parts.values())
 
 
-def weighing(
-    batch: Batch, parts: Sequence[Part], games: int, stand_in: Entrant | None, is_second: bool
-) -> Job[Weighing]:
+def weighing(batch: Batch, parts: Sequence[Part], games: int, is_second: bool) -> Job[Weighing]:
     kinds = tuple(part.kind for part in parts)
     helpers = {g.name: g.entrant for g in gauges_of(kinds) if isinstance(g, OfFunction)}
-    helpers |= {f"stand-in {stand_in.label}": stand_in} if stand_in else {}
     described = {name: describe_strategy(each, batch.rules) for name, each in helpers.items()}
     by_card = (p.split for p in parts if isinstance(p.split.by, OfMove) and p.split.by.is_card)
     purpose = Weighing(
@@ -116,7 +112,7 @@ def weighing(
         card_splits=list(dict.fromkeys(split.name for split in by_card)),
         code={name: each.code_hash for name, each in described.items() if not each.built_in},
     )
-    probed = ProbedBatch.on(batch, kinds=kinds, restricts=True, stand_in=stand_in)
+    probed = ProbedBatch.on(batch, kinds=kinds, restricts=True)
     return Job(purpose, (probed,), _whole_cycles(probed, games), engine=ProbingEngine)
 
 

@@ -34,9 +34,7 @@ def _row(evidence: Evidence, kind: Weighed) -> dict[str, Any]:
         "worth_points": kind.worth(of="points"),
         "always": kind.always(),
         "verdict": evidence.verdict(kind),
-        "rough": kind.is_rough,
         "replaced": kind.count("barred_replaced"),
-        "by_stand_in": kind.count("barred_by_stand_in"),
         "stood": kind.count("barred_stood"),
     }
 
@@ -47,8 +45,6 @@ def _kinds_table(
     rows = [_row(evidence, kind) for kind in kinds]
     shown = ("players", "kind", "pick_rate", "win_rate_when_taken", "worth", "always", "verdict")
     readable = [{key: row[key] for key in shown} for row in rows]
-    for line, kind in zip(readable, kinds, strict=True):
-        line["verdict"] += " (rough)" * kind.is_rough
     return ResultTable(
         name, rows, title, shown_as=ResultTable("", readable, headings=_HEADINGS), **more
     )
@@ -58,26 +54,27 @@ def _counts_table(kinds: Sequence[Weighed]) -> ResultTable:
     rows = [
         {"players": kind.players, "kind": kind.name}
         | {name: kind.count(name) for name in ("offered", "taken", "no_choice")}
-        | {name: kind.count(f"barred_{name}") for name in ("replaced", "by_stand_in", "stood")}
+        | {name: kind.count(f"barred_{name}") for name in ("replaced", "stood")}
         for kind in kinds
     ]
     note = (
         "The first three count decisions in free play; with no choice, nothing else was legal. The "
-        "others count those of a barred seat: its move was replaced, by its own second choice or "
-        "by a stand-in's, or stood because nothing else was legal."
+        "others count those of a barred seat: its move was replaced by its next-best one, "
+        "or stood because nothing else was legal."
     )
     return ResultTable("counts", rows, "How often", note, in_terminal=False)
 
 
 def _marks(evidence: Evidence, kinds: Sequence[Weighed]) -> list[Mark]:
     marks = []
-    for kind in (kind for kind in kinds if kind.choices):
+    for kind in (kind for kind in kinds if kind.choices and kind.worth().defined):
         label, again = kind.value or kind.name, evidence.repeat(kind)
         if len(evidence.counts) > 1:
             marks.append(Mark(label, kind.worth(), f"{kind.players} players", 0))
             continue
         for each in filter(None, (kind, again)):
-            marks.append(Mark(label, each.worth(), each.outcome.setups[0].labels[0], 0))
+            if each.worth().defined:
+                marks.append(Mark(label, each.worth(), each.outcome.setups[0].labels[0], 0))
     return marks
 
 
@@ -124,7 +121,6 @@ def _second_level(evidence: Evidence) -> ResultTable:
             "second_pick_rate": again.estimate("pick_rate"),
             "second_worth": again.worth(),
             "second_verdict": evidence.habit(again),
-            "second_rough": again.is_rough,
         }
         for kind in evidence.kinds
         if (again := evidence.repeat(kind))
@@ -132,7 +128,7 @@ def _second_level(evidence: Evidence) -> ResultTable:
     level = evidence.second_level
     headings = {
         f"second_{key}": f"{key.replace('_', ' ')}, {level}"
-        for key in ("pick_rate", "worth", "verdict", "rough")
+        for key in ("pick_rate", "worth", "verdict")
     }
     hidden = ["second_level"]
     return ResultTable("second_level", rows, hidden=hidden, headings=headings, in_terminal=False)

@@ -161,6 +161,7 @@ def _at_one_count(evidence: Evidence, players: int) -> Iterator[str]:
         yield from _on_trials(inquiry)
     kinds = [kind for kind in evidence.kinds if kind.players == players]
     yield from _on_verdicts(evidence, kinds, kinds[0].outcome.setups[0].labels[0])
+    kinds = [kind for kind in kinds if evidence.verdict(kind) != "not measured"]
     wholes = [kind for kind in kinds if not kind.split and kind.choices]
     if valued := [kind for kind in wholes if evidence.habit(kind) not in NOTABLE]:
         yield f"What a seat loses when it alone is barred from a kind: {_with_worth(valued)}."
@@ -184,12 +185,11 @@ def warnings(evidence: Evidence) -> Iterator[str]:
     def named(kinds: Sequence[Weighed]) -> str:
         return _some(list(dict.fromkeys(kind.name for kind in kinds)), 3)
 
-    if rough := [kind for kind in evidence.kinds if kind.is_rough]:
-        instead = f"{evidence.stand_in}, or else chance," if evidence.stand_in else "chance"
-        advice = "; --stand-in names a strategy to choose instead" * (not evidence.stand_in)
+    if ignored := [kind for kind in evidence.kinds if kind.lacks_second_choice("barred")]:
         yield (
-            f"{rough[0].outcome.setups[0].labels[0]} often has no second choice when barred from "
-            f"{named(rough)}, so {instead} chose for it. Those worths are marked rough{advice}."
+            f"{ignored[0].outcome.setups[0].labels[0]} has no second choice when it is barred from "
+            f"{named(ignored)}, so no worth is given. Let it choose among the legal moves, with "
+            "is_legal or best_move."
         )
     if stalled := [kind for kind in evidence.kinds if kind.count("barred_cut_short")]:
         yield f"With a seat barred from {named(stalled)}, some rounds hit the turn limit."

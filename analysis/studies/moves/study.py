@@ -71,7 +71,6 @@ class Moves(Study):
         conductor: Conductor,
         kinds: KindSpec | Sequence[KindSpec] | None = None,
         second_level: StrategySpec | bool | None = None,
-        stand_in: StrategySpec | None = None,
         challenge: bool = False,
         budget: Count = None,
     ) -> None:
@@ -80,17 +79,15 @@ class Moves(Study):
         training = None if budget is None else parse_count(budget, "budget")
         texts, functions = names_and_functions(conductor, kinds, "kind")
         second = second_level_of(conductor, True if second_level is None else second_level)
-        helper = None if stand_in is None else conductor.make_entrants(stand_in)[0]
         conductor.own = MovesArguments(
             texts,
             second.label if second else "none",
-            helper.label if helper else None,
             bool(challenge),
             training,
         )
         conductor.notes = notes = MovesNotes()
         batches = conductor.at_each_count(lambda count: conductor.batch(conductor.rules(count)))
-        readers = [KindReader(batch.rules, functions) for batch in batches]
+        readers = [KindReader(conductor.game, functions, batch.rules.values) for batch in batches]
         splits = [list(map(reader.read, texts)) or reader.usual() for reader in readers]
         conductor.begin()
         parts = list(map(plan.parts_of, batches, splits))
@@ -103,19 +100,19 @@ class Moves(Study):
                 notes.inquiries.append(panel.inquiry)
         jobs: list[Job[Any] | None] = []
         for batch, each in zip(batches, parts, strict=True):
-            jobs.append(plan.weighing(batch, each, games, helper, is_second=False))
+            jobs.append(plan.weighing(batch, each, games, is_second=False))
         if not texts:
             jobs += [plan.dealing(batch, games * HANDS_FOR_EACH_GAME) for batch in batches]
         for batch, each in zip(batches, parts, strict=True) if second else ():
             again = conductor.batch(batch.rules, [second] if second else None)
-            jobs.append(plan.weighing(again, each, -(-games // 2), helper, is_second=True))
+            jobs.append(plan.weighing(again, each, -(-games // 2), is_second=True))
         conductor.run(list(filter(None, jobs)))
 
     @cached_property
     def _evidence(self) -> Evidence:
         weighings, dealings = self._outcomes_of(Weighing), self._outcomes_of(Dealing)
         own, inquiries = self._own, self._notes.inquiries
-        return Evidence(weighings, dealings, own.second_level, own.stand_in, inquiries)
+        return Evidence(weighings, dealings, own.second_level, inquiries)
 
     def _json_values(self) -> dict[str, Any]:
         return super()._json_values() | {"strategy": self._base_setups()[0].labels[0]}
@@ -148,7 +145,6 @@ def moves(
     kinds: KindSpec | Sequence[KindSpec] | None = None,
     *,
     second_level: StrategySpec | bool | None = None,
-    stand_in: StrategySpec | None = None,
     challenge: bool = False,
     budget: Count = None,
     **common: Unpack[StudyArguments],
@@ -160,7 +156,7 @@ def moves(
     `kinds` are names, narrowed as `NAME(FIELD=VALUE, ...)` or split as `NAME by FIELD`, or
     functions of a view and a move. By default they are the game's own with their usual splits, and
     the cards at the deal are weighed too. The first of `strategies` is the one that is barred.
-    Where it has no second choice, `stand_in` moves for it, or else chance. All is repeated with
+    It then makes its next-best move, so it must choose among the legal moves. All is repeated with
     `second_level` in every seat, by default a neighbour on the game's ladder; "none" turns that
     off. Each of `games` is played freely, and again for each kind and seat; by default they are as
     many as make about 1.5M of those replays.
@@ -169,6 +165,6 @@ def moves(
     `review`, and finds which kinds are dominant or dead in the game itself. It trains each
     challenger for `budget` games, and the panel's own training grows with that.
     """
-    own: dict[str, Any] = {"kinds": kinds, "second_level": second_level, "stand_in": stand_in}
+    own: dict[str, Any] = {"kinds": kinds, "second_level": second_level}
     own |= {"challenge": challenge, "budget": budget}
     return Moves._perform(game, own, **common)

@@ -44,7 +44,7 @@ class Columns:
         self, rules: Rules, fields: Sequence[str], functions: Mapping[str, OfFunction]
     ) -> None:
         game = rules.game
-        gauges = Gauges(rules, list(game.named_moves.values()), functions)
+        gauges = Gauges(game, list(game.named_moves.values()), functions, rules.values)
         arguments = {name for kind in game.kinds for name in kind.arguments}
         found: list[Gauge] = [
             gauge
@@ -65,10 +65,11 @@ class Columns:
 
     def _reading(self, gauge: OfView | OfFunction, values: Array, moves: Array) -> Any:
         if isinstance(gauge, OfFunction):
-            return pa.array(values)
+            is_asked = None if gauge.moves is None else np.isin(moves, list(gauge.moves))
+            return _numbers(values, is_asked)
         is_known = None
-        if len(gauge.places) < len(self._game.named_moves):  # it is indexed by an argument
-            is_known = np.isin(np.arange(self._game.moves), list(gauge.places)).take(moves)
+        if len(gauge.cells) < len(self._game.named_moves):  # it is indexed by an argument
+            is_known = np.isin(np.arange(self._game.moves), list(gauge.cells)).take(moves)
         if gauge.labels and gauge.dtype != bool:
             is_labelled = (values < len(gauge.labels)) & (True if is_known is None else is_known)
             return _labelled(np.where(is_labelled, values, -1).astype(np.int32), gauge.labels)

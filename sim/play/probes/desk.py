@@ -11,22 +11,20 @@ from meeplesim._src.sim.compiler.diagnosis import what_was_raised
 from meeplesim._src.sim.compiler.pointers import array_at
 from meeplesim._src.sim.define.options import Integer
 from meeplesim._src.sim.define.strategy import Entrant, Strategy
-from meeplesim._src.sim.parts.bits import WORD_BITS
 from meeplesim._src.sim.parts.chance import derive
 from meeplesim._src.sim.parts.moves import View
-from meeplesim._src.sim.parts.records import Array, Layout, Record, allocate, bytes_of, record
+from meeplesim._src.sim.parts.records import Array, Layout, Record, allocate, record
 from meeplesim._src.sim.play.engine import Control, Engine, Worker
 from meeplesim._src.sim.play.failures import GameError
-from meeplesim._src.sim.play.players import PLAYER, ask, reset
+from meeplesim._src.sim.play.players import PLAYER, reset
 from meeplesim._src.sim.play.probes.gauges import OfFunction, OfView
+from meeplesim._src.sim.play.probes.matching import MATCHER, Matcher, RuleTables, address_of
 
 Played = TypeVar("Played")
 
-GAUGE = record(places=int, per_seat=int, bits=int, mask=int, function=PLAYER)
-"""`places` is an address. A gauge of no bits is a function."""
-DESK = record(state=int, games_done=int, moves=int, gauges=int, gauge_count=int, asking=int)
-"""`state`, `games_done` and `gauges` are addresses. `asking` is a function's gauge, plus 1."""
-POST = record(player=PLAYER, stand_in=PLAYER, spare_kit=int, desk=int, task=int)
+DESK = record(state=int, games_done=int, matcher=int)
+"""All three are addresses."""
+POST = record(player=PLAYER, spare_kit=int, desk=int, task=int)
 """One strategy in one seat. `task` is the address of the probe's own record."""
 PARAMS = {"post": Integer(0, 0, 2**63 - 1, help="The address of its `POST`.")}
 _NOT_A_MOVE = "a strategy must return a move, which is a whole number"
@@ -40,11 +38,7 @@ def post_of(view: View) -> Record:
         view.memory.has_begun = True
         key = view.rng.position  # that which the strategy would have had without the probe
         reset(post.player, key)
-        reset(post.stand_in, derive(key, -2))
         view.rng.position = derive(key, -3)
-        desk = desk_of(post)
-        for index in range(desk.gauge_count):
-            reset(array_at(desk.gauges, desk.gauge_count, GAUGE)[index].function, 0)
     return post
 
 
@@ -57,23 +51,8 @@ def game_in_chunk(desk: Record) -> int:
     return place
 
 
-def put_to(player: Record, view: View) -> int:
-    return ask(player, view.table, view.me, view.rules, view.legal)
-
-
-def read(view: View, desk: Record, index: int, move: int) -> int:
-    """A gauge's value for a move."""
-    gauge = array_at(desk.gauges, desk.gauge_count, GAUGE)[index]
-    if gauge.bits == 0:
-        gauge.function.rng.position, desk.asking = move, index + 1
-        value = put_to(gauge.function, view)
-        desk.asking = 0
-        return value
-    bit = array_at(gauge.places, desk.moves, np.int64)[move] + gauge.per_seat * view.table.seat
-    word = array_at(desk.state + (bit >> 6 << 3), 1, np.int64)[0]
-    above = WORD_BITS - gauge.bits
-    number: int = (word << (above - (bit & 63)) >> above) & gauge.mask
-    return number
+def matcher_of(desk: Record) -> Record:
+    return array_at(desk.matcher, 1, MATCHER)[0]
 
 
 class FunctionError(RunError):
@@ -84,48 +63,43 @@ class Desk:
     """Owns all the memory that the probes of one chunk point to."""
 
     def __init__(
-        self, worker: Worker, gauges: Sequence[OfView | OfFunction], task_layout: Layout
+        self,
+        worker: Worker,
+        tables: RuleTables,
+        gauges: Sequence[OfView | OfFunction],
+        task_layout: Layout,
     ) -> None:
-        self.worker, self._gauges = worker, gauges
+        """`gauges` are those of the tables. Their functions may have been made plain Python."""
+        self.worker = worker
+        self._gauges = gauges
         self._kept: list[Any] = []
-        self.task, self._record = allocate(task_layout), allocate(DESK)
-        game, bench = worker.batch.rules.game, worker.bench
+        self.task = allocate(task_layout)
+        self._record = allocate(DESK)
         self._functions = {
             index: worker.compiled_player(gauge.entrant)
             for index, gauge in enumerate(gauges)
             if isinstance(gauge, OfFunction)
         }
-        table = np.zeros(len(gauges), GAUGE)
-        for index, (gauge, entry) in enumerate(zip(gauges, table, strict=True)):
-            if isinstance(gauge, OfFunction):
-                entry["function"] = self._functions[index].record
-                continue
-            places = np.zeros(game.moves, np.int64)
-            places[list(gauge.places)] = list(gauge.places.values())
-            entry["places"], entry["per_seat"] = self.address(places), gauge.per_seat
-            is_whole_word = gauge.dtype.kind == "i" or gauge.bits == WORD_BITS
-            entry["bits"], entry["mask"] = gauge.bits, -1 if is_whole_word else 2**gauge.bits - 1
+        self._matcher = Matcher(tables, {n: each.record for n, each in self._functions.items()})
+        self._record["matcher"] = self.address(self._matcher.record)
+        bench = worker.bench
         for name in ("state", "games_done"):
             self._record[name] = self.address(bench) + bench.dtype.fields[name][1]
-        self._record["moves"], self._record["gauge_count"] = game.moves, len(gauges)
-        self._record["gauges"] = self.address(table)
 
     def address(self, memory: Record | Array) -> int:
         self._kept.append(memory)
-        return int(bytes_of(memory).ctypes.data)
+        return address_of(memory)
 
     def part_of_state(self, part: str) -> int:
         fields: Any = self.worker.batch.rules.game.state_layout.fields
         return int(self._record["state"] + fields[part][1])
 
-    def seats(self, probe: Strategy, entrant: Entrant, stand_in: Entrant | None = None) -> Array:
+    def seats(self, probe: Strategy, entrant: Entrant) -> Array:
         """A row of the roster: for each seat, the probe with the entrant behind it."""
         players = []
         for _ in range(self.worker.batch.rules.players):
             post = allocate(POST)
             post["player"] = self.worker.compiled_player(entrant).record
-            if stand_in is not None:
-                post["stand_in"] = self.worker.compiled_player(stand_in).record
             post["spare_kit"] = self.address(np.empty(post["player"]["kit_size"], np.uint8))
             post["desk"], post["task"] = self.address(self._record), self.address(self.task)
             players.append(self.worker.player(Entrant(probe, {"post": self.address(post)})).record)
@@ -135,7 +109,7 @@ class Desk:
         try:
             out = self.worker.play(roster, seatings, control)
         except GameError as error:
-            if asking := self._record["asking"]:
+            if asking := self._matcher.record["asking"]:
                 raise self._failure(asking - 1, error.__cause__) from error.__cause__
             raise
         for index, function in self._functions.items():
@@ -150,21 +124,15 @@ class Desk:
         return FunctionError(f"function {self._gauges[index].name} failed: {reason}")
 
 
-def compile_probe(
-    engine: Engine,
-    probe: Strategy,
-    gauges: Sequence[OfView | OfFunction],
-    stand_in: Entrant | None = None,
-) -> None:
+def compile_probe(engine: Engine, probe: Strategy, gauges: Sequence[OfView | OfFunction]) -> None:
     """Before any thread starts, so that a refusal comes at once."""
     for gauge in gauges:
         if isinstance(gauge, OfFunction):
             try:
                 engine.code(gauge.entrant)
             except InputError as error:
-                reason = str(error).replace("strategy function", f"function {gauge.name}")
-                raise InputError(reason.replace(_NOT_A_MOVE, _NOT_AN_ANSWER)) from None
-    for entrant in filter(None, (*engine.batch.entrants, stand_in, Entrant(probe))):
+                raise InputError(str(error).replace(_NOT_A_MOVE, _NOT_AN_ANSWER)) from None
+    for entrant in (*engine.batch.entrants, Entrant(probe)):
         engine.code(entrant)
 
 

@@ -1,14 +1,17 @@
 """Gauges: numbers that describe a move at a decision, found by name.
 
-A gauge is one of the move's arguments or their parts, a field of the view, or a user's function.
+A gauge is one of the move's arguments or their parts, a field of the view, a count of cards, one of
+the game's own terms, or a user's function. Rules such as `claim(cards_played<3)` compare them.
 """
 
+import inspect
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from itertools import product
 from types import FunctionType
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -16,16 +19,21 @@ from meeplesim._src.sim.basics.errors import InputError
 from meeplesim._src.sim.basics.spelling import folded, match_name, shielded
 from meeplesim._src.sim.define.game import Game
 from meeplesim._src.sim.define.option_parts import card_names
-from meeplesim._src.sim.define.rules import Rules
 from meeplesim._src.sim.define.strategy import Entrant, strategy
 from meeplesim._src.sim.parts.axes import SEAT, Axis
-from meeplesim._src.sim.parts.fields import ListOf, OneOf, SetOf, YesNo
+from meeplesim._src.sim.parts.bits import WORD_BITS
+from meeplesim._src.sim.parts.fields import Count, Known, ListOf, OneOf, SetOf, YesNo
 from meeplesim._src.sim.parts.move_kinds import NamedMove
 from meeplesim._src.sim.parts.moves import View
 from meeplesim._src.sim.parts.records import Array
 from meeplesim._src.sim.parts.state import Leaf
 
 MoveFunction: TypeAlias = Callable[[View, int], Any]
+
+ANY = "any"
+"""Stands for every kind of move."""
+HELD = "held"
+OWNED = "owned"
 
 _INDEXED = re.compile(r"([^\[]*)(?:\[(.*)\])?\s*", re.DOTALL)
 _PREFIXES = {"table": "table", "private": "me"}
@@ -53,16 +61,28 @@ class OfMove:
         return np.array([self.values.get(move, -1) for move in range(game.moves)])
 
 
+class Cell(NamedTuple):
+    """Where one number lies in a view."""
+
+    is_private: bool
+    """Whether it is in `view.me`. Otherwise it is in `view.table`."""
+    first_bit: int
+    """Counted from the start of that record, when the first seat is to move."""
+    bits_per_seat: int
+    bits: int
+    mask: int
+    """-1 keeps the number's sign."""
+
+
 @dataclass(frozen=True)
 class OfView:
-    """One entry of a field. Places are counted in bits from the start of the state."""
+    """One entry of a field, or the sum of several."""
 
     name: str
     labels: tuple[str, ...]
     """Empty for a plain number."""
-    places: Mapping[int, int]
-    """By move, for seat 1."""
-    per_seat: int
+    cells: Mapping[int, tuple[Cell, ...]]
+    """What to add up, for each move that it can be read for."""
     bits: int
     dtype: np.dtype[Any]
     shift: int = 0
@@ -71,14 +91,22 @@ class OfView:
 
 @dataclass(frozen=True)
 class OfFunction:
+    """A function of the view and the move: a user's, or one of the game's terms."""
+
     name: str
     entrant: Entrant = field(compare=False)
-    """Answers for the move that its stream's position is set to."""
+    """Answers for the move that its stream's position is set to, with twice the value."""
     labels: tuple[str, ...] = ()
     shift: int = 0
+    moves: frozenset[int] | None = None
+    """The moves that it can be asked about. None stands for all."""
+    words: str = ""
+    """The first line of its docstring."""
 
 
 Gauge: TypeAlias = OfMove | OfView | OfFunction
+_Pick: TypeAlias = int | OfMove
+"""A fixed place on an axis, or the place that the move names."""
 
 
 def is_move_function(value: Any) -> bool:
@@ -91,11 +119,28 @@ def of_function(name: str, function: MoveFunction, plain: bool) -> OfFunction:
     """Seated as a strategy, it is checked, cached, kept apart and sent to workers like one."""
 
     def answer(view: View) -> int:
-        whole_number: int = function(view, view.rng.position) + 0
-        return whole_number
+        # Plain Python that fails answers -1. Doubling tells that from a function that returns -1.
+        doubled: int = 2 * function(view, view.rng.position)
+        return doubled
 
     answer.__module__ = function.__module__
-    return OfFunction(name, Entrant(strategy(name="function")(answer), plain=plain))
+    declared = strategy(name=f"function {name}")(answer)
+    entrant = Entrant(declared, plain=plain and not declared.built_in)
+    return OfFunction(name, entrant, words=(inspect.getdoc(function) or "").partition("\n")[0])
+
+
+@lru_cache(32)
+def terms_of(game: Game, plain: bool = False) -> dict[str, OfFunction]:
+    """The functions that the game itself offers to rules, by name."""
+    terms = {}
+    for kinds, functions in game.terms.items():
+        names = kinds.split("|")
+        named = game.named_moves.values()
+        moves = frozenset(move.number for move in named if kinds == ANY or move.kind.name in names)
+        for function in functions:
+            term = of_function(function.__name__, function, plain)
+            terms[term.name] = replace(term, moves=moves)
+    return terms
 
 
 def kind_gauge(game: Game) -> OfMove:
@@ -130,7 +175,8 @@ def move_gauges(moves: Sequence[NamedMove], options: Mapping[str, Any]) -> dict[
     return {name: OfMove(name, axis, values) for name, (axis, values) in found.items()}
 
 
-def _fields(game: Game) -> dict[str, tuple[str, Leaf]]:
+@lru_cache(32)
+def fields_of_view(game: Game) -> dict[str, tuple[str, Leaf]]:
     """Each under its full name, such as `me.hand`, and under its short one if that is free."""
     leaves = [(part, leaf) for part in _PREFIXES for leaf in game.leaves(part)]
     short = {leaf.name: (part, leaf) for part, leaf in reversed(leaves)}
@@ -140,7 +186,7 @@ def _fields(game: Game) -> dict[str, tuple[str, Leaf]]:
 def names_taken(game: Game) -> set[str]:
     """Those of the game's kinds, arguments and fields."""
     moves = list(game.named_moves.values())
-    return {*(move.kind.name for move in moves), *move_gauges(moves, {}), *_fields(game)}
+    return {*(move.kind.name for move in moves), *move_gauges(moves, {}), *fields_of_view(game)}
 
 
 def _dimensions(leaf: Leaf) -> list[tuple[Axis, int]]:
@@ -153,16 +199,69 @@ def _dimensions(leaf: Leaf) -> list[tuple[Axis, int]]:
     return list(zip(axes, strides, strict=True))
 
 
+def _cell(part: str, leaf: Leaf, offset: int, bits_per_seat: int) -> Cell:
+    """The entry that lies `offset` bits into a field."""
+    is_flag = isinstance(leaf.field, YesNo | SetOf)
+    bits = 1 if is_flag else 8 * leaf.dtype.itemsize
+    keeps_sign = not is_flag and (leaf.dtype.kind == "i" or bits == WORD_BITS)
+    mask = -1 if keeps_sign else 2**bits - 1
+    return Cell(part == "private", 8 * leaf.offset + offset, bits_per_seat, bits, mask)
+
+
+def _card_fields(game: Game, name: str) -> list[tuple[str, Leaf]]:
+    """The fields that count the mover's cards: those in its hand, or all that it owns."""
+
+    def counts_cards(leaf: Leaf, *outer: Axis) -> bool:
+        axes = [axis for axis, _ in _dimensions(leaf)]
+        is_count = isinstance(leaf.field, Count | SetOf) and not leaf.field.bookkeeping
+        return is_count and len(axes) == len(outer) + 1 and axes[:-1] == list(outer)
+
+    private = game.leaves("private")
+    hands = [leaf for leaf in private if counts_cards(leaf) and not isinstance(leaf.field, Known)]
+    found = [("private", leaf) for leaf in hands if _dimensions(leaf)[-1][0] != SEAT]
+    if name == OWNED:
+        hand_names = {leaf.name for leaf in hands}
+        for leaf in private:
+            is_deck = isinstance(leaf.field, Known) and leaf.path[-1] not in hand_names
+            if is_deck and counts_cards(leaf, SEAT):
+                found.append(("private", leaf))
+        # A group holds what others know of a hand, or the like, and not further cards.
+        piles = [leaf for leaf in game.leaves("table") if len(leaf.path) == 1]
+        cards = {axis for kind in game.kinds for axis in kind.arguments.values()}
+        cards |= {_dimensions(leaf)[-1][0] for leaf in hands}
+        for leaf in piles:
+            is_pile = isinstance(leaf.field, Count) and counts_cards(leaf, SEAT)
+            is_of_cards = leaf.axes and (type(leaf.axes[-1]) is not Axis or leaf.axes[-1].parts)
+            if is_pile and is_of_cards and leaf.axes[-1] in cards:
+                found.append(("table", leaf))
+    return found
+
+
+def _sorts(axis: Axis, options: Mapping[str, Any]) -> dict[Axis, Sequence[int | None]]:
+    """The ways to sort an axis's things: each by itself, and by each of its parts."""
+    return {axis: range(len(axis.labels)), **dict(axis.parts_under(options))}
+
+
 class Gauges:
     """Finds the gauges of some of a game's moves."""
 
     def __init__(
-        self, rules: Rules, moves: Sequence[NamedMove], functions: Mapping[str, OfFunction]
+        self,
+        game: Game,
+        moves: Sequence[NamedMove],
+        functions: Mapping[str, OfFunction],
+        options: Mapping[str, Any],
     ) -> None:
-        game = rules.game
         self._game, self._numbers = game, [move.number for move in moves]
-        self.of_moves = move_gauges(moves, rules.values)
-        self._functions, self._fields = functions, _fields(game)
+        self.of_moves = move_gauges(moves, options)
+        self._options = options
+        self._fields = fields_of_view(game)
+        self.terms = {
+            name: term
+            for name, term in terms_of(game).items()
+            if term.moves is None or not term.moves.isdisjoint(self._numbers)
+        }
+        self._functions = {**self.terms, **functions}
 
     def one(self, text: str) -> Gauge:
         """Along an axis that is not indexed, it reads the mover's entry, or the move's."""
@@ -174,17 +273,23 @@ class Gauges:
 
     def _found(self, text: str, every_entry: bool) -> Iterator[Gauge]:
         spelled = _INDEXED.fullmatch(shielded(text, card_names(self._game.options)))
-        known = [*self._functions, *self.of_moves, *self._fields]
+        known = list(dict.fromkeys([*self._functions, *self.of_moves, *self._fields, HELD, OWNED]))
         name = match_name(spelled[1].strip() if spelled else text, known, "argument or field")
         indexes = [each.strip() for each in spelled[2].split(",")] if spelled and spelled[2] else []
-        if name in self._fields and (indexes or name not in {*self._functions, *self.of_moves}):
-            yield from self._entries(name, indexes, every_entry)
-        elif indexes:
-            raise InputError(f"{name} is one number, so it takes no [index]")
-        else:
+        is_number = name in self._functions or name in self.of_moves
+        if is_number and not indexes:
             yield self._functions.get(name) or self.of_moves[name]
+        elif name in self._fields:
+            if self._is_counted_by_part(name, indexes):
+                yield self._count(name, [self._fields[name]], indexes)
+            else:
+                yield from self._entries(name, indexes, every_entry)
+        elif name in (HELD, OWNED):
+            yield self._count(name, _card_fields(self._game, name), indexes)
+        else:
+            raise InputError(f"{name} is one number, so it takes no [index]")
 
-    def _index(self, axis: Axis, text: str) -> tuple[str, int | OfMove] | None:
+    def _index(self, axis: Axis, text: str) -> tuple[str, _Pick] | None:
         """What the text picks on the axis, if anything: a label, or an argument of the move."""
         for place, label in enumerate(axis.labels[: axis.size(max(self._game.players))]):
             if folded(text) == folded(label):
@@ -194,9 +299,75 @@ class Gauges:
                 return name, gauge
         return None
 
+    def _is_counted_by_part(self, name: str, indexes: list[str]) -> bool:
+        """Whether this is such as `hand[red]`, where `hand` has an entry for each card."""
+        leaf = self._fields[name][1]
+        axes = [axis for axis, _ in _dimensions(leaf)]
+        if len(indexes) != 1 or not isinstance(leaf.field, Count | SetOf):
+            return False
+        if axes[:-1] not in ([], [SEAT]) or any(self._index(axis, indexes[0]) for axis in axes):
+            return False
+        return bool(axes) and any(
+            self._index(part, indexes[0]) for part, _ in axes[-1].parts_under(self._options)
+        )
+
+    def _sort_picked(
+        self, name: str, axes: list[Axis], indexes: list[str]
+    ) -> tuple[str, Axis, _Pick]:
+        """The word, the sort and the place on it that an index picks; by default the move's."""
+        sorts = list(dict.fromkeys(sort for axis in axes for sort in _sorts(axis, self._options)))
+        if len(indexes) > 1:
+            raise InputError(f"{name} takes one [index]")
+        if not indexes:
+            for gauge in self.of_moves.values():
+                if gauge.axis in sorts:
+                    return "", gauge.axis, gauge
+            raise InputError(
+                f"the move names no card; say which to count, as in {name}[{sorts[0].labels[0]}]"
+            )
+        found = [(picked, sort) for sort in sorts if (picked := self._index(sort, indexes[0]))]
+        if not found:
+            raise InputError(f"{name} has no entry {indexes[0]!r}")
+        if len(found) > 1:
+            meanings = " or a ".join(sort.name for _, sort in found)
+            raise InputError(f"{name}[{indexes[0]}] could mean a {meanings}; count in a function")
+        (word, pick), sort = found[0]
+        return word, sort, pick
+
+    def _count(self, name: str, fields: list[tuple[str, Leaf]], indexes: list[str]) -> OfView:
+        """How many of the mover's cards in these fields are of one sort, such as one colour."""
+        if not fields:
+            raise InputError(f"{self._game.name} declares no cards that {name} could count")
+        axes = [_dimensions(leaf)[-1][0] for _, leaf in fields]
+        word, sort, pick = self._sort_picked(name, axes, indexes)
+        having = {
+            part
+            for axis in axes
+            if sort in _sorts(axis, self._options)
+            for part in _sorts(axis, self._options)
+        }
+        by_place: dict[int | None, list[Cell]] = {}
+        for (part, leaf), axis in zip(fields, axes, strict=True):
+            if sort not in _sorts(axis, self._options):
+                if (
+                    having & _sorts(axis, self._options).keys()
+                ):  # so it holds cards of the same deck
+                    raise InputError(f"{name} cannot count by {sort.name} in {self._game.name}")
+                continue
+            *outer, (_, stride) = _dimensions(leaf)
+            bits_per_seat = outer[0][1] if outer else 0
+            for card, place in enumerate(_sorts(axis, self._options)[sort]):
+                by_place.setdefault(place, []).append(
+                    _cell(part, leaf, card * stride, bits_per_seat)
+                )
+        places = dict.fromkeys(self._numbers, pick) if isinstance(pick, int) else pick.values
+        shared = {place: tuple(by_place.get(place, ())) for place in set(places.values())}
+        cells = {move: shared[place] for move, place in places.items()}
+        return OfView(f"{name}[{word}]" if word else name, (), cells, 16, np.dtype(np.int16))
+
     def _picks(
         self, name: str, leaf: Leaf, indexes: list[str], every_entry: bool
-    ) -> Iterator[list[tuple[str, int | OfMove | None]]]:
+    ) -> Iterator[list[tuple[str, _Pick | None]]]:
         """For each axis, the entries to read, each with its word. None is the mover's."""
         has_mover = False
         for axis, _ in _dimensions(leaf):
@@ -222,26 +393,31 @@ class Gauges:
 
     def _entries(self, name: str, indexes: list[str], every_entry: bool) -> Iterator[OfView]:
         part, leaf = self._fields[name]
-        fields: Any = self._game.state_layout.fields
-        layout, start = fields[part][:2]
         is_flag = isinstance(leaf.field, YesNo | SetOf)
         labels = leaf.field.axis.labels if isinstance(leaf.field, OneOf | ListOf) else ()
         for picks in product(*self._picks(name, leaf, indexes, every_entry)):
-            places = dict.fromkeys(self._numbers, 8 * (start + leaf.offset))
-            per_seat = 8 * layout.base.itemsize * (part == "private")
+            offsets = dict.fromkeys(self._numbers, 0)
+            per_seat = 0
             for (_, pick), (_, stride) in zip(picks, _dimensions(leaf), strict=True):
                 if pick is None:
                     per_seat += stride
                     continue
-                at = dict.fromkeys(places, pick) if isinstance(pick, int) else pick.values
-                places = {move: places[move] + stride * at[move] for move in places.keys() & at}
+                at = dict.fromkeys(offsets, pick) if isinstance(pick, int) else pick.values
+                offsets = {move: offsets[move] + stride * at[move] for move in offsets.keys() & at}
+            shared = {each: (_cell(part, leaf, each, per_seat),) for each in set(offsets.values())}
             words = ", ".join(word for word, _ in picks if word)
             yield OfView(
                 name=f"{name}[{words}]" if words else name,
                 labels=("no", "yes") if is_flag else labels,
-                places=places,
-                per_seat=per_seat,
+                cells={move: shared[offset] for move, offset in offsets.items()},
                 bits=1 if is_flag else 8 * leaf.dtype.itemsize,
                 dtype=np.dtype(bool) if is_flag else leaf.dtype,
                 shift=int(leaf.path == ("round",) and part == "table"),
             )
+
+
+def readable_moves(gauge: Gauge) -> frozenset[int] | None:
+    """The moves that a gauge has a value for, or None for all."""
+    if isinstance(gauge, OfFunction):
+        return gauge.moves
+    return frozenset(gauge.values if isinstance(gauge, OfMove) else gauge.cells)

@@ -16,12 +16,12 @@ from meeplesim._src.sim.play.probes.desk import (
     Desk,
     compile_probe,
     desk_of,
+    matcher_of,
     naming_lines,
     post_of,
-    put_to,
-    read,
 )
 from meeplesim._src.sim.play.probes.gauges import OfFunction, OfView
+from meeplesim._src.sim.play.probes.matching import RuleTables, ask_about, read
 from meeplesim._src.sim.results.rows import Rows
 
 BASICS = MOVE, CHOICES, ROUND, SEAT = range(4)
@@ -34,8 +34,8 @@ _SPARE_ROOM = 1.2
 def logger(view: View) -> int:
     """Makes the move of the strategy behind it, and notes it while there is room."""
     post = post_of(view)
-    desk, task = desk_of(post), array_at(post.task, 1, TASK)[0]
-    move, place, room = put_to(post.player, view), task.count, task.room
+    matcher, task = matcher_of(desk_of(post)), array_at(post.task, 1, TASK)[0]
+    move, place, room = ask_about(post.player, view), task.count, task.room
     task.count += 1
     if (place < room) & allowed(view.legal, move):
         basics = array_at(task.basics, (SEAT + 1) * room, np.int32)
@@ -43,9 +43,9 @@ def logger(view: View) -> int:
         basics[CHOICES * room + place] = count_allowed(view.legal)
         basics[ROUND * room + place] = view.table.round + 1
         basics[SEAT * room + place] = view.table.seat + 1
-        readings = array_at(task.readings, desk.gauge_count * room, np.int64)
-        for gauge in range(desk.gauge_count):
-            readings[gauge * room + place] = read(view, desk, gauge, move)
+        readings = array_at(task.readings, matcher.gauge_count * room, np.int64)
+        for gauge in range(matcher.gauge_count):
+            readings[gauge * room + place] = read(view, matcher, gauge, move)
     return move
 
 
@@ -62,6 +62,7 @@ class LoggingEngine(Engine):
     def __init__(self, batch: Batch, gauges: Sequence[OfView | OfFunction]) -> None:
         super().__init__(batch)
         self._gauges = gauges
+        self._tables = RuleTables(batch.rules.game, (), gauges)
         compile_probe(self, logger, gauges)
 
     def log(self, deals: range, usual_length: float, control: Control) -> Log:
@@ -72,7 +73,7 @@ class LoggingEngine(Engine):
     def _log(
         self, gauges: Sequence[OfView | OfFunction], deals: range, room: int, control: Control
     ) -> Log:
-        desk = Desk(Worker(self, deals.start, len(deals)), gauges, TASK)
+        desk = Desk(Worker(self, deals.start, len(deals)), self._tables, gauges, TASK)
         basics = np.empty((len(BASICS), room), np.int32)
         readings = np.empty((len(gauges), room), np.int64)
         desk.task["basics"], desk.task["readings"] = basics.ctypes.data, readings.ctypes.data

@@ -14,24 +14,22 @@ import numpy as np
 
 from meeplesim._src.sim.basics.errors import RunError
 from meeplesim._src.sim.define.faults import MOST_SEATS
-from meeplesim._src.sim.define.strategy import Entrant
-from meeplesim._src.sim.parts.bits import WORD_BITS
 from meeplesim._src.sim.parts.records import Array
 from meeplesim._src.sim.play.batch import Batch
 from meeplesim._src.sim.play.engine import Control, Engine, StoppedError, Worker
 from meeplesim._src.sim.play.failures import GameError
 from meeplesim._src.sim.play.loop import LARGEST_SCORE, SKIPPED
 from meeplesim._src.sim.play.probes.desk import Desk, compile_probe, naming_lines
-from meeplesim._src.sim.play.probes.gauges import OfFunction, OfView, kind_gauge
+from meeplesim._src.sim.play.probes.gauges import OfFunction, OfView
 from meeplesim._src.sim.play.probes.holdings import count_holdings, holdings_of
 from meeplesim._src.sim.play.probes.kinds import Kind, gauges_of
+from meeplesim._src.sim.play.probes.matching import RuleTables
 from meeplesim._src.sim.play.probes.restrictor import (
     ALWAYS,
     BARRED,
     CENSUS,
     FREE,
     INTERVENTIONS,
-    KIND,
     NO_CHOICE,
     OFFERED,
     STOOD,
@@ -88,7 +86,6 @@ class ProbedBatch(Batch):
 
     kinds: tuple[Kind, ...] = ()
     restricts: bool = False
-    stand_in: Entrant | None = None
     notes_deal: bool = False
 
     @classmethod
@@ -118,13 +115,8 @@ class ProbedBatch(Batch):
 
     @property
     def uses_python(self) -> bool:
-        helpers = [self.stand_in, *(getattr(g, "entrant", None) for g in gauges_of(self.kinds))]
-        return super().uses_python or any(each and each.uses_python for each in helpers)
-
-    @property
-    def effort(self) -> float:
-        helper = self.stand_in
-        return max(super().effort, helper.strategy.effort(helper.values) if helper else 1)
+        functions = [gauge for gauge in gauges_of(self.kinds) if isinstance(gauge, OfFunction)]
+        return super().uses_python or any(each.entrant.uses_python for each in functions)
 
     @property
     def chunk_deals(self) -> int:
@@ -145,18 +137,8 @@ class ProbingEngine(Engine):
         self._gauges = [*surveyed, *gauges_of(batch.kinds)]
         self.surveys = np.zeros(len(surveyed), SURVEY)
         self.surveys["gauge"] = range(len(surveyed))
-        compile_probe(self, restrictor, self._gauges, batch.stand_in)
-        words = batch.rules.game.legal_layout["words"].shape[0]
-        is_of_kind = np.zeros((len(batch.kinds), words * WORD_BITS), bool)
-        self._kinds = np.zeros(len(batch.kinds), KIND)
-        places = {id(gauge): place for place, gauge in enumerate(self._gauges)}
-        for kind, entry, moves in zip(batch.kinds, self._kinds, is_of_kind, strict=True):
-            moves[list(kind.moves)], entry["condition_count"] = True, len(kind.conditions)
-            for index, each in enumerate(kind.conditions):
-                entry["conditions"][index] = (places[id(each.gauge)], each.low, each.high)
-        self._families = kind_gauge(batch.rules.game).by_move(batch.rules.game)
-        self._moves = np.packbits(is_of_kind, axis=1, bitorder="little")
-        self._kinds["moves"] = [moves.ctypes.data for moves in self._moves]
+        compile_probe(self, restrictor, self._gauges)
+        self._tables = RuleTables(batch.rules.game, batch.kinds, self._gauges)
 
     def _play(self, first_deal: int, deals: int, control: Control) -> Rows:
         return naming_lines(partial(self._probe, first_deal, deals, control), self._gauges)
@@ -165,12 +147,11 @@ class ProbingEngine(Engine):
         self, first_deal: int, deals: int, control: Control, gauges: Sequence[OfView | OfFunction]
     ) -> Rows:
         batch, game = self._probed, self.batch.rules.game
-        desk = Desk(Worker(self, first_deal, deals), gauges, TASK)
+        desk = Desk(Worker(self, first_deal, deals), self._tables, gauges, TASK)
         task, by_kind = desk.task, (len(batch.kinds), batch.rules.players, deals)
         census = np.zeros((len(CENSUS), *by_kind), np.int32)
         dealt = np.zeros((deals, batch.rules.players), game.private)
-        task["kinds"], task["kind_count"] = desk.address(self._kinds), len(batch.kinds)
-        task["families"] = desk.address(self._families)
+        task["kind_count"] = len(batch.kinds)
         task["counts"], task["games"] = desk.address(census), deals
         task["private"], task["private_size"] = desk.part_of_state("private"), dealt.itemsize
         task["dealt"] = desk.address(dealt) * batch.notes_deal
@@ -202,7 +183,7 @@ class ProbingEngine(Engine):
         counts[STOOD] = census[NO_CHOICE] * (is_tried & ~is_replayed)
         desk.task["rule"], desk.task["counts"] = rule, desk.address(counts)
         free_seats = [desk.worker.seats(entrant) for entrant in batch.entrants]
-        roster = np.array([*free_seats, desk.seats(restrictor, batch.entrants[0], batch.stand_in)])
+        roster = np.array([*free_seats, desk.seats(restrictor, batch.entrants[0])])
 
         wins, leads, cuts = (np.zeros(is_replayed.shape, np.int32) for _ in _GAINS)
         for seat in range(batch.rules.players):

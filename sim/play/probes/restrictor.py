@@ -5,40 +5,35 @@ import numpy as np
 from meeplesim._src.sim.compiler.pointers import array_at, copy_bytes
 from meeplesim._src.sim.define.game import Game
 from meeplesim._src.sim.define.strategy import strategy
-from meeplesim._src.sim.parts.bits import WORD_BITS, members, only, size_of
-from meeplesim._src.sim.parts.chance import random_below
-from meeplesim._src.sim.parts.moves import NO_MOVE, View, allowed, count_allowed, random_move
-from meeplesim._src.sim.parts.records import Layout, Record, copy_into, record
+from meeplesim._src.sim.parts.bits import WORD_BITS, members
+from meeplesim._src.sim.parts.moves import NO_MOVE, View, allowed, count_allowed
+from meeplesim._src.sim.parts.records import Layout, Record, record
 from meeplesim._src.sim.play.probes.desk import (
     PARAMS,
     desk_of,
     game_in_chunk,
+    matcher_of,
     post_of,
-    put_to,
-    read,
 )
-from meeplesim._src.sim.play.probes.kinds import MOST_CONDITIONS
+from meeplesim._src.sim.play.probes.matching import ask_about, find_moves, read
+from meeplesim._src.sim.play.probes.second_choice import random_move_like, second_choice
 
 CENSUS = ("offered", "taken", "no_choice")
 OFFERED, TAKEN, NO_CHOICE = range(len(CENSUS))
 INTERVENTIONS = ("replaced", "by_stand_in", "stood", "lifted")
-REPLACED, BY_STAND_IN, STOOD, LIFTED = range(len(INTERVENTIONS))
+"""The tallies' names in stored runs. The second counts the moves that were chosen at random."""
+REPLACED, AT_RANDOM, STOOD, LIFTED = range(len(INTERVENTIONS))
 FREE, BARRED, ALWAYS = range(3)
 MOST_REPLACED = 2000
 """In one game. After that the seat plays freely, for the game might otherwise never end."""
 
-CONDITION = record(gauge=int, low=int, high=int)
-KIND = record(moves=int, condition_count=int, conditions=(CONDITION, MOST_CONDITIONS))
-"""`moves` is the address of a bit set."""
 MOST_SURVEYED = 50_000
 SURVEY = record(gauge=int, count=int, values=(int, MOST_SURVEYED))
 """What a gauge reads for a kind's moves when they are offered."""
 TASK = record(
     rule=int,
     kind=int,  # the one that the rule is about
-    kinds=int,
     kind_count=int,
-    families=int,  # the address of the game's own kind of each move, as a number
     counts=int,  # the address of [count, kind, seat, game]
     games=int,
     private=int,  # the address of the seats' private records
@@ -53,22 +48,6 @@ TASK = record(
 def _memory(game: Game) -> Layout:
     words = record(words=game.legal_layout["words"])
     return record(has_begun=bool, of_kind=words, legal=words)
-
-
-def _find_moves(view: View, desk: Record, task: Record, number: int) -> int:
-    """Note the legal moves that are of a kind, and say how many they are."""
-    kind, words = array_at(task.kinds, task.kind_count, KIND)[number], len(view.legal.words)
-    count = 0
-    for word in range(words):
-        moves = view.legal.words[word] & array_at(kind.moves, words, np.int64)[word]
-        for index in range(kind.condition_count):
-            condition = kind.conditions[index]
-            for member in members(moves):
-                value = read(view, desk, condition.gauge, word * WORD_BITS + member)
-                moves ^= only(member) * ((value < condition.low) | (value > condition.high))
-        view.memory.of_kind.words[word] = moves
-        count += size_of(moves)
-    return count
 
 
 def _add(view: View, desk: Record, task: Record, count: int, kind: int, amount: int) -> int:
@@ -105,16 +84,16 @@ def _survey(view: View, desk: Record, survey: Record) -> None:
         for member in members(view.memory.of_kind.words[word]):
             if survey.count < MOST_SURVEYED:
                 move = word * WORD_BITS + member
-                survey.values[survey.count] = read(view, desk, survey.gauge, move)
+                survey.values[survey.count] = read(view, matcher_of(desk), survey.gauge, move)
                 survey.count += 1
 
 
 def _counted_move(view: View, post: Record, desk: Record, task: Record) -> int:
     if task.dealt:
         _note_deal(view, desk, task)
-    move, choices = put_to(post.player, view), count_allowed(view.legal)
+    move, choices = ask_about(post.player, view), count_allowed(view.legal)
     for kind in range(task.kind_count):
-        offered = _find_moves(view, desk, task, kind)
+        offered = find_moves(view, matcher_of(desk), kind, view.memory.of_kind)
         if offered:
             _add(view, desk, task, OFFERED, kind, 1)
             _add(view, desk, task, TAKEN, kind, allowed(view.memory.of_kind, move))
@@ -124,51 +103,27 @@ def _counted_move(view: View, post: Record, desk: Record, task: Record) -> int:
     return move
 
 
-def _attempt(player: Record, view: View) -> int:
-    """A strategy may count on moves that the rules would always allow, and fail without them."""
-    try:
-        return put_to(player, view)
-    except Exception:
-        return NO_MOVE
-
-
-def _random_move_like(view: View, desk: Record, task: Record, wanted: int) -> int:
-    """One of the same kind, if any is legal: who wanted to play a card plays another."""
-    families, alike, seen = array_at(task.families, desk.moves, np.int64), NO_MOVE, 0
-    for word in range(len(view.legal.words)):
-        for member in members(view.legal.words[word]):
-            move = word * WORD_BITS + member
-            if families[move] == families[wanted]:
-                seen += 1
-                alike = move if random_below(view.rng, seen) == 0 else alike
-    return alike if seen else random_move(view)
-
-
 def _substitute(view: View, post: Record, desk: Record, task: Record, wanted: int) -> int:
-    """With only the permitted moves legal: its own choice, the stand-in's, or a random one."""
-    legal, of_kind = view.legal, view.memory.of_kind
-    copy_into(view.memory.legal.words, legal.words)
-    for word in range(len(legal.words)):
-        legal.words[word] &= of_kind.words[word] if task.rule == ALWAYS else ~of_kind.words[word]
-    move = _attempt(post.player, view)
-    if not allowed(legal, move):
-        has_choice = count_allowed(legal) > 1
-        _add(view, desk, task, BY_STAND_IN, task.kind, has_choice)
-        if has_choice & (post.stand_in.entry != 0):
-            move = _attempt(post.stand_in, view)
-        if not allowed(legal, move):
-            move = _random_move_like(view, desk, task, wanted)
-    copy_into(legal.words, view.memory.legal.words)
-    return move
+    """Its own choice among the permitted moves, or a random one if it makes none of them."""
+    permitted = view.memory.of_kind
+    if task.rule == BARRED:
+        for word in range(len(permitted.words)):
+            permitted.words[word] = view.legal.words[word] & ~permitted.words[word]
+    move = second_choice(view, post.player, permitted, view.memory.legal)
+    if move != NO_MOVE:
+        return move
+    _add(view, desk, task, AT_RANDOM, task.kind, 1)
+    return random_move_like(view, matcher_of(desk), permitted, wanted)
 
 
 def _restricted_move(view: View, post: Record, desk: Record, task: Record) -> int:
     """It first chooses freely, so the game goes just as the free one did until the rule bites."""
-    player, offered = post.player, _find_moves(view, desk, task, task.kind)
+    player = post.player
+    offered = find_moves(view, matcher_of(desk), task.kind, view.memory.of_kind)
     has_choice = 0 < offered < count_allowed(view.legal)
     if has_choice:
         copy_bytes(post.spare_kit, player.kit, player.kit_size)
-    move = put_to(player, view)
+    move = ask_about(player, view)
     if not has_choice:
         _add(view, desk, task, STOOD, task.kind, offered > 0)
         return move
