@@ -30,7 +30,9 @@ def forget_strategy(strategy: Strategy) -> None:
 
 
 def plays(strategy: Strategy, game: Game) -> bool:
-    return strategy.game is None or folded(strategy.game) == folded(game.name)
+    return strategy.game is None or folded(strategy.game) in map(
+        folded, (game.name, game.original.name)
+    )
 
 
 def _built_in_modules(*games: str) -> dict[str, str]:
@@ -44,7 +46,7 @@ def _built_in_modules(*games: str) -> dict[str, str]:
 
 
 def master_file(game: Game) -> Path | None:
-    folder = built_in_folders().get(game.name) if game.built_in else None
+    folder = built_in_folders().get(game.original.name) if game.original.built_in else None
     path = Path(__file__).parent / str(folder) / "master.npz"
     return path if path.is_file() else None
 
@@ -57,7 +59,7 @@ def panel_files(game: Game) -> list[Path]:
 
 def _declared_beside(game: Game) -> list[Strategy]:
     """For a game that was imported or made in a notebook: those for it in its own modules."""
-    reached = () if game.built_in else identify(game.bindings["apply"], {}).users
+    reached = () if game.built_in else identify(game.functions["apply"], {}).users
     scopes = {id(each.__globals__): each.__globals__ for each in reversed(reached)}.values()
     found = (each for scope in scopes for each in list(scope.values()))
     return [each for each in found if isinstance(each, Strategy) and each.game and each.name]
@@ -74,7 +76,7 @@ def users_strategies(game: Game) -> list[str]:
 
 def strategy_names(game: Game) -> list[str]:
     """Those that a name alone can seat: the ladder first, then the rest."""
-    names = [name for name in _built_in_modules(game.name) if name not in LEARNED]
+    names = [name for name in _built_in_modules(game.original.name) if name not in LEARNED]
     names += [*_users(game), *["master"] * bool(master_file(game))]
     return list(dict.fromkeys([name for name in game.ladder if name in names] + names))
 
@@ -92,6 +94,6 @@ def find_strategy(game: Game, name: str) -> Strategy:
     name = match_name(name, names, "strategy", f"for {game.name}")
     if name in _users(game):
         return _users(game)[name]
-    module = import_module(_built_in_modules(game.name)[name])
+    module = import_module(_built_in_modules(game.original.name)[name])
     found: Strategy = getattr(module, name.replace("-", "_"))
     return found

@@ -146,7 +146,7 @@ class Like(Strategy):
         return self.description or "; ".join(parts) + "."
 
     def __call__(self, view: Any) -> int:
-        raise InputError("a strategy made with like cannot be called; ask it with meeplesim.ask")
+        raise InputError("a strategy made with like cannot be called; use meeplesim.ask")
 
 
 def like(

@@ -76,7 +76,7 @@ def _executed(path: str | os.PathLike[str]) -> ModuleType:
 
 
 def _function(declared: Game | Strategy) -> Any:
-    return declared.bindings["apply"] if isinstance(declared, Game) else declared.choose
+    return declared.functions["apply"] if isinstance(declared, Game) else declared.choose
 
 
 def _home(function: FunctionType) -> str:

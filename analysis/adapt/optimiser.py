@@ -53,7 +53,7 @@ def challenge(
     return Batch(rules, tuple(entrants.values()), renumbered, seed)
 
 
-def _merits(results: Sequence[Challenge], rules: Rules) -> list[float]:
+def merits(results: Sequence[Challenge], rules: Rules) -> list[float]:
     """Mostly a win rate in which close games count partly.
 
     That is less noisy than the win rate, and still ranks candidates that never or always win.
@@ -92,9 +92,9 @@ class Tuner:
             batches = [challenge(rules, each, opponents, seed) for each in distinct.values()]
             deals = max(1, int(games / len(self.tables) / len(batches) / len(rules.sides)))
             outcomes = self.conductor.run([Job(purpose, (batch,), deals) for batch in batches])
-            at_each_table.append(_merits([each.summary for each in outcomes], rules))
-        merits = dict(zip(distinct, np.mean(at_each_table, axis=0).tolist(), strict=True))
-        return [merits[candidate.label] for candidate in candidates]
+            at_each_table.append(merits([each.summary for each in outcomes], rules))
+        means = dict(zip(distinct, np.mean(at_each_table, axis=0).tolist(), strict=True))
+        return [means[candidate.label] for candidate in candidates]
 
     def _evolve(self, space: SearchSpace, games: float) -> list[Entrant]:
         """The finalists: the best guesses at where the search was heading."""
@@ -116,12 +116,12 @@ class Tuner:
         for generation in range(1, generations + 1):
             points = [optimiser.ask() for _ in range(population)]
             candidates = [space.entrant_at(point) for point in points]
-            merits = self._play(candidates, games / generations, generation)
-            optimiser.tell([(point, -merit) for point, merit in zip(points, merits, strict=True)])
+            found = self._play(candidates, games / generations, generation)
+            optimiser.tell([(point, -merit) for point, merit in zip(points, found, strict=True)])
             centres.append(optimiser.mean.copy())
         # Noise keeps the centre wandering round the optimum, so its average is often nearer.
         settled = np.mean(centres[len(centres) // 2 :], axis=0)
-        return [*map(space.entrant_at, (settled, centres[-1])), candidates[int(np.argmax(merits))]]
+        return [*map(space.entrant_at, (settled, centres[-1])), candidates[int(np.argmax(found))]]
 
     def tuned(
         self, entrant: Entrant, params: Mapping[str, Option], budget: int, *, must_beat: bool

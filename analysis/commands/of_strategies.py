@@ -7,6 +7,7 @@ import click
 from meeplesim._src.analysis.commands.calling import show
 from meeplesim._src.analysis.commands.flags import (
     GAME,
+    ONE_COUNT,
     PLAYERS,
     STUDY,
     games_option,
@@ -54,6 +55,22 @@ def tune(**arguments: Any) -> None:
     meeplesim tune cardcassonne expert -s greedy --set joker_points=30
     """
     show("tune", **arguments)
+
+
+@section.command()
+@together(GAME, click.argument("strategy"))
+@option("--versus", "STRATEGY", "The weaker player; by default the game's default.")
+@option("--tips", "N", "The most tips to find; 5 by default.")
+@strategy_option("An opponent; by default the weaker player.")
+@option("--budget", "N", "Games for the search.")
+@together(ONE_COUNT, games_option("Games to measure each tip on fresh deals."), STUDY)
+def explain(**arguments: Any) -> None:
+    """Say what a strong player does differently, and find tips.
+
+    \b
+    meeplesim explain cardcassonne master --versus expert --tips 5
+    """
+    show("explain", **arguments)
 
 
 @section.command()

@@ -5,6 +5,7 @@ from meeplesim._src.analysis.studies.assumptions.study import Assumptions
 from meeplesim._src.analysis.studies.balance.study import Balance
 from meeplesim._src.analysis.studies.compare.study import Comparison
 from meeplesim._src.analysis.studies.duel.study import Duel
+from meeplesim._src.analysis.studies.explain.study import Explanation
 from meeplesim._src.analysis.studies.moves.study import Moves
 from meeplesim._src.analysis.studies.panel.study import PanelStudy
 from meeplesim._src.analysis.studies.routes.study import Routes
@@ -27,6 +28,7 @@ _ALL: list[type[Study]] = [
     Tournament,
     Duel,
     Tuning,
+    Explanation,
     Training,
     PanelStudy,
 ]

@@ -32,7 +32,7 @@ def __getattr__(name: str) -> Any:
         return getattr(import_module(_TOOLKIT), name)
     found = getattr(__import__(_HOMES[name], fromlist=[name]), name)
     if isinstance(found, FunctionType):
-        import_module("meeplesim._src.analysis.request.explaining").explain(found)
+        import_module("meeplesim._src.analysis.request.shared_help").add_shared_arguments(found)
     return found
 
 

@@ -8,6 +8,7 @@ from meeplesim._src.analysis.studies.assumptions.study import assumptions as ass
 from meeplesim._src.analysis.studies.balance.study import balance as balance
 from meeplesim._src.analysis.studies.compare.study import compare as compare
 from meeplesim._src.analysis.studies.duel.study import duel as duel
+from meeplesim._src.analysis.studies.explain.study import explain as explain
 from meeplesim._src.analysis.studies.moves.study import moves as moves
 from meeplesim._src.analysis.studies.routes.study import routes as routes
 from meeplesim._src.analysis.studies.simulate.study import simulate as simulate
@@ -36,6 +37,10 @@ from meeplesim._src.sim.basics.errors import RunError as RunError
 from meeplesim._src.sim.games import cardcassonne as cardcassonne
 from meeplesim._src.sim.games import lost_cities as lost_cities
 from meeplesim._src.sim.games import lost_cities_board as lost_cities_board
+from meeplesim._src.sim.games.house_rules import house_rules as house_rules
+from meeplesim._src.sim.play.asking import ask as ask
+from meeplesim._src.sim.play.asking import move_reader as move_reader
+from meeplesim._src.sim.play.players import Assistant as Assistant
 from meeplesim._src.sim.results.user_metrics import metric as metric
 from meeplesim._src.sim.toolkit import *  # noqa: F403
 from meeplesim._src.strategies.like import like as like

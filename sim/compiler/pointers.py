@@ -16,8 +16,17 @@ def only_compiled() -> NoReturn:
 
 @primitive
 def call_compiled(address: int, arguments: tuple[Any, ...]) -> int:
-    """Call the machine code at `address`, and pass on any exception that it raises."""
-    only_compiled()
+    """Call the machine code at `address`, and pass on any exception that it raises.
+
+    Plain Python can pass only records, and learns only that there was an exception.
+    """
+    result, exception = ctypes.c_int64(), ctypes.c_void_p()
+    pointers = [ctypes.addressof(result), ctypes.addressof(exception)]
+    pointers += [bytes_of(each).ctypes.data for each in arguments]
+    function = ctypes.CFUNCTYPE(ctypes.c_int32, *[ctypes.c_void_p] * len(pointers))(address)
+    if function(*pointers):
+        raise RuntimeError("the strategy that it asked has failed")
+    return result.value
 
 
 @primitive
@@ -29,7 +38,8 @@ def call_python(address: int) -> int:
 @primitive
 def copy_bytes(target: int, source: int, size: int) -> int:
     """Copy memory from one address to another."""
-    only_compiled()
+    ctypes.memmove(target, source, size)
+    return 0
 
 
 @primitive

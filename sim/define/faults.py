@@ -77,7 +77,7 @@ def _term_faults(game: Unproven) -> Iterator[str]:
             yield f"terms names {name!r}, which is no kind of move"
         for function in functions if isinstance(functions, list | tuple) else [None]:
             if not (_takes(function, ("view", "move")) and function.__name__.isidentifier()):
-                yield f"the terms of {key} must be a list of functions of (view, move), made with def"
+                yield f"the terms of {key} must be functions of (view, move), made with def"
 
 
 def _are_names(given: Any) -> bool:

@@ -156,6 +156,12 @@ class Game:
     strategy_defaults: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
     """Parameters, by strategy, that suit this game better than the strategy's own defaults."""
 
+    base: "Game | None" = None
+    """The game that `house_rules` made this one from. That game's strategies play this one too."""
+    rebuild: Callable[[Callable[["Game"], "Game"]], "Game"] | None = None
+    """For a game whose code depends on its records' layout, as that of the kit does: makes the
+    game again, passed through a function that may change the records."""
+
     def __post_init__(self) -> None:
         try:
             for name, value in self._implied().items():
@@ -200,7 +206,12 @@ class Game:
 
     @property
     def built_in(self) -> bool:
-        return all(map(is_built_in, self.functions.values()))
+        return self.base is None and all(map(is_built_in, self.functions.values()))
+
+    @property
+    def original(self) -> "Game":
+        """The game without its house rules."""
+        return self.base or self
 
     @cached_property
     def role_names(self) -> tuple[str, ...]:

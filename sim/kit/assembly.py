@@ -104,11 +104,27 @@ def assemble(
     hooks |= {"tie_break": tie_break, "won": won}
     counts = [players] if isinstance(players, int) else players
     caller = sys._getframe(1)
+    file = f"<assembled in {caller.f_code.co_filename}, line {caller.f_lineno}>"
+    return _assembled(kit, name, counts, moves, hooks, more, file)
+
+
+def _assembled(
+    kit: type[Kit],
+    name: str,
+    counts: Sequence[int],
+    moves: Sequence[Move[...]],
+    hooks: dict[str, Any],
+    more: GameArguments,
+    file: str,
+    amend: Callable[[Game], Game] | None = None,
+) -> Game:
+    """`amend` may change the game's records, before the places in them are worked out."""
+    start, after_reveal = hooks["start"], hooks["after_reveal"]
+    standing, tie_break, won = hooks["standing"], hooks["tie_break"], hooks["won"]
     try:
         for fault in _faults(moves, hooks, more):
             raise InputError(fault)
         inventory = Inventory(kit)
-        file = f"<assembled in {caller.f_code.co_filename}, line {caller.f_lineno}>"
         script, teller = (
             Script(inventory, moves, most_seats(counts), file),
             Teller(inventory, moves),
@@ -148,9 +164,12 @@ def assemble(
     }
     functions["conflict"] = partial(_conflict, inventory.stocks, more.get("conflict"))
     given: dict[str, Any] = {**usual, **more, **functions}
+    given["rebuild"] = partial(_assembled, kit, name, counts, moves, hooks, more, file)
     game = Game(
         name=name, players=counts, state=state, options=options, kinds=[*script.kinds()], **given
     )
+    if amend is not None:
+        game = amend(game)
     planner = Planner(inventory, game)
     script.scope.update(STATE=planner.spelled(is_live=True), VIEW=planner.spelled(is_live=False))
     teller.named, teller.roles = game.named_moves, game.role_names

@@ -109,6 +109,7 @@ class LearnedPlayer:
         other = [name for name in now.rules if then.rules.get(name) != now.rules[name]]
         is_edited = then.game_code[0] == now.game_code[0] and then.game_code != now.game_code
         is_edited |= then.game_version != now.game_version
+        is_edited |= any(then.game_code) != any(now.game_code)  # a built-in game has house rules
         if count != rules.players:
             other.insert(0, "players")
         if is_edited:
@@ -192,7 +193,7 @@ def _header_in(file: Attachment, text: bytes, game: Game) -> _Header:
             f"format {VERSION}; upgrade meeplesim"
         )
     header = TypeAdapter(_Header).validate_python(found)
-    if header.game != game.name:
+    if header.game not in (game.name, game.original.name):
         raise InputError(f"{file} was trained for {header.game}, not for {game.name}")
     return header
 

@@ -47,7 +47,7 @@ def _take_turn(view: View) -> int:
         rivals += cc.has_meeple(table, seat)
     rivals -= 1
     row, second = _best_claim(view)
-    if not view.me.cards or (rivals and row >= 0 and _should_claim(view, row, second, rivals)):
+    if not cc.may_lay(view) or (rivals and row >= 0 and _should_claim(view, row, second, rivals)):
         return cc.claim(row)
     return lay_card(view, rivals)
 
@@ -69,7 +69,7 @@ def _choose_herd(view: View) -> int:
         scores_anyway = cc.herd_points(rules, size) * contains(table.herds_grown, colour)
         now = cc.herd_points(rules, size + 1) - scores_anyway
         worth = now + view.memory.mine.further_animal[colour]
-        if size and worth > best_gain:
+        if is_legal(view, cc.join_herd(colour)) and worth > best_gain:
             best, best_gain = colour, worth
     return cc.join_herd(best)
 

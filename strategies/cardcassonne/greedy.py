@@ -1,12 +1,11 @@
 """Cardcassonne's baseline. Its numbers stay the same under every option."""
 
 from meeplesim._src.sim.games import cardcassonne as cc
-from meeplesim._src.sim.toolkit import all_below, random_member, strategy, with_most
+from meeplesim._src.sim.toolkit import is_legal, only_if, random_member, strategy, with_most
 
 WORTH_CLAIMING = 30
 JOKER_OR_OFF_COLOUR = 10
 ANY_OTHER_CARD = 5
-ALL_COLOURS = all_below(cc.COLOURS)
 
 
 def _worth(view: cc.View, row: int) -> int:
@@ -16,14 +15,26 @@ def _worth(view: cc.View, row: int) -> int:
     return cc.person_points(lot) + ANY_OTHER_CARD * (lot.size - lot.persons) + extra
 
 
+def _claimable_rows(view: cc.View) -> int:
+    rows = 0
+    for row in range(cc.ROWS):
+        rows |= only_if(row, is_legal(view, cc.claim(row)))
+    return rows
+
+
 def _take_turn(view: cc.View) -> int:
     if cc.has_meeple(view.table, view.table.seat):
-        _, worth = with_most(view, ALL_COLOURS, _worth)
-        if worth >= WORTH_CLAIMING or not view.me.cards:
-            # The best rows may always be claimed: they have cards, unless no row has.
-            best_rows, _ = with_most(view, ALL_COLOURS, _worth)
+        best_rows, worth = with_most(view, _claimable_rows(view), _worth)
+        if worth >= WORTH_CLAIMING or not cc.may_lay(view):
             return cc.claim(random_member(view.rng, best_rows))
     return cc.random_play(view)
+
+
+def _joinable_herds(view: cc.View) -> int:
+    colours = 0
+    for colour in range(cc.COLOURS):
+        colours |= only_if(colour, is_legal(view, cc.join_herd(colour)))
+    return colours
 
 
 def _herd_size(view: cc.View, colour: int) -> int:
@@ -42,6 +53,6 @@ def greedy(view: cc.View) -> int:
     if view.table.phase == cc.OFF_COLOUR:
         return cc.CASH
     if view.table.phase == cc.HERDING:
-        largest, _ = with_most(view, ALL_COLOURS, _herd_size)
+        largest, _ = with_most(view, _joinable_herds(view), _herd_size)
         return cc.join_herd(random_member(view.rng, largest))
     return cc.random_play(view)

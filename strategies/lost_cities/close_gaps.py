@@ -3,7 +3,10 @@
 from meeplesim._src.sim.games import lost_cities as lc
 from meeplesim._src.sim.toolkit import (
     Choice,
+    best_move,
     contains,
+    is_legal,
+    lowest,
     random_member,
     size_of,
     strategy,
@@ -12,6 +15,7 @@ from meeplesim._src.sim.toolkit import (
 )
 
 BEATS_BEST, BEATS_WORST, PLAYABLE, NEVER = range(4)
+_LAST_RESORT = 100
 
 
 class Params:
@@ -53,12 +57,7 @@ def _draw(view: lc.View[Params]) -> int:
     return lc.draw_pile(lc.colour_of(random_member(view.rng, closest_cards)))
 
 
-@strategy("lost-cities", params=Params)
-def close_gaps(view: lc.View[Params]) -> int:
-    """Always plays the card that skips the fewest cards still to be had.
-
-    It takes a discard that improves its hand, and discards at random when it cannot play.
-    """
+def _favourite(view: lc.View[Params]) -> int:
     if view.table.phase == lc.DRAW:
         return _draw(view)
     playable = lc.playable_cards(view)
@@ -66,3 +65,25 @@ def close_gaps(view: lc.View[Params]) -> int:
         return lc.discard(lc.random_card(view, view.me.cards))
     closest_cards, _ = with_least(view, playable, _cards_skipped)
     return lc.play(random_member(view.rng, closest_cards))
+
+
+def _worth(view: lc.View[Params], move: int) -> float:
+    """Only for its next-best move: the card that skips the fewest, before any discard."""
+    table = view.table
+    if table.phase == lc.CARD:
+        card = lc.card_of(move)
+        return -_LAST_RESORT if lc.is_discard(move) else -_cards_skipped(view, card)
+    if move == lc.DRAW_DECK:
+        return 1.0
+    useful = table.pile_tops & table.fitting[table.seat] & lc.cards_of_colour(lc.pile_of(move))
+    return -_cards_skipped(view, lowest(useful)) if useful else -_LAST_RESORT
+
+
+@strategy("lost-cities", params=Params)
+def close_gaps(view: lc.View[Params]) -> int:
+    """Always plays the card that skips the fewest cards still to be had.
+
+    It takes a discard that improves its hand, and discards at random when it cannot play.
+    """
+    move = _favourite(view)
+    return move if is_legal(view, move) else best_move(view, _worth)

@@ -10,6 +10,8 @@ from meeplesim._src.sim.games import lost_cities as lc
 from meeplesim._src.sim.toolkit import (
     Integer,
     all_below,
+    best_move,
+    is_legal,
     lowest,
     members,
     only,
@@ -175,6 +177,27 @@ def _draw(view: View) -> int:
     return move
 
 
+def _worth(view: View, move: int) -> float:
+    """Only for its next-best move. It weighs any legal move as it weighs its favourites."""
+    table, params = view.table, view.params
+    if table.phase == lc.DRAW:
+        if move == lc.DRAW_DECK:
+            return params.take + 0.5
+        colour = lc.pile_of(move)
+        useful = table.pile_tops & table.fitting[table.seat] & lc.cards_of_colour(colour)
+        outlook = _outlook(view, (table.deck_left - 1) // lc.PLAYERS)
+        is_open = table.length[table.seat, colour] > 0
+        return _points(view, outlook, table.seat, useful, colour) if is_open else 0
+    outlook = _outlook(view, (table.deck_left + 1) // lc.PLAYERS)
+    wanted = _cards_with_time(view, outlook)
+    card = lc.card_of(move)
+    if lc.is_discard(move):
+        return -_cost_of_discard(view, outlook, wanted, card)
+    hurry = params.haste * max(0, params.spare_turns - outlook.spare_turns)
+    shut_out = _points(view, outlook, table.seat, wanted & lc.cards_below(card), lc.colour_of(card))
+    return hurry - _cost_of_play(view, outlook, wanted, card) - POINT * shut_out
+
+
 @strategy("lost-cities", params=Params)
 def expert(view: View) -> int:
     """Counts the cards, and weighs what a play would skip against what a discard gives away.
@@ -182,4 +205,5 @@ def expert(view: View) -> int:
     It opens only the colours that promise a profit, and takes discards that it can use or that
     win it time.
     """
-    return _use_card(view) if view.table.phase == lc.CARD else _draw(view)
+    move = _use_card(view) if view.table.phase == lc.CARD else _draw(view)
+    return move if is_legal(view, move) else best_move(view, _worth)

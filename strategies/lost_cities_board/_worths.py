@@ -9,6 +9,7 @@ from ._forecast import View, prospect, supply
 from ._table import ends_round, held, onward, paths_open, wanted_by_others
 
 NEVER = -np.inf
+_LAST_RESORT = -1e9
 
 
 def _weight(view: View, colour: int) -> int:
@@ -116,11 +117,28 @@ def best_play(view: View) -> tuple[int, float]:
     return best, best_worth
 
 
-def best_discard(view: View) -> tuple[int, float]:
+def card_move_worth(view: View, move: int) -> float:
+    """Of any play, opening or discard. It is slower than asking for the best of them."""
+    card = lc.card_of(move)
+    colour = lc.colour_of(card)
+    if lc.is_discard(move):
+        _, worth = best_discard(view, only(card))
+        return worth
+    if contains(view.table.unopened[view.table.seat], card):
+        opening, worth = _opening(view, card, colour, _cards_left(view, card))
+        if opening != move:  # it would rather open this path with its other kind of figure
+            worth -= view.memory.unit
+    else:
+        worth = step_worth(view, colour, _cards_left(view, card))
+    return max(worth - _cost_of_gap(view, card), _LAST_RESORT)
+
+
+def best_discard(view: View, cards: int) -> tuple[int, float]:
+    """Among a bit set of cards."""
     table, memory, params = view.table, view.memory, view.params
     wanted = wanted_by_others(table, view.rules) * params.safe_discards
     best, least_cost = 0, np.inf
-    for card in members(view.me.cards):
+    for card in members(cards):
         colour = lc.colour_of(card)
         is_open = table.step[table.seat, colour] > 0
         on_path = params.keep * (_weight(view, colour) * is_open)

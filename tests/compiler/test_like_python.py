@@ -113,7 +113,8 @@ def test_the_first_run_notices_a_compiler_that_is_wrong(monkeypatch):
     monkeypatch.setitem(rewriting._LOOPS, "any", rewriting._LOOPS["all"])
     with pytest.raises(ms.InputError, match="differs from Python: in deal 1, the move go"):
         score(
-            "state.gold[seat] += any(card == 1 for card in state.hand[seat])  # for the net\nstate.turns = 77"
+            "state.gold[seat] += any(card == 1 for card in state.hand[seat])  # for the net\n"
+            "state.turns = 77"
         )
 
 

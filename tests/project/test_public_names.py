@@ -4,7 +4,7 @@ import re
 
 import meeplesim as ms
 from meeplesim._src.analysis.commands.program import commands
-from meeplesim._src.analysis.request.explaining import argument_names
+from meeplesim._src.analysis.request.shared_help import argument_names
 from tests.command_line import ROOT
 
 

@@ -14,7 +14,7 @@ import pytest
 
 import meeplesim as ms
 from meeplesim._src.analysis.output.members import Value
-from meeplesim._src.analysis.request.explaining import argument_names
+from meeplesim._src.analysis.request.shared_help import argument_names
 from meeplesim._src.sim.games.catalogue import built_in_folders
 from tests.command_line import ROOT
 from tests.project.test_docs import BLOCK, PAGES

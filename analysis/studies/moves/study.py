@@ -30,6 +30,7 @@ from meeplesim._src.sim.play.batch import Batch
 from meeplesim._src.sim.play.jobs import Job
 from meeplesim._src.sim.play.probes.gauges import MoveFunction
 from meeplesim._src.sim.play.probes.kinds import KindReader
+from meeplesim._src.sim.play.probes.parts import parts_of
 from meeplesim._src.strategies.lineup import StrategySpec
 
 KindSpec: TypeAlias = str | MoveFunction
@@ -90,7 +91,7 @@ class Moves(Study):
         readers = [KindReader(conductor.game, functions, batch.rules.values) for batch in batches]
         splits = [list(map(reader.read, texts)) or reader.usual() for reader in readers]
         conductor.begin()
-        parts = list(map(plan.parts_of, batches, splits))
+        parts = list(map(parts_of, batches, splits))
         games = conductor.games_given or _usual_games(batches[-1], len(parts[-1]))
         conductor.games = games
         if challenge:

@@ -2,7 +2,7 @@
 
 from meeplesim._src.sim.toolkit import Game
 
-from . import flow, knowledge, metrics, options, picture, score_sheet, scoring, state, words
+from . import flow, knowledge, metrics, options, picture, score_sheet, scoring, state, terms, words
 from .cards import MOVE_KINDS, MOVES
 
 GAME = Game(
@@ -12,6 +12,7 @@ GAME = Game(
     players=range(2, state.MOST_PLAYERS + 1),
     kinds=MOVE_KINDS,
     splits=("claim by cards_played", "claim by round", "claim by row", "play by face"),
+    terms=terms.TERMS,
     moves=MOVES,
     state=state.State,
     rules=options.Rules,

@@ -93,6 +93,11 @@ def legal_plays(view: View, half: int) -> int:
     return view.legal.words[half] & _PLAYS_IN_TWO_ROWS
 
 
+def may_lay(view: View) -> bool:
+    """Whether any of the legal moves lays a card."""
+    return legal_plays(view, 0) | legal_plays(view, 1) != 0
+
+
 def random_play(view: View) -> int:
     """One of the legal moves that lay a card, each as likely as any other."""
     first, second = legal_plays(view, 0), legal_plays(view, 1)

@@ -11,6 +11,7 @@ from . import (
     score_sheet,
     scoring,
     state,
+    terms,
     turns,
     words,
 )
@@ -23,6 +24,7 @@ GAME = Game(
     players=(state.PLAYERS,),
     kinds=MOVE_KINDS,
     splits=("play by value", "discard by value", "play by length", "draw_pile by colour"),
+    terms=terms.TERMS,
     state=state.State,
     rules=options.Rules,
     variants=options.VARIANTS,

@@ -11,6 +11,7 @@ from . import (
     score_sheet,
     scoring,
     state,
+    terms,
     turns,
     words,
 )
@@ -29,6 +30,7 @@ GAME = Game(
         "play by step",
         "play by colour",
     ),
+    terms=terms.TERMS,
     state=state.State,
     rules=options.Rules,
     variants=options.VARIANTS,

@@ -102,6 +102,8 @@ class OfFunction:
     """The moves that it can be asked about. None stands for all."""
     words: str = ""
     """The first line of its docstring."""
+    is_flag: bool = False
+    """Whether it is annotated to return true or false."""
 
 
 Gauge: TypeAlias = OfMove | OfView | OfFunction
@@ -126,7 +128,9 @@ def of_function(name: str, function: MoveFunction, plain: bool) -> OfFunction:
     answer.__module__ = function.__module__
     declared = strategy(name=f"function {name}")(answer)
     entrant = Entrant(declared, plain=plain and not declared.built_in)
-    return OfFunction(name, entrant, words=(inspect.getdoc(function) or "").partition("\n")[0])
+    words = (inspect.getdoc(function) or "").partition("\n")[0]
+    is_flag = function.__annotations__.get("return") in (bool, "bool")
+    return OfFunction(name, entrant, words=words, is_flag=is_flag)
 
 
 @lru_cache(32)

@@ -1,6 +1,7 @@
 """Explains, in each function's help, the arguments that many functions share."""
 
 import inspect
+import re
 import textwrap
 from collections.abc import Callable
 from typing import Any, get_args
@@ -35,13 +36,13 @@ def argument_names(function: Callable[..., Any]) -> list[str]:
     return names
 
 
-def explain(function: Callable[..., Any]) -> None:
+def add_shared_arguments(function: Callable[..., Any]) -> None:
     text, own = inspect.getdoc(function) or "", inspect.signature(function).parameters
     # A function's own `out` or `games` may mean something else, which its text then says.
     shared = [
         name
         for name in argument_names(function)
-        if name in _SHARED and not (name in own and f"`{name}`" in text)
+        if name in _SHARED and not (name in own and re.search(f"`{name}`|\\n +{name}: ", text))
     ]
     if shared and _HEADING not in text:
         lines = (f"- `{name}`: {_SHARED[name]}" for name in shared)

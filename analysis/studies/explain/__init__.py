@@ -1,0 +1,1 @@
+"""`explain`: what a strong player does differently, and tips that are learned from it."""

@@ -1,0 +1,342 @@
+"""`explain`: what does a strong player do differently, and which of that is worth copying?"""
+
+from functools import cached_property
+from typing import Any, Unpack
+
+from meeplesim._src.analysis.adapt.arguments import Count
+from meeplesim._src.analysis.adapt.challenge import Candidate
+from meeplesim._src.analysis.adapt.optimiser import challenge
+from meeplesim._src.analysis.conduct.conductor import Conductor, StudyArguments
+from meeplesim._src.analysis.conduct.study import Study
+from meeplesim._src.analysis.findings.sentences import counted, joined, players_text
+from meeplesim._src.analysis.output.charts import Intervals, Mark
+from meeplesim._src.analysis.output.document import Section
+from meeplesim._src.analysis.output.members import Tabled, Value
+from meeplesim._src.analysis.output.tables import ResultTable
+from meeplesim._src.analysis.panel.costs import Costs, rounded
+from meeplesim._src.analysis.stats.estimates import Estimate
+from meeplesim._src.analysis.stats.sides import merit
+from meeplesim._src.analysis.stats.summary import Summaries, Summary
+from meeplesim._src.analysis.studies.explain.notes import (
+    Counting,
+    ExplainArguments,
+    ExplainNotes,
+    Pairing,
+)
+from meeplesim._src.analysis.studies.explain.search import TipSearch, following
+from meeplesim._src.sim.basics.command_line import quoted
+from meeplesim._src.sim.basics.errors import InputError
+from meeplesim._src.sim.basics.spelling import parse_count
+from meeplesim._src.sim.define.game import Game
+from meeplesim._src.sim.define.options import Integer
+from meeplesim._src.sim.define.rules import Rules
+from meeplesim._src.sim.define.strategy import Entrant
+from meeplesim._src.sim.play.jobs import Job
+from meeplesim._src.sim.play.probes.kinds import KindReader
+from meeplesim._src.sim.play.probes.parts import parts_of
+from meeplesim._src.sim.play.probes.restricted import ProbedBatch, ProbingEngine
+from meeplesim._src.sim.results.setup import Setup
+from meeplesim._src.strategies.lineup import StrategySpec, fill_seats
+
+_USUAL_TIPS = 5
+_TIPS = Integer(_USUAL_TIPS, 0, 20, help="")
+_SECONDS_FOR_A_TIP, _MOST_GAMES_FOR_A_TIP = 30, 2_000_000
+_SECONDS_FOR_A_PLAYER, _MOST_GAMES_FOR_A_PLAYER = 2, 40_000
+_MOST_HABITS_SHOWN = 12
+_RARE = 0.02
+"""A kind of move that neither player makes so often in a game is not shown."""
+
+
+def _effort(entrant: Entrant) -> float:
+    return entrant.strategy.effort(entrant.values)
+
+
+def _watch_both(
+    conductor: Conductor, rules: Rules, players: list[Entrant], opponents: list[Entrant], games: int
+) -> None:
+    """Each plays the same deals among the same opponents."""
+    batches = tuple(challenge(rules, each, opponents, conductor.seed) for each in players)
+    parts = parts_of(batches[0], KindReader(rules.game, {}, rules.values).usual())
+    kinds = tuple(part.kind for part in parts)
+    jobs: list[Job[Any]] = [Job(Pairing("players"), batches, batches[0].deals_for(games))]
+    for batch in batches:
+        probed = ProbedBatch.on(batch, kinds=kinds)
+        deals = games + -games % len(probed.seatings)
+        jobs.append(Job(Counting([k.name for k in kinds]), (probed,), deals, engine=ProbingEngine))
+    conductor.run(jobs)
+
+
+class Explanation(Study):
+    """The result of `explain`."""
+
+    tips = Tabled("Each tip: its sentence, its rule for `like`, and its worth.")
+    habits = Tabled("How often each player makes each kind of move.")
+    sources = Tabled("Each player's points from each source.")
+    strategy = Value[str]("The weaker player with all the tips, as `-s` takes it.")
+    opponents = Value[list[str]]("Whom all this was measured against.")
+
+    _command = "explain"
+    _purposes = (Pairing, Counting, Candidate)
+    _own: ExplainArguments
+    _notes: ExplainNotes
+    _positional = ("game", "strategy")
+    _extra_seats = 1
+
+    @classmethod
+    def _conduct(
+        cls,
+        conductor: Conductor,
+        strategy: StrategySpec = "",
+        versus: StrategySpec | None = None,
+        tips: int | str = _USUAL_TIPS,
+        budget: Count = None,
+    ) -> None:
+        if conductor.fixed_seats:
+            raise InputError("explain always rotates the seats")
+        if len(conductor.counts) > 1:
+            raise InputError("tips differ with the number of players, so give --players one number")
+        usual = conductor.game.default_strategy
+        strong, weak = conductor.make_entrants([strategy, usual if versus is None else versus])
+        if strong.label == weak.label:
+            raise InputError(f"both players are {weak.label}; name another one with --versus")
+        most = int(_TIPS.validated("tips", tips))
+        games = None if budget is None else parse_count(budget, "budget")
+        rules = conductor.rules(conductor.counts[0])
+        opponents = fill_seats(conductor.named_entrants or [weak], max(len(rules.sides) - 1, 1))
+        conductor.own = ExplainArguments(strong.label, weak.label, most, games)
+        conductor.notes = notes = ExplainNotes(list(dict.fromkeys(o.label for o in opponents)))
+        conductor.begin()
+
+        costs = Costs(conductor, [rules])
+        usual_effort = max(map(_effort, [weak, *opponents]))
+        effort = max(usual_effort, _effort(strong))
+        watched = costs.games_to_play(_SECONDS_FOR_A_PLAYER, effort, _MOST_GAMES_FOR_A_PLAYER)
+        watched = min(rounded(watched), conductor.games)
+        _watch_both(conductor, rules, [weak, strong], opponents, watched)
+
+        for_a_tip = costs.games_to_play(_SECONDS_FOR_A_TIP, usual_effort, _MOST_GAMES_FOR_A_TIP)
+        for_a_tip = rounded(for_a_tip if games is None else games / max(most, 1))
+        TipSearch(conductor, rules, strong, weak, opponents, for_a_tip, notes.tips).find(most)
+        if notes.tips:
+            alone = [[tip] for tip in notes.tips]
+            together = [notes.tips[: count + 1] for count in range(1, len(notes.tips))]
+            players = [following(rules, weak, each) for each in ([], *alone, *together)]
+            batches = tuple(challenge(rules, each, opponents, conductor.seed) for each in players)
+            conductor.run([Job(Pairing("tips"), batches, batches[0].deals_for(conductor.games))])
+
+    def _paired(self, step: str) -> Summaries | None:
+        outcomes = self._outcomes_of(Pairing)
+        return next((each.summary for each in outcomes if each.purpose.step == step), None)
+
+    @cached_property
+    def _players(self) -> tuple[Summary, Summary]:
+        """The weak one and the strong one."""
+        weak, strong = self._outcomes_of(Pairing)[0].summary
+        return weak, strong
+
+    def _has_results(self) -> bool:
+        return len(self._outcomes_of(Counting)) == 2
+
+    def _base_setups(self) -> list[Setup]:
+        return [self._players[0].setup]
+
+    def _result_of(self, summary: Summary) -> Estimate:
+        return summary.estimate(merit(summary.setup), 0)
+
+    def _does(self, summary: Summary) -> str:
+        return f"{'wins' if summary.setup.has_wins else 'scores'} {self._result_of(summary)}"
+
+    @cached_property
+    def _tips(self) -> list[dict[str, Any]]:
+        if not (played := self._paired("tips")):
+            return []
+        tips = self._notes.tips
+        base, *others = played
+        alone = others[: len(tips)]
+        together = [alone[0], *others[len(tips) :]]
+        measure = merit(base.setup)
+        return [
+            {
+                "tip": tip.sentence,
+                "use": tip.use,
+                "rule": tip.rule,
+                "worth": by_itself.difference(base, measure, 0),
+                "worth_with_earlier": with_earlier.difference(base, measure, 0),
+            }
+            for tip, by_itself, with_earlier in zip(tips, alone, together, strict=True)
+        ]
+
+    @property
+    def _advised(self) -> Summary:
+        played = self._paired("tips")
+        return played[-1] if played else self._players[0]
+
+    @cached_property
+    def _habits(self) -> list[dict[str, Any]]:
+        weak, strong = self._outcomes_of(Counting)
+        rows = []
+        for place, kind in enumerate(weak.purpose.kinds):
+            row: dict[str, Any] = {"kind": kind}
+            for measure in ("pick_rate", "per_game"):
+                for who, outcome in (("strategy", strong), ("versus", weak)):
+                    row[f"{who}_{measure}"] = getattr(outcome.summary, measure).estimate((place,))
+            rows.append(row)
+        return rows
+
+    @cached_property
+    def _striking_habits(self) -> list[dict[str, Any]]:
+        """Those whose pick rates clearly differ, the largest difference first."""
+
+        def gap(row: dict[str, Any]) -> float:
+            one, other = row["strategy_pick_rate"], row["versus_pick_rate"]
+            is_common = max(row["strategy_per_game"].value, row["versus_per_game"].value) > _RARE
+            if not (is_common and one.defined and other.defined):
+                return 0
+            return float(max(one.low - other.high, other.low - one.high))
+
+        rows = sorted((row for row in self._habits if gap(row) > 0), key=gap, reverse=True)
+        return rows[:_MOST_HABITS_SHOWN]
+
+    @cached_property
+    def _sources(self) -> list[dict[str, Any]]:
+        weak, strong = self._players
+        rows = [
+            {
+                "source": source,
+                "strategy_points": strong.estimate("strategy_points", place, 0),
+                "versus_points": weak.estimate("strategy_points", place, 0),
+                "difference": strong.difference(weak, "strategy_points", place, 0),
+            }
+            for place, source in enumerate(weak.setup.game.sources)
+        ]
+        return rows
+
+    def _json_values(self) -> dict[str, Any]:
+        return super()._json_values() | {
+            "strategy": self._advised.setup.labels[0],
+            "opponents": self._notes.opponents,
+        }
+
+    def _heading(self) -> str:
+        return f"what {self._own.strategy} does differently from {self._own.versus}"
+
+    def _subtitle(self) -> str:
+        players = players_text(self._players[0].setup.players)
+        return f"{players}; {self._games:,} games; seed {self._common.seed}."
+
+    def _findings(self) -> list[str]:
+        weak, strong = self._players
+        first, second = self._own.strategy, self._own.versus
+        rivals = joined(self._notes.opponents)
+        among = "" if weak.setup.is_cooperative else f" among {rivals}"
+        findings = [
+            f"In one seat{among}, {first} {self._does(strong)} and {second} {self._does(weak)}."
+        ]
+        for row in self._striking_habits[:1]:
+            findings.append(
+                f"They differ most in {row['kind']}. When it is on offer, {first} chooses it "
+                f"{row['strategy_pick_rate']} of the time, and {second} {row['versus_pick_rate']}."
+            )
+        for row in sorted(self._sources, key=lambda row: -row["difference"].value)[:1]:
+            if row["difference"].low > 0:
+                source = row["source"].replace("_", " ")
+                findings.append(f"{first} gains most from {source}: {row['difference']} points.")
+        for number, row in enumerate(self._tips, 1):
+            findings.append(f"Tip {number}: {row['tip']} By itself it is worth {row['worth']}.")
+        if self._tips:
+            tips = counted(len(self._tips), "tip")
+            findings.append(f"With {tips}, {second} {self._does(self._advised)} on fresh deals.")
+            if among:
+                findings.append(
+                    f"The tips were found and measured against {rivals}. Against other players "
+                    "they may be worth less, or do harm; name those with -s."
+                )
+        elif self._own.tips and not self._run.partial:
+            findings.append(f"No tip was found that clearly helps {second}. Try a larger --budget.")
+        return findings
+
+    def _closing_lines(self) -> list[str]:
+        return [f"Use: -s {quoted(self._advised.setup.labels[0])}"] if self._tips else []
+
+    def _tips_section(self) -> Section:
+        marks = [
+            Mark(f"tip {number}", row[key], series, reference=0)
+            for number, row in enumerate(self._tips, 1)
+            for key, series in (("worth", "by itself"), ("worth_with_earlier", "with earlier tips"))
+        ]
+        axis = "change in " + ("win rate" if self._players[0].setup.has_wins else "score")
+        table = ResultTable(
+            "tips",
+            self._tips,
+            f"Tips for {self._own.versus}",
+            "A worth is the gain over playing without tips, on deals that the search never saw.",
+            hidden=["tip"],
+            signed=["worth", "worth_with_earlier"],
+            headings={"worth": "worth by itself", "worth_with_earlier": "with earlier tips"},
+        )
+        charts = [Intervals("tips", "What each tip is worth", marks, axis, "no gain")]
+        return Section("Tips", [*charts, table] if marks else [table])
+
+    def _sections(self) -> list[Section]:
+        names = {"strategy": self._own.strategy, "versus": self._own.versus}
+        columns = {"pick_rate": "picks", "per_game": "a game", "points": "points"}
+        headings = {
+            f"{who}_{key}": f"{name} {words}"
+            for who, name in names.items()
+            for key, words in columns.items()
+        }
+        marks = [
+            Mark(row["kind"], row[f"{who}_pick_rate"], name)
+            for row in self._striking_habits
+            for who, name in names.items()
+        ]
+        habits = ResultTable(
+            "habits",
+            self._habits,
+            "Where they differ most",
+            "A pick rate is how often a kind of move is chosen when it is on offer.",
+            shown_as=ResultTable("", self._striking_habits, headings=headings),
+        )
+        scoring = [row for row in self._sources if not row["difference"].is_always_zero]
+        sources = ResultTable(
+            "sources",
+            self._sources,
+            "Points in a game, by source",
+            shown_as=ResultTable("", scoring, headings=headings, signed=["difference"]),
+        )
+        chart = Intervals("habits", "How often each chooses a move", marks, "pick rate")
+        return [
+            self._tips_section(),
+            Section("Moves", [chart, habits] if marks else [habits]),
+            Section("Points", [sources]),
+        ]
+
+
+def explain(
+    game: str | Game,
+    strategy: StrategySpec,
+    *,
+    versus: StrategySpec | None = None,
+    tips: int = _USUAL_TIPS,
+    budget: Count = None,
+    **common: Unpack[StudyArguments],
+) -> Explanation:
+    """Say what a strong player does differently from a weaker one, and find tips for the weaker.
+
+    Args:
+        strategy: The strong player.
+        versus: The weaker player; by default the game's default strategy.
+        tips: The most tips to find. It stops sooner if it finds no more that help.
+        budget: The games for the search, for all the tips together.
+
+    `strategies` are the opponents, by default the weaker player. `games` is how many fresh games
+    measure each tip.
+
+    Returns:
+        The tables `tips`, `habits` and `sources`, and `strategy`, which follows all the tips.
+
+    Example:
+        ms.explain("cardcassonne", "master", versus="expert", players=4).tips
+    """
+    own = {"strategy": strategy, "versus": versus, "tips": tips, "budget": budget}
+    return Explanation._perform(game, own, **common)
