@@ -30,9 +30,8 @@ def forget_strategy(strategy: Strategy) -> None:
 
 
 def plays(strategy: Strategy, game: Game) -> bool:
-    return strategy.game is None or folded(strategy.game) in map(
-        folded, (game.name, game.original.name)
-    )
+    names = {folded(game.name), folded(game.original.name)}
+    return strategy.game is None or folded(strategy.game) in names
 
 
 def _built_in_modules(*games: str) -> dict[str, str]:

@@ -1,7 +1,7 @@
 """Works every standard measure out from a chunk of rows, deal by deal."""
 
 from collections.abc import Iterator
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -159,11 +159,26 @@ def _games_own(rows: Rows) -> Measures:
     seats = rows.setup.players * rows.setup.games_per_deal
     totals = {name: by_deal(_over_seats(rows.tally(name))) for name in rows.setup.game.tallies}
     totals |= {"seat": seats, "round": by_deal(rows["rounds"][0]) * rows.setup.players}
+    yield from _from_tallies(rows, totals, "own")
+
+
+def _from_tallies(rows: Rows, totals: dict[str, Any], prefix: str) -> Measures:
     for metric in rows.setup.game.metrics:
         top, bottom = totals[metric.total], totals[metric.per]
         if not metric.by:
             top, bottom = top[0], bottom[0] if np.ndim(bottom) == 2 else bottom
-        yield f"own_{metric.name}", PerDeal(top, bottom, metric.unit)
+        yield f"{prefix}_{metric.name}", PerDeal(top, bottom, metric.unit)
+
+
+def games_own_by_strategy(rows: Rows) -> Measures:
+    """The game's own metrics, each from the seats of one strategy alone."""
+    for index in range(len(rows.setup.strategies)):
+        holds = rows["strategy"] == index
+        names = rows.setup.game.tallies
+        totals = {name: by_deal(_over_seats(rows.tally(name) * holds)) for name in names}
+        totals["seat"] = by_deal(_over_seats(holds))
+        totals["round"] = by_deal(_over_seats(rows["rounds"] * holds))
+        yield from _from_tallies(rows, totals, f"strategy_{index}_own")
 
 
 def _users_own(rows: Rows) -> Measures:

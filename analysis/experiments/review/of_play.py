@@ -15,6 +15,7 @@ from meeplesim._src.analysis.panel import telling
 from meeplesim._src.analysis.panel.telling import whole_percent
 from meeplesim._src.analysis.stats.estimates import Estimate, percent
 from meeplesim._src.analysis.stats.summary import Summary
+from meeplesim._src.analysis.studies.skill.beginners import on_beginners
 from meeplesim._src.analysis.studies.skill.study import Skill
 
 NOTABLE_GAP = 0.03
@@ -280,6 +281,38 @@ def skill(dossier: Dossier) -> Iterator[Card]:
         yield replace(card, status="look", answer="Hardly, against careless players", advice=advice)
     else:
         yield dossier.unsettled(card, "there were too few games to show a difference")
+
+
+def beginners(dossier: Dossier) -> Iterator[Card]:
+    study = dossier.get(notes.SKILL, Skill)
+    for steady, erring in study._dials if study else ():
+        (summary,) = erring.summary
+        group = "team" if summary.setup.team_names else "seat"
+        found = replace(_fairness(dossier, summary, group, 1), doubt="", is_solved=False)
+        answers = {"fine": "Yes", "info": "Nearly: a small gap is possible", "look": "No"}
+        pairs = zip(found.names, found.rates, strict=True)
+        marks = [Mark(name, rate, "", found.fair) for name, rate in pairs]
+        card = Card(
+            topic="beginners",
+            question=f"Are the {group}s fair among beginners?",
+            status=found.status,
+            answer=answers.get(found.status, ""),
+            explanation=f"{found.in_words()} These beginners make a good player's second-best "
+            f"move at {percent(erring.purpose.mistakes)} of their choices.",
+            advice="Nothing needs changing. People make other mistakes, so watch for it in play.",
+            command=dossier.command("To see it at every player count", "skill", players="all"),
+            details=[plainly(on_beginners(steady, erring)), found.in_figures()],
+            evidence=Link("Beginners", notes.SKILL),
+            chart=Intervals("beginners", "Win rates among beginners", marks, "win rate"),
+        )
+        if found.status == "look":
+            best, worst = (found.names[place] for place in found.ends)
+            advice = f"In a first game, give {worst} a head start, or give it to the best player."
+            yield replace(card, advice=f"{advice} Give {best} to the newest.")
+        elif found.status == "unsettled":
+            yield dossier.unsettled(card, "there were too few different games")
+        else:
+            yield card
 
 
 def _decidedness(summary: Summary, comparisons: int) -> tuple[float, float]:

@@ -18,8 +18,13 @@ from meeplesim._src.analysis.output.members import Tabled
 from meeplesim._src.analysis.output.tables import ResultTable
 from meeplesim._src.analysis.studies.panel.study import PanelStudy
 
-_ASKED = [of_play.chance, of_play.sides, of_play.roles, of_play.skill, of_play.closeness]
-_ASKED += [
+_ASKED = [
+    of_play.chance,
+    of_play.sides,
+    of_play.roles,
+    of_play.beginners,
+    of_play.skill,
+    of_play.closeness,
     of_design.routes,
     of_design.moves,
     of_design.options,

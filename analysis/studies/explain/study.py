@@ -200,7 +200,7 @@ class Explanation(Study):
     @cached_property
     def _sources(self) -> list[dict[str, Any]]:
         weak, strong = self._players
-        rows = [
+        return [
             {
                 "source": source,
                 "strategy_points": strong.estimate("strategy_points", place, 0),
@@ -209,7 +209,6 @@ class Explanation(Study):
             }
             for place, source in enumerate(weak.setup.game.sources)
         ]
-        return rows
 
     def _json_values(self) -> dict[str, Any]:
         return super()._json_values() | {

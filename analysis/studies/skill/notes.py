@@ -8,6 +8,7 @@ import numpy as np
 
 from meeplesim._src.analysis.stats.deal_means import DealMeans
 from meeplesim._src.analysis.stats.sides import games_cut_short, win_rates_of_two
+from meeplesim._src.analysis.stats.summary import Summaries, summarise
 from meeplesim._src.analysis.stats.variance import variance_terms
 from meeplesim._src.sim.play.jobs import Purpose, Tag
 from meeplesim._src.sim.results.rows import Rows
@@ -33,3 +34,14 @@ class Rung(Purpose[DealMeans]):
         return DealMeans.of(
             np.vstack([terms, win_rates_of_two(rows)[::-1]]), games_cut_short(chunk)
         )
+
+
+@dataclass(frozen=True)
+class Dial(Purpose[Summaries]):
+    """One strategy in every seat, making its next-best move at this share of its choices."""
+
+    mark: ClassVar[Tag] = {"summary": "dial"}
+    mistakes: float
+
+    def summarise(self, chunk: Sequence[Rows]) -> Summaries:
+        return summarise(chunk, with_histograms=False)

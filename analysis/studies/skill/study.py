@@ -20,7 +20,12 @@ from meeplesim._src.analysis.request.arguments import USUAL_PLAYERS
 from meeplesim._src.analysis.stats.estimates import Estimate, percent
 from meeplesim._src.analysis.stats.sequential import EVEN
 from meeplesim._src.analysis.stats.variance import CAUSES, variance_shares
-from meeplesim._src.analysis.studies.skill.notes import Rung, SkillArguments
+from meeplesim._src.analysis.studies.skill.beginners import (
+    beginners_section,
+    dial_jobs,
+    on_beginners,
+)
+from meeplesim._src.analysis.studies.skill.notes import Dial, Rung, SkillArguments
 from meeplesim._src.sim.basics.errors import InputError
 from meeplesim._src.sim.define.game import Game
 from meeplesim._src.sim.define.options import Integer
@@ -148,9 +153,10 @@ class Skill(Study):
 
     ladder = Tabled("Each rung's win rate among the rung below.")
     variance = Tabled("The shares of the scores' variance that come from cards, seat and strategy.")
+    beginners = Tabled("Each seat's win rate when the top rung plays well, and with mistakes.")
 
     _command = "skill"
-    _purposes = (Rung,)
+    _purposes = (Rung, Dial)
     _own: SkillArguments
     _usual_games = 40_000
     _usual_players = USUAL_PLAYERS
@@ -176,10 +182,18 @@ class Skill(Study):
         conductor.run(
             [_step(conductor, rules, each, repeats) for rules in each_count for each in lineups]
         )
+        conductor.run([job for rules in each_count for job in dial_jobs(conductor, rules, rungs)])
 
     @cached_property
     def _steps(self) -> list[_Step]:
-        return [_Step(outcome, len(self._outcomes)) for outcome in self._outcomes]
+        outcomes = self._outcomes_of(Rung)
+        return [_Step(outcome, len(outcomes)) for outcome in outcomes]
+
+    @property
+    def _dials(self) -> list[tuple[Outcome[Dial], Outcome[Dial]]]:
+        """At each player count: the games without mistakes, and those of beginners."""
+        outcomes = self._outcomes_of(Dial)
+        return list(zip(outcomes[::2], outcomes[1::2], strict=False))
 
     def _lead(self, step: _Step) -> str:
         return f"{players_text(step.players)}: " if len(self._base_setups()) > 1 else ""
@@ -199,6 +213,7 @@ class Skill(Study):
             *(climbs or ["The ladder has one rung. Add --search, or name more with -s."]),
             *(self._lead(step) + step.on_shares() for step in tops),
             "These shares depend on the line-up: a wider gap in skill leaves less to other causes.",
+            *(on_beginners(*each) for each in self._dials),
         ]
 
     def _ladder(self) -> Section:
@@ -258,7 +273,7 @@ class Skill(Study):
         )
 
     def _sections(self) -> list[Section]:
-        return [self._ladder(), self._variance()]
+        return [self._ladder(), self._variance(), beginners_section(self._outcomes_of(Dial))]
 
 
 def skill(
@@ -275,7 +290,8 @@ def skill(
 
     `strategies` are the rungs, weakest first; by default the game's own. `master` adds the
     game's trained player on top, and `search` that strategy, with a hundredth of the games. Each
-    deal is played `replicates` times in each seating.
+    deal is played `replicates` times in each seating. The top rung also plays every seat, as it is
+    and with mistakes, to show whether the seats are as fair among beginners.
     """
     own = {"search": search, "master": master, "replicates": replicates}
     return Skill._perform(game, own, **common)
