@@ -33,13 +33,28 @@ def _options(game: str) -> str:
     return f"{options}\n\n{_table(['variant', 'meaning'], variants)}"
 
 
+def _terms(game: str) -> str:
+    rows = [
+        [f"`{function.__name__}`", f"`{kinds}`", inspect.getdoc(function) or ""]
+        for kinds, functions in find_game(game).terms.items()
+        for function in functions
+    ]
+    return _table(["term", "kinds of move", "meaning"], rows)
+
+
 def _strategies(game: str) -> str:
     rows = [[f"`{each.name}`", each.idea] for each in ms.strategies(game).strategies.itertuples()]
     metrics = [[f"`{metric.name}`", metric.definition] for metric in find_game(game).metrics]
-    return (
-        f"{_table(['strategy', 'idea'], rows)}\n\n`meeplesim strategies {game}` lists their "
-        f"parameters.\n\n## The game's own metrics\n\n{_table(['metric', 'definition'], metrics)}"
-    )
+    parts = [
+        _table(["strategy", "idea"], rows),
+        f"`meeplesim strategies {game}` lists their parameters.",
+        "## Terms for rules and tips",
+        "[A rule](../advice.md#rules) can name these, besides the fields of the view.",
+        _terms(game),
+        "## The game's own metrics",
+        _table(["metric", "definition"], metrics),
+    ]
+    return "\n\n".join(parts)
 
 
 def _functions(module: Any) -> str:
