@@ -1,3 +1,3 @@
 """The games, the protocol that they share, and the machinery that plays them."""
 
-__version__ = "1.1.0"
+__version__ = "1.2.0"

@@ -59,7 +59,9 @@ def _package(folder: Path) -> ModuleType:
 
 
 def _is_neighbour(folder: Path, name: str) -> bool:
-    if is_library(name) or name == "meeplesim":
+    # As in Python, a file such as turtle.py hides a standard module that is not in use yet.
+    is_unused = name in sys.stdlib_module_names and name not in sys.modules
+    if (is_library(name) and not is_unused) or name == "meeplesim":
         return False
     spec = PathFinder.find_spec(name, [str(folder)])
     if spec is None or spec.origin:

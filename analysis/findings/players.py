@@ -41,7 +41,7 @@ def figure_source(setups: Sequence[Setup], games: int, changed: Sequence[str] = 
     """The line under a figure that names the game, the players and the number of games.
 
     `changed` names the variants and options in which the rules differ from the standard ones.
-    For example: `Cardcassonne, 4 players. 100,000 games by computer players (expert).`
+    For example: `Garden, 4 players. 100,000 games by computer players (expert).`
     """
     title = setups[0].game.title
     if changed:

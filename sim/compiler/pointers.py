@@ -18,11 +18,13 @@ def only_compiled() -> NoReturn:
 def call_compiled(address: int, arguments: tuple[Any, ...]) -> int:
     """Call the machine code at `address`, and pass on any exception that it raises.
 
-    Plain Python can pass only records, and learns only that there was an exception.
+    Plain Python can pass only records and addresses, and learns only that there was an exception.
     """
     result, exception = ctypes.c_int64(), ctypes.c_void_p()
     pointers = [ctypes.addressof(result), ctypes.addressof(exception)]
-    pointers += [bytes_of(each).ctypes.data for each in arguments]
+    pointers += [
+        each if isinstance(each, int) else bytes_of(each).ctypes.data for each in arguments
+    ]
     function = ctypes.CFUNCTYPE(ctypes.c_int32, *[ctypes.c_void_p] * len(pointers))(address)
     if function(*pointers):
         raise RuntimeError("the strategy that it asked has failed")

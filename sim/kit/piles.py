@@ -185,6 +185,7 @@ def carry(state: int, plan: int, source: int, target: int, card: int, count: int
         raise ValueError("the pile is empty")
     seers = EVERYONE if ways & SHOWN else row(plan, source, SEERS) | row(plan, target, SEERS)
     is_between_hands = is_hand(plan, source) and is_hand(plan, target) and source != target
+    is_between_hands &= header(plan, SPARE) not in (source, target)
     may_be_a_swap = is_between_hands and seers != EVERYONE and (card != ANY or count == size[0])
     if may_be_a_swap:
         swaps.before_passing(state, plan, source, target)

@@ -24,6 +24,7 @@ NO_MOVE = -1
 _BEYOND_ANY = 1 << 62
 _WORD_SHIFT = 6
 _IN_WORD = WORD_BITS - 1
+_WHOLE_WORD = 2**WORD_BITS - 1
 
 
 class Legal:
@@ -83,7 +84,7 @@ def allow(legal: Legal, move: int) -> None:
 def allow_each(legal: Legal, first_move: int, bits: int) -> None:
     """Make `first_move + member` legal for each member of a bit set, whose members are below 63."""
     word, offset = first_move >> _WORD_SHIFT, first_move & _IN_WORD
-    legal.words[word] |= bits << offset
+    legal.words[word] |= (bits << offset) & _WHOLE_WORD
     if offset and bits >> (WORD_BITS - offset):
         legal.words[word + 1] |= bits >> (WORD_BITS - offset)
 

@@ -13,6 +13,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
+from meeplesim._src.sim import __version__
 from meeplesim._src.sim.basics import notices
 from meeplesim._src.sim.basics.errors import InputError, RunError
 from meeplesim._src.sim.basics.paths import draft_name, located, locked, replacing
@@ -148,13 +149,21 @@ class Store:
         has_begun = (self.is_resumed or self.has_advanced) and (self.folder / FILE).exists()
         return has_begun and not self._is_unvouched
 
+    def _on_the_release(self) -> str:
+        if self._origin.toolkit_version == __version__:
+            return ""
+        return (
+            f". meeplesim {self._origin.toolkit_version} began this run, and may have planned the "
+            "study differently; report and export still read it"
+        )
+
     def _is_same(self, stored: StoredJob, job: Job[Any]) -> bool:
         """Refuses a job that has changed, unless it follows from games that an extension added."""
         compare = code_change if stored.set_aside else change
         pairs = list(zip(stored.setups, job.setups, strict=False))
         for pair in pairs:
             if cause := unvouched_code(pair[0]) or unvouched_code(pair[1]) or compare(*pair):
-                raise InputError(cause)
+                raise InputError(cause + self._on_the_release())
         same = len(job.batches) == len(stored.setups) and job.deals >= stored.deals
         same = same and json.loads(as_json(job.purpose.tag)) == stored.tag
         if not same and not stored.set_aside:

@@ -129,7 +129,7 @@ def expression(chooser, depth):
     one, other = (expression(chooser, chooser.randrange(depth)) for _ in range(2))
     forms = [
         *(f"({one} {operator} {other})" for operator in OPERATORS),
-        f"({one} << ({other}) % 70)",
+        f"((x.small + {one}) << ({other}) % 70)",
         f"({one} >> ({other}) % 70)",
         f"({one}) ** (({other}) % 5 - 1)",
         f"(-{one})",

@@ -124,12 +124,12 @@ def test_it_carries_on_after_an_interrupt(file, monkeypatch):
 def test_a_later_study_uses_the_player_that_an_earlier_one_trains():
     Path("list.toml").write_text(
         f"game = trades\nload = '{trades.__file__}'\nplayers = 3\ngames = 9000\nseed = 1\n"
-        "[train]\nsave = bot.npz\nbudget = 2000\n"
+        "[train]\nsave = bot.npz\nbudget = 20000\n"
         "[simulate]\nstrategies = ['learned:file=bot.npz', 'random']"
     )
     assert ms.run("list.toml", out="out")["simulate"].strategies.win_rate_low[0] > 0.5
     assert played("list.toml") == []
-    edit(Path("list.toml"), "2000", "40")
+    edit(Path("list.toml"), "20000", "40")
     assert played("list.toml") == ["train", "simulate"]
 
 

@@ -86,7 +86,8 @@ def lowest(view):
 
 def test_games_that_are_the_same_game_count_once():
     same = ms.simulate(nim.GAME, strategies=lowest, games=5000, seed=1, out="run")
-    assert same.seats.win_rate_ci.min() > 0.5 and "count" in same.warnings[0]
+    assert (same.seats.win_rate_high - same.seats.win_rate_low).min() > 0.5
+    assert "count" in same.warnings[0]
     assert ms.load("run").seats.equals(same.seats)
     varied = ms.simulate(nim.GAME, set="heaps=[1,1,1,0]", games=5000, seed=1)
-    assert varied.seats.win_rate[0] == 1 and varied.seats.win_rate_ci[0] < 0.001
+    assert varied.seats.win_rate[0] == 1 and varied.seats.win_rate_low[0] > 0.999

@@ -222,7 +222,7 @@ def test_words_of_two_columns_are_compared_as_words(garden):
 
 def test_a_card_is_labelled_by_its_values_under_the_rules_in_force(garden):
     changed = garden | {"set": "Orchid.points=1", "games": 20}
-    log = ms.decisions("garden", fields="points", **changed).frame
+    log = ms.decisions("garden", fields="points", **changed).rows
     assert set(log[log.card == "Orchid"].points.astype(int)) == {1}
     kinds = ms.moves("garden", "plant by points", second_level="none", **changed).moves.kind
     assert list(kinds) == ["plant(points=0)", "plant(points=1)", "plant(points=3)"]

@@ -107,9 +107,10 @@ def test_an_onlooker_follows_a_hand_through_a_swap_but_not_through_blind_draws()
         match = ms.match(SWAPPING, seed=1, deal=number)
         seen = match.view(2)["me"]["hand"]
         match.play("swap")
-        assert match.view(1)["me"]["known.hand"] == {1: [], 2: [], 3: seen}
+        nothing = dict.fromkeys(seen, 0)
+        assert match.view(1)["me"]["known.hand"] == {1: nothing, 2: nothing, 3: seen}
         match.play("rob")
-        assert match.view(1)["me"]["known.hand"] == {1: [], 2: [], 3: []}
+        assert match.view(1)["me"]["known.hand"] == dict.fromkeys((1, 2, 3), nothing)
 
 
 @pytest.mark.slow

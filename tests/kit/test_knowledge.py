@@ -145,5 +145,5 @@ def test_every_order_of_the_unseen_cards_is_as_likely():
 )
 def test_the_audit_finds_a_card_that_appears_or_vanishes(field, told):
     match = new_match()
-    getattr(match.table if field == "discards" else match.packed_rules.cards, field)[ACE] += 1
+    (match.table if field == "discards" else match.packed_rules.cards)._raw[field][ACE] += 1
     assert told in GAME.audit(match.state, match.packed_rules)

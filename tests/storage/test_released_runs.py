@@ -1,6 +1,6 @@
-"""An upgrade strands no run: those of 1.0.0 resume, extend and replay as they would have there.
+"""An upgrade strands no run: those of 1.0.0 report, export and replay, and most of them resume.
 
-If a change makes one of these fail, see `Revision` for a study's plan, or `version` for play.
+A study whose plan has changed since refuses to resume. Play may change only with a `version`.
 """
 
 import json
@@ -16,10 +16,12 @@ from meeplesim._src.sim.games.catalogue import find_game
 from meeplesim._src.strategies.catalogue import find_strategy
 from tests.command_line import ROOT, refusal, run
 from tests.storage.released import CARDS, FILES, LONGER, RUNS, stored_digest
-from tests.storage.runs import contents, numbers
+from tests.storage.runs import contents, numbers, rows_of
 
 SEARCH_IS_AS_RELEASED = find_strategy(find_game(CARDS), "search").version == 1
-RESUMABLE = [name for name in RUNS if name != "simulate-search" or SEARCH_IS_AS_RELEASED]
+REPLAYABLE = [name for name in RUNS if name != "simulate-search" or SEARCH_IS_AS_RELEASED]
+PLANNED_OTHERWISE = ["simulate-eight", "compare-retune", "balance", "balance-wide"]
+RESUMABLE = [name for name in REPLAYABLE if name not in PLANNED_OTHERWISE]
 PLAYED_AGAIN = "stored games were played again, and they came out the same"
 
 
@@ -59,7 +61,28 @@ def test_a_run_is_finished_and_extended_with_the_rows_of_an_unbroken_one(name, r
     assert stored_digest(whole) == expected["longer"]
 
 
-@pytest.mark.parametrize("name", RESUMABLE)
+@pytest.mark.parametrize("name", PLANNED_OTHERWISE)
+def test_a_run_whose_plan_has_changed_is_refused_and_stays_whole(name, released, unpacked):
+    cut, whole = released(f"{name}-cut"), released(name)
+    before = contents(cut)
+    assert "meeplesim 1.0.0" in refusal("resume", cut)
+    assert contents(cut) == before
+    assert not ms.report(whole, report="report.html").partial
+    assert ms.export(whole, "rows.csv").rows == len(rows_of(whole))
+    assert stored_digest(whole) == json.loads((unpacked / "rows.json").read_bytes())[name]["whole"]
+
+
+def test_a_review_that_had_no_panel_opens_and_withholds_its_verdicts():
+    with tarfile.open(ROOT / "tests" / "fixtures" / "review-1.tar.xz") as archive:
+        archive.extractall("stored", filter="data")
+    (index,) = Path("stored").rglob("experiments.json")
+    review = ms.report(index.parent, report="report.html")
+    assert list(review.studies) == json.loads(index.read_bytes())["studies"]
+    assert all(study.findings for study in map(review.__getitem__, review.studies))
+    assert review.verdicts.set_index("topic").status["seats"] == "unsettled"
+
+
+@pytest.mark.parametrize("name", REPLAYABLE)
 def test_a_stored_game_is_replayed(name, released):
     replay = ms.replay(released(name), batch=1, number=2)
     assert "These are the stored row's scores." in replay.findings and not replay.warnings

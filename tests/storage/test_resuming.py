@@ -254,7 +254,6 @@ def test_a_new_comment_is_no_change(with_files):
             lambda run: run["batches"][0]["strategies"][0].update(versions={"greedy": 0}),
             "greedy was at version 0",
         ),
-        (lambda run: run["revisions"].append("unheard-of"), "upgrade meeplesim"),
     ],
 )
 def test_another_version_is_refused_but_still_reported(folder, edit, cause):

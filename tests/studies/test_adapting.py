@@ -119,7 +119,7 @@ def test_a_stored_run_keeps_its_trained_players(monkeypatch):
     ).cells
     assert cells["value"].tolist() == [effect.base, effect.value]
     of_race("compare", "rescue", "goal=3", games=200, out="run", **small)
-    monkeypatch.delattr(players, "trained")
+    monkeypatch.setattr(players, "trained", lambda *_: pytest.fail("it trained again"))
     assert numbers(ms.resume("run", games=400)) == numbers(whole)
     assert "These are the stored row's scores." in ms.replay("run", batch=2).findings
 

@@ -36,9 +36,14 @@ def test_a_move_that_only_leaders_are_offered_wins_often_and_yet_is_harmful():
     assert any("not because of it" in finding for finding in result.findings)
 
 
-def test_dead_and_dominant_choices_are_named():
+def test_a_strategys_habits_are_named():
     rows = usual().moves.set_index("kind")
-    verdicts = {"work": "dominant", "nap": "dead", "rest": "dead", "fly": "never offered"}
+    verdicts = {
+        "work": "relied on",
+        "nap": "never used",
+        "rest": "never used",
+        "fly": "never offered",
+    }
     assert rows.verdict.drop("boast").to_dict() == verdicts
     assert holds(rows.loc["work"], "worth", -true_gain(3, {WORK: REST}))
     assert holds(rows.loc["nap"], "always", true_gain(3, {WORK: NAP, BOAST: NAP}))

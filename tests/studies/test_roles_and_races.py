@@ -10,13 +10,10 @@ import pytest
 from scipy.stats import binom
 
 import meeplesim as ms
-from meeplesim._src.analysis.request import arguments
-from meeplesim._src.analysis.request.revisions import Revision
 from meeplesim._src.sim.basics.errors import RunError
 from tests.studies.reading import chance, covers, of_race, race, row, told
 
 STRONG_WITCH = {"might": [0, 2, 0, 0]}
-OLDER = set(Revision) - {Revision.STAGES}
 
 
 @pytest.mark.parametrize(("players", "ways"), [(2, 12), (3, 24), (4, 24)])
@@ -139,12 +136,3 @@ def test_a_standing_that_exists_only_at_the_end_still_plays():
     game = dataclasses.replace(race("race"), standing=standing)
     result = ms.simulate(game, strategies="random", set="laps=4", games=50, seed=1, workers=1)
     assert np.isnan(row(result.metrics, metric="leader_wins").value)
-
-
-def test_a_run_from_before_there_were_stages_is_extended_without_them(monkeypatch):
-    whole = of_race("simulate", "race", set="laps=4", games=20, rows=True).rows
-    with monkeypatch.context() as earlier:
-        earlier.setattr(arguments, "frozenset", lambda _: frozenset(OLDER), raising=False)
-        of_race("simulate", "race", set="laps=4", games=10, out="run")
-    extended = ms.resume("run", games=20).rows
-    assert extended.equals(whole.drop(columns=whole.filter(like="standing_at").columns))

@@ -166,8 +166,8 @@ def test_a_tournament_does_not_depend_on_the_order_of_entry():
 
 def test_a_tournament_names_rock_paper_scissors():
     result = ms.tournament(CARDS, strategies=["greedy", "late", "bluffer"], games=4000, seed=1)
-    assert result.cycles["cycle"].tolist() == [["greedy", "late", "bluffer"]]
-    assert "Rock, paper, scissors: greedy beats late" in result.findings[1]
+    assert result.cycles["cycle"].tolist() == [["bluffer", "greedy", "late"]]
+    assert "Rock, paper, scissors: bluffer beats greedy" in result.findings[1]
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,6 @@ Machine code has 64-bit numbers, narrower fields, variables that start as 0, and
 interrupted. Each check raises an exception that names the user's line.
 """
 
-import dis
 import operator
 from collections.abc import Callable, Iterator
 from functools import cache, cached_property
@@ -286,21 +285,25 @@ def _requirement(name: str) -> Any:
     return require_assigned
 
 
-def _doubtful_reads(function_ir: Any) -> set[tuple[str, int | None]]:
-    """The name and the line of each read of a variable that may have no value yet."""
+def _maybe_unassigned(function_ir: Any) -> list[str]:
+    """The variables that some path reads before it has given them a value.
+
+    numba's own liveness analysis leaves out exactly those.
+    """
     blocks = function_ir.blocks
     found = analysis.compute_use_defs(blocks)
-    graph = analysis.compute_cfg_from_blocks(blocks)
-    needed = analysis.compute_live_map(graph, blocks, found.usemap, found.defmap)[min(blocks)]
-    names = {name.partition(".")[0] for name in needed}
-    # From Python 3.12 on, its own compiler marks those reads.
-    load = "LOAD_FAST_CHECK" if "LOAD_FAST_CHECK" in dis.opmap else "LOAD_FAST"
-    steps = dis.get_instructions(function_ir.func_id.code)
-    return {
-        (step.argval, step.positions and step.positions.lineno)
-        for step in steps
-        if step.opname == load and step.argval in names
-    }
+    needed = {label: set(found.usemap[label]) for label in blocks}
+    has_grown = True
+    while has_grown:
+        has_grown = False
+        for label, block in blocks.items():
+            later = set().union(*(needed[each] for each in block.terminator.get_targets()))
+            if more := later - found.defmap[label] - needed[label]:
+                needed[label] |= more
+                has_grown = True
+    code = function_ir.func_id.code
+    names = {name.partition(".")[0] for name in needed[min(blocks)]}
+    return sorted(names & {*code.co_varnames, *code.co_cellvars})
 
 
 @register_pass(mutates_CFG=False, analysis_only=False)
@@ -313,11 +316,11 @@ class CheckAssigned(FunctionPass):
         super().__init__()
 
     def run_pass(self, state: Any) -> bool:
-        if not (reads := _doubtful_reads(state.func_ir)):
+        if not (names := _maybe_unassigned(state.func_ir)):
             return False
         blocks = state.func_ir.blocks
         entry = blocks[min(blocks)]
-        flags = {name: entry.scope.redefine(f"has_{name}", entry.loc) for name, _ in sorted(reads)}
+        flags = {name: entry.scope.redefine(f"has_{name}", entry.loc) for name in names}
 
         def checked(inst: Any) -> Iterator[Any]:
             read = inst.value if isinstance(inst, ir.Assign) else inst

@@ -29,7 +29,7 @@ def test_a_sound_game_passes(plain):
         (luck.LEDGER, "imagined_state", "without the state.points"),
         (luck.FORESEEN, "chance", "ms.derive(state.table.seed, 1)"),
         (luck.ONE_DEAL, "chance", "the same in every deal"),
-        (luck.OVERFLOW, "overflow", "does not fit the 32 bits of table.score"),
+        (luck.OVERFLOW, "overflow", "does not fit the 32 bits of its field"),
         (luck.OVERDRAWN, "indexes", "runs past the start of hidden.deck"),
     ],
     ids=lambda each: getattr(each, "name", ""),
