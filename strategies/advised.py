@@ -125,7 +125,7 @@ class Advised(Entrant):
             choose=advised_move,
             params={**own, "mistakes": MISTAKES, **inherited},
             memory=memory,
-            effort=lambda values: 1 + base.strategy.effort(base.values | values),
+            effort=lambda values: 1 + base.strategy.effort({**base.values, **values}),
         )
         base_values = base.values
         defaults = {name: base_values[name] for name in inherited} | {"mistakes": advice.mistakes}

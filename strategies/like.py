@@ -97,7 +97,7 @@ def _read_rules(given: Any, what: str) -> tuple[tuple[str, ...], dict[str, MoveF
         if isinstance(rule, str):
             texts.append(ascii_punctuation(rule).strip())
             continue
-        function = getattr(rule, "py_func", rule)
+        function: Any = getattr(rule, "py_func", rule)
         name = getattr(function, "__name__", "")
         code = getattr(function, "__code__", None)
         if not (name.isidentifier() and code and code.co_argcount == 2):
@@ -189,12 +189,13 @@ def like(
         raise InputError(f"like needs a strategy, or a strategy's name, not {shown}")
     if name is not None and not (isinstance(name, str) and name.strip() and ":" not in name):
         raise InputError(f"a strategy's name is a text without a colon, not {name!r}")
+    game_name = game.name if isinstance(game, Game) else game
     advice = make_advice(never, prefer, mistakes)
     numbers = numbers_in(advice.rules, ["mistakes"])
     params = {key: number.option for key, number in numbers.items()}
     return Like(
         name=name or "",
-        game=getattr(game, "name", game) or getattr(base, "game", None),
+        game=game_name or getattr(base, "game", None),
         choose=advised_move,
         params={**params, "mistakes": Share(advice.mistakes, 0, 1, help=MISTAKES.help)},
         memory=memory,

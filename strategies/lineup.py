@@ -20,7 +20,7 @@ from meeplesim._src.strategies.catalogue import find_strategy, plays
 from meeplesim._src.strategies.like import Like, make_advice
 from meeplesim._src.strategies.rule_numbers import split_rules
 
-StrategySpec: TypeAlias = str | Strategy | Entrant | tuple[str | Strategy, dict[str, Any]]
+StrategySpec: TypeAlias = str | Strategy | Entrant | tuple[str | Strategy | Entrant, dict[str, Any]]
 """`"NAME:param=value"`, a declared strategy, or either of them paired with parameters."""
 
 _NEXT_SETTING = re.compile(r",(?=\s*[^\W\d][\w\s-]*=)")

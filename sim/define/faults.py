@@ -76,7 +76,8 @@ def _term_faults(game: Unproven) -> Iterator[str]:
         for name in set(str(key).split("|")) - kinds:
             yield f"terms names {name!r}, which is no kind of move"
         for function in functions if isinstance(functions, list | tuple) else [None]:
-            if not (_takes(function, ("view", "move")) and function.__name__.isidentifier()):
+            is_named = getattr(function, "__name__", "").isidentifier()
+            if not (is_named and _takes(function, ("view", "move"))):
                 yield f"the terms of {key} must be functions of (view, move), made with def"
 
 
