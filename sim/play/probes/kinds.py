@@ -7,6 +7,7 @@ from typing import Any
 
 from meeplesim._src.sim.basics.errors import InputError
 from meeplesim._src.sim.basics.spelling import folded, match_name, shielded
+from meeplesim._src.sim.define.game import Game
 from meeplesim._src.sim.define.option_parts import card_names
 from meeplesim._src.sim.parts.move_kinds import NamedMove
 from meeplesim._src.sim.play.probes.gauges import (
