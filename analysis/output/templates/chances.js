@@ -1,7 +1,5 @@
-// The chart of each seat's chances, and the lists of the moments that it marks.
-const { points, moments } = analysis;
-const lastMove = points.at(-1)[0];
-const HEIGHT = 190, LEFT = 38, RIGHT = 14, TOP = 12, BOTTOM = 22;
+// The chart of each seat's chances, and the moments that it marks. All come from the chosen view.
+const HEIGHT = 160, LEFT = 38, RIGHT = 14, TOP = 12, BOTTOM = 22;
 const DASHES = ["", "7 3", "2 3", "9 3 2 3", "12 3"];
 
 function shape(tag, attributes, ...children) {
@@ -11,77 +9,98 @@ function shape(tag, attributes, ...children) {
   return made;
 }
 
-const seatColour = (seat) => SEAT_COLOURS[seat % SEAT_COLOURS.length];
-const seatLine = (seat) => ({ fill: "none", stroke: seatColour(seat), "stroke-width": 2, "stroke-dasharray": DASHES[seat % DASHES.length] });
-const movesMade = () => view.frames.slice(0, place + 1).findLast((frame) => frame.move)?.move[0] ?? 0;
-const showMove = (number) => show(Math.max(0, view.frames.findIndex((frame) => frame.move?.[0] === number)));
-const percent = (share) => Math.round(100 * share);
+const seatColour = (seat) => `var(--line-${seat % DASHES.length})`;
+const seatLine = (seat) => ({ fill: "none", style: `stroke: ${seatColour(seat)}`, "stroke-width": 2, "stroke-dasharray": DASHES[seat % DASHES.length] });
+const symbol = (kind) => element("span", `kind-${kind}`, kind ? "▼ " : "◆ ");
+const chancesAfter = (number) => view.analysis.points.findLast(([at]) => at <= number);
 
-function chanceAt(number, seat) {
-  const next = points.findIndex(([at]) => at >= number);
-  const [[from, before], [to, after]] = [points[Math.max(next - 1, 0)], points[next]];
-  return before[seat][0] + (after[seat][0] - before[seat][0]) * (to > from ? (number - from) / (to - from) : 0);
-}
-
-function drawLegend(now) {
-  const [at, chances] = points.findLast(([each]) => each <= now);
+function drawFigures(now) {
+  const [at, chances] = chancesAfter(now);
   const entries = chances.map(([value, low, high], seat) => {
-    const sample = shape("svg", { width: 26, height: 8 }, shape("path", { d: "M0 4H26", ...seatLine(seat) }));
-    const range = low < high && element("small", "", ` (${percent(low)} to ${percent(high)})`);
-    return element("span", "", sample, ` ${names[seat]} `, element("b", "", `${percent(value)}%`), range);
+    const sample = shape("svg", { viewBox: "0 0 26 8", preserveAspectRatio: "xMinYMid slice" }, shape("path", { d: "M0 4H26", ...seatLine(seat) }));
+    const range = low < high && element("small", "", ` (${low} to ${high})`);
+    return element("span", "", sample, ` Seat ${seat + 1} `, element("b", "", `${value}%`), range);
   });
-  byId("legend").replaceChildren(element("span", "", at ? `After move ${at}:` : "At the start:"), ...entries);
+  const when = at ? `after move ${at}` : "at the start";
+  const label = element("span", "when", at === now ? `Chances ${when}:` : `Chances as last measured, ${when}:`);
+  byId("chances").replaceChildren(label, ...entries);
+  byId("chances").classList.toggle("stale", at !== now);
 }
 
-function drawChances() {
-  const width = byId("chart").clientWidth, across = width - LEFT - RIGHT, now = movesMade();
+function drawRemarks(screen) {
+  const remarks = view.analysis.moments.flatMap(([, found], kind) => {
+    const here = found.filter(({ number }) => screen.move && number === screen.movesMade);
+    return here.map(({ where, remark }) => {
+      // The bar names this move already, but not a stretch of moves.
+      const text = where.startsWith("Moves") ? `${where}: ${remark}` : remark[0].toUpperCase() + remark.slice(1);
+      return element("p", "", symbol(kind), text);
+    });
+  });
+  byId("remarks").replaceChildren(...remarks);
+  for (const line of byId("moments").querySelectorAll("button")) line.ariaCurrent = Number(line.value) === screen.movesMade;
+}
+
+function drawChart() {
+  const { points, moments } = view.analysis;
+  const lastMove = points.at(-1)[0];
+  const width = byId("chart").clientWidth, across = width - LEFT - RIGHT;
   const x = (number) => LEFT + (across * number) / Math.max(lastMove, 1);
-  const y = (share) => TOP + (HEIGHT - TOP - BOTTOM) * (1 - share);
-  const rule = (number, stroke) => shape("path", { d: `M${x(number)} ${y(1)}V${y(0)}`, stroke });
-  const chart = shape("svg", { width, height: HEIGHT, role: "img", "aria-label": "Each seat's chance of winning, move by move" });
-  for (const share of [0, 0.5, 1]) {
-    chart.append(shape("path", { d: `M${LEFT} ${y(share)}h${across}`, stroke: "#ddd" }));
-    chart.append(shape("text", { x: LEFT - 5, y: y(share) + 4, "text-anchor": "end" }, `${percent(share)}%`));
+  const y = (percent) => TOP + (HEIGHT - TOP - BOTTOM) * (1 - percent / 100);
+  const rule = (number, kind) => shape("path", { d: `M${x(number)} ${y(100)}V${y(0)}`, class: kind });
+  const chart = shape("svg", { viewBox: `0 0 ${width} ${HEIGHT}`, role: "img", "aria-label": "Each seat's chance of winning, move by move" });
+  for (const percent of [0, 50, 100]) {
+    chart.append(shape("path", { d: `M${LEFT} ${y(percent)}h${across}`, class: "grid" }));
+    chart.append(shape("text", { x: LEFT - 5, y: y(percent) + 4, "text-anchor": "end" }, `${percent}%`));
   }
-  const starts = view.frames.flatMap((frame, at) => (frame.heading && frame.toMove !== null ? [[frame.round, view.frames[at - 1]?.move[0] ?? 0]] : []));
-  for (const [round, number] of starts.filter((_, index) => index % Math.ceil((starts.length * 45) / across) === 0)) {
+  const starts = view.screens.filter((screen) => screen.heading && screen.toMove !== null);
+  for (const { round, movesMade } of starts.filter((_, index) => index % Math.ceil((starts.length * 20) / across) === 0)) {
     const label = starts.length === 1 ? "start" : across / starts.length > 60 ? `round ${round}` : round;
-    chart.append(rule(number, "#ddd"), shape("text", { x: x(number), y: HEIGHT - 6 }, label));
+    chart.append(rule(movesMade, "grid"), shape("text", { x: x(movesMade), y: HEIGHT - 6 }, label));
   }
+  if (across / starts.length <= 60) chart.append(shape("text", { x: LEFT - 4, y: HEIGHT - 6, "text-anchor": "end" }, "round"));
   names.forEach((_, seat) => {
     const edge = (which) => points.map(([at, chances]) => `${x(at)},${y(chances[seat][which])}`);
-    chart.append(shape("polygon", { points: [...edge(1), ...edge(2).reverse()].join(" "), fill: seatColour(seat), opacity: 0.13 }));
+    chart.append(shape("polygon", { points: [...edge(1), ...edge(2).reverse()].join(" "), style: `fill: ${seatColour(seat)}`, opacity: 0.13 }));
     chart.append(shape("polyline", { points: edge(0).join(" "), ...seatLine(seat) }));
   });
-  chart.append(shape("g", { id: "cursor", "stroke-width": 2 }, rule(now, "#e69f00")));
+  chart.append(rule(view.screens[place].movesMade, "cursor"));
   moments.forEach(([, found], kind) => {
-    for (const [number, seat, sentence] of found) {
-      const transform = `translate(${x(number)} ${y(chanceAt(number, seat))})`;
-      const mark = shape("path", { d: kind ? "M-7-6H7L0 7z" : "M0-8 8 0 0 8-8 0z", transform, class: `moment kind-${kind}` }, shape("title", {}, sentence));
+    for (const { number, seat, where, remark } of found) {
+      const transform = `translate(${x(number)} ${y(chancesAfter(number)[1][seat][0])})`;
+      const title = shape("title", {}, `${where}: ${remark}`);
+      const mark = shape("path", { d: kind ? "M-7-6H7L0 7z" : "M0-8 8 0 0 8-8 0z", transform, class: `moment kind-${kind}` }, title);
       mark.onclick = (event) => {
         event.stopPropagation();
-        showMove(number);
+        goTo(firstScreenAfter(number));
       };
       chart.append(mark);
     }
   });
   chart.onclick = (event) => {
     const along = (event.clientX - chart.getBoundingClientRect().left - LEFT) / across;
-    showMove(Math.round(lastMove * Math.max(0, Math.min(along, 1))));
+    goTo(firstScreenAfter(Math.round(lastMove * Math.max(0, Math.min(along, 1)))));
   };
   byId("chart").replaceChildren(chart);
-  drawLegend(now);
 }
 
-moments.forEach(([title, found], kind) => {
-  const lines = found.map(([number, , sentence]) => {
-    const line = element("button", "", sentence);
-    line.onclick = () => showMove(number);
-    return line;
+function listMoments() {
+  const lists = view.analysis.moments.map(([title, found], kind) => {
+    const lines = found.map(({ number, where, remark }) => {
+      const line = element("button", "", `${where}: ${remark}`);
+      line.value = number;
+      line.onclick = () => goTo(firstScreenAfter(number));
+      return line;
+    });
+    return element("div", "", element("h3", "", symbol(kind), title), ...(lines.length ? lines : ["None was confirmed."]));
   });
-  const heading = element("h3", "", element("span", `kind-${kind}`, kind ? "▼ " : "◆ "), title);
-  byId("moments").append(element("div", "", heading, ...(lines.length ? lines : ["None was confirmed."])));
+  byId("moments").replaceChildren(...lists);
+  byId("method").textContent = view.analysis.method;
+}
+
+document.addEventListener("viewed", listMoments);
+document.addEventListener("shown", () => {
+  drawChart();
+  drawFigures(view.screens[place].movesMade);
+  drawRemarks(view.screens[place]);
 });
-document.addEventListener("shown", drawChances);
-window.addEventListener("resize", drawChances);
-drawChances();
+window.addEventListener("resize", drawChart);

@@ -1,5 +1,5 @@
 "use strict";
-const { names, parts, views, analysis } = JSON.parse(document.getElementById("game").textContent);
+const { names, parts, views, result } = JSON.parse(document.getElementById("game").textContent);
 const byId = (id) => document.getElementById(id);
 
 // Hues that differ in lightness too, for colour-blind readers; every card also names its colour.
@@ -35,7 +35,7 @@ function painted(made, { colour, seat }) {
   // "initial" keeps a piece from taking the colour of the zone that it lies in.
   const [fill, ink] = COLOURS.get(colour) ?? ["initial", "initial"];
   made.style.setProperty("--colour", fill);
-  made.style.setProperty("--ink", ink);
+  made.style.setProperty("--lettering", ink);
   if (seat !== undefined) made.style.setProperty("--seat", SEAT_COLOURS[seat % SEAT_COLOURS.length]);
   return made;
 }
@@ -100,10 +100,10 @@ function drawBoard(paths, earlierOf) {
 const isPath = (zone) => zone.pieces.length > 0 && "pieces" in parts[zone.pieces[0]];
 
 function drawArea(index) {
-  const frame = view.frames[place];
-  const before = (frame.move ? view.frames[place - 1] : frame).areas[index].flat().map((number) => parts[number]);
+  const screen = view.screens[place];
+  const before = (screen.move ? view.screens[place - 1] : screen).areas[index].flat().map((number) => parts[number]);
   const earlierOf = (zone) => before.find((other) => other.label === zone.label && isPath(other) === isPath(zone));
-  return frame.areas[index].map((group) => {
+  return screen.areas[index].map((group) => {
     const zones = group.map((number) => parts[number]);
     return isPath(zones[0]) ? drawBoard(zones, earlierOf) : drawZone(zones[0], earlierOf(zones[0]));
   });
@@ -115,62 +115,114 @@ function seatHeading(seat, remark) {
 }
 
 function drawSeat(seat) {
-  const toMove = view.frames[place].toMove === seat;
+  const toMove = view.screens[place].toMove === seat;
   return element("div", toMove ? "seat to-move" : "seat", seatHeading(seat, toMove && "to move"), ...drawArea(seat + 1));
 }
 
-const signed = (points) => (points === null ? "" : points < 0 ? `−${-points}` : `+${points}`);
+const plain = (points) => String(points).replace("-", "−");
+const signed = (points) => (points === null ? "" : points < 0 ? plain(points) : `+${points}`);
 
 function drawScore({ seat, items, points, total, standing }) {
   const row = (text, number) => element("tr", "", element("td", "", text), element("td", "number", number));
   const lines = element("tbody", "", ...items.map(([text, number]) => row(text, signed(number))));
-  const sums = element("tfoot", "", row("this round", signed(points)), row("total", String(total)));
-  if (standing !== null) sums.append(row("if the game ended now", String(standing)));
+  const sums = element("tfoot", "", row("this round", signed(points)));
+  if (total !== points) sums.append(row("earlier rounds", plain(total - points)));
+  sums.append(row("total", plain(total)));
+  if (standing !== null) sums.append(row("if the game ended now", plain(standing)));
   return element("div", "seat", seatHeading(seat), element("table", "", lines, sums));
 }
 
-function sentence(frame) {
-  if (!frame.move) return frame.heading;
-  const [, seat, words, effects] = frame.move;
-  return `Seat ${seat + 1}: ${words}${effects.length ? ` (${effects.join("; ")})` : ""}`;
+function drawResult() {
+  const { scores, winners } = result;
+  const won = (seat) => winners.includes(seat);
+  const ranked = [...scores.keys()].sort((a, b) => won(b) - won(a) || scores[b] - scores[a]);
+  return ranked.map((seat) => {
+    const heading = seatHeading(seat, `${won(seat) ? "wins, with " : ""}${plain(scores[seat])} points`);
+    return element("div", won(seat) ? "seat final winner" : "seat final", heading);
+  });
+}
+
+// The sentence in two parts: what was done, and what followed from it.
+function sentence({ move, heading, isEnd }) {
+  if (!move) return [isEnd ? `${heading}. ${result.sentence}` : heading, ""];
+  return [`Seat ${move.seat + 1}: ${move.words}`, move.effects.length ? ` (${move.effects.join("; ")})` : ""];
+}
+
+// A round's scoring and the next round's start follow a move without being one: `step` counts them.
+const firstScreenAfter = (moves) => view.screens.findIndex((screen) => screen.movesMade === moves);
+
+function position() {
+  const move = view.screens[place].movesMade;
+  return { move, step: place - firstScreenAfter(move) };
+}
+
+function placeOf({ move, step }) {
+  const last = view.screens.findLastIndex((screen) => screen.movesMade === move);
+  return last < 0 ? 0 : Math.min(firstScreenAfter(move) + step, last);
+}
+
+// The address holds the place, so that a reload or a link comes back to it.
+function writeAddress() {
+  const { move, step } = position();
+  const address = new URLSearchParams({ move });
+  if (step) address.set("step", step);
+  if (view.seat !== null) address.set("seat", view.seat + 1);
+  try {
+    history.replaceState(null, "", `#${address}`);
+  } catch {
+    // A browser refuses this when it comes too often, as when a key is held down.
+  }
+}
+
+function followAddress() {
+  const address = new URLSearchParams(location.hash.slice(1));
+  const number = (name) => Math.max(0, parseInt(address.get(name), 10) || 0);
+  const index = views.findIndex(({ seat }) => seat === number("seat") - 1);
+  showView(Math.max(index, 0), { move: number("move"), step: number("step") });
 }
 
 function show(wanted) {
-  const last = view.frames.length - 1;
+  const last = view.screens.length - 1;
   place = Math.max(0, Math.min(wanted, last));
-  const frame = view.frames[place];
-  const moves = view.frames.findLast((each) => each.move)?.move[0] ?? 0;
-  const where = frame.move && element("small", "", `Round ${frame.round}, move ${frame.move[0]} of ${moves}`);
-  byId("told").replaceChildren(element("span", "", where, element("b", "", sentence(frame))));
-  const heading = frame.scoring.length ? [element("h2", "", `Scoring of round ${frame.round}`)] : [];
-  byId("scoring").replaceChildren(...heading, ...frame.scoring.map(drawScore));
+  const screen = view.screens[place];
+  const where = screen.move && element("small", "", `Round ${screen.round}, move ${screen.movesMade} of ${view.screens[last].movesMade}. `);
+  const [done, effects] = sentence(screen);
+  byId("told").replaceChildren(element("span", "", where, element("b", "", done), effects));
+  const sheets = screen.isEnd ? drawResult() : (screen.scoring ?? []).map(drawScore);
+  byId("scoring").replaceChildren(...sheets);
+  byId("seats").replaceChildren(...(sheets.length ? [] : names.map((_, seat) => drawSeat(seat))));
   byId("middle").replaceChildren(...drawArea(0));
-  byId("seats").replaceChildren(...names.map((_, seat) => drawSeat(seat)));
   byId("slider").value = place;
   byId("earlier").ariaDisabled = byId("back").ariaDisabled = place === 0;
   byId("later").ariaDisabled = byId("forward").ariaDisabled = place === last;
+  writeAddress();
   document.dispatchEvent(new Event("shown"));
 }
 
-function showView(index) {
-  view = views[index];
-  byId("slider").max = view.frames.length - 1;
-  byId("log").replaceChildren();
-  view.frames.forEach((frame, at) => {
-    const line = element("button", frame.move ? "" : "heading", frame.move && `${frame.move[0]}. `, sentence(frame));
-    line.onclick = () => {
-      show(at);
-      window.scrollTo(0, 0);
-    };
-    byId("log").append(line);
-  });
-  show(place);
+// For a link to a move, which may stand far from the board.
+function goTo(wanted) {
+  show(wanted);
+  byId("stage").scrollIntoView();
 }
 
-// A round's start, or its last move.
+function showView(index, at) {
+  view = views[index];
+  byId("view").selectedIndex = index;
+  byId("slider").max = view.screens.length - 1;
+  const lines = view.screens.map((screen, number) => {
+    const line = element("button", screen.move ? "" : "heading", screen.move && `${screen.movesMade}. `, ...sentence(screen));
+    line.onclick = () => goTo(number);
+    return line;
+  });
+  byId("log").replaceChildren(...lines);
+  document.dispatchEvent(new Event("viewed"));
+  show(placeOf(at));
+}
+
+// A round's start, or its scoring.
 function landmark(step) {
   let at = place + step;
-  while (view.frames[at]?.move && view.frames[at + 1]?.move) at += step;
+  while (view.screens[at]?.move) at += step;
   return at;
 }
 
@@ -189,5 +241,5 @@ document.addEventListener("keydown", (event) => {
 byId("slider").oninput = (event) => show(Number(event.target.value));
 byId("view").append(...views.map(({ seat }) => new Option(seat === null ? "Everything open" : `As seat ${seat + 1} sees it`)));
 byId("view").disabled = views.length === 1;
-byId("view").onchange = (event) => showView(event.target.selectedIndex);
-showView(0);
+byId("view").onchange = (event) => showView(event.target.selectedIndex, position());
+window.addEventListener("hashchange", followAddress);

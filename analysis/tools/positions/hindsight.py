@@ -5,8 +5,9 @@ is measured again in fresh games, and only that measurement is tested and report
 """
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import count, pairwise
+from typing import TypeAlias
 
 import numpy as np
 
@@ -25,6 +26,9 @@ _POINTS, _MOST_TURNS, _MOST_SIFTED, _MOST_COSTLY = 40, 4, 48, 8
 _FEWEST_WORLDS = 8
 _LEAST_TURN, _LEAST_COST = 0.1, 0.02
 _MOST_OF_A_SWING = 0.6
+
+_Shares: TypeAlias = dict[tuple[int, int], Array]
+"""By the number of moves made and the judge: the share of the win at `[world, seat]`."""
 
 
 @dataclass(frozen=True)
@@ -45,6 +49,20 @@ class CostlyMove:
     seat: int
     better: str
     loss: Estimate
+
+
+@dataclass
+class Course:
+    """The course of the game as one seat can judge it, or as all of them do on average."""
+
+    judges: Sequence[int]
+    """The seats from whose views the games are imagined."""
+    chances: dict[int, list[Estimate]] = field(default_factory=dict)
+    """Each seat's, after so many moves. They come from the same games, so they add up."""
+    turns: list[TurningPoint] = field(default_factory=list)
+
+    def swing(self, before: int, after: int, seat: int) -> float:
+        return self.chances[after][seat].value - self.chances[before][seat].value
 
 
 def _smooth_wins(answer: Array, seat: int, is_alone: bool) -> Array:
@@ -83,74 +101,95 @@ class Hindsight:
             start.apply(move)
             self._states.append(start.snapshot())
         seats = range(start.rules.players)
-        # Where all see the same, one seat's imagination serves for all.
-        sole = 0 if viewer is None and not field_names(start.game.private) else viewer
-        self._judges = [seat if sole is None else sole for seat in seats]
         self._result = [exactly(start.win_share(seat), "rate") for seat in seats]
+        self._shares: _Shares = {}
+        # Where all see the same, one seat's imagination serves for all.
+        everyone = list(seats) if field_names(start.game.private) else [0]
+        judges = everyone if viewer is None else [viewer]
+        self._courses = {viewer: Course(judges)}
+        if len(judges) > 1:
+            self._courses |= {seat: Course([seat]) for seat in seats}
         points = _spread_out(range(len(moves) + 1), _POINTS + 1)
-        self._worlds = self._affordable(_CURVE, len(points) * len(set(self._judges)))
-        self.chances = self._chances(points, self._worlds)
-        """Each seat's, after so many moves."""
-        self.turns = self._turning_points()
+        self._worlds = self._affordable(_CURVE, len(points) * len(judges))
+        fresh_worlds = self._affordable(_TURNS, 2 * _MOST_TURNS * len(judges))
+        for view, course in self._courses.items():
+            self._measure(course, points)
+            self._find_turns(course, seats if view is None else [view], fresh_worlds)
         self.unweighed = 0
         """The decisions that the budget did not reach."""
-        self.costly = self._costly_moves()
-        self.chances = dict(sorted(self.chances.items()))
-        del self._match, self._rollouts, self._keys, self._states
+        self._costly = self._costly_moves()
+        for view, course in self._courses.items():
+            self._measure(course, [slip.number for slip in self.costly(view)])
+            course.chances = dict(sorted(course.chances.items()))
+        del self._match, self._rollouts, self._keys, self._states, self._shares
+
+    def course(self, viewer: int | None) -> Course:
+        """The chances and the turning points, from nothing that is hidden from the viewer."""
+        return self._courses.get(viewer, self._courses[self.viewer])
+
+    def costly(self, viewer: int | None) -> list[CostlyMove]:
+        """A seat is told only of its own, since a better move gives away the mover's hand."""
+        return [slip for slip in self._costly if viewer in (None, slip.seat)]
 
     def _affordable(self, share: float, lines: int) -> int:
         return max(_FEWEST_WORLDS, int(share * self.budget / max(lines, 1)))
 
-    def _chances(self, points: Iterable[int], worlds: int) -> dict[int, list[Estimate]]:
-        end = len(self._moves)
-        points = sorted(set(points))
-        asked = [(at, judge) for at in points if at < end for judge in sorted(set(self._judges))]
+    def _imagine(self, asked: Sequence[tuple[int, int]], worlds: int) -> _Shares:
+        """Play on in so many new worlds for each pair of a number of moves and a judge."""
         questions = [Question(self._states[at], by, next(self._keys), worlds) for at, by in asked]
-        answers = dict(zip(asked, self._rollouts.answers(questions), strict=True))
-        return {
-            at: [mean(answers[at, by][:, 0, seat, SHARE]) for seat, by in enumerate(self._judges)]
-            if at < end
-            else self._result
-            for at in points
-        }
+        answers = self._rollouts.answers(questions)
+        return {key: answer[:, 0, :, SHARE] for key, answer in zip(asked, answers, strict=True)}
 
-    def _swing(self, before: int, after: int, seat: int) -> float:
-        return self.chances[after][seat].value - self.chances[before][seat].value
+    def _needed(self, course: Course, points: Iterable[int]) -> list[tuple[int, int]]:
+        unfinished = (at for at in sorted(points) if at < len(self._moves))
+        return [(at, judge) for at in unfinished for judge in course.judges]
 
-    def _narrowed(self, before: int, after: int, seat: int) -> tuple[int, int, int]:
+    def _chances(self, course: Course, at: int, shares: _Shares) -> list[Estimate]:
+        if at == len(self._moves):
+            return self._result
+        pooled = np.concatenate([shares[at, judge] for judge in course.judges])
+        return [mean(of_a_seat) for of_a_seat in pooled.T]
+
+    def _measure(self, course: Course, points: Iterable[int]) -> None:
+        """Add the chances at those points that lack them. The courses share their games."""
+        new = set(points) - course.chances.keys()
+        missing = [key for key in self._needed(course, new) if key not in self._shares]
+        self._shares |= self._imagine(missing, self._worlds)
+        course.chances |= {at: self._chances(course, at, self._shares) for at in new}
+
+    def _narrowed(self, course: Course, before: int, after: int, seat: int) -> tuple[int, int, int]:
         """Halve a stretch for as long as one half holds most of its swing."""
         while after - before > 1:
             middle = (before + after) // 2
-            self.chances |= self._chances([middle], self._worlds)
-            whole = self._swing(before, after, seat)
-            if self._swing(before, middle, seat) / whole >= _MOST_OF_A_SWING:
+            self._measure(course, [middle])
+            whole = course.swing(before, after, seat)
+            if course.swing(before, middle, seat) / whole >= _MOST_OF_A_SWING:
                 after = middle
-            elif self._swing(middle, after, seat) / whole >= _MOST_OF_A_SWING:
+            elif course.swing(middle, after, seat) / whole >= _MOST_OF_A_SWING:
                 before = middle
             else:
                 break
         return before, after, seat
 
-    def _turning_points(self) -> list[TurningPoint]:
-        seats = range(len(self._judges)) if self.viewer is None else [self.viewer]
+    def _find_turns(self, course: Course, seats: Sequence[int], worlds: int) -> None:
+        """Pick the largest swings for these seats, and keep those that fresh games confirm."""
         stretches = [
-            (*ends, max(seats, key=lambda seat: abs(self._swing(*ends, seat))))
-            for ends in pairwise(sorted(self.chances))
+            (*ends, max(seats, key=lambda seat: abs(course.swing(*ends, seat))))
+            for ends in pairwise(sorted(course.chances))
         ]
-        stretches.sort(key=lambda stretch: -abs(self._swing(*stretch)))
-        large = (each for each in stretches[:_MOST_TURNS] if abs(self._swing(*each)) >= _LEAST_TURN)
-        picked = sorted(self._narrowed(*each) for each in large)
-        worlds = self._affordable(_TURNS, 2 * _MOST_TURNS * len(set(self._judges)))
-        fresh = self._chances((at for each in picked for at in each[:2]), worlds)
-        self.chances |= fresh
-        turns = []
+        stretches.sort(key=lambda stretch: -abs(course.swing(*stretch)))
+        large = [s for s in stretches[:_MOST_TURNS] if abs(course.swing(*s)) >= _LEAST_TURN]
+        picked = sorted(self._narrowed(course, *each) for each in large)
+        points = {at for each in picked for at in each[:2]}
+        fresh = self._imagine(self._needed(course, points), worlds)
+        course.chances |= {at: self._chances(course, at, fresh) for at in points}
+        games = worlds * len(course.judges)
         for before, after, seat in picked:
-            variance = fresh[before][seat].error ** 2 + fresh[after][seat].error ** 2
-            swing = self._swing(before, after, seat)
-            change = interval(swing, variance, worlds, "rate_difference", len(picked))
+            variance = sum(course.chances[at][seat].error ** 2 for at in (before, after))
+            swing = course.swing(before, after, seat)
+            change = interval(swing, variance, games, "rate_difference", len(picked))
             if change.excludes(0) and abs(swing) >= _LEAST_TURN:
-                turns.append(TurningPoint(before, after, seat, change))
-        return turns
+                course.turns.append(TurningPoint(before, after, seat, change))
 
     def _mover(self, at: int) -> int:
         return int(self._states[at].table.seat)

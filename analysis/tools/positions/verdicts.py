@@ -1,6 +1,7 @@
 """An analysis of a game in sentences, in tables, and as data for the replay page."""
 
 from collections.abc import Iterable
+from dataclasses import asdict, dataclass
 from typing import Any
 
 from meeplesim._src.analysis.findings.sentences import counted
@@ -14,51 +15,84 @@ from meeplesim._src.analysis.tools.watch.text import Screen
 _POINTS_IN_THE_TERMINAL = 10
 
 
-class Verdicts:
-    """`frames` are the game as the analysis's viewer was told it, so no secret gets into words."""
+def _whole_percent(share: float) -> int:
+    """Rounded once for the sentences and the chart, so that the two agree."""
+    return round(100 * share)
 
-    def __init__(self, found: Hindsight, frames: Iterable[Frame]) -> None:
+
+@dataclass(frozen=True)
+class _Moment:
+    """A turning point or a costly move."""
+
+    number: int
+    """The move that it ends with."""
+    seat: int
+    where: str
+    remark: str
+
+    @property
+    def sentence(self) -> str:
+        return f"{self.where}: {self.remark}"
+
+
+class Verdicts:
+    """The analysis as a seat may know it, or with everything open if `viewer` is None.
+
+    `frames` are the game as that viewer was told it, so no secret gets into the words.
+    """
+
+    def __init__(self, found: Hindsight, viewer: int | None, frames: Iterable[Frame]) -> None:
         self._found = found
+        self._viewer = viewer
+        self._course = found.course(viewer)
+        self._slips = found.costly(viewer)
         self._moves = {frame.move.number: frame.move for frame in frames if frame.move}
 
-    def _turning(self, turn: TurningPoint) -> str:
-        was, now = (self._found.chances[at][turn.seat].value for at in (turn.before, turn.after))
-        move, when = self._moves[turn.after], f"Moves {turn.before + 1} to {turn.after}"
+    def _move_in_words(self, number: int) -> str:
+        move = self._moves[number]
+        return f"Move {number} (seat {move.seat + 1}: {move.words})"
+
+    def _turning(self, turn: TurningPoint) -> _Moment:
+        was, now = (self._course.chances[at][turn.seat].value for at in (turn.before, turn.after))
+        where = f"Moves {turn.before + 1} to {turn.after}"
         if turn.after == turn.before + 1:
-            when = f"Move {turn.after} (seat {move.seat + 1}: {move.words})"
+            where = self._move_in_words(turn.after)
         way = "rises" if now > was else "falls"
-        swing = f"from {was:.0%} to {now:.0%}, {turn.change}"
-        return f"{when}: seat {turn.seat + 1}'s chance {way} {swing}."
+        swing = f"from {_whole_percent(was)}% to {_whole_percent(now)}%"
+        remark = f"seat {turn.seat + 1}'s chance {way} {swing}."
+        return _Moment(turn.after, turn.seat, where, remark)
 
-    def _costly(self, slip: CostlyMove) -> str:
-        made = f"Move {slip.number} (seat {slip.seat + 1}: {self._moves[slip.number].words})"
-        return f"{made}: better was to {slip.better}, by {slip.loss}."
+    def _costly(self, slip: CostlyMove) -> _Moment:
+        remark = f"better was to {slip.better}, for {slip.loss} of winning chance."
+        return _Moment(slip.number, slip.seat, self._move_in_words(slip.number), remark)
 
-    def _moments(self) -> dict[str, list[tuple[int, int, str]]]:
-        """By kind: the move that each ends with, its seat and its sentence."""
-        found = self._found
+    def _moments(self) -> dict[str, list[_Moment]]:
+        costly = "Costly moves" + ("" if self._viewer is None else f" of seat {self._viewer + 1}")
         return {
-            "Turning points": [(t.after, t.seat, self._turning(t)) for t in found.turns],
-            "Costly moves": [(c.number, c.seat, self._costly(c)) for c in found.costly],
+            "Turning points": [self._turning(turn) for turn in self._course.turns],
+            costly: [self._costly(slip) for slip in self._slips],
         }
 
     @property
     def method(self) -> str:
         found = self._found
-        whose = "each seat's own view, so they need not add up to 100%"
-        if found.viewer is not None:
-            whose = f"seat {found.viewer + 1}'s view"
+        if self._viewer is not None:
+            whose = f"games imagined from what seat {self._viewer + 1} knows"
+        elif len(self._course.judges) > 1:
+            whose = "games imagined from what each seat knows, averaged over the seats"
+        else:
+            whose = "imagined games"
         text = (
-            f"The chances are those with {found.rollout} in every seat from there on, in games "
-            f"imagined from {whose}. Only moments that fresh games confirm are named, so small "
-            "ones are missed."
+            f"The chances come from {whose}. The computer player {found.rollout} plays them on "
+            "in every seat. A costly move is judged by what its player knew, in percentage points "
+            "(pp). Only moments that fresh games confirm are named, so small ones are missed."
         )
         if found.unweighed:
             text += f" The budget left {counted(found.unweighed, 'decision')} unweighed."
         return text
 
     def _chance_rows(self, every: int = 1) -> list[dict[str, Any]]:
-        points = list(self._found.chances.items())
+        points = list(self._course.chances.items())
         return [
             {"after_move": at, "seat": seat + 1, "chance": chance}
             for at, chances in [*points[:-1:every], points[-1]]
@@ -66,20 +100,20 @@ class Verdicts:
         ]
 
     def section(self) -> Section:
-        found = self._found
+        course = self._course
         turns = [
             {"first_move": t.before + 1, "last_move": t.after, "seat": t.seat + 1}
-            | {"change": t.change, "text": self._turning(t)}
-            for t in found.turns
+            | {"change": t.change, "text": self._turning(t).sentence}
+            for t in course.turns
         ]
         costly = [
             {"number": c.number, "seat": c.seat + 1, "text": self._moves[c.number].words}
             | {"better": c.better, "loss": c.loss}
-            for c in found.costly
+            for c in self._slips
         ]
         series = {
-            f"seat {seat + 1}": [(at, chances[seat]) for at, chances in found.chances.items()]
-            for seat in range(len(found.chances[0]))
+            f"seat {seat + 1}": [(at, chances[seat]) for at, chances in course.chances.items()]
+            for seat in range(len(course.chances[0]))
         }
         parts: list[ResultTable | Chart] = [
             Curves("chances", "Each seat's chance of winning", series, "move", "chance of winning"),
@@ -90,14 +124,14 @@ class Verdicts:
         return Section("Where it was won", parts, self.method)
 
     def show(self, screen: Screen) -> None:
-        rows = self._chance_rows(-(-len(self._found.chances) // _POINTS_IN_THE_TERMINAL))
+        rows = self._chance_rows(-(-len(self._course.chances) // _POINTS_IN_THE_TERMINAL))
         screen.line()
         screen.line("Chances of winning", "bold")
         screen.table(side_by_side(rows, "seat", "chance", "seat {}"))
         for title, moments in self._moments().items():
             screen.line()
             screen.line(title, "bold")
-            for sentence in [sentence for *_, sentence in moments] or ["None was confirmed."]:
+            for sentence in [moment.sentence for moment in moments] or ["None was confirmed."]:
                 screen.paragraph(sentence, lead="  ")
         screen.line()
         screen.paragraph(self.method, "dim")
@@ -105,9 +139,12 @@ class Verdicts:
     def for_page(self) -> dict[str, Any]:
         return {
             "points": [
-                [at, [[round(x, 3) for x in (c.value, c.low, c.high)] for c in chances]]
-                for at, chances in self._found.chances.items()
+                [at, [[_whole_percent(x) for x in (c.value, c.low, c.high)] for c in chances]]
+                for at, chances in self._course.chances.items()
             ],
-            "moments": list(self._moments().items()),
+            "moments": [
+                [title, [asdict(moment) for moment in moments]]
+                for title, moments in self._moments().items()
+            ],
             "method": self.method,
         }

@@ -60,7 +60,7 @@ class _Session:
         seed = self._request.seed
         start = Match(self._match.rules, seed)
         found = Hindsight(start, self._moves, self._rollouts, self._seat, seed)
-        Verdicts(found, self._frames).show(self._screen)
+        Verdicts(found, self._seat, self._frames).show(self._screen)
 
     def _advise(self, advice: Callable[[], None]) -> None:
         """A game that cannot be imagined can still be played."""

@@ -99,7 +99,10 @@ class Replay(Result):
 
     @cached_property
     def _verdicts(self) -> Verdicts | None:
-        return Verdicts(self._hindsight, self._telling[1]) if self._hindsight else None
+        return self._verdicts_for(self._viewer, self._telling[1])
+
+    def _verdicts_for(self, viewer: int | None, frames: Iterable[Frame]) -> Verdicts | None:
+        return Verdicts(self._hindsight, viewer, frames) if self._hindsight else None
 
     def _told(self, viewer: int | None) -> tuple[Narrator, list[Frame]]:
         narrator = Narrator(self._source.match(), viewer)
@@ -185,6 +188,8 @@ class Replay(Result):
             [*provenance.assumed_line(setups), f"Reproduce: {command}"],
             source.batch.seed,
             command,
+            source=f"{match.game.title}, {players_text(len(self._names))}. One game, seed "
+            f"{source.batch.seed}, by computer players ({', '.join(setups[0].labels)}).",
         )
 
     def _show(self, file: IO[str]) -> None:
@@ -218,13 +223,18 @@ class Replay(Result):
         """The page that draws the table. Made for one seat, it holds nothing that others hide."""
         from meeplesim._src.analysis.output.html import render
 
-        page = PageData(self._names)
-        page.add_view(*self._telling)
-        for seat in range(len(self._names)) if self._viewer is None else ():
-            page.add_view(*self._told(seat))
-        failure = str(self._failure or "").partition("\n")[0]
-        data = page.to_dict() | {"analysis": self._verdicts and self._verdicts.for_page()}
-        return render("replay.html", document=self._document, data=data, failure=failure)
+        page = PageData(self._names, self._match)
+        other_views = range(len(self._names)) if self._viewer is None else ()
+        for narrator, frames in [self._telling, *map(self._told, other_views)]:
+            page.add_view(narrator, frames, self._verdicts_for(narrator.viewer, frames))
+        return render(
+            "replay.html",
+            document=self._document,
+            about=f"{players_text(len(self._names))}; seed {self._source.batch.seed}.",
+            data=page.to_dict(),
+            is_analysed=self._hindsight is not None,
+            failure=str(self._failure or "").partition("\n")[0],
+        )
 
 
 def _is_stored_run(source: str | Game | PathLike) -> bool:
