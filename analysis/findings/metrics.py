@@ -78,7 +78,8 @@ class MetricEntry:
     @property
     def label(self) -> str:
         of = self.of.replace("_", " ") if self.metric == "winners_edge" else self.of
-        of = f"{self.of_what}: {of}" if self.of_what else of
+        if self.of_what and folded(self.of_what) != folded(self.metric):
+            of = f"{self.of_what}: {of}"
         return self.words + f" ({of})" * bool(self.of)
 
     @property

@@ -1,9 +1,12 @@
-"""One batch's results in plain sentences. Every number in them comes from the summary."""
+"""One batch's results in plain sentences. Every number in them comes from the summary.
+
+A verdict rests on intervals that hold all at once. A figure is quoted as the tables show it.
+"""
 
 from collections.abc import Iterable, Sequence
 
 from meeplesim._src.analysis.findings import metrics
-from meeplesim._src.analysis.stats.estimates import NEGLIGIBLE_RATE, Estimate, percent
+from meeplesim._src.analysis.stats.estimates import NEGLIGIBLE_RATE, NO_MARGIN, Estimate, percent
 from meeplesim._src.analysis.stats.ranking import Ranking
 from meeplesim._src.analysis.stats.summary import Summary
 from meeplesim._src.sim.results.setup import Setup
@@ -48,9 +51,10 @@ def from_to(estimates: Sequence[Estimate]) -> str:
         return str(estimates[0])
     ends = bare(*sorted(estimates, key=lambda each: each.value))
     vaguest = max(estimates, key=lambda each: each.margin)
-    margin = vaguest.number(vaguest.margin) if vaguest.is_bounded else "?"
     span = " to ".join(dict.fromkeys([ends[0], ends[-1]]))
-    return span + f", each ± {margin}" * (vaguest.margin != 0)
+    if not vaguest.is_bounded:
+        return f"{span} {NO_MARGIN}"
+    return f"{span}, each ± {vaguest.number(vaguest.margin)}" if vaguest.margin else span
 
 
 def seats_are_confounded(setup: Setup) -> bool:
@@ -93,18 +97,21 @@ def _on_shares(summary: Summary, group: str, labels: Sequence[str], comparisons:
     if not all(rate.defined for rate in rates):
         return f"These games are too few to have had every {group} in play."
     fair, ranking = summary.fair_share(measure), summary.ranking(measure, comparisons)
+    quoted = [summary.estimate(measure, index) for index in range(len(labels))]
     off = [index for index in ranking.order if rates[index].excludes(fair)]
     if not off:
-        each = joined([f"{label} wins {rate}" for label, rate in zip(labels, rates, strict=True)])
+        each = joined([f"{label} wins {rate}" for label, rate in zip(labels, quoted, strict=True)])
         return f"No {group} is detectably off the fair share of {percent(fair)}: {each}."
     # A role that is far too weak matters more than the others' being a little strong.
     lead = max(off, key=lambda i: round(rates[i].minus(fair).least, 9) * (group == "role"))
     lead = off[0] if len(labels) == 2 else lead
-    others = joined([f"{labels[index]} {rates[index]}" for index in ranking.order if index != lead])
+    others = joined(
+        [f"{labels[index]} {quoted[index]}" for index in ranking.order if index != lead]
+    )
     name = labels[lead].capitalize() if labels[lead].startswith("team ") else labels[lead]
     against = "an average of" if summary.setup.is_cooperative else "a fair"
     sentence = (
-        f"{name} wins {rates[lead]} of its games, against {against} {percent(fair)}; {others}."
+        f"{name} wins {quoted[lead]} of its games, against {against} {percent(fair)}; {others}."
     )
     if all(rate.minus(fair).most < NEGLIGIBLE_RATE for rate in rates):
         return f"{sentence} The differences are negligible: under {NEGLIGIBLE} from fair."
@@ -138,14 +145,9 @@ def by_chance(summary: Summary) -> float:
     return summary.fair_share("team_win_rate" if summary.setup.team_names else "seat_win_rate")
 
 
-def unfairness(summary: Summary, comparisons: int = 1) -> float:
-    """How far from the fair share some seat or team is shown to be, at the least."""
-    fair = by_chance(summary)
-    return max((rate.minus(fair).least for rate in side_rates(summary, comparisons)), default=0.0)
-
-
-def _on_unequal_seats(rates: Sequence[Estimate], fair: float, ranking: Ranking) -> str:
+def _on_unequal_seats(summary: Summary, rates: Sequence[Estimate], ranking: Ranking) -> str:
     """The seat furthest from fair comes first. Only ranks that were shown are told."""
+    fair = summary.fair_share()
     tiers = ranking.tiers
     lead = max(ranking.order, key=lambda seat: round(rates[seat].minus(fair).least, 9))
     if len(rates) == 2:
@@ -155,7 +157,7 @@ def _on_unequal_seats(rates: Sequence[Estimate], fair: float, ranking: Ranking) 
     group = group if all(rates[seat].excludes(fair) for seat in group) else [lead]
 
     def figures(seats: Sequence[int]) -> str:
-        return from_to([rates[seat] for seat in seats])
+        return from_to([summary.estimate("seat_win_rate", seat) for seat in seats])
 
     opening = f"{seat_names(group).capitalize()} win{'s' * (len(group) == 1)} {figures(group)}"
     clauses = [
@@ -198,7 +200,7 @@ def on_seats(summary: Summary, comparisons: int = 1) -> list[str]:
         return [
             f"No seat is detectably favoured: each is within {bound} pp of a fair {percent(fair)}."
         ]
-    sentence = _on_unequal_seats(rates, fair, summary.ranking("seat_win_rate", comparisons))
+    sentence = _on_unequal_seats(summary, rates, summary.ranking("seat_win_rate", comparisons))
     if furthest < NEGLIGIBLE_RATE:
         sentence += f" That is negligible: every seat is within {NEGLIGIBLE} of fair."
     return [sentence]
@@ -246,10 +248,11 @@ def on_sources(summary: Summary) -> list[str]:
         return []
     ranking = summary.ranking("winners_edge")
     first, *later = ranking.tiers
+    quoted = [summary.estimate("winners_edge", index) for index in range(len(sources))]
 
     def gains(tier: Sequence[int]) -> str:
         equally = f", which are {EQUAL}" * (len(tier) > 1)
-        figures = joined([str(edges[source]) for source in tier])
+        figures = joined([str(quoted[source]) for source in tier])
         return f"from {joined([sources[source] for source in tier])}{equally}: {figures} points"
 
     def is_clear(tier: Sequence[int]) -> bool:
@@ -257,7 +260,7 @@ def on_sources(summary: Summary) -> list[str]:
 
     if not is_clear(first):
         shown = [i for i in ranking.order if edges[i].low > 0][:_MOST_SOURCES]
-        each = joined([f"{sources[source]} ({edges[source]} points)" for source in shown])
+        each = joined([f"{sources[source]} ({quoted[source]} points)" for source in shown])
         return [f"Winners gain on the others from {each}; no source is shown to give the most."]
     then = f", then {gains(later[0])}" if later and is_clear(later[0]) else ""
     return [f"Winners gain {'most ' * bool(later)}on the others {gains(first)}{then}."]

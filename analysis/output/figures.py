@@ -35,6 +35,29 @@ _CAPTION_SIZE = 0.78
 _TINY_LABEL = 14
 _SHORT_LABEL = 22
 _MOST_CAPTION_LINES = 6
+_BEYOND_A_RATE = 3
+"""The percentage points that an axis may go past 0 or 100, so that a dot there is whole."""
+
+
+def _centre(panel: Chart) -> float:
+    """Where a panel of rates has its one reference line, in percent; otherwise 0."""
+    if not isinstance(panel, Intervals) or panel.bars:
+        return 0
+    references = {mark.reference for mark in panel.marks if mark.reference is not None}
+    are_rates = all(mark.estimate.unit == "rate" for mark in panel.marks)
+    return 100 * references.pop() if are_rates and len(references) == 1 else 0
+
+
+def _share_scale(panels: Sequence[Chart], all_axes: Sequence[Axes]) -> None:
+    """Give the panels one range. Win rates get it around their own fair share, which differs."""
+    way = "y" if isinstance(panels[0], Curves) else "x"
+    centred = list(zip(all_axes, map(_centre, panels), strict=True))
+    ends = [end - centre for axes, centre in centred for end in getattr(axes, f"get_{way}lim")()]
+    for axes, centre in centred:
+        low, high = centre + min(ends), centre + max(ends)
+        if centre:
+            low, high = max(low, -_BEYOND_A_RATE), min(high, 100 + _BEYOND_A_RATE)
+        axes.set(**{f"{way}lim": (low, high)})
 
 
 def _draw_panels(
@@ -47,10 +70,7 @@ def _draw_panels(
     for canvas in canvases:
         keep_as_text([*canvas.names, canvas.axes.xaxis.label, canvas.axes.yaxis.label])
     if isinstance(chart, Panels) and chart.same_scale:
-        way = "y" if isinstance(chart.panels[0], Curves) else "x"
-        ends = [end for axes in all_axes for end in getattr(axes, f"get_{way}lim")()]
-        for axes in all_axes:
-            axes.set(**{f"{way}lim": (min(ends), max(ends))})
+        _share_scale(chart.panels, all_axes)
     return canvases, heights
 
 

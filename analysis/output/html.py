@@ -44,7 +44,8 @@ def _shown(part: ResultTable | Chart) -> ResultTable | Chart | None:
 def _fits_beside_findings(chart: Panels) -> bool:
     marks = [panel.marks for panel in chart.panels if isinstance(panel, Intervals)]
     are_small = all(len(each) <= 8 and all(len(m.label) <= 22 for m in each) for each in marks)
-    return chart.same_scale and len(chart.panels) <= 4 and are_small
+    are_bars = all(isinstance(panel, Intervals) and panel.bars for panel in chart.panels)
+    return (chart.same_scale or are_bars) and len(chart.panels) <= 4 and are_small
 
 
 def _outline(document: Document, linked: Collection[str] = ()) -> _Outline:

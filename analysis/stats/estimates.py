@@ -9,6 +9,8 @@ Unit: TypeAlias = Literal["rate", "rate_difference", "points", "count"]
 CONFIDENCE = 0.95
 NEGLIGIBLE_RATE = 0.005
 """Half a percentage point. A smaller difference between rates is called negligible."""
+NO_MARGIN = "(too few games for a margin)"
+_INVISIBLE_MARGIN = 0.5
 
 
 @dataclass(frozen=True)
@@ -87,18 +89,32 @@ class Estimate:
         shown = round(value * (100 if self.is_share else 1), self._digits()) + 0.0
         return f"{shown:{'+' if signed and shown else ''},.{self._digits()}f}".replace("-", "−")
 
+    def _never_or_always(self) -> str:
+        """A share that was 0 or 100% in every deal, with how far from that the truth may be."""
+        reach = max(100 * self.margin, 0.01)
+        digits = max(0, -math.floor(math.log10(reach)))
+        reach = math.ceil(round(reach * 10**digits, 6)) / 10**digits
+        if self.unit == "rate_difference":
+            return f"0 pp ± {reach:g}"
+        return f"100% (at least {100 - reach:g}%)" if self.value else f"0% (at most {reach:g}%)"
+
     def text(self, *, signed: bool = False) -> str:
-        """Such as `27.2% ± 0.1`, or `0.0% (0.0 to 0.4)` where the interval is lopsided."""
+        """Such as `27.2% ± 0.1`, or `0.4% (0.2 to 0.7)` where the interval is lopsided."""
         if not self.defined:
             return "n/a"
         signed = signed or self.unit == "rate_difference"
         value = self.number(self.value, signed=signed) + self.suffix
         if not math.isfinite(self.margin):
-            return f"{value} ± ?"
+            return f"{value} {NO_MARGIN}"
         if self.low == self.high:
             return value
         if self.error == 0 and not self.is_share:  # the deals all agree, and on few decimals
             value = value.rstrip("0").rstrip(".") if "." in value else value
+            # The margin only leaves room for a rare deal, which is too little to show here.
+            if self.margin < _INVISIBLE_MARGIN:
+                return value
+        elif self.error == 0 and (self.value == 0 or (self.value == 1 and self.unit == "rate")):
+            return self._never_or_always()
         if min(self.high - self.value, self.value - self.low) < 0.7 * self.margin:
             return f"{value} ({self.number(self.low)} to {self.number(self.high)})"
         return f"{value} ± {self.number(self.margin)}"

@@ -137,7 +137,7 @@ function drawResult() {
   const won = (seat) => winners.includes(seat);
   const ranked = [...scores.keys()].sort((a, b) => won(b) - won(a) || scores[b] - scores[a]);
   return ranked.map((seat) => {
-    const heading = seatHeading(seat, `${won(seat) ? "wins, with " : ""}${plain(scores[seat])} points`);
+    const heading = seatHeading(seat, `${won(seat) ? "wins: " : ""}${plain(scores[seat])} points`);
     return element("div", won(seat) ? "seat final winner" : "seat final", heading);
   });
 }

@@ -13,7 +13,12 @@ from meeplesim._src.analysis.adapt.results import NOTHING_TO_TUNE, adapting_warn
 from meeplesim._src.analysis.conduct.conductor import Conductor
 from meeplesim._src.analysis.conduct.own_metrics import Metrics, metric_names
 from meeplesim._src.analysis.conduct.study import Study
-from meeplesim._src.analysis.conduct.wording import confounding_warnings, players_heading, subtitle
+from meeplesim._src.analysis.conduct.wording import (
+    changed_rules,
+    confounding_warnings,
+    players_heading,
+    subtitle,
+)
 from meeplesim._src.analysis.findings.effects import (
     Effect,
     effects_of,
@@ -21,6 +26,7 @@ from meeplesim._src.analysis.findings.effects import (
     relabelled,
 )
 from meeplesim._src.analysis.findings.metrics import MetricEntry, all_metrics, selection
+from meeplesim._src.analysis.findings.players import figure_source
 from meeplesim._src.analysis.findings.sentences import counted
 from meeplesim._src.analysis.output.document import Section
 from meeplesim._src.analysis.output.members import Tabled, Value
@@ -152,6 +158,7 @@ class Comparison(Study):
 
     def _warnings(self) -> list[str]:
         warnings, adapting = confounding_warnings(self._base_setups()), self._own.adapting
+        warnings += sentences.on_reversals(self._evidence)
         if adapting is None or not self._notes.can_adapt:
             return warnings + [NOTHING_TO_TUNE] * bool(adapting)
         adapted = (
@@ -172,4 +179,7 @@ class Comparison(Study):
         return [sections.reading_note(len(self._effects))]
 
     def _sections(self) -> list[Section]:
-        return sections.sections(self._evidence, self._own.adapting is not None)
+        setups = [setup for outcome in self._first for setup in outcome.setups]
+        games = sum(summary.games for outcome in self._first for summary in outcome.summary)
+        source = figure_source(setups, games, changed_rules(self._run))
+        return sections.sections(self._evidence, self._own.adapting is not None, source)

@@ -1,6 +1,7 @@
 """The tables and charts of `compare`."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any
 
 from meeplesim._src.analysis.adapt.results import retuned_table, tuned_rows
@@ -10,11 +11,12 @@ from meeplesim._src.analysis.findings.effects import (
     agreement,
     as_title,
     grouped,
+    prominence,
 )
 from meeplesim._src.analysis.findings.sentences import NEGLIGIBLE
 from meeplesim._src.analysis.output.charts import Chart, Intervals, Mark, Panels, by_count
 from meeplesim._src.analysis.output.document import Section
-from meeplesim._src.analysis.output.tables import ResultTable
+from meeplesim._src.analysis.output.tables import ResultTable, without_zeros
 from meeplesim._src.analysis.stats.estimates import percent, undefined
 from meeplesim._src.analysis.studies.compare.evidence import FEW_CHANGES, Evidence, side_effects
 from meeplesim._src.sim.basics.spelling import format_value
@@ -57,7 +59,7 @@ def forests(
     """A plot for each metric that something moves, or else the first, and for each count."""
     every = list(grouped(_worth_showing(effects), lambda effect: effect.entry).values())
     moved = [alike for alike in every if any(each.matters for each in alike)] or every[:1]
-    moved.sort(key=lambda alike: max(each.weight for each in alike), reverse=True)
+    moved.sort(key=lambda alike: max(map(prominence, alike)), reverse=True)
     if len({effect.players for effect in effects}) == 1:
         return [Panels("effects", title, [_panel(alike, series) for alike in moved])]
     return [
@@ -83,6 +85,23 @@ def _forests(evidence: Evidence) -> list[Chart]:
         [*headlines, *again],
         lambda effect: f"{evidence.second_level} alone" if id(effect) in second else first,
     )
+
+
+def _win_rates(evidence: Evidence, source: str) -> list[Chart]:
+    """Who wins under the base and under each change, if the changes are few enough to draw."""
+    rates = [e for e in evidence.headlines if e.entry.metric in ("win_rate", "win_chance")]
+    if not rates or len(evidence.changes) > FEW_CHANGES:
+        return []
+    panels = {}
+    for players, effects in grouped(rates, lambda effect: effect.players).items():
+        marks = []
+        for entry, alike in grouped(effects, lambda effect: effect.entry).items():
+            label = entry.of or "all players"
+            marks.append(Mark(label, alike[0].base, "base", entry.fair))
+            marks += [Mark(label, effect.value, effect.change) for effect in alike]
+        panels[players] = Intervals("", "", marks, "win rate", "fair share")
+    chart = by_count("win_rates", "Who wins under each set of rules", panels)
+    return [replace(chart, source=source)]
 
 
 def _ranking(evidence: Evidence) -> ResultTable:
@@ -119,6 +138,8 @@ def _ranking(evidence: Evidence) -> ResultTable:
 
 
 def _marked(effect: Effect) -> str:
+    if effect.verdict == "unchanged":
+        return "none seen"
     return effect.difference.text(signed=True) + (" *" if effect.matters else "")
 
 
@@ -197,7 +218,9 @@ def _second_level(evidence: Evidence) -> Section:
         "holds at two levels of skill is more likely to belong to the rules."
     )
     table = ResultTable("levels", rows, note=note, shown_as=shown, in_terminal=False)
-    return Section("At a second level of skill", [table], intro if rows else "")
+    return Section(
+        "At a second level of skill", [without_zeros(table, "metric")], intro if rows else ""
+    )
 
 
 def _changes(evidence: Evidence) -> ResultTable:
@@ -249,7 +272,8 @@ def _every_metric(evidence: Evidence) -> list[ResultTable]:
     ]
 
 
-def sections(evidence: Evidence, is_retuned: bool) -> list[Section]:
+def sections(evidence: Evidence, is_retuned: bool, source: str) -> list[Section]:
+    """`source` is the line under a figure that shows only the first level of skill."""
     headlines = effects_table(
         "headlines",
         evidence.headlines,
@@ -259,7 +283,7 @@ def sections(evidence: Evidence, is_retuned: bool) -> list[Section]:
         in_terminal=len(evidence.changes) <= FEW_CHANGES,
     )
     return [
-        Section("Headline effects", [_ranking(evidence), headlines]),
+        Section("Headline effects", [*_win_rates(evidence, source), _ranking(evidence), headlines]),
         Section("Metric by metric", _forests(evidence), UNMOVED),
         Section("What was changed", [_changes(evidence), _retuned(evidence, is_retuned)]),
         _second_level(evidence),

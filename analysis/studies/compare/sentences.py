@@ -118,6 +118,10 @@ def _still(groups: Sequence[list[Effect]], most: int) -> dict[str, list[Effect]]
     return still | {in_words(group[0].entry): group for group in unmoved}
 
 
+def _moves_winners(evidence: Evidence, change: str) -> bool:
+    return any(e.matters and e.entry.metric in ON_WINNING for e in evidence.by_change[change])
+
+
 def _on_change(evidence: Evidence, change: str) -> str:
     pairs = list(evidence.summaries(change))
     if all(changed.plays_like(base) for base, changed in pairs):
@@ -130,9 +134,20 @@ def _on_change(evidence: Evidence, change: str) -> str:
 
     in_full = len(evidence.changes) <= FEW_CHANGES
     headlines = grouped(evidence.by_change[change], lambda effect: effect.entry)
-    clauses = list(_clauses(evidence, list(headlines.values()), 3 if in_full else 2))
-    told = [f"{change} {joined(clauses) or 'is not found to move any headline metric'}."]
-    told += _unmoved(_still(list(headlines.values()), 3 * in_full), deals)
+    groups = list(headlines.values())
+    clauses = list(_clauses(evidence, groups, 3 if in_full else 2))
+    still = _still(groups, 3 * in_full)
+    winning = {name: each for name, each in still.items() if each[0].entry.metric in ON_WINNING}
+    on_winning = _unmoved(winning, deals)
+    if clauses and on_winning and not _moves_winners(evidence, change):
+        # Who wins comes first, even if the answer is that nothing changes.
+        verdict, *caveats = on_winning
+        told = [f"{change}: {verdict[0].lower()}{verdict[1:]}", *caveats, f"It {joined(clauses)}."]
+        rest = _unmoved({name: still[name] for name in still if name not in winning}, deals)
+        told += [sentence for sentence in rest if sentence not in told]
+    else:
+        told = [f"{change} {joined(clauses) or 'is not found to move any headline metric'}."]
+        told += _unmoved(still, deals)
     others = grouped((e for e in every if e.entry not in headlines), lambda effect: effect.entry)
     if not clauses and (moved := _prominent(list(others.values()))):
         told.append(f"Among the other metrics, it {joined(list(_moves(evidence, moved[0])))}.")
@@ -159,13 +174,18 @@ def _on_the_largest(evidence: Evidence, groups: dict[str, list[str]], noun: str)
 
 
 def on_changes(evidence: Evidence) -> list[str]:
-    """Largest effect first. The nudges of one option count as one, and the larger is told."""
+    """The changes that move who wins come first, and otherwise those with the largest effect.
+
+    The nudges of one option count as one, and the larger is told.
+    """
     if len(evidence.changes) <= FEW_CHANGES:
-        return [_on_change(evidence, change) for change in evidence.changes]
+        ordered = sorted(evidence.changes, key=lambda change: not _moves_winners(evidence, change))
+        return [_on_change(evidence, change) for change in ordered]
     groups = grouped(evidence.changes, lambda change: evidence.nudged.get(change, change))
     noun = "option" if len(evidence.nudged) >= len(evidence.changes) else "change"
     moved = [name for name, changes in groups.items() if evidence.largest(changes[0])]
     told = _on_the_largest(evidence, groups, noun) if moved and len(groups) > 1 else []
+    moved.sort(key=lambda name: not _moves_winners(evidence, groups[name][0]))
     told += [_on_change(evidence, groups[name][0]) for name in moved[:MOST_TOLD]]
     if moved[MOST_TOLD:]:
         told.append(f"These have an effect too: {_named(moved[MOST_TOLD:])}.")
@@ -202,6 +222,25 @@ def on_second_level(evidence: Evidence) -> list[str]:
     return [
         f"The skill levels disagree on {len(disputed)} of {len(pairs)} headline effects, for "
         f"{which}, so those depend on who plays. With {level}, {'; '.join(examples)}."
+    ]
+
+
+def on_reversals(evidence: Evidence) -> list[str]:
+    """A warning, if some effect goes the other way at the second level of skill."""
+    opposed = [
+        first for first, then in evidence.at_both_levels if agreement(first, then) == "opposite"
+    ]
+    if not opposed:
+        return []
+    first = max(opposed, key=prominence)
+    way = "raises" if first.verdict == "higher" else "lowers"
+    opening = "An effect reverses with other computer players:"
+    if opposed[1:]:
+        opening = f"{len(opposed)} effects reverse with other computer players. For example,"
+    return [
+        f"{opening} {first.change} {way} "
+        f"{in_words(first.entry)}{evidence.where([first.players])}, but does the opposite with "
+        f"{evidence.second_level} in every seat."
     ]
 
 

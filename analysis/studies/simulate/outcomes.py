@@ -18,20 +18,14 @@ from meeplesim._src.analysis.stats.summary import Summary
 
 def win_rate_chart(group: str, rows: Sequence[dict[str, Any]]) -> Chart:
     """From the rows of the table of seats, strategies, teams or roles."""
-    by_players = grouped(rows, lambda row: row["players"])
-    is_relative = len(by_players) > 1  # measured from the fair share, the counts can share a scale
 
     def mark(row: dict[str, Any]) -> Mark:
-        label, rate, fair = (
-            row.get("name") or f"seat {row['seat']}",
-            row["win_rate"],
-            row["fair_share"],
-        )
-        return Mark(label, rate.minus(fair), "", 0) if is_relative else Mark(label, rate, "", fair)
+        label = row.get("name") or f"seat {row['seat']}"
+        return Mark(label, row["win_rate"], reference=row["fair_share"])
 
-    axis, line = ("from the fair share", "") if is_relative else ("win rate", "fair share")
     panels = {
-        n: Intervals("", "", [*map(mark, each)], axis, line) for n, each in by_players.items()
+        players: Intervals("", "", [*map(mark, each)], "win rate", "fair share")
+        for players, each in grouped(rows, lambda row: row["players"]).items()
     }
     return by_count(f"{group}_win_rates", f"Win rate by {group}", panels)
 
@@ -97,8 +91,8 @@ def on_matchups(summary: Summary) -> list[str]:
     role, other = max(uneven, key=lambda pair: shares[pair].low)
     return [
         f"Of the {count} match-ups, {len(uneven)} {'are' if uneven[1:] else 'is'} uneven. Where "
-        f"{roles[role]} meets {roles[other]}, {roles[role]} takes {shares[role, other]} of their "
-        "wins."
+        f"{roles[role]} meets {roles[other]}, {roles[role]} takes "
+        f"{matchup(summary, role, other)} of their wins."
     ]
 
 

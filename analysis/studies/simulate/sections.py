@@ -7,6 +7,7 @@ from typing import Any
 from meeplesim._src.analysis.findings import metrics, sentences
 from meeplesim._src.analysis.findings.effects import grouped
 from meeplesim._src.analysis.findings.metrics import MetricEntry
+from meeplesim._src.analysis.findings.players import figure_source
 from meeplesim._src.analysis.findings.sentences import players_text
 from meeplesim._src.analysis.output.charts import (
     Chart,
@@ -14,13 +15,14 @@ from meeplesim._src.analysis.output.charts import (
     Distributions,
     Intervals,
     Mark,
+    Panels,
     by_count,
 )
 from meeplesim._src.analysis.output.document import Section
 from meeplesim._src.analysis.output.tables import ResultTable, side_by_side, without_zeros
 from meeplesim._src.analysis.stats.estimates import percent
 from meeplesim._src.analysis.stats.summary import Summary
-from meeplesim._src.analysis.studies.simulate import outcomes
+from meeplesim._src.analysis.studies.simulate import across_counts, outcomes
 from meeplesim._src.sim.results.setup import Setup
 
 Counts = Sequence[Summary]
@@ -75,8 +77,8 @@ def _standings(counts: Counts, group: str, name: str, is_shown: bool) -> list[Re
         name,
         rows,
         title=f"By {group}",
-        note="A win shared by k sides counts 1/k. Each interval here stands alone; those in "
-        "the findings hold all at once, so they are a little wider."
+        note="A win shared by k sides counts 1/k. Among many win rates, one may miss the fair "
+        "share by luck. The findings allow for that before they call a difference real."
         if rivalled
         else "",
         shown_as=ResultTable("", readable, hidden=hidden, headings=_HEADINGS),
@@ -281,7 +283,23 @@ def _own_charts(counts: Counts) -> Iterator[Chart]:
             yield replace(chart, in_report=not is_after_a_choice)
 
 
-def sections(counts: Counts) -> list[Section]:
+def _with_own_sources(section: Section, counts: Counts, changed: Sequence[str]) -> Section:
+    """Under the panel of one player count, name only that count and its games."""
+    sources = {
+        players_text(summary.setup.players): figure_source([summary.setup], summary.games, changed)
+        for summary in counts
+    }
+    parts = [
+        replace(part, panels=[replace(p, source=sources.get(p.title, "")) for p in part.panels])
+        if isinstance(part, Panels)
+        else part
+        for part in section.parts
+    ]
+    return replace(section, parts=parts)
+
+
+def sections(counts: Counts, changed: Sequence[str]) -> list[Section]:
+    """`changed` names the variants and options in which the rules differ from the standard."""
     several = any(len(summary.setup.strategies) > 1 for summary in counts)
     general = _metric_table(counts, "metrics", "Balance metrics", metrics.general_metrics)
     edges = _metric_table(counts, "winners_edge", "Winners against losers", metrics.source_metrics)
@@ -293,7 +311,9 @@ def sections(counts: Counts) -> list[Section]:
         *_standings(counts, "seat", "seats", True),
     ]
     winning = [Section("Who wins", by_holder), *outcomes.roles(counts)]
-    return [
+    glance = across_counts.at_a_glance(counts)
+    found = [
+        *([Section("The player counts at a glance", glance)] if glance else []),
         # As in the findings, roles come before seats.
         *(winning if several or counts[-1].setup.is_cooperative else winning[::-1]),
         Section("Scores and margins", _distributions(counts)),
@@ -303,3 +323,4 @@ def sections(counts: Counts) -> list[Section]:
             f"Particular to {counts[0].setup.game.title}", [*_own_charts(counts), own], _NO_CAUSE
         ),
     ]
+    return [_with_own_sources(section, counts, changed) for section in found]

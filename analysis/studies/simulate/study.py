@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Unpack
 
 from meeplesim._src.analysis.conduct.conductor import Conductor, StudyArguments
 from meeplesim._src.analysis.conduct.study import Study
-from meeplesim._src.analysis.conduct.wording import settings_text
+from meeplesim._src.analysis.conduct.wording import changed_rules, settings_text
 from meeplesim._src.analysis.findings import metrics, sentences
 from meeplesim._src.analysis.findings.sentences import players_text
 from meeplesim._src.analysis.output.document import Section
@@ -91,7 +91,9 @@ class Simulation(Study):
 
     @cached_property
     def _summaries(self) -> list[Summary]:
-        return [outcome.summary[0] for outcome in self._outcomes]
+        """In the order of their player counts."""
+        summaries = (outcome.summary[0] for outcome in self._outcomes)
+        return sorted(summaries, key=lambda summary: summary.setup.players)
 
     @cached_property
     def rows(self) -> "pd.DataFrame":
@@ -166,16 +168,16 @@ class Simulation(Study):
             (summary,) = self._summaries
             return [*sentences.on_batch(summary), *outcomes.on_matchups(summary)]
         counts = len(self._summaries)
-        most_unfair_first = sorted(self._summaries, key=lambda s: -sentences.unfairness(s, counts))
         are_together = all(s.setup.is_cooperative and s.setup.has_wins for s in self._summaries)
         told = [
             *((s, sentences.on_chance(s)) for s in self._summaries if not are_together),
             *((s, sentences.on_strategies(s, counts)) for s in self._summaries),
             *((s, sentences.on_roles(s, counts)) for s in self._summaries),
-            *((s, sentences.on_seats(s, counts)) for s in most_unfair_first),
+            *((s, sentences.on_seats(s, counts)) for s in self._summaries),
         ]
         return [
             *(across_counts.on_chances(self._summaries) if are_together else ()),
+            *across_counts.on_fairness(self._summaries),
             *(
                 f"{players_text(summary.setup.players)}: {sentence}"
                 for summary, each in told
@@ -186,7 +188,7 @@ class Simulation(Study):
         ]
 
     def _sections(self) -> list[Section]:
-        return simulate_sections.sections(self._summaries)
+        return simulate_sections.sections(self._summaries, changed_rules(self._run))
 
 
 def simulate(
