@@ -1,11 +1,14 @@
 """Opens a page in a real browser."""
 
+import json
 import os
 import shutil
 from contextlib import contextmanager
 
 import pytest
 from playwright.sync_api import sync_playwright
+
+from tests.firefox import opened_in_firefox
 
 _PROGRAMS = ("chromium", "chromium-browser", "google-chrome", "chrome")
 
@@ -26,5 +29,26 @@ def opened(path, width=1000):
         page.goto(path.as_uri())
         yield page
         browser.close()
-    assert [url for url in requests if not url.startswith("data:")] == [path.as_uri()]
+    fetched = {url.partition("#")[0] for url in requests if not url.startswith("data:")}
+    assert fetched == {path.as_uri()}
     assert errors == []
+
+
+in_both_browsers = pytest.mark.parametrize(
+    "open_page", [opened, opened_in_firefox], ids=["chromium", "firefox"]
+)
+"""For a test that needs only the page's `evaluate`, `click` and `reload`."""
+
+
+def text_of(page, selector):
+    return page.evaluate(f"document.querySelector({json.dumps(selector)}).innerText")
+
+
+def is_in_view(page, selector):
+    """Whether the element is shown, and lies in the window from its top to its bottom."""
+    return page.evaluate(
+        f"""(element => {{
+            const {{ top, bottom }} = element.getBoundingClientRect();
+            return element.checkVisibility() && top >= -1 && bottom <= innerHeight + 1;
+        }})(document.querySelector({json.dumps(selector)}))"""
+    )

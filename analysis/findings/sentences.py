@@ -6,7 +6,7 @@ A verdict rests on intervals that hold all at once. A figure is quoted as the ta
 from collections.abc import Iterable, Sequence
 
 from meeplesim._src.analysis.findings import metrics
-from meeplesim._src.analysis.stats.estimates import NEGLIGIBLE_RATE, NO_MARGIN, Estimate, percent
+from meeplesim._src.analysis.stats.estimates import NEGLIGIBLE_RATE, Estimate, percent
 from meeplesim._src.analysis.stats.ranking import Ranking
 from meeplesim._src.analysis.stats.summary import Summary
 from meeplesim._src.sim.results.setup import Setup
@@ -53,7 +53,7 @@ def from_to(estimates: Sequence[Estimate]) -> str:
     vaguest = max(estimates, key=lambda each: each.margin)
     span = " to ".join(dict.fromkeys([ends[0], ends[-1]]))
     if not vaguest.is_bounded:
-        return f"{span} {NO_MARGIN}"
+        return f"roughly {span}"
     return f"{span}, each ± {vaguest.number(vaguest.margin)}" if vaguest.margin else span
 
 

@@ -9,7 +9,6 @@ Unit: TypeAlias = Literal["rate", "rate_difference", "points", "count"]
 CONFIDENCE = 0.95
 NEGLIGIBLE_RATE = 0.005
 """Half a percentage point. A smaller difference between rates is called negligible."""
-NO_MARGIN = "(too few games for a margin)"
 _INVISIBLE_MARGIN = 0.5
 
 
@@ -105,7 +104,7 @@ class Estimate:
         signed = signed or self.unit == "rate_difference"
         value = self.number(self.value, signed=signed) + self.suffix
         if not math.isfinite(self.margin):
-            return f"{value} {NO_MARGIN}"
+            return f"roughly {value}"  # one deal gives no margin
         if self.low == self.high:
             return value
         if self.error == 0 and not self.is_share:  # the deals all agree, and on few decimals

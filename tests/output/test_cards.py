@@ -9,7 +9,7 @@ from meeplesim._src.analysis.output.document import Document, Section
 from meeplesim._src.analysis.output.html import as_page
 from meeplesim._src.analysis.output.tables import ResultTable
 from meeplesim._src.analysis.output.terminal import as_text
-from tests.browser import opened
+from tests.browser import in_both_browsers, is_in_view, opened, text_of
 
 
 def card(topic, status, urgency=0):
@@ -51,15 +51,19 @@ def test_the_three_most_urgent_cards_come_first_with_the_same_words_in_the_termi
     assert [row["status"] for row in verdicts_table(CARDS).rows] == [c.status for c in CARDS]
 
 
-def test_a_link_opens_its_section_and_a_missing_section_falls_back_to_its_study(tmp_path):
+@in_both_browsers
+def test_a_link_opens_its_section_with_the_cards_numbers_in_view(open_page, tmp_path):
+    """A card whose section is missing falls back to its study."""
     cards = [*CARDS[:-1], replace(CARDS[-1], evidence=Link("absent", "Study"))]
     (tmp_path / "a.html").write_text(as_page(replace(REVIEW, cards=cards)), encoding="utf-8")
-    with opened(tmp_path / "a.html") as page:
+    with open_page(tmp_path / "a.html") as page:
         for each in cards:
-            page.locator(f".card[data-topic={each.topic}] a").click()
-            recap = page.locator(":target > .recap")
-            assert each.explanation in recap.inner_text()
-            assert 0 <= recap.bounding_box()["y"] < 700
+            page.evaluate("document.querySelectorAll('details').forEach(d => d.open = false)")
+            page.click(f".card[data-topic={each.topic}] a")
+            assert is_in_view(page, ":target > .recap")
+            assert each.explanation in text_of(page, ":target > .recap")
+            if each.evidence.section != "absent":
+                assert is_in_view(page, ":target tbody tr")
 
 
 def test_a_change_has_the_options_name_in_words_and_the_old_value():

@@ -1,11 +1,15 @@
 """Figures in a notebook, on a user's own axes, and as files."""
 
+import re
+
 import matplotlib as mpl
 import pytest
 from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
+from matplotlib.text import Text
 
 import meeplesim as ms
+from meeplesim._src.analysis.output.charts import Distributions, panels_of
 from tests.command_line import refusal, run
 from tests.small import SMALL_STUDIES, small_study
 
@@ -32,6 +36,36 @@ def test_every_figure_is_drawn_on_the_axes_given(command):
         untouched, axes = figure.subplots(1, 2)
         assert result.plot(name, ax=axes) is figure
         assert axes.has_data() and axes.get_title() and not untouched.has_data()
+
+
+@pytest.mark.parametrize("command", SMALL_STUDIES)
+def test_every_figure_names_its_game_its_players_and_its_whiskers(command):
+    result = small_study(command)
+    for chart in result._document.charts:
+        for ax in (None, Figure().subplots()):
+            texts = result.plot(chart.name, ax=ax).findobj(Text)
+            words = " ".join(" ".join(text.get_text() for text in texts).split())
+            assert re.search(r"Cardcassonne, \d players\. [\d,]+ games by computer players", words)
+            assert "95% intervals" in words or isinstance(panels_of(chart)[0], Distributions)
+
+
+def test_win_rates_are_drawn_as_they_are_and_one_figure_compares_the_counts():
+    result = ms.simulate("cardcassonne", players="2,5", games=400, seed=1)
+    panels = result.plot("seat_win_rates").axes
+    for axes, (_, seats) in zip(panels, result.seats.groupby("players"), strict=True):
+        dots = [line.get_xdata()[0] for line in axes.lines if len(line.get_xdata()) == 1]
+        assert dots == pytest.approx(list(100 * seats["win_rate"]))
+    two, five = (axes.get_xlim() for axes in panels)
+    assert two[1] - two[0] == pytest.approx(five[1] - five[0]) and five[1] < 50 < two[1]
+    (caption,) = result.plot("seat_win_rates_5", ax=Figure().subplots()).axes[0].texts
+    assert caption.get_text().startswith("Cardcassonne, 5 players. 400 games")
+
+    glance = result.plot("player_counts").axes
+    titles = [axes.get_title("left") for axes in glance]
+    assert titles == ["Unfairness", "Winning margin", "Comebacks", "Length"]
+    off = (result.seats["win_rate"] - result.seats["fair_share"]).abs()
+    furthest = 100 * off.groupby(result.seats["players"]).max()
+    assert [bar.get_width() for bar in glance[0].patches] == pytest.approx(list(furthest))
 
 
 def test_panels_take_axes_each_or_come_by_name():

@@ -2,11 +2,16 @@
 
 import base64
 import html
+import io
 import re
+from dataclasses import replace
 
 import pytest
+from matplotlib.image import imread
 
 import meeplesim as ms
+from meeplesim._src.analysis.findings.metrics import MetricEntry
+from meeplesim._src.analysis.stats.estimates import interval
 from tests.browser import opened
 from tests.command_line import run_process
 from tests.small import SMALL_STUDIES, small_study
@@ -60,6 +65,69 @@ def test_a_wide_table_is_not_clipped_on_a_desktop(tmp_path):
         page.evaluate(OPEN_ALL)
         assert page.eval_on_selector_all(".scroll", CLIPPED) == 0
         assert "cards played before the claim: 0" in page.inner_text("main")
+
+
+@pytest.fixture(scope="module")
+def counts_page(tmp_path_factory):
+    page = tmp_path_factory.mktemp("counts") / "a.html"
+    ms.simulate("cardcassonne", players="2,3", games=200, seed=1, report=page)
+    return page
+
+
+def test_a_wide_table_keeps_the_names_of_its_rows_on_a_phone(counts_page):
+    with opened(counts_page, width=390) as page:
+        table = page.locator(".scroll").first
+        players, seat, rate = table.locator("tbody tr").first.locator("td").all()[:3]
+        before = [cell.bounding_box()["x"] for cell in (players, seat, rate)]
+        table.evaluate("table => table.scrollLeft = 100")
+        after = [cell.bounding_box()["x"] for cell in (players, seat, rate)]
+        assert after == pytest.approx([*before[:2], before[2] - 100], abs=1)
+
+
+def test_a_dark_page_has_dark_figures_and_prints_light_and_unfolded(counts_page):
+    def paper(selector):
+        """The brightness of the element's top right corner, from 0 to 1."""
+        return imread(io.BytesIO(page.locator(selector).first.screenshot()))[1, -2, :3].mean()
+
+    with opened(counts_page, width=1280) as page:
+        assert paper("nav") > 0.9 and paper("img") > 0.9
+        page.emulate_media(color_scheme="dark")
+        page.reload()
+        assert paper("nav") < 0.2 and paper("img") < 0.2
+        page.emulate_media(media="print")
+        assert paper("footer") > 0.9 and paper("img") > 0.9
+        assert not page.locator("nav").is_visible()
+        assert page.evaluate("[...document.images].every(image => image.checkVisibility())")
+
+
+@pytest.mark.parametrize(
+    ("estimate", "text"),
+    [
+        (interval(-24, 0, 20_000, "count", rare=1), "−24"),
+        (interval(-24, 0, 4, "count", rare=1), "−24 ± 2.5"),
+        (interval(100, 0, 1, "points"), "roughly 100"),
+        (interval(0, 0, 1_000_000, "rate"), "0% (at most 0.01%)"),
+        (interval(0, 0, 100, "rate"), "0% (at most 4%)"),
+        (interval(1, 0, 1000, "rate"), "100% (at least 99.6%)"),
+        (interval(0, 0, 1_000_000, "rate_difference"), "0 pp ± 0.01"),
+    ],
+)
+def test_a_value_that_never_varied_has_no_absurd_margin(estimate, text):
+    assert str(estimate) == text
+
+
+def test_a_label_does_not_repeat_itself():
+    entry = MetricEntry("paths_opened", "1", "", "own_paths_opened", of_what="paths opened")
+    assert entry.label == "paths opened (1)"
+    assert replace(entry, of_what="round").label == "paths opened (round: 1)"
+
+
+def test_a_sentence_quotes_the_margin_that_the_table_shows():
+    lineup = ["expert", "random", "greedy"]
+    result = ms.simulate("cardcassonne", strategies=lineup, games=3000, seed=1)
+    cells = set(re.findall(r"<td[^>]*>([^<]*)</td>", result.to_html()))
+    quoted = re.findall(r"[\d.]+%? ± [\d.]*\d", " ".join(result.findings))
+    assert len(quoted) > 8 and set(quoted) <= cells
 
 
 def test_player_counts_get_a_panel_each_and_the_findings_say_what_changes():

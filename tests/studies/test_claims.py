@@ -41,10 +41,17 @@ def test_equal_strategies_are_called_equal():
     assert sentence.endswith(f"picker:name=1 and picker:name=2 are {EQUAL}.")
 
 
-def test_the_count_with_the_clearest_unfairness_leads():
-    findings = of_dice("simulate", players="2-4", set={"bonus": [0, 0, 0, 6]}).findings
-    assert findings[0].startswith("4 players: Seat 4 wins 6")
-    assert all("No seat is detectably favoured" in finding for finding in findings[1:3])
+def test_the_least_fair_count_is_named_first_and_the_counts_follow_in_order():
+    findings = of_dice("simulate", players="4,2,3", set={"bonus": [0, 0, 0, 6]}).findings
+    assert findings[0].startswith("The game is least fair with 4 players")
+    assert findings[1].startswith("2 players: No seat is detectably favoured")
+    assert findings[2].startswith("3 players: No seat is detectably favoured")
+    assert findings[3].startswith("4 players: Seat 4 wins 6")
+
+
+def test_no_count_is_called_the_least_fair_among_fair_ones():
+    findings = of_dice("simulate", players="2-4", set=FAIR).findings
+    assert findings[0] == "No seat is detectably favoured at any player count."
 
 
 def test_a_middle_seat_leads_a_comparison():

@@ -27,6 +27,17 @@ def test_changes_are_ranked_by_their_effect_and_equals_share_a_rank():
     assert "Not found to move any headline metric: salt=1." in told(result)
 
 
+def test_who_wins_comes_before_a_larger_effect_on_the_scores():
+    result = of_dice("compare", "faces=40", "bonus=0,1,0", "prize=4")
+    assert result.findings[0].startswith("bonus=0,1,0 raises seat 2's win rate from")
+    assert result.findings[1].startswith("faces=40: no detectable effect on any seat's win rate")
+    assert result.findings[2].startswith("prize=4")
+    (axes,) = result.plot().axes
+    drawn = [line.get_xdata()[0] for line in axes.lines if len(line.get_xdata()) == 1]
+    favoured = row(result.effects, change="bonus=0,1,0", metric="win_rate", of="seat 2")
+    assert axes.get_xlabel() == "win rate (%)" and max(drawn) == pytest.approx(100 * favoured.value)
+
+
 def test_no_change_is_called_the_largest_among_equals():
     result = of_dice("compare", "prize=3", "prize=5", "prize=1", "salt=1", metrics="mean_score")
     assert "the largest effect is that of one of prize=3 and prize=5" in result.findings[0]

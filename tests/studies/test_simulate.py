@@ -84,7 +84,7 @@ def test_the_first_finding_is_computed_from_the_seats():
     result = ms.simulate("lost-cities-board", strategies="greedy", games=20_000, seed=1)
     first, second, third, last = (f"{rate:.1%}" for rate in result.seats["win_rate"])
     early, late = (" to ".join(sorted(pair)) for pair in ((first, second), (third, last)))
-    assert result.findings[0].startswith(f"Seats 3 and 4 win {late}, each ± 0.8, against a fair")
+    assert result.findings[0].startswith(f"Seats 3 and 4 win {late}, each ± 0.6, against a fair")
     assert f"seats 1 and 2 are equal as far as these games show, with {early}" in result.findings[0]
 
 

@@ -36,7 +36,7 @@ def test_compare_measures_a_known_effect_and_what_pairing_saved():
 def test_compare_names_side_effects_and_bounds_what_it_cannot_detect():
     (finding, *_) = ms.compare(CARDS, "no-wilds", games=1000, **QUICK).findings
     assert "a round fewer (5, not 6)" in finding
-    assert "No detectable effect on any seat's win rate (at most ±" in finding
+    assert finding.startswith("no-wilds: no detectable effect on any seat's win rate (at most ±")
 
 
 def test_more_comparisons_widen_the_intervals():
@@ -52,6 +52,7 @@ def test_compare_flags_an_effect_that_depends_on_skill():
     result = ms.compare(BOARD, "hand_size=10", games=3000, seed=1)
     assert row(result.levels, metric="mean_score").agreement == "opposite"
     assert any("skill levels disagree" in finding for finding in result.findings)
+    assert "with other computer players" in result.warnings[0] and "reverse" in result.warnings[0]
 
 
 def test_compare_runs_the_counts_at_which_a_change_is_possible():
