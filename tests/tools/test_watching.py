@@ -90,7 +90,7 @@ def test_the_page_steps_with_the_keys_from_any_view(game, tmp_path):
         page.select_option("#view", label="Everything open")
         page.keyboard.press("End")
         page.keyboard.press("ArrowLeft")
-        totals = re.findall(r"total\s+(-?\d+)", page.inner_text("#scoring"))
+        totals = re.findall(r"total\s+(-?\d+)", page.inner_text("#scoring").replace("−", "-"))
         assert list(map(int, totals)) == replay.seats["score"].tolist()
 
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from meeplesim._src.analysis.findings.sentences import counted
+from meeplesim._src.analysis.findings.sentences import counted, players_text
 from meeplesim._src.analysis.output.charts import Intervals, Mark
 from meeplesim._src.analysis.output.document import Document, Section
 from meeplesim._src.analysis.output.members import Tabled, Value
@@ -64,6 +64,7 @@ class Chances(Result):
             match.seat,
             rollouts.rollout.label,
         )
+        self._players = match.rules.players
         moves, narrator = match.legal_moves(), Narrator(match, match.seat)
         key = derive(derive(seed, -2), match.moves_made)
         (answer,) = rollouts.answers(
@@ -113,4 +114,6 @@ class Chances(Result):
             f"on by {self._rollout}.",
             findings=[self._sentence()],
             sections=[Section("Moves", [table, chart])],
+            source=f"{self._title}, {players_text(self._players)}. {self._games:,} imagined games "
+            f"from each move, by computer players ({self._rollout}).",
         )
