@@ -221,7 +221,7 @@ def _divided(axes: Axes, count: int) -> list[Axes]:
 def _label_axes(canvas: Canvas, title: str, caption: str) -> None:
     """The caption goes between the title and the axes, where any layout leaves room for it."""
     size = _CAPTION_SIZE * canvas.line * 60
-    pad = 6 + 1.2 * size * len(caption.splitlines())
+    pad = 9 + 1.2 * size * len(caption.splitlines())
     heading = canvas.axes.set_title(wrapped(title, canvas.letters(0.7)), pad=pad)
     place: dict[str, Any] = {"xycoords": "axes fraction", "textcoords": "offset points"}
     note = canvas.axes.annotate(
