@@ -76,8 +76,9 @@ def _term_faults(game: Unproven) -> Iterator[str]:
         for name in set(str(key).split("|")) - kinds:
             yield f"terms names {name!r}, which is no kind of move"
         for function in functions if isinstance(functions, list | tuple) else [None]:
-            if not (_takes(function, ("view", "move")) and function.__name__.isidentifier()):
-                yield f"the terms of {key} must be a list of functions of (view, move), made with def"
+            is_named = getattr(function, "__name__", "").isidentifier()
+            if not (is_named and _takes(function, ("view", "move"))):
+                yield f"the terms of {key} must be functions of (view, move), made with def"
 
 
 def _are_names(given: Any) -> bool:

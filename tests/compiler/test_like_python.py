@@ -113,7 +113,8 @@ def test_the_first_run_notices_a_compiler_that_is_wrong(monkeypatch):
     monkeypatch.setitem(rewriting._LOOPS, "any", rewriting._LOOPS["all"])
     with pytest.raises(ms.InputError, match="differs from Python: in deal 1, the move go"):
         score(
-            "state.gold[seat] += any(card == 1 for card in state.hand[seat])  # for the net\nstate.turns = 77"
+            "state.gold[seat] += any(card == 1 for card in state.hand[seat])  # for the net\n"
+            "state.turns = 77"
         )
 
 
@@ -128,7 +129,7 @@ def expression(chooser, depth):
     one, other = (expression(chooser, chooser.randrange(depth)) for _ in range(2))
     forms = [
         *(f"({one} {operator} {other})" for operator in OPERATORS),
-        f"({one} << ({other}) % 70)",
+        f"((x.small + {one}) << ({other}) % 70)",
         f"({one} >> ({other}) % 70)",
         f"({one}) ** (({other}) % 5 - 1)",
         f"(-{one})",
