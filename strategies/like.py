@@ -181,7 +181,7 @@ def like(
 
     Example:
         patient = ms.like("expert", never=["claim(cards_played<3)"], name="patient")
-        ms.simulate("cardcassonne", strategies=[patient, "expert"], players=4)
+        ms.simulate(game, strategies=[patient, "expert"], players=4)
     """
     base = strategy[0] if isinstance(strategy, tuple) and strategy else strategy
     if not isinstance(base, str | Strategy) and not hasattr(base, "strategy"):

@@ -172,6 +172,8 @@ def _from_tallies(rows: Rows, totals: dict[str, Any], prefix: str) -> Measures:
 
 def games_own_by_strategy(rows: Rows) -> Measures:
     """The game's own metrics, each from the seats of one strategy alone."""
+    if len(rows.setup.strategies) == 1 or not rows.setup.game.metrics:
+        return
     for index in range(len(rows.setup.strategies)):
         holds = rows["strategy"] == index
         names = rows.setup.game.tallies

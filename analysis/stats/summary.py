@@ -3,13 +3,14 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import chain
 
 import numpy as np
 
 from meeplesim._src.analysis.stats.estimates import Estimate, exactly, interval, undefined
 from meeplesim._src.analysis.stats.gaps import change_in_gap, widest_gap
 from meeplesim._src.analysis.stats.histogram import Histogram
-from meeplesim._src.analysis.stats.measures import measures, winning_margins
+from meeplesim._src.analysis.stats.measures import games_own_by_strategy, measures, winning_margins
 from meeplesim._src.analysis.stats.moments import Moments, PerDeal
 from meeplesim._src.analysis.stats.ranking import Ranking, pair_count
 from meeplesim._src.analysis.stats.spread import with_spread
@@ -198,7 +199,8 @@ def summarise(chunk: Sequence[Rows], *, with_histograms: bool = True) -> Summari
 
     first, *others = chunk
     if not others:  # nothing is paired with its measures, so they need not be kept
-        return Summaries((summary(first, measures(first), {}),))
+        own = chain(measures(first), games_own_by_strategy(first))
+        return Summaries((summary(first, own, {}),))
     base = dict(measures(first))
     paired = (summary(rows, measures(rows), base) for rows in others)
     return Summaries((summary(first, base.items(), {}), *paired))

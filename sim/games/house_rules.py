@@ -157,7 +157,7 @@ def house_rules(
         def last_place(table, rules, seat, standings):
             return 10 if standings[seat] == min(standings) and not table.over else 0
 
-        ms.compare("cardcassonne", ms.house_rules("cardcassonne", "catch-up", bonus=last_place))
+        ms.compare(game, ms.house_rules(game, "catch-up", bonus=last_place))
     """
     base = find_game(game)
     added = dict(options or {})

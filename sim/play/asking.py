@@ -26,7 +26,7 @@ def ask(view: View, assistant: Any) -> int:
         class Params:
             adviser = ms.Assistant("expert", help="Whose move it usually makes.")
 
-        @ms.strategy("cardcassonne", params=Params)
+        @ms.strategy(game, params=Params)
         def follower(view):
             return ms.ask(view, view.params.adviser)
     """
@@ -47,8 +47,8 @@ def move_reader(game: str | Game, name: str) -> Callable[[int], Any]:
             gives its number, or -1 for a move that has none.
 
     Example:
-        is_claim = ms.move_reader("cardcassonne", "claim")
-        row_of = ms.move_reader("cardcassonne", "row")
+        is_claim = ms.move_reader(game, "claim")
+        row_of = ms.move_reader(game, "row")
     """
     found = find_game(game)
     moves = list(found.named_moves.values())

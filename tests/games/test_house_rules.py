@@ -18,16 +18,16 @@ def test_the_bonus_is_a_source_of_points_and_makes_comebacks_likelier():
     assert effects.loc["comeback_rate", "difference_low"] > 0
 
     rows = ms.simulate("catch-up", load=LOAD, games=200, seed=1, rows=True).rows
-    assert rows.filter(like="points_").sum(axis=1).equals(rows["score"].astype("int64"))
+    assert rows.filter(regex="^points_").sum(axis=1).equals(rows["score"].astype("int64"))
     assert (rows.groupby("game")["points_house_rules"].sum() >= 50).all()
 
 
 def test_the_last_player_starts_and_the_replay_itemises_the_bonus():
     match = ms.match("catch-up", load=LOAD, players=3, seed=2)
-    while match.table.round < 1:
-        match.play(match.legal_moves[0])
-    standings = list(match.standings)
-    assert match.table.seat == match.table.starter == standings.index(min(standings))
+    for finished in range(1, 5):
+        while match.view()["table"]["round"] <= finished:
+            match.play()
+        assert match.seat == 1 + match.scores.index(min(match.scores))
 
     told = str(ms.replay("catch-up", load=LOAD, seed=1))
     assert "house rule" in told

@@ -21,7 +21,7 @@ from tests.storage.runs import contents, numbers, rows_of
 SEARCH_IS_AS_RELEASED = find_strategy(find_game(CARDS), "search").version == 1
 REPLAYABLE = [name for name in RUNS if name != "simulate-search" or SEARCH_IS_AS_RELEASED]
 PLANNED_OTHERWISE = ["simulate-eight", "compare-retune", "balance", "balance-wide"]
-RESUMABLE = [name for name in REPLAYABLE if name not in PLANNED_OTHERWISE]
+RESUMABLE = [name for name in REPLAYABLE if name not in (*PLANNED_OTHERWISE, "skill")]
 PLAYED_AGAIN = "stored games were played again, and they came out the same"
 
 
@@ -65,11 +65,20 @@ def test_a_run_is_finished_and_extended_with_the_rows_of_an_unbroken_one(name, r
 def test_a_run_whose_plan_has_changed_is_refused_and_stays_whole(name, released, unpacked):
     cut, whole = released(f"{name}-cut"), released(name)
     before = contents(cut)
-    assert "meeplesim 1.0.0" in refusal("resume", cut)
+    with pytest.raises(ms.InputError, match=r"meeplesim 1\.0\.0"):
+        ms.resume(cut)
     assert contents(cut) == before
     assert not ms.report(whole, report="report.html").partial
     assert ms.export(whole, "rows.csv").rows == len(rows_of(whole))
     assert stored_digest(whole) == json.loads((unpacked / "rows.json").read_bytes())[name]["whole"]
+
+
+def test_a_run_of_skill_is_finished_and_gains_its_beginners(released):
+    resumed, whole = ms.resume(released("skill-cut"), workers=1), ms.load(released("skill"))
+    assert resumed.ladder.equals(whole.ladder)
+    assert resumed.variance.equals(whole.variance)
+    assert whole.beginners.empty
+    assert len(resumed.beginners) == 2 * whole.players
 
 
 def test_a_review_that_had_no_panel_opens_and_withholds_its_verdicts():

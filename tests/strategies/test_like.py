@@ -65,7 +65,7 @@ def test_a_number_in_a_rule_can_be_swept():
     assert scores((patient, {"cards_played": 0})).equals(scores("expert"))
     swept = ms.sweep(
         "cardcassonne",
-        "patient.cards_played=0,4",
+        vary="patient.cards_played=0,4",
         strategies=[patient, "expert"],
         games=400,
         seed=1,

@@ -115,3 +115,13 @@ def test_a_second_run_compiles_nothing():
     command = ("simulate", "cardcassonne", "-s", "greedy", "--games", 10)
     run_process(*command)
     assert run_process(*command).stderr == ""
+
+
+def test_a_games_own_metrics_are_split_by_strategy():
+    lineup = ["greedy", "expert"]
+    result = ms.simulate("cardcassonne", strategies=lineup, players=4, games=400, seed=1, rows=True)
+    cashed = result.game_metrics_by_strategy.query("metric == 'off_colour_cashed'")
+    tallies = result.rows.groupby("strategy", observed=True).sum(numeric_only=True)
+    shares = tallies["tally_off_colour_cashed"] / tallies["tally_off_colour_choices"]
+    assert cashed.set_index("strategy")["value"].to_dict() == pytest.approx(shares.to_dict())
+    assert shares["greedy"] == 1 > shares["expert"]

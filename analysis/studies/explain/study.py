@@ -335,7 +335,7 @@ def explain(
         The tables `tips`, `habits` and `sources`, and `strategy`, which follows all the tips.
 
     Example:
-        ms.explain("cardcassonne", "master", versus="expert", players=4).tips
+        ms.explain(game, "master", versus="expert", players=4).tips
     """
     own = {"strategy": strategy, "versus": versus, "tips": tips, "budget": budget}
     return Explanation._perform(game, own, **common)

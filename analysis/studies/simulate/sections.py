@@ -171,6 +171,23 @@ def _points(counts: Counts) -> list[ResultTable | Chart]:
     ]
 
 
+def _own_by_strategy(counts: Counts) -> ResultTable:
+    rows, readable = [], []
+    for summary in counts:
+        for entry in metrics.own_metrics(summary.setup):
+            for place, strategy in enumerate(summary.setup.labels):
+                if (measure := f"strategy_{place}_{entry.measure}") not in summary.moments:
+                    continue
+                value = summary.estimate(measure, *entry.index)
+                common = {"players": summary.setup.players, "strategy": strategy, "value": value}
+                rows.append({"metric": entry.metric, "of": entry.of, **common})
+                readable.append({"metric": entry.label, **common})
+    shown = side_by_side(readable, "strategy", "value")
+    title = "The game's own metrics, by strategy"
+    table = ResultTable("game_metrics_by_strategy", rows, title, shown_as=shown, in_terminal=False)
+    return without_zeros(table, "metric")
+
+
 def _metric_table(
     counts: Counts,
     name: str,
@@ -320,7 +337,9 @@ def sections(counts: Counts, changed: Sequence[str]) -> list[Section]:
         Section("Points", [*_points(counts), edges]),
         Section("How games unfold", [*_leads(counts), general]),
         Section(
-            f"Particular to {counts[0].setup.game.title}", [*_own_charts(counts), own], _NO_CAUSE
+            f"Particular to {counts[0].setup.game.title}",
+            [*_own_charts(counts), own, _own_by_strategy(counts)],
+            _NO_CAUSE,
         ),
     ]
     return [_with_own_sources(section, counts, changed) for section in found]

@@ -62,6 +62,7 @@ class Simulation(Study):
     leads = Tabled("After each round, or each tenth: how often the leader wins, and the last.")
     metrics = Tabled("The balance metrics that every game has.")
     game_metrics = Tabled("The game's own metrics.")
+    game_metrics_by_strategy = Tabled("With several strategies: those metrics for each.")
     deals = Value[int]("How many were played, each in every rotation.")
     decisions = Value[int]("The moves in all the games.")
 

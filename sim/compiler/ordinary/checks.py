@@ -144,7 +144,7 @@ class _CheckedLower(Lower):
 
     @cached_property
     def _masked(self) -> set[str]:
-        """The variables of which only some bits are used, as in a hash. They may overflow."""
+        """The variables that are only used under a constant mask, as in a hash, and may overflow."""
         uses: dict[str, list[Any]] = {}
         for inst in (inst for block in self.blocks.values() for inst in block.body):
             read = inst.value if isinstance(inst, ir.Assign) else inst
@@ -156,9 +156,10 @@ class _CheckedLower(Lower):
             if not isinstance(inst, ir.Assign):
                 return False
             passes_on = isinstance(inst.value, ir.Var) or _operation(inst.value) in _KEEP_LOW_BITS
-            return _operation(inst.value) is operator.and_ or (
-                passes_on and inst.target.name in masked
-            )
+            if _operation(inst.value) is operator.and_:
+                operands = (self.typeof(each.name) for each in inst.value.list_vars())
+                return any(getattr(each, "literal_value", -1) >= 0 for each in operands)
+            return passes_on and inst.target.name in masked
 
         masked: set[str] = set()
         while more := {name for name in uses.keys() - masked if all(map(keeps_masked, uses[name]))}:
@@ -347,4 +348,5 @@ class CheckAssigned(FunctionPass):
             ir.Assign(ir.Const(False, entry.loc), f, entry.loc) for f in flags.values()
         ]
         state.func_ir._definitions = build_definitions(blocks)
+        state.typingctx.refresh()  # so that it knows the functions that were made just now
         return True
