@@ -144,7 +144,7 @@ class _CheckedLower(Lower):
 
     @cached_property
     def _masked(self) -> set[str]:
-        """The variables that are only used under a constant mask, as in a hash, and may overflow."""
+        """The variables that are used only under a constant mask, as in a hash. They may wrap."""
         uses: dict[str, list[Any]] = {}
         for inst in (inst for block in self.blocks.values() for inst in block.body):
             read = inst.value if isinstance(inst, ir.Assign) else inst
