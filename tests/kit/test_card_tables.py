@@ -260,3 +260,9 @@ def test_a_cards_name_stays_text(garden):
     for page in (result.to_html(), ms.replay("garden", load="garden.py", seed=1).to_html()):
         assert "[red]$x^$" in page
         assert name not in page
+
+
+def test_a_subheading_or_a_footnote_is_no_card():
+    text = "name,count,cost\nFlowers,,\nRose,2,1\nOak,0,3\n* promos are left out\n"
+    Path("cards.csv").write_text(text, "utf-8")
+    assert ms.Cards(Path("cards.csv").absolute()).labels == ("Rose", "Oak")

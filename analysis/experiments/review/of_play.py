@@ -1,49 +1,35 @@
-"""The cards on how games go: who wins, what skill is worth, and whether it stays close."""
+"""The cards on how games go: what skill is worth, whether it stays close, and who played."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 from meeplesim._src.analysis.conduct.wording import with_players
 from meeplesim._src.analysis.experiments.review import notes
 from meeplesim._src.analysis.experiments.review.dossier import MOST_MARKS, Dossier, plainly
-from meeplesim._src.analysis.findings import metrics, sentences
-from meeplesim._src.analysis.findings.sentences import joined, players_text
+from meeplesim._src.analysis.experiments.review.of_seats import (
+    NOTABLE_GAP,
+    ON_INTERVALS,
+    chart_by_count,
+    with_count,
+)
+from meeplesim._src.analysis.findings import sentences
+from meeplesim._src.analysis.findings.sentences import players_text
 from meeplesim._src.analysis.output.cards import Card, Link, Status
 from meeplesim._src.analysis.output.charts import Intervals, Mark
 from meeplesim._src.analysis.panel import telling
 from meeplesim._src.analysis.panel.telling import whole_percent
-from meeplesim._src.analysis.stats.estimates import Estimate, percent
+from meeplesim._src.analysis.stats.estimates import percent
 from meeplesim._src.analysis.stats.summary import Summary
-from meeplesim._src.analysis.studies.skill.beginners import on_beginners
 from meeplesim._src.analysis.studies.skill.study import Skill
 
-NOTABLE_GAP = 0.03
-"""Between the best and the worst seat, team or role."""
-_NARROW = 0.04
-"""A win rate whose interval is no wider than this is settled."""
 _SELDOM = 0.1
 _OPEN, _DECIDED = 0.5, 0.7
 """How far the halfway leader is along the way from a fair share of the wins to all of them."""
-_ON_INTERVALS = (
-    "Each interval covers the figure at every one of the panel's tables, and the luck of the deal "
-    "beyond that. For a seat, it also covers what a player who attacked the panel won there."
-)
-
-
-def _by_count(
-    name: str, title: str, axis: str, values: Sequence[tuple[int, Estimate]]
-) -> Intervals:
-    marks = [Mark(players_text(players), each, "", 0) for players, each in values]
-    return Intervals(name, title, marks, axis)
 
 
 def _nearest(dossier: Dossier, counts: Sequence[Summary]) -> Summary:
     return min(counts, key=lambda each: abs(each.setup.players - dossier.notes.players))
-
-
-def _with(summary: Summary) -> str:
-    return f"With {players_text(summary.setup.players)}"
 
 
 def chance(dossier: Dossier) -> Iterator[Card]:
@@ -72,167 +58,13 @@ def chance(dossier: Dossier) -> Iterator[Card]:
         explanation="; ".join(f"{players_text(n)}: {each}" for n, each in found) + ".",
         advice=advice,
         command=dossier.command("To see which options move it", "compare", notes.OPTIONS, **own),
-        details=[_ON_INTERVALS, "Unless the game was solved, better play may do better still."],
+        details=[ON_INTERVALS, "Unless the game was solved, better play may do better still."],
         evidence=Link("Who wins", notes.SEATS),
-        chart=_by_count("chance", axis.capitalize(), axis, found),
+        chart=chart_by_count("chance", axis.capitalize(), axis, found),
         urgency=1,
     )
     doubt = dossier.doubt(dossier.notes.players)
     yield dossier.unsettled(card, doubt) if doubt and is_hopeless else card
-
-
-@dataclass(frozen=True)
-class _Fairness:
-    """The win rates of the seats, the teams or the roles at one player count."""
-
-    summary: Summary
-    names: list[str]
-    rates: list[Estimate]
-    gap: Estimate
-    fair: float
-    doubt: str
-    is_solved: bool
-
-    @property
-    def players(self) -> int:
-        return self.summary.setup.players
-
-    @property
-    def has_kingmaker(self) -> bool:
-        return self.is_solved and any(rate.high - rate.low > _NARROW for rate in self.rates)
-
-    @property
-    def status(self) -> Status:
-        """A whole interval lies between `fine` and `look`, so noise cannot swap them."""
-        if self.doubt or not self.gap.is_bounded:
-            return "unsettled"
-        if self.gap.low > NOTABLE_GAP or self.has_kingmaker:
-            return "look"
-        if self.gap.high < NOTABLE_GAP:
-            return "fine"
-        is_narrow = all(rate.high - rate.low <= _NARROW for rate in self.rates)
-        return "info" if is_narrow else "unsettled"
-
-    @property
-    def ends(self) -> tuple[int, int]:
-        """The best and the worst."""
-        order = sorted(range(len(self.rates)), key=lambda place: -self.rates[place].value)
-        return order[0], order[-1]
-
-    def in_words(self) -> str:
-        best, worst = self.ends
-        opening = f"{_with(self.summary)}{' and perfect play' if self.is_solved else ''}"
-        high, low = (whole_percent(self.rates[place].value) for place in self.ends)
-        if self.has_kingmaker:
-            return f"{opening}, a player who cannot gain anything decides which other player wins."
-        if self.gap.low <= 0:
-            span = f"about {high}" if high == low else f"between {low} and {high}"
-            return f"{opening}, each wins {span} of its games, and {percent(self.fair)} is fair."
-        return (
-            f"{opening}, {self.names[best]} wins {high} of its games and {self.names[worst]} wins "
-            f"{low}, where {percent(self.fair)} would be fair."
-        )
-
-    def in_figures(self) -> str:
-        each = [f"{name} wins {rate}" for name, rate in zip(self.names, self.rates, strict=True)]
-        return f"{_with(self.summary)}, {joined(each)}. The widest gap is {self.gap}."
-
-
-def _fairness(dossier: Dossier, summary: Summary, group: str, counts: int) -> _Fairness:
-    setup = summary.setup
-    read = {
-        "seat": metrics.seat_metrics,
-        "team": metrics.team_metrics,
-        "role": metrics.role_metrics,
-    }
-    entries = metrics.win_rates(read[group](setup))
-    inquiry = dossier.inquiries.get(setup.players)
-    return _Fairness(
-        summary,
-        names=[entry.of for entry in entries],
-        rates=[entry.estimate(summary) for entry in entries],
-        gap=summary.estimate(f"{group}_gap", comparisons=counts),
-        fair=summary.fair_share(f"{group}_win_rate"),
-        doubt=dossier.doubt(setup.players),
-        is_solved=bool(inquiry and inquiry.solution) and group != "role",
-    )
-
-
-def _advice_on_unfairness(dossier: Dossier, worst: _Fairness, group: str) -> dict[str, Any]:
-    best, last = (worst.names[place] for place in worst.ends)
-    if "seat_bonus" in worst.summary.setup.rules and group == "seat":
-        own = {"targets": "seats", "vary": "seat_bonus=0..20"}
-        command = dossier.command("To find a fair bonus", "balance", players=worst.players, **own)
-    else:
-        own = {"metrics": f"{group}_gap"}
-        label = "To see which options narrow the gap"
-        command = dossier.command(
-            label, "compare", notes.OPTIONS, players=worst.players, nudge=True, **own
-        )
-    advice = f"Try giving {last} a head start, or taking something from {best}."
-    if worst.has_kingmaker:
-        advice = "Try giving a player who cannot win something else to play for."
-    return {"advice": advice, "command": command}
-
-
-def _fairness_card(dossier: Dossier, found: Sequence[_Fairness], group: str, what: str) -> Card:
-    order = ["fine", "info", "unsettled", "look"]
-    worst = max(found, key=lambda each: (order.index(each.status), each.gap.low, each.gap.value))
-    alike = [each.players for each in found if each.status == worst.status]
-    where = "" if len(alike) == len(found) else f" {with_players(alike)}"
-    points = f"{100 * NOTABLE_GAP:g} points of win rate"
-    answers = {
-        "fine": f"Yes, to within {points}",
-        "info": f"Nearly: a small gap is possible{where}",
-        "look": f"Not{where}" if where else "No",
-    }
-    if len(found) > 1:
-        gaps = [(each.players, each.gap) for each in found]
-        chart = _by_count(what, f"The gap between the {what}", "best win rate minus worst", gaps)
-    else:
-        marks = [Mark(n, r, "", worst.fair) for n, r in zip(worst.names, worst.rates, strict=True)]
-        chart = Intervals(what, f"The {what}' win rates", marks[: 2 * MOST_MARKS], "win rate")
-    topic = "roles" if group == "role" else "seats"
-    card = Card(
-        topic=topic,
-        question=f"Are the {what} fair?",
-        status=worst.status,
-        answer=answers.get(worst.status, ""),
-        explanation=worst.in_words(),
-        advice="Nothing needs changing. A gap this small is hard to notice at a table.",
-        command=dossier.command("To try other players", "simulate", players="all"),
-        details=[
-            *(each.in_figures() for each in found),
-            f"It needs a look if the gap is shown to be over {points}. {_ON_INTERVALS}",
-        ],
-        evidence=Link("Roles" if group == "role" else "Who wins", notes.SEATS),
-        chart=replace(chart, name=topic),
-        urgency=1 + worst.gap.value if worst.gap.defined else 1,
-    )
-    if worst.status == "look":
-        return replace(card, **_advice_on_unfairness(dossier, worst, group))
-    if worst.status != "unsettled":
-        return card
-    reason = worst.doubt or "there were too few games"
-    if not worst.doubt and worst.gap.is_bounded:
-        low, high = (f"{100 * end:.0f}" for end in (worst.gap.low, worst.gap.high))
-        reason = f"the true gap could be anything from {low} to {high} points of win rate"
-    card = dossier.unsettled(card, reason, worst.players)
-    return replace(card, answer=f"Unsettled{where}")
-
-
-def sides(dossier: Dossier) -> Iterator[Card]:
-    if counts := [each for each in dossier.counts if sentences.on_seats(each)]:
-        groups = ["team" if each.setup.team_names else "seat" for each in counts]
-        found = [_fairness(dossier, s, g, len(counts)) for s, g in zip(counts, groups, strict=True)]
-        what = joined([f"{group}s" for group in sorted(set(groups))])
-        yield _fairness_card(dossier, found, groups[-1], what)
-
-
-def roles(dossier: Dossier) -> Iterator[Card]:
-    if counts := [each for each in dossier.counts if sentences.on_roles(each)]:
-        found = [_fairness(dossier, each, "role", len(counts)) for each in counts]
-        yield _fairness_card(dossier, found, "role", "roles")
 
 
 def skill(dossier: Dossier) -> Iterator[Card]:
@@ -283,38 +115,6 @@ def skill(dossier: Dossier) -> Iterator[Card]:
         yield dossier.unsettled(card, "there were too few games to show a difference")
 
 
-def beginners(dossier: Dossier) -> Iterator[Card]:
-    study = dossier.get(notes.SKILL, Skill)
-    for steady, erring in study._dials if study else ():
-        (summary,) = erring.summary
-        group = "team" if summary.setup.team_names else "seat"
-        found = replace(_fairness(dossier, summary, group, 1), doubt="", is_solved=False)
-        answers = {"fine": "Yes", "info": "Nearly: a small gap is possible", "look": "No"}
-        pairs = zip(found.names, found.rates, strict=True)
-        marks = [Mark(name, rate, "", found.fair) for name, rate in pairs]
-        card = Card(
-            topic="beginners",
-            question=f"Are the {group}s fair among beginners?",
-            status=found.status,
-            answer=answers.get(found.status, ""),
-            explanation=f"{found.in_words()} These beginners make a good player's second-best "
-            f"move at {percent(erring.purpose.mistakes)} of their choices.",
-            advice="Nothing needs changing. People make other mistakes, so watch for it in play.",
-            command=dossier.command("To see it at every player count", "skill", players="all"),
-            details=[plainly(on_beginners(steady, erring)), found.in_figures()],
-            evidence=Link("Beginners", notes.SKILL),
-            chart=Intervals("beginners", "Win rates among beginners", marks, "win rate"),
-        )
-        if found.status == "look":
-            best, worst = (found.names[place] for place in found.ends)
-            advice = f"In a first game, give {worst} a head start, or give it to the best player."
-            yield replace(card, advice=f"{advice} Give {best} to the newest.")
-        elif found.status == "unsettled":
-            yield dossier.unsettled(card, "there were too few different games")
-        else:
-            yield card
-
-
 def _decidedness(summary: Summary, comparisons: int) -> tuple[float, float]:
     fair = sentences.by_chance(summary)
     rate = summary.estimate("leader_wins", comparisons=comparisons)
@@ -343,9 +143,9 @@ def closeness(dossier: Dossier) -> Iterator[Card]:
         command=dossier.command(
             "To watch a game", "replay", notes.MOVES, players=players, pick=pick
         ),
-        details=[f"{_with(main)}: {sentences.on_endings(main)[0]}"],
+        details=[f"{with_count(main)}: {sentences.on_endings(main)[0]}"],
         evidence=Link("How games unfold", notes.SEATS),
-        chart=_by_count("closeness", "The winning margin", "points ahead", margins),
+        chart=chart_by_count("closeness", "The winning margin", "points ahead", margins),
     )
     if not counts:
         yield card
@@ -357,7 +157,7 @@ def closeness(dossier: Dossier) -> Iterator[Card]:
         for measure, series in (("leader_wins", "leader"), ("comeback_rate", "last"))
     ]
     explanation = (
-        f"{_with(main)}, whoever leads at halfway wins {whole_percent(leader.value)} of games"
+        f"{with_count(main)}, whoever leads at halfway wins {whole_percent(leader.value)} of games"
     )
     if last.defined:
         explanation += f", and whoever is last then wins {whole_percent(last.value)}"
@@ -367,7 +167,11 @@ def closeness(dossier: Dossier) -> Iterator[Card]:
         answer="The leader at halfway can still be caught",
         explanation=f"{explanation}. Chance would give {percent(sentences.by_chance(main))}.",
         details=[
-            *(f"{_with(each)}: {told}" for each in counts for told in sentences.on_leads(each)),
+            *(
+                f"{with_count(each)}: {told}"
+                for each in counts
+                for told in sentences.on_leads(each)
+            ),
             f"It needs a look if the leader's win rate is shown to be over {_DECIDED:.0%} of the "
             "way from chance to certainty.",
         ],

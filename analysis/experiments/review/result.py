@@ -6,7 +6,7 @@ from functools import cached_property
 from meeplesim._src.analysis.conduct.run import parsed
 from meeplesim._src.analysis.conduct.wording import players_heading, settings_text
 from meeplesim._src.analysis.experiments.result import PARTIAL, Experiments
-from meeplesim._src.analysis.experiments.review import notes, of_design, of_play
+from meeplesim._src.analysis.experiments.review import notes, of_design, of_play, of_seats
 from meeplesim._src.analysis.experiments.review.dossier import Dossier
 from meeplesim._src.analysis.experiments.review.notes import ReviewNotes
 from meeplesim._src.analysis.findings.players import about_players, figure_source
@@ -20,9 +20,9 @@ from meeplesim._src.analysis.studies.panel.study import PanelStudy
 
 _ASKED = [
     of_play.chance,
-    of_play.sides,
-    of_play.roles,
-    of_play.beginners,
+    of_seats.sides,
+    of_seats.roles,
+    of_seats.beginners,
     of_play.skill,
     of_play.closeness,
     of_design.routes,

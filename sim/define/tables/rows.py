@@ -222,7 +222,10 @@ def _body(lines: Sequence[Line], header: _Header) -> list[Line]:
         texts = [text_of(padded[place]) for place in headed]
         is_header = texts == [text_of(header.cells[place]) for place in headed]
         is_banner = len(texts) > 1 and len(set(texts)) == 1 and number_in(texts[0]) is None
-        if any(text_of(padded[place]) for place in header.places) and not (is_header or is_banner):
+        filled = [place for place in header.places if text_of(padded[place])]
+        # A subheading or a footnote. With no count, it could not put a card into the game.
+        is_remark = filled == [header.name] and header.count is not None and bool(header.columns)
+        if filled and not (is_header or is_banner or is_remark):
             body.append((number, padded))
     return body
 
