@@ -76,7 +76,7 @@ def users_strategies(game: Game) -> list[str]:
 def strategy_names(game: Game) -> list[str]:
     """Those that a name alone can seat: the ladder first, then the rest."""
     names = [name for name in _built_in_modules(game.original.name) if name not in LEARNED]
-    names += [*_users(game), *["master"] * bool(master_file(game))]
+    names += [*_users(game), *(["master"] if master_file(game) else [])]
     return list(dict.fromkeys([name for name in game.ladder if name in names] + names))
 
 

@@ -128,7 +128,7 @@ class Tuner:
     ) -> Entrant:
         """The best that `budget` games find. With `must_beat`, the entrant joins the play-off."""
         finalists = self._evolve(SearchSpace(entrant, params), budget * (1 - _PLAY_OFF_SHARE))
-        finalists = [entrant] * must_beat + finalists
+        finalists = ([entrant] if must_beat else []) + finalists
         return finalists[int(np.argmax(self._play(finalists, budget * _PLAY_OFF_SHARE, 0)))]
 
 

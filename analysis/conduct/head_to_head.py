@@ -42,4 +42,8 @@ def on_draws(setups: Sequence[Setup]) -> list[str]:
     if alone:
         better = "wins where the other loses" if alone[0].has_wins else "scores more"
         return [f"Without rivals, a strategy takes a deal if it {better}; else it is shared."]
-    return ["A game that nobody wins counts half to each."] * any(s.says_who_won for s in setups)
+    return (
+        ["A game that nobody wins counts half to each."]
+        if any(s.says_who_won for s in setups)
+        else []
+    )

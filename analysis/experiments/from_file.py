@@ -39,12 +39,14 @@ def _check_all(path: Path, entries: Sequence[Entry]) -> None:
             _check(entry.experiment, to_come)
         except InputError as error:
             line = entry.line_of(error)
-            whose = f" ([{entry.experiment.name}])" * (line >= entry.line)
+            whose = f" ([{entry.experiment.name}])" if line >= entry.line else ""
             faults[f"line {line}{whose}: {error}"] = None
         if saved := entry.experiment.arguments.get("save"):
             to_come.append(Path(saved).name)
     if faults:
-        more = [f"{len(faults) - _MOST_FAULTS_NAMED} more"] * (len(faults) > _MOST_FAULTS_NAMED)
+        more = (
+            [f"{len(faults) - _MOST_FAULTS_NAMED} more"] if len(faults) > _MOST_FAULTS_NAMED else []
+        )
         raise InputError(f"{path}, {'. Also '.join([*[*faults][:_MOST_FAULTS_NAMED], *more])}")
 
 

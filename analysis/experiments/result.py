@@ -76,9 +76,9 @@ class Experiments(Result):
         assumed = (sentence for chapter in chapters.values() for sentence in chapter.assumed)
         amount = f"{len(chapters)} {'study' if len(chapters) == 1 else 'studies'}"
         return Document(
-            title=index.title + " (partial results)" * index.partial,
+            title=index.title + (" (partial results)" if index.partial else ""),
             subtitle=f"{amount}, {counted(self._games, 'game')}; seed {index.seed}.",
-            warnings=[PARTIAL] * index.partial
+            warnings=([PARTIAL] if index.partial else [])
             + [f"{name}: {each}" for name, its in chapters.items() for each in its.warnings],
             findings=[
                 f"{name}: {each}" for name, its in chapters.items() for each in its.findings[:1]

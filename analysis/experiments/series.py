@@ -93,7 +93,7 @@ class Series:
                 result = experiment.perform(out=store, **self._means)
             except InputError as refusal:
                 return str(refusal)
-        self.played += [experiment.name] * store.has_advanced
+        self.played += [experiment.name] if store.has_advanced else []
         return result
 
     def _result(self, experiment: Experiment) -> Study:

@@ -80,7 +80,7 @@ class MetricEntry:
         of = self.of.replace("_", " ") if self.metric == "winners_edge" else self.of
         if self.of_what and folded(self.of_what) != folded(self.metric):
             of = f"{self.of_what}: {of}"
-        return self.words + f" ({of})" * bool(self.of)
+        return self.words + (f" ({of})" if self.of else "")
 
     @property
     def is_seat(self) -> bool:

@@ -68,4 +68,4 @@ def assumed_line(setups: Sequence[Setup]) -> list[str]:
 def skipped_warnings(skipped: Sequence[dict[str, Any]]) -> list[str]:
     warnings = [f"{skipped_text(entry)}." for entry in skipped[:_MOST_SKIPS_NAMED]]
     more = len(skipped) - len(warnings)
-    return warnings + [f"So are {more:,} more; --json lists them all."] * (more > 0)
+    return warnings + ([f"So are {more:,} more; --json lists them all."] if more > 0 else [])

@@ -218,7 +218,7 @@ def on_endings(summary: Summary) -> list[str]:
         points = _so_many(margin, "point") + (" a seat" if setup.teams else "")
         scores += f", and {first} is {points} ahead of the runner-up. "
         scores += f"The win is shared in {estimate('tie_rate')} of games"
-    rounds = f"{_so_many(estimate('rounds'), 'round')} and " * ("rounds" in setup.rules)
+    rounds = f"{_so_many(estimate('rounds'), 'round')} and " if "rounds" in setup.rules else ""
     return [f"{scores}.", f"A game lasts {rounds}{_so_many(estimate('turns'), 'turn')}."]
 
 
@@ -251,7 +251,7 @@ def on_sources(summary: Summary) -> list[str]:
     quoted = [summary.estimate("winners_edge", index) for index in range(len(sources))]
 
     def gains(tier: Sequence[int]) -> str:
-        equally = f", which are {EQUAL}" * (len(tier) > 1)
+        equally = f", which are {EQUAL}" if len(tier) > 1 else ""
         figures = joined([str(quoted[source]) for source in tier])
         return f"from {joined([sources[source] for source in tier])}{equally}: {figures} points"
 

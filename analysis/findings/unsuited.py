@@ -17,7 +17,7 @@ def unsuited_warnings(setups: Iterable[Setup]) -> list[str]:
         differences.setdefault(strategy.label, {}).update(dict.fromkeys(strategy.unsuited))
     warnings = []
     for label, (*names,) in differences.items():
-        more = [f"{len(names) - _MOST_NAMED} more"] * (len(names) > _MOST_NAMED)
+        more = [f"{len(names) - _MOST_NAMED} more"] if len(names) > _MOST_NAMED else []
         warnings.append(
             f"{label} was trained for other rules, which differ in "
             f"{joined([*names[:_MOST_NAMED], *more])}. It has not adapted, and may play badly; "

@@ -134,7 +134,8 @@ def rules(game: str | Game, **common: Unpack[TableArguments]) -> Listing:
     counts = ", ".join(str(each.players) for each in in_force)
     document = Document(
         found.title,
-        f"For {player_range(found)} players." + f" Values with {counts} players." * is_asked,
+        f"For {player_range(found)} players."
+        + (f" Values with {counts} players." if is_asked else ""),
         warnings=[
             f"Impossible with {s['players']} players: {s['reason']}." for s in request.skipped
         ],
@@ -196,5 +197,5 @@ def strategies(
     title = "Strategies" + (f" for {chosen[0].title}" if game is not None else "")
     footer = ["Seat one with -s NAME, or -s NAME:parameter=value,parameter=value"]
     footer += ["Seat a player that `train` saved with -s learned:file=NAME.npz"]
-    footer += ["See the parameters with: meeplesim strategies GAME"] * (game is None)
+    footer += ["See the parameters with: meeplesim strategies GAME"] if game is None else []
     return Listing(Document(title, sections=[Section(title, parts)], footer=footer))

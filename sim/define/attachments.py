@@ -126,7 +126,7 @@ class NumberArray(Attached):
 
     def accepts(self) -> str:
         return f"a .npy file, an array or a list of numbers, in {self.dimensions} dimension" + (
-            "s" * (self.dimensions > 1)
+            "s" if self.dimensions > 1 else ""
         )
 
     def default_text(self) -> str:

@@ -112,7 +112,12 @@ class Planner:
 
     def _fields(self, is_live: bool) -> dict[str, tuple[str, bool]]:
         inventory, layout = self.inventory, self.game.state_layout
-        by_seat = ["out", "eliminated", *inventory.points, *["role"] * bool(self.game.role_names)]
+        by_seat = [
+            "out",
+            "eliminated",
+            *inventory.points,
+            *(["role"] if self.game.role_names else []),
+        ]
         fields = dict.fromkeys(TABLE_FIELDS, ("table", False))
         fields |= dict.fromkeys(by_seat, ("table", True))
         fields |= {name: ("table", f.axes[:1] == (SEAT,)) for name, f in inventory.fields.items()}

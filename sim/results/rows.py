@@ -30,7 +30,7 @@ def column_names(setup: Setup) -> list[str]:
         *FIXED_COLUMNS,
         *(f"points_{source}" for source in setup.game.sources),
         *(column for tally in setup.game.tallies.items() for column in tally_columns(*tally)),
-        *["role"] * bool(setup.roles),
+        *(["role"] if setup.roles else []),
         *(f"standing_at_{100 * (n + 1) // (setup.stages + 1)}" for n in range(setup.stages)),
         *(f"standing_{number + 1}" for number in range(setup.rounds)),
     ]

@@ -39,7 +39,7 @@ def column_order(setups: Iterable[Setup]) -> list[str]:
     """The columns that the rows of these setups have between them."""
     setups = list(setups)
     names = ("win" if name == "won" else name for name in _columns(setups))
-    team = ["team"] * any(setup.team_names for setup in setups)
+    team = ["team"] if any(setup.team_names for setup in setups) else []
     return list(dict.fromkeys(["batch", "players", "game", "deal", "seat", *team, *names]))
 
 

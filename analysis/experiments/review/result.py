@@ -99,7 +99,8 @@ class Review(Experiments):
         played = [setup for study in self._studies.values() for setup in study._base_setups()]
         return replace(
             whole,
-            title=f"{self._index.title}: a review" + " (partial results)" * self._index.partial,
+            title=f"{self._index.title}: a review"
+            + (" (partial results)" if self._index.partial else ""),
             subtitle=self._subtitle(),
             warnings=self._warnings(),
             findings=[card.sentence for card in cards],

@@ -122,7 +122,7 @@ class Assumptions(Study):
         return claims_of(self._by_count) if self._option_of else []
 
     def _lead(self, players: int) -> str:
-        return f"{players_text(players)}: " * (len(self._by_count) > 1)
+        return f"{players_text(players)}: " if len(self._by_count) > 1 else ""
 
     def _heading(self) -> str:
         return f"what rests on assumed rules, {players_heading(self._base_setups())}"
@@ -165,7 +165,11 @@ class Assumptions(Study):
             is_rare = any(
                 all(e.verdict == "unchanged" for e in alike) for alike in by_name.values()
             )
-            rare = f" {rare_events(min(outcome.deals for outcome in self._by_count))}" * is_rare
+            rare = (
+                f" {rare_events(min(outcome.deals for outcome in self._by_count))}"
+                if is_rare
+                else ""
+            )
             yield f"No guess is found to matter for {joined(bounds)}.{rare}"
 
     def _findings(self) -> list[str]:

@@ -106,7 +106,7 @@ class Confirmation:
         if verdict == "met":
             if not change:
                 return "The rules as they are meet the target; nothing needs to change."
-            trained = ", with players trained for it" * self.arguments.retrain
+            trained = ", with players trained for it" if self.arguments.retrain else ""
             return f"{change} meets the target on fresh deals{trained}."
         found = change or "the rules as they are"
         if discord := self._on_discord(found):
@@ -133,7 +133,7 @@ class Confirmation:
     def _on_target(self, target: str, goals: Sequence[Goal]) -> str:
         first = goals[0]
         group = first.entry.measure.removesuffix("_win_rate")
-        whose = f"each {group}'s " * (target in EQUAL_SHARES)
+        whose = f"each {group}'s " if target in EQUAL_SHARES else ""
         subject = whose + (first.entry.metric.replace("_", " ") if goals[1:] else first.entry.label)
         was, now = ("They were", "are") if goals[1:] else ("It was", "is")
         figures = f"{was.split()[0]} {now} {self._figures(goals, 'after')}"

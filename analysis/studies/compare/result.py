@@ -160,7 +160,7 @@ class Comparison(Study):
         warnings, adapting = confounding_warnings(self._base_setups()), self._own.adapting
         warnings += sentences.on_reversals(self._evidence)
         if adapting is None or not self._notes.can_adapt:
-            return warnings + [NOTHING_TO_TUNE] * bool(adapting)
+            return warnings + ([NOTHING_TO_TUNE] if adapting else [])
         adapted = (
             (name + self._evidence.where([summary.setup.players]), summary, each.purpose.strategies)
             for each in self._first

@@ -47,7 +47,7 @@ def _panel(effects: Sequence[Effect], series: Callable[[Effect], str]) -> Interv
         effects[0].entry.name,
         as_title(effects[0].entry.label),
         [Mark(each.change, each.difference, series(each), 0) for each in effects],
-        "difference" + " (points)" * (effects[0].base.unit == "points"),
+        "difference" + (" (points)" if effects[0].base.unit == "points" else ""),
         band=min((each.threshold for each in effects if each.base.defined), default=0),
         band_label="negligible",
     )
@@ -228,7 +228,7 @@ def _changes(evidence: Evidence) -> ResultTable:
     for change in evidence.asked:
         for base, changed in evidence.summaries(change):
             before, setup = base.setup, changed.setup
-            sets = [f"game: {setup.game.name}"] * (setup.game.name != before.game.name) + [
+            sets = ([f"game: {setup.game.name}"] if setup.game.name != before.game.name else []) + [
                 f"{name} = {format_value(value).replace(',', ', ')}"
                 for name, value in setup.given.items()
                 if value != before.rules.get(name)

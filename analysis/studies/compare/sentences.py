@@ -155,7 +155,7 @@ def _on_change(evidence: Evidence, change: str) -> str:
 
 
 def _named(names: Sequence[str]) -> str:
-    more = [f"{len(names) - _MOST_NAMED} more"] * (len(names) > _MOST_NAMED)
+    more = [f"{len(names) - _MOST_NAMED} more"] if len(names) > _MOST_NAMED else []
     return joined([*names[:_MOST_NAMED], *more])
 
 

@@ -173,7 +173,7 @@ class Duel(Study):
     def _findings(self) -> list[str]:
         several = len(self._verdicts) > 1
         findings = [
-            f"{players_text(row['players'])}: " * several + self._sentence(row, outcome)
+            (f"{players_text(row['players'])}: " if several else "") + self._sentence(row, outcome)
             for row, outcome in zip(self._verdicts, self._outcomes, strict=True)
         ]
         alpha = self._own.alpha

@@ -104,7 +104,7 @@ def _picks(evidence: Evidence) -> ResultTable:
         rows,
         "Each card's pick rate and worth",
         "The pick rate is the share of the decisions at which it was one of several choices.",
-        hidden=["move"] * (len(splits) < 2),
+        hidden=["move"] if len(splits) < 2 else [],
         signed=["worth_points"],
         headings=_HEADINGS,
     )
@@ -149,7 +149,7 @@ def _held_table(name: str, title: str, holdings: Sequence[Held]) -> ResultTable:
 
 def _at_the_deal(evidence: Evidence) -> Section:
     def mark(each: Held, label: str) -> Mark:
-        series = f"{each.players} players" * (len(evidence.counts) > 1)
+        series = f"{each.players} players" if len(evidence.counts) > 1 else ""
         return Mark(label, each.estimate("win"), series, 0)
 
     cards = [each for each in evidence.holdings if each.is_card]
@@ -162,8 +162,10 @@ def _at_the_deal(evidence: Evidence) -> Section:
     ]
     marks = [mark(each, each.name) for each in cards]
     charts = (
-        [Intervals("cards", "What a card at the deal is worth", marks, _WORTH)] * bool(marks),
-        [Panels("hands", "What a hand at the deal is worth", panels[:_MOST_PANELS])] * bool(panels),
+        [Intervals("cards", "What a card at the deal is worth", marks, _WORTH)] if marks else [],
+        [Panels("hands", "What a hand at the deal is worth", panels[:_MOST_PANELS])]
+        if panels
+        else [],
     )
     intro = (
         "The win rate of the hands that have it, less that of the same seat's hands that lack it; "

@@ -119,9 +119,9 @@ def _on_second_level(evidence: Evidence, kinds: Sequence[Weighed]) -> Iterator[s
         and a.worth().value * b.worth().value < 0
     ]
     clauses = [
-        f"the verdict is the same for {_some(same)}" * bool(same),
+        f"the verdict is the same for {_some(same)}" if same else "",
         _some(other),
-        f"the worth changes sign for {_some(flipped, 3)}" * bool(flipped),
+        f"the worth changes sign for {_some(flipped, 3)}" if flipped else "",
     ]
     said = "; ".join(filter(None, clauses)) or "no worth is shown to change its sign"
     yield f"With {evidence.second_level} in every seat, {said}."
@@ -175,7 +175,7 @@ def _at_one_count(evidence: Evidence, players: int) -> Iterator[str]:
 def findings(evidence: Evidence) -> list[str]:
     several = len(evidence.counts) > 1
     return [
-        f"{players} players: " * several + sentence
+        (f"{players} players: " if several else "") + sentence
         for players in evidence.counts
         for sentence in _at_one_count(evidence, players)
     ]

@@ -132,7 +132,7 @@ class Moves(Study):
     def _warnings(self) -> list[str]:
         no_wins = "This game does not say when it is won, so only the worth in points tells."
         has_wins = all(setup.has_wins for setup in self._base_setups())
-        return [no_wins] * (not has_wins) + list(sentences.warnings(self._evidence))
+        return ([no_wins] if not has_wins else []) + list(sentences.warnings(self._evidence))
 
     def _closing_lines(self) -> list[str]:
         return [sentences.READING]

@@ -107,7 +107,7 @@ class Routes(Study):
 
     def _warnings(self) -> list[str]:
         luck = "The players come from one training, whose luck the intervals leave out."
-        return [f"{luck} Use more --repeats."] * (self._own.repeats == 1)
+        return [f"{luck} Use more --repeats."] if self._own.repeats == 1 else []
 
     def _findings(self) -> list[str]:
         several = len(self._by_count) > 1

@@ -156,8 +156,11 @@ def on_games(counts: Sequence[Summary]) -> Iterator[str]:
         yield f"Whoever is last at halfway wins {joined(list(rates))}."
     clauses = [
         f"with {players_text(each.setup.players)} a game lasts {turns} turns"
-        + f" and is won by {each.estimate('winning_margin')} points"
-        * (not (each.setup.is_cooperative or each.setup.says_who_won))
+        + (
+            f" and is won by {each.estimate('winning_margin')} points"
+            if not (each.setup.is_cooperative or each.setup.says_who_won)
+            else ""
+        )
         for each, turns in _ends(counts, "turns")
     ]
     yield "W" + "; ".join(clauses)[1:] + "."

@@ -99,9 +99,9 @@ def on_matchups(summary: Summary) -> list[str]:
 def _heat_map(summary: Summary, several: bool) -> Chart:
     setup, places = summary.setup, range(len(summary.setup.roles))
     return HeatMap(
-        "matchups" + f"_{setup.players}" * several,
+        "matchups" + (f"_{setup.players}" if several else ""),
         ("Pairs of roles" if setup.is_cooperative else "Match-ups")
-        + f", {setup.players} players" * several,
+        + (f", {setup.players} players" if several else ""),
         [[undefined("rate") if a == b else matchup(summary, a, b) for b in places] for a in places],
         setup.roles,
         setup.roles,

@@ -65,7 +65,9 @@ def _standings(counts: Counts, group: str, name: str, is_shown: bool) -> list[Re
     rows = list(_standing_rows(counts, group))
     entries = metrics.seat_metrics if group == "seat" else metrics.strategy_metrics
     rivalled = [s.setup.players for s in counts if metrics.win_rates(entries(s.setup))]
-    hidden = ["fair_share"] * (len(counts) == 1) if rivalled else ["win_rate", "fair_share"]
+    hidden = (
+        (["fair_share"] if len(counts) == 1 else []) if rivalled else ["win_rate", "fair_share"]
+    )
     readable = [
         {key: value for key, value in row.items() if key not in _QUANTILES}
         | {"fair_share": percent(row["fair_share"])}
@@ -91,8 +93,8 @@ def _standings(counts: Counts, group: str, name: str, is_shown: bool) -> list[Re
 
 def _distributions(counts: Counts) -> list[Chart]:
     charts: list[Chart] = []
-    for group in ["strategy"] * (len(counts[-1].setup.strategies) > 1) + ["seat"] * (
-        not counts[1:]
+    for group in (["strategy"] if len(counts[-1].setup.strategies) > 1 else []) + (
+        ["seat"] if not counts[1:] else []
     ):
         panels = {}
         for summary in counts:
@@ -166,7 +168,7 @@ def _points(counts: Counts) -> list[ResultTable | Chart]:
     title = "What separates winners from losers"
     return [
         _bars("points", "Where the points come from", marks, "mean points"),
-        *[_bars("winners_edge", title, edges, "winner's extra points")] * bool(edges),
+        *([_bars("winners_edge", title, edges, "winner's extra points")] if edges else []),
         table,
     ]
 
@@ -277,7 +279,11 @@ def _leads(counts: Counts) -> list[ResultTable | Chart]:
         "leads", rows, title, note, shown_as=ResultTable("", readable), in_terminal=False
     )
     charts = [by_count("leads", "How often a standing turns into a win", panels)] if rows else []
-    return [*charts, *[by_count("lead_size", "The size of the lead", sizes)] * has_stages, table]
+    return [
+        *charts,
+        *([by_count("lead_size", "The size of the lead", sizes)] if has_stages else []),
+        table,
+    ]
 
 
 def _own_charts(counts: Counts) -> Iterator[Chart]:
@@ -294,7 +300,7 @@ def _own_charts(counts: Counts) -> Iterator[Chart]:
         title = metric.name.replace("_", " ").capitalize()
         # Bars of what followed each choice read as advice, yet players choose by their position.
         is_after_a_choice = counts[0].setup.game.tallies.get(metric.per, 1) > 1
-        title += ", among those who chose so (no cause)" * is_after_a_choice
+        title += ", among those who chose so (no cause)" if is_after_a_choice else ""
         if marks:
             chart = _bars(metric.name, title, marks, axis, label_axis=metric.by_title)
             yield replace(chart, in_report=not is_after_a_choice)

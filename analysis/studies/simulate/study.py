@@ -143,7 +143,9 @@ class Simulation(Study):
             "In every game, all the seats had the same result. If the players win or lose "
             "together, give the game cooperative=True and a function won."
         )
-        return [together] * any(map(_seems_cooperative, self._summaries)) + self._on_precision()
+        return (
+            [together] if any(map(_seems_cooperative, self._summaries)) else []
+        ) + self._on_precision()
 
     def _on_precision(self) -> list[str]:
         precision = self._own.precision
@@ -162,7 +164,11 @@ class Simulation(Study):
             "with `train`, or try -s search."
         )
         first, *others = self._told()
-        return [first, *[aimless] * (setup.is_cooperative and setup.labels == ["random"]), *others]
+        return [
+            first,
+            *([aimless] if setup.is_cooperative and setup.labels == ["random"] else []),
+            *others,
+        ]
 
     def _told(self) -> list[str]:
         if len(self._summaries) == 1:

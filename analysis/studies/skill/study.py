@@ -44,7 +44,9 @@ _MOST_THINNING = 100
 
 def _rungs(conductor: Conductor, master: bool, search: bool) -> list[Entrant]:
     rungs = conductor.named_entrants or conductor.make_entrants(list(conductor.game.ladder))
-    rungs = rungs + conductor.make_entrants(["master"] * master + ["search"] * search)
+    rungs = rungs + conductor.make_entrants(
+        (["master"] if master else []) + (["search"] if search else [])
+    )
     labels = [rung.label for rung in rungs]
     for label in labels:
         if labels.count(label) > 1:
@@ -137,7 +139,7 @@ class _Step:
         shares, side = self.shares, "team" if self.setup.teams else "seat"
         if not shares["cards"].defined:
             return f"With {self.lineup}, every seat had the same score in every game."
-        causes = [f"the strategy {shares['strategy']}, "] * (len(self.labels) > 1)
+        causes = [f"the strategy {shares['strategy']}, "] if len(self.labels) > 1 else []
         score = "the score"
         if not self.setup.is_cooperative:
             causes.append(f"the seat {shares['seat']}, ")

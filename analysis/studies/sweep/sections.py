@@ -70,8 +70,8 @@ def _heat_maps(readings: Sequence[Reading], axes: Sequence[str]) -> Iterator[Cha
         cells, blank = {each.at: each.value for each in alike}, undefined(alike[0].value.unit)
         several = len(counts) > 1
         yield HeatMap(
-            entry.name + f"_{players}" * several,
-            as_title(entry.label) + f", {players_text(players)}" * several,
+            entry.name + (f"_{players}" if several else ""),
+            as_title(entry.label) + (f", {players_text(players)}" if several else ""),
             [[cells.get((x, y), blank) for x in columns] for y in reversed(rows)],
             [format_value(y) for y in reversed(rows)],
             [format_value(x) for x in columns],

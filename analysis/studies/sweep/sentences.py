@@ -27,14 +27,14 @@ def _clause(step: Step, axes: Sequence[str]) -> str:
     start, end = (f"{each.value} at {each.setting}" for each in (step.start, step.end))
     if not step.is_ordered:
         return f"depends on {axes[step.axis]}: it is {start} and {end}"
-    along = f" along {axes[step.axis]}" * (len(axes) > 1)
+    along = f" along {axes[step.axis]}" if len(axes) > 1 else ""
     way = "rises" if step.effect.difference.value > 0 else "falls"
     return f"{way}{along} from {start} to {end}"
 
 
 def _course(readings: Sequence[Reading], steps: Sequence[Step], axes: Sequence[str]) -> str:
     reach = max(r.value.high for r in readings) - min(r.value.low for r in readings)
-    trifle = " That is negligible." * (reach < negligible_size(readings[0].value))
+    trifle = " That is negligible." if reach < negligible_size(readings[0].value) else ""
     clauses = "; it ".join(_clause(step, axes) for step in steps)
     return f"{capitalised(in_words(readings[0].entry))} {clauses}.{trifle}"
 
@@ -75,7 +75,7 @@ def _at_one_count(metrics: Sequence[list[Reading]], axes: Sequence[str]) -> Iter
 def on_courses(readings: Sequence[Reading], axes: Sequence[str]) -> Iterator[str]:
     by_count = grouped(_by_metric(readings), lambda metric: metric[0].players)
     for players, metrics in by_count.items():
-        lead = f"{players_text(players)}: " * (len(by_count) > 1)
+        lead = f"{players_text(players)}: " if len(by_count) > 1 else ""
         yield from (lead + sentence for sentence in _at_one_count(metrics, axes))
 
 

@@ -218,7 +218,7 @@ class Sweep(Study):
     def _warnings(self) -> list[str]:
         warnings, adapting = confounding_warnings(self._base_setups()), self._own.adapting
         if adapting is None or not self._notes.can_adapt:
-            return warnings + [NOTHING_TO_TUNE] * bool(adapting)
+            return warnings + ([NOTHING_TO_TUNE] if adapting else [])
         cells = ((c.purpose.setting, c.summary[0], self._notes.labels) for c in self._first)
         return warnings + adapting_warnings(adapting, cells)
 

@@ -74,7 +74,7 @@ class Standings:
         shares = [self.share(best, other, self.comparisons) for other in closest]
         rivals = joined([self.names[other] for other in closest])
         is_slight = all(share.high < EVEN + NEGLIGIBLE_RATE for share in shares)
-        trifle = " That edge is negligible." * is_slight
+        trifle = " That edge is negligible." if is_slight else ""
         if len(others) == 1:
             return f"{name} beats {rivals}, with {shares[0]} of the wins.{trifle}"
         if len(closest) == 1:
@@ -92,8 +92,10 @@ class Standings:
         best, *level = Ranking.of(values, lambda a, b: gap(a, b).low > 0).contenders
         if level:
             names = joined([self.names[who] for who in (best, *level)])
-            rest = "; each of the others rates below one of them" * (
-                len(level) + 1 < len(self.names)
+            rest = (
+                "; each of the others rates below one of them"
+                if len(level) + 1 < len(self.names)
+                else ""
             )
             return f"No clear winner: the ratings of {names} are {EQUAL}{rest}."
         second, *_ = others = [other for other in self.ranking if other != best]
@@ -127,7 +129,7 @@ class Standings:
         each = [
             f"{self.names[who]} wins {self.chances[who]}" for who in self.ranking if self.chances
         ]
-        chances = [f"On its own, {joined(each)}."] * bool(each)
+        chances = [f"On its own, {joined(each)}."] if each else []
         return [self._on_the_best(), *chances, *(rings or self._on_misfit())]
 
     def warnings(self) -> list[str]:

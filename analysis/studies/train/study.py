@@ -247,7 +247,7 @@ class Training(Study):
         title = "The player in every seat" if setup.is_cooperative else title
         curves = {f"{players_text(players)}": points for players, points in series.items()}
         note = f"The gain is over {results[0]['opponents']} in its place, on the same deals."
-        hidden = ["opponents"] * setup.is_cooperative
+        hidden = ["opponents"] if setup.is_cooperative else []
         return [
             Section(
                 "Confirmation",

@@ -66,7 +66,9 @@ class _Confirmation:
             return f"No gain: the search came back to the values that {name} already has."
         does = f"wins {after} of its games" if setup.has_wins else f"scores {after}"
         rates = f"on fresh deals the tuned {name} {does}, and the untuned {before}"
-        rates += f" (fair share {percent(self.before.fair_share())})" * (not setup.is_cooperative)
+        rates += (
+            f" (fair share {percent(self.before.fair_share())})" if not setup.is_cooperative else ""
+        )
         if self.improved:
             trifle = f" That is negligible: under {sentences.NEGLIGIBLE}."
             is_slight = gain.is_share and gain.high < NEGLIGIBLE_RATE

@@ -53,7 +53,7 @@ class Columns:
             or name in {f"{k.name}.{a}" for k in game.kinds for a in k.arguments}
         ]
         found += [gauge for text in fields for gauge in gauges.all(text)]
-        named = {"_" * (g.name in _FIXED + _OUTCOME) + g.name: g for g in found}
+        named = {("_" if g.name in _FIXED + _OUTCOME else "") + g.name: g for g in found}
         self._game = game
         self._of_moves = {
             name: (gauge.by_move(game).astype(np.int32), gauge.labels)

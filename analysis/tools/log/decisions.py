@@ -87,7 +87,7 @@ def _from_run(directory: Any, number: int | None, games: Any, table: TableArgume
     stored = ((range(r.first_deal, r.first_deal + r.deals), r["score"]) for r in run.chunks(chosen))
     arguments = {"game": str(run.name), "batch": number, "games": games, "load": table.get("load")}
     several = f"This is batch 1 of {len(run.setups)}; --batch picks another."
-    warnings = [several] * (len(run.setups) > 1 and number is None)
+    warnings = [several] if len(run.setups) > 1 and number is None else []
     return _Games(request, batch, batch.deals_for(count), arguments, stored, warnings)
 
 

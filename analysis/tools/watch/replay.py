@@ -171,7 +171,7 @@ class Replay(Result):
             )
         findings = [outcome_sentence(match, self._names)] * match.over
         findings += [source.pick.sentence()] if source.pick else []
-        findings += ["These are the stored row's scores."] * bool(self._is_as_stored)
+        findings += ["These are the stored row's scores."] if self._is_as_stored else []
         which = f"game {source.number:,}" if source.number else f"deal {source.deal + 1:,}"
         view = "everything open" if self._viewer is None else f"as seat {self._viewer + 1} sees it"
         setups, command = [source.batch.setup], self._command

@@ -81,7 +81,7 @@ def _last_card(table: Table, rules: Rules, seat: int, colour: int) -> Piece:
 
 def _in_front_of(table: Table, me: Private | None, rules: Rules, seat: int) -> list[Zone]:
     opened = [colour for colour in range(COLOURS) if table.step[seat, colour]]
-    waiting = [_figure(seat, True)] * (table.researcher[seat] == NO_COLOUR)
+    waiting = [_figure(seat, True)] if table.researcher[seat] == NO_COLOUR else []
     waiting += [_figure(seat, False)] * table.adventurers_left[seat]
     held = table.artifacts[seat]
     return [
