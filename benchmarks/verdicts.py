@@ -97,11 +97,12 @@ def print_exploitabilities(names: list[str], seeds: range, workers: int | None) 
 @click.command(help=__doc__)
 @click.argument("names", nargs=-1, type=click.Choice(list(truths.GAMES)))
 @click.option("--seeds", default=5)
+@click.option("--first-seed", default=1)
 @click.option("--workers", type=int)
 @click.option("--part", type=click.Choice(["review", "train"]), default="review")
-def main(names: list[str], seeds: int, workers: int | None, part: str) -> None:
+def main(names: list[str], seeds: int, first_seed: int, workers: int | None, part: str) -> None:
     show = print_reviews if part == "review" else print_exploitabilities
-    show(list(names or truths.GAMES), range(1, seeds + 1), workers)
+    show(list(names or truths.GAMES), range(first_seed, first_seed + seeds), workers)
 
 
 if __name__ == "__main__":

@@ -137,6 +137,13 @@ class Cards(Axis):
         self._columns_with_axes.add(column)
         return Axis(column, self._values(column))
 
+    def meet(self, axis: Axis) -> None:
+        """Let a column's words index along an axis that has the same words in the same order."""
+        labels = tuple(label.lower() for label in axis.labels)
+        for column, words in self.vocabularies.items():
+            if tuple(word for word in words if word != NO_WORD) == labels:
+                self._columns_with_axes.add(column)
+
     def _stored_as(self, column: str) -> Any:
         if column == "count":  # the kit's own code reads the counts, as 32 bits
             return np.int32

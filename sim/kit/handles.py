@@ -143,9 +143,10 @@ class PileInPlay(Handle):
 
 
 def _entry(index: int, length: int) -> int:
-    if not -length <= whole(index) < length:
+    place = whole(index)
+    if not -length <= place < length:
         raise IndexError("there is no pile at that index")
-    return whole(index + length * (index < 0))
+    return place + length * (place < 0)
 
 
 @dataclass(frozen=True, slots=True)

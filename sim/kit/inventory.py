@@ -118,7 +118,12 @@ class Inventory:
 
     def all_options(self) -> dict[str, Option]:
         options = dict(self.options)
+        axes = [axis for each in self.fields.values() for axis in each.axes]
+        axes += [axis for each in self.piles.values() for axis in each.axes]
+        axes += [each.axis for each in self.fields.values() if isinstance(each, OneOf | SetOf)]
         for holder, cards in self.cards.items():
+            for axis in axes:
+                cards.meet(axis)
             cells = cards.options(holder)
             for name in options.keys() & cells.keys():
                 raise InputError(f"two tables both have {name}; give each card its own name")

@@ -108,11 +108,12 @@ def recipe_for(
     if goes_on:  # smaller steps, so that the player does not begin by forgetting
         recipe = replace(recipe, learning_rate=0.0015, exploration=(0.1, 0.06))
     if decisions_a_game < _SHORT_GAME:
-        recipe = replace(recipe, win_share=(0.5, 1), noise=1.0)
-        if len(rules.sides) > 1:
-            recipe = replace(recipe, magnet_pull=0.5)
-        else:  # there is nobody to keep guessing
+        recipe = replace(recipe, win_share=(0.5, 1))
+        if len(rules.sides) == 1:  # there is nobody to keep guessing
             recipe = replace(recipe, noise=0.0)
+        elif rules.game.leaves("private") or rules.game.leaves("hidden"):
+            # Without secrets there is no bluffing, and the pull would only slow the learning.
+            recipe = replace(recipe, magnet_pull=0.5, noise=1.0)
     elif has_teacher and decisions_a_game >= _LONG_GAME:
         # One move's effect on the win is too faint to learn from. So the learner goes by the lead,
         # looks further ahead, and tries more, in more and smaller steps.

@@ -47,7 +47,11 @@ def test_it_trains_a_panel_and_finds_what_was_planted(review):
     assert "paint" not in found.answer["options"].lower()
     assert found.answer["assumed"] == "Yes, on head start"
     assert all(found.advice) and not any("±" in each for each in found.detail)
-    assert all(abs(review.seats.win_rate - 1 / review.seats.players) < review.seats.win_rate_ci)
+    assert (
+        (1 / review.seats.players)
+        .between(review.seats.win_rate_low, review.seats.win_rate_high)
+        .all()
+    )
 
 
 def test_changed_rules_are_played_by_retrained_players(review):
@@ -84,7 +88,7 @@ def test_the_first_screen_has_the_main_cards_and_each_links_to_its_evidence(revi
     with opened(Path(folder, "report.html"), width=1280) as page:
         box = page.locator(".card").first.bounding_box()
         assert box["y"] + box["height"] < 900
-        assert page.locator(".card").count() == len(review.verdicts) == 8
+        assert page.locator(".card").count() == len(review.verdicts) == 9
         for link in page.locator(".card a").all():
             link.click()
             assert page.locator(":target").is_visible()

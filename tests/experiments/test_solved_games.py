@@ -15,7 +15,8 @@ def status(review, topic):
 @pytest.mark.slow
 def test_a_game_of_guessing_gets_its_true_value_and_no_gate_is_dead():
     review = ms.review(siege.GAME, budget="1M", seed=1)
-    assert truths.covers_truth("siege", review) and review.seats.win_rate_ci.max() < 0.03
+    assert truths.covers_truth("siege", review)
+    assert (review.seats.win_rate_high - review.seats.win_rate_low).max() < 0.06
     assert status(review, "seats") == "look" and set(review.moves.verdict) == {"used"}
 
 

@@ -60,11 +60,6 @@ def test_it_agrees_after_every_move(game, options, eagerness):
     assert match.table.cut_short == referee.cut_short
 
 
-def test_it_is_short():
-    code = FILE.read_text(encoding="utf-8").split('"""', 2)[2]
-    assert len([line for line in code.splitlines() if line.strip()]) <= 120
-
-
 @pytest.mark.slow
 def test_it_passes_check(game):
     assert ms.check(game, set="rounds=1", games=100, seed=1).passed

@@ -23,7 +23,7 @@ def test_it_passes_check(name):
 def test_the_orchid_is_too_strong():
     garden = trained("garden", 3)
     moves = ms.moves(**garden | {"games": 3000}, kinds="plant by card", second_level="none").moves
-    assert list(moves[moves.verdict == "dominant"].kind) == ["plant(card=Orchid)"]
+    assert list(moves[moves.verdict == "relied on"].kind) == ["plant(card=Orchid)"]
     aim = {"targets": "orchid_wins=35%", "tolerance": "3%", "budget": 20_000}
     mended = ms.balance(**garden, **aim, vary="Orchid.points=1..9")
     assert mended.verdict == "met"

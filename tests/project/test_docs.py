@@ -11,6 +11,7 @@ from nbclient import NotebookClient
 
 from docs.generate import filled_in
 from meeplesim._src.analysis.conduct.study import Study
+from meeplesim._src.analysis.studies.panel.study import PanelStudy
 from tests.command_line import ROOT, run
 from tests.storage.test_cluster import new_farm
 
@@ -20,12 +21,20 @@ ADDRESS = "tcp://HOST:8786"
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
 
 
+def trains_or_searches(study, own):
+    if study._command in ("compare", "sweep", "assumptions", "moves"):
+        return any(map(own.get, ("retune", "retrain", "challenge", "budget")))
+    return "budget" in own
+
+
 @pytest.fixture
 def small_studies(monkeypatch):
     perform = Study._perform.__func__
 
     def perform_small(cls, game, own, /, **given):
-        if "budget" in own and (own.get("retune", True) or own.get("retrain")):
+        if cls is PanelStudy:
+            own = own | {"budget": dict.fromkeys(own["budget"], 200)}
+        elif trains_or_searches(cls, own):
             own = own | {"budget": 300} | ({"repeats": 2} if "repeats" in own else {})
         return perform(cls, game, own, **given | {"games": 120})
 
