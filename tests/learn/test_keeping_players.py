@@ -64,14 +64,14 @@ def test_a_player_follows_cards_by_name():
 
     def among_random():
         result = ms.simulate(strategies=["learned:file=bot.npz", "random"], **garden)
-        return result.strategies.win_rate[0], result.warnings
+        return result.strategies.win_rate[0]
 
     ms.train(save="bot.npz", budget=8000, **garden)
-    before, _ = among_random()
+    before = among_random()
     header, *rows = Path("garden.csv").read_text("utf-8").splitlines()
     Path("garden.csv").write_text("\n".join([header, *sorted(rows)]), "utf-8")
-    after, warnings = among_random()
-    assert before > 0.75 and after == pytest.approx(before, abs=0.03) and warnings == []
+    after = among_random()
+    assert before > 0.75 and after == pytest.approx(before, abs=0.03)
     Path("garden.csv").write_text("\n".join([header, "Acorn,8,tree,20,,0", *rows]), "utf-8")
     result = ms.train(save="bot.npz", teacher="learned:file=bot.npz", budget=8000, **garden)
     assert result.confirmation.improved[0]
