@@ -217,6 +217,8 @@ class Court:
             )
             has_alternative = instead > max(_ANOTHER_ROUTE * usual, _gains(points) / 3)
             return "dominant" if has_alternative and not self._loses(seeker.result) else "necessary"
+        if seeker and seeker.points[source] == points[source] == 0:
+            return "never scored"
         if seeker and seeker.points[source] > _REACHED * _gains(seeker.points):
             return "dead" if self._loses(seeker.result) else "unused"
         return finding.verdict

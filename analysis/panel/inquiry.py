@@ -14,6 +14,7 @@ Verdict: TypeAlias = Literal[
     "dead",
     "unsettled",
     "never a choice",
+    "never scored",
     "a cost",
 ]
 Aim: TypeAlias = Literal["use", "always", "avoid"]
@@ -27,6 +28,7 @@ MEANINGS: dict[Verdict, str] = {
     "dead": "good players leave it alone, and a player trained to use it still loses",
     "unsettled": "the panel is too easy to beat for its habits to count",
     "never a choice": "it was never one of several options",
+    "never scored": "nobody scored from it, not even a player trained to seek it",
     "a cost": "it takes points away",
 }
 FAR_FROM_SOUND = 0.1

@@ -12,7 +12,7 @@ TRADES = {"game": "trades", "load": trades.__file__, "seed": 1, "workers": 1}
 
 @pytest.mark.slow
 def test_a_route_that_is_always_worse_is_dead_and_the_better_one_dominant():
-    result = ms.routes(players=3, budget=6000, repeats=2, lean=4, games=10_000, **TRADES)
+    result = ms.routes(players=3, budget=6000, repeats=3, lean=4, games=10_000, **TRADES)
     rows = result.routes.set_index("source")
     assert rows.verdict["mining"] == "dead" and rows.win_rate_high["mining"] < 0.25
     assert rows.verdict["farming"] == "dominant" and rows.verdict["inheritance"] == "viable"

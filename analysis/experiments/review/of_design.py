@@ -46,7 +46,7 @@ def _judged(
     card = replace(
         card,
         details=[
-            *evidence("dominant", "dead", "unused", "necessary", "unsettled"),
+            *evidence("dominant", "dead", "unused", "necessary", "never scored", "unsettled"),
             telling.SOLVED if inquiry.solution and not is_source else telling.meanings(findings),
         ],
     )
@@ -83,7 +83,7 @@ def routes(dossier: Dossier) -> Iterator[Card]:
     inquiry = dossier.inquiries.get(dossier.notes.players)
     if not (inquiry and inquiry.sources):
         return
-    gains = sorted((each for each in inquiry.sources if each.share >= 0), key=lambda e: -e.share)
+    gains = sorted((each for each in inquiry.sources if each.share > 0), key=lambda e: -e.share)
     shares = [f"{whole_percent(each.share)} from {source_name(each.name)}" for each in gains]
     card = Card(
         topic="routes",

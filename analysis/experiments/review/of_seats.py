@@ -177,7 +177,10 @@ def _fairness_card(dossier: Dossier, found: Sequence[_Fairness], group: str, wha
         low, high = (f"{100 * end:.0f}" for end in (worst.gap.low, worst.gap.high))
         reason = f"the true gap could be anything from {low} to {high} points of win rate"
     card = dossier.unsettled(card, reason, worst.players)
-    return replace(card, answer=f"Unsettled{where}")
+    explanation = card.explanation
+    if uneven := [each for each in found if each.status != "unsettled" and each.gap.low > 0]:
+        explanation += f" {max(uneven, key=lambda each: each.gap.value).in_words()}"
+    return replace(card, answer=f"Unsettled{where}", explanation=explanation)
 
 
 def sides(dossier: Dossier) -> Iterator[Card]:
