@@ -270,5 +270,9 @@ class Study(Result):
             seed=self._common.seed,
             command=command,
             about_players=about_players(played),
-            source=figure_source(played, self._games, changed_rules(self._run)),
+            source=figure_source(self._depicted(played), self._games, changed_rules(self._run)),
         )
+
+    def _depicted(self, played: list[Setup]) -> list[Setup]:
+        """The setups whose players the figures' captions name."""
+        return played

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Sequence
 from meeplesim._src.analysis.findings.sentences import counted, joined, players_text
 from meeplesim._src.sim.results.setup import Setup
 
+PANEL = "the panel"
+"""The label of a panel's voters, when their games are summarised as those of one strategy."""
 _MOST_NAMED = 4
 _HOW_THEY_PLAY = {
     "random": "random moves",
@@ -48,5 +50,7 @@ def figure_source(setups: Sequence[Setup], games: int, changed: Sequence[str] = 
         title += f" ({', '.join(changed)})"
     names = _names(setups)
     who = ", ".join(names) if len(names) <= _MOST_NAMED else f"{len(names)} strategies"
+    if setups[0].labels == [PANEL]:
+        who = PANEL
     counts = players_text(sorted(setup.players for setup in setups))
     return f"{title}, {counts}. {counted(games, 'game')} by computer players ({who})."

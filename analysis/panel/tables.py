@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from itertools import product
 from typing import ClassVar
 
+from meeplesim._src.analysis.findings.players import PANEL
 from meeplesim._src.analysis.panel.inquiry import Inquiry
 from meeplesim._src.analysis.panel.workshop import affordable_games
 from meeplesim._src.analysis.stats.estimates import Estimate
@@ -18,7 +19,7 @@ from meeplesim._src.sim.play.jobs import Job, Tag
 from meeplesim._src.sim.play.seating import Seatings, rotations
 from meeplesim._src.sim.results.rows import Rows
 
-PANEL, MIXED = "the panel", "mixed tables"
+MIXED = "mixed tables"
 _MOST_SEATINGS = 300
 _SHARED_MISTAKES = 0.005
 """Room in a seat's win rate for small mistakes that all the voters make and no attacker finds."""

@@ -73,7 +73,10 @@ def test_a_middle_seat_that_depends_on_a_guess_is_named(tmp_path):
     result = of_dice("assumptions", load=tmp_path / "guessed.py")
     assert row(result.claims, finding="seat 2 wins under its fair share").verdict == "depends"
     assert row(result.claims, finding="seat 3 wins under its fair share").verdict == "holds"
-    assert row(result.claims, finding="winners gain most from other").verdict == "holds"
+    assert (
+        row(result.claims, finding="winners gain most from the scoring of “other”").verdict
+        == "holds"
+    )
     assert next(each for each in result.findings if "depends on bonus" in each).startswith("Seat 2")
 
 

@@ -123,7 +123,7 @@ def test_a_finding_that_a_guess_overturns_is_named(tmp_path):
     source = (EXAMPLES / "lantern_market.py").read_text(encoding="utf-8")
     file.write_text(source.replace("ms.Integer(1, 0, 10, help=", guess), encoding="utf-8")
     claims = ms.assumptions("lantern-market", load=file, games=5000, seed=1).claims
-    found = row(claims, finding="winners gain most from lanterns")
+    found = row(claims, finding="winners gain most from the scoring of “lanterns”")
     assert (found.verdict, found.depends_on) == ("depends", ["savings=10"])
 
 

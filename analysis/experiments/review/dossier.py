@@ -12,6 +12,7 @@ from meeplesim._src.analysis.experiments.review.notes import (
     TRAINED,
     ReviewNotes,
 )
+from meeplesim._src.analysis.findings.players import figure_source
 from meeplesim._src.analysis.findings.sentences import joined
 from meeplesim._src.analysis.output.cards import Card, Command
 from meeplesim._src.analysis.panel.inquiry import Inquiry
@@ -66,6 +67,11 @@ class Dossier:
         """Why the games at this count cannot stand for the game, or else nothing."""
         return self.inquiries[players].doubt if self.inquiries else _BEFORE_PANELS
 
+    def panel_source(self, inquiry: Inquiry) -> str:
+        """The caption of a figure that comes from the panel's trials at one player count."""
+        setup = next(each.setup for each in self.counts if each.setup.players == inquiry.players)
+        return figure_source([setup], inquiry.games)
+
     def command(self, label: str, command: str, like: str = "", **own: Any) -> Command:
         """One to run next, under the review's rules, with the player of the study named `like`."""
         common = self.studies[SEATS]._common
@@ -90,7 +96,7 @@ class Dossier:
             advice += " Write a strategy that plays as you would, and compare it with others."
             command = self.command("To rank strategies", "tournament")
         else:
-            more = f"{budget:,} games, four times this one's," if budget else "a panel of players"
+            more = "four times the budget" if budget else "a panel of players"
             advice += f" A review with {more} may settle it."
             own = {"players": players, "budget": budget}
             command = self.command("To try to settle it", "review", SEATS, **own)

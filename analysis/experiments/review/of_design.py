@@ -50,6 +50,8 @@ def _judged(
             telling.SOLVED if inquiry.solution and not is_source else telling.meanings(findings),
         ],
     )
+    if card.chart:
+        card = replace(card, chart=replace(card.chart, source=dossier.panel_source(inquiry)))
     if inquiry.doubt:
         return dossier.unsettled(card, inquiry.doubt)
     if not _having(findings, "dominant", "dead"):
@@ -59,7 +61,7 @@ def _judged(
                 status="info",
                 answer=f"No, but good players do without {few(unused)}",
                 explanation=" ".join(evidence("unused")[:_MOST_TOLD]),
-                advice=f"Keep {few(unused)} unless playtests agree: using it is not shown to lose.",
+                advice=f"Do not cut {few(unused)} on this evidence. See whether people use it.",
             )
         return card
     answers, advice = [], []
@@ -129,7 +131,7 @@ def moves(dossier: Dossier) -> Iterator[Card]:
     study = dossier.get(notes.MOVES, Moves)
     if not (study or (inquiry and inquiry.moves)):
         return
-    label = "To put every neglected move on trial"
+    label = "To weigh each move, and test any that seems useless"
     card = Card(
         topic="moves",
         question="Is any move or card too strong, or not worth using?",
@@ -146,7 +148,10 @@ def moves(dossier: Dossier) -> Iterator[Card]:
     choices = [each for each in inquiry.moves if each.verdict != "never a choice"]
     notable = _having(choices, "dominant", "dead", "unused")
     drawn = notable + [each for each in choices if each not in notable]
-    explanation = f"Good players use each of the {counted(len(choices), 'kind')} of move."
+    explanation = (
+        f"Good players use each of the {counted(len(choices), 'kind')} of move that they can "
+        "choose from, and none crowds out the others."
+    )
     if inquiry.solution:
         explanation = "With perfect play, no kind of move is always best, and none is always worse."
     elif inquiry.doubt or not choices:
@@ -156,7 +161,7 @@ def moves(dossier: Dossier) -> Iterator[Card]:
         explanation=explanation,
         evidence=Link(telling.MOVES_ON_TRIAL, notes.SEATS),
         chart=telling.shares_chart(
-            "moves", "How often a move is chosen", drawn[:MOST_MARKS], "share of its chances"
+            "moves", "How often some moves are chosen", drawn[:MOST_MARKS], "when on offer"
         ),
     )
     card = _judged(dossier, card, inquiry, inquiry.moves, is_source=False)
@@ -201,14 +206,13 @@ def _in_figures(effect: Effect, changed: Changed) -> str:
 
 
 def _sizes(name: str, effects: Sequence[Effect], changed: Changed) -> Intervals:
-    """Of the effects that are in the same unit as the first."""
-    alike = [each for each in effects if each.difference.unit == effects[0].difference.unit]
+    """Of the effects that are on the same metric as the first."""
+    alike = [each for each in effects if each.entry == effects[0].entry]
     marks = [
         Mark(change_in_words(*changed[each.change], label=True), each.difference, "", 0)
         for each in alike[:MOST_MARKS]
     ]
-    axis = "change in the rate that it moves most" if alike[0].base.is_share else "change"
-    return Intervals(name, "What each change moves most", marks, axis)
+    return Intervals(name, "The largest effects", marks, f"change in {in_words(alike[0].entry)}")
 
 
 def _option_of(effect: Effect, changed: Changed) -> str:
@@ -253,7 +257,7 @@ def options(dossier: Dossier) -> Iterator[Card]:
     yield replace(
         card,
         answer=joined(names[: _MOST_TOLD + 1]).capitalize() if names[0].islower() else few(names),
-        explanation=" ".join(_told(each, changed) for each in effects[:_MOST_TOLD]),
+        explanation=f"{_told(effects[0], changed)} These games were played by {player_of(study)}.",
         advice=f"To change how the game feels, start with {names[0]}, and take small steps.",
         command=_sweep(dossier, effects[0], changed),
         details=[
@@ -281,7 +285,7 @@ def assumed(dossier: Dossier) -> Iterator[Card]:
         status="info",
         answer="Some figures do, but not who wins" if moved else "Nothing that was measured",
         explanation=_told(moved[0], changed) if moved else f"It tried {tried}.",
-        advice="If you own the game, put its printed values in a file for --rules.",
+        advice="If you own the game, put its printed values in a rules file, and review it again.",
         command=dossier.command("To start a rules file", "rules", toml=True),
         details=[
             *(_in_figures(each, changed) for each in effects[:MOST_MARKS]),
@@ -298,7 +302,11 @@ def assumed(dossier: Dossier) -> Iterator[Card]:
     for claim in overturned[:1]:
         guess, other = next(iter(claim.contrary.items()))
         change = change_in_words(*changed[guess])
+        explanation = (
+            f"No source gives this rule, so we guessed it. With our guess, when {player_of(study)} "
+            f"plays, {claim.text}. After changing {change}, {other}."
+        )
         card = replace(
-            card, explanation=f"As assumed, {claim.text}. After changing {change}, {other}."
+            card, explanation=explanation, evidence=Link("What holds", notes.ASSUMPTIONS)
         )
     yield card

@@ -79,12 +79,14 @@ def skill(dossier: Dossier) -> Iterator[Card]:
         explanation = plainly(step.on_wins())
         if step.win_rate.is_share:
             explanation = (
-                f"Against {weaker}, {better} wins {whole_percent(step.win_rate.value)} of its "
-                f"games, where {percent(step.fair_share)} would be a fair share."
+                f"In one seat, with {weaker} in the others, {better} wins "
+                f"{whole_percent(step.win_rate.value)} of its games, where "
+                f"{percent(step.fair_share)} would be a fair share."
             )
     if (cards := top.shares["cards"]).defined:
         explanation += (
-            f" The deal explains {whole_percent(max(cards.value, 0))} of the differences in score."
+            f" The luck of the deal explains {whole_percent(max(cards.value, 0))} of the variation "
+            "in their scores."
         )
     marks = [
         Mark(step.lineup.replace(notes.TRAINED, "trained"), step.win_rate, "", step.fair_share)
@@ -102,7 +104,7 @@ def skill(dossier: Dossier) -> Iterator[Card]:
         ),
         details=[plainly(step.on_wins()).replace("One the ", "One ") for step in steps],
         evidence=Link("Skill", notes.SKILL),
-        chart=Intervals("skill", "Each player among weaker ones", marks, "win rate"),
+        chart=Intervals("skill", "Each player among weaker ones", marks, "win rate", "fair share"),
     )
     if shown:
         yield card
@@ -151,6 +153,7 @@ def closeness(dossier: Dossier) -> Iterator[Card]:
         yield card
         return
     leader, last = main.estimate("leader_wins"), main.estimate("comeback_rate")
+    too_often = sentences.by_chance(main) + _DECIDED * (1 - sentences.by_chance(main))
     marks = [
         Mark(players_text(s.setup.players), s.estimate(measure), series, sentences.by_chance(s))
         for s in counts
@@ -160,7 +163,7 @@ def closeness(dossier: Dossier) -> Iterator[Card]:
         f"{with_count(main)}, whoever leads at halfway wins {whole_percent(leader.value)} of games"
     )
     if last.defined:
-        explanation += f", and whoever is last then wins {whole_percent(last.value)}"
+        explanation += f", and whoever is last at halfway wins {whole_percent(last.value)}"
     card = replace(
         card,
         status="fine" if all(high < _OPEN for _, high in ends.values()) else "info",
@@ -172,8 +175,8 @@ def closeness(dossier: Dossier) -> Iterator[Card]:
                 for each in counts
                 for told in sentences.on_leads(each)
             ),
-            f"It needs a look if the leader's win rate is shown to be over {_DECIDED:.0%} of the "
-            "way from chance to certainty.",
+            f"{with_count(main)}, it needs a look if the leader is shown to win over "
+            f"{whole_percent(too_often)} of games.",
         ],
         chart=Intervals("closeness", "Who wins, by place at halfway", marks, "win rate", "chance"),
     )
@@ -195,10 +198,10 @@ def soundness(dossier: Dossier) -> Iterator[Card]:
     if not (inquiries := list(dossier.inquiries.values())):
         return
     doubted = [each for each in inquiries if each.doubt]
-    told = doubted[0] if doubted else dossier.inquiries[dossier.notes.players]
+    told = (doubted or [max(inquiries, key=lambda e: e.attack.gain.value if e.attack else -1)])[0]
     against = "master" if "master" in told.voters else None
     own: dict[str, Any] = {"players": told.players, "against": against, "save": "bot.npz"}
-    answer = "Yes, no attack on them gained much"
+    answer = "Yes, they are hard to exploit"
     if told.solution:
         answer = "Yes, the game was solved exactly"
     elif not told.attack:
@@ -209,7 +212,7 @@ def soundness(dossier: Dossier) -> Iterator[Card]:
         status="fine" if told.attack or told.solution else "info",
         answer=answer,
         explanation=f"With {players_text(told.players)}: {telling.on_panel(told)}",
-        advice="If you know a strong way to play, write it as a strategy. It will join the panel.",
+        advice="If you know a strong way to play, add it as a computer player with -s.",
         command=dossier.command("To train a player for longer", "train", **own),
         details=[f"With {players_text(e.players)}: {telling.on_panel(e)}" for e in inquiries],
         evidence=Link(telling.THE_PANEL, notes.SEATS),

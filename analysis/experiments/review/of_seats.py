@@ -8,6 +8,7 @@ from meeplesim._src.analysis.conduct.wording import with_players
 from meeplesim._src.analysis.experiments.review import notes
 from meeplesim._src.analysis.experiments.review.dossier import MOST_MARKS, Dossier, plainly
 from meeplesim._src.analysis.findings import metrics, sentences
+from meeplesim._src.analysis.findings.players import figure_source
 from meeplesim._src.analysis.findings.sentences import joined, players_text
 from meeplesim._src.analysis.output.cards import Card, Link, Status
 from meeplesim._src.analysis.output.charts import Intervals, Mark
@@ -22,8 +23,9 @@ NOTABLE_GAP = 0.03
 _NARROW = 0.04
 """A win rate whose interval is no wider than this is settled."""
 ON_INTERVALS = (
-    "Each interval covers the figure at every one of the panel's tables, and the luck of the deal "
-    "beyond that. For a seat, it also covers what a player who attacked the panel won there."
+    "Each interval covers the figure whichever of the panel's players sit at the table, and the "
+    "luck of the deal beyond that. A seat's interval also covers what a player won there who was "
+    "trained to exploit the others."
 )
 
 
@@ -82,9 +84,10 @@ class _Fairness:
         high, low = (whole_percent(self.rates[place].value) for place in self.ends)
         if self.has_kingmaker:
             return f"{opening}, a player who cannot gain anything decides which other player wins."
-        if self.gap.low <= 0:
-            span = f"about {high}" if high == low else f"between {low} and {high}"
-            return f"{opening}, each wins {span} of its games, and {percent(self.fair)} is fair."
+        if high == low:
+            return (
+                f"{opening}, each wins about {high} of its games, and {percent(self.fair)} is fair."
+            )
         return (
             f"{opening}, {self.names[best]} wins {high} of its games and {self.names[worst]} wins "
             f"{low}, where {percent(self.fair)} would be fair."
@@ -132,6 +135,10 @@ def _advice_on_unfairness(dossier: Dossier, worst: _Fairness, group: str) -> dic
     return {"advice": advice, "command": command}
 
 
+def _nearly(found: _Fairness) -> str:
+    return "Nearly: there is a small gap" if found.gap.low > 0 else "Nearly: a gap is possible"
+
+
 def _fairness_card(dossier: Dossier, found: Sequence[_Fairness], group: str, what: str) -> Card:
     order = ["fine", "info", "unsettled", "look"]
     worst = max(found, key=lambda each: (order.index(each.status), each.gap.low, each.gap.value))
@@ -140,7 +147,7 @@ def _fairness_card(dossier: Dossier, found: Sequence[_Fairness], group: str, wha
     points = f"{100 * NOTABLE_GAP:g} points of win rate"
     answers = {
         "fine": f"Yes, to within {points}",
-        "info": f"Nearly: a small gap is possible{where}",
+        "info": _nearly(worst) + where,
         "look": f"Not{where}" if where else "No",
     }
     if len(found) > 1:
@@ -179,7 +186,8 @@ def _fairness_card(dossier: Dossier, found: Sequence[_Fairness], group: str, wha
     card = dossier.unsettled(card, reason, worst.players)
     explanation = card.explanation
     if uneven := [each for each in found if each.status != "unsettled" and each.gap.low > 0]:
-        explanation += f" {max(uneven, key=lambda each: each.gap.value).in_words()}"
+        edges = [f"{each.names[each.ends[0]]} with {players_text(each.players)}" for each in uneven]
+        explanation += f" A small but real edge goes to {joined(edges)}."
     return replace(card, answer=f"Unsettled{where}", explanation=explanation)
 
 
@@ -203,7 +211,7 @@ def beginners(dossier: Dossier) -> Iterator[Card]:
         (summary,) = erring.summary
         group = "team" if summary.setup.team_names else "seat"
         found = replace(_fairness(dossier, summary, group, 1), doubt="", is_solved=False)
-        answers = {"fine": "Yes", "info": "Nearly: a small gap is possible", "look": "No"}
+        answers = {"fine": "Yes", "info": _nearly(found), "look": "No"}
         pairs = zip(found.names, found.rates, strict=True)
         marks = [Mark(name, rate, "", found.fair) for name, rate in pairs]
         card = Card(
@@ -217,7 +225,14 @@ def beginners(dossier: Dossier) -> Iterator[Card]:
             command=dossier.command("To see it at every player count", "skill", players="all"),
             details=[plainly(on_beginners(steady, erring)), found.in_figures()],
             evidence=Link("Beginners", notes.SKILL),
-            chart=Intervals("beginners", "Win rates among beginners", marks, "win rate"),
+            chart=Intervals(
+                "beginners",
+                "Win rates among beginners",
+                marks,
+                "win rate",
+                "fair share",
+                source=figure_source([summary.setup], summary.games),
+            ),
         )
         if found.status == "look":
             best, worst = (found.names[place] for place in found.ends)

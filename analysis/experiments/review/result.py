@@ -18,6 +18,10 @@ from meeplesim._src.analysis.output.members import Tabled
 from meeplesim._src.analysis.output.tables import ResultTable
 from meeplesim._src.analysis.studies.panel.study import PanelStudy
 
+_ON_THE_PANEL = (
+    "The panel is the strongest of them, with others that taught themselves separately. A card "
+    "that names a weaker player can have other figures than the rest."
+)
 _ASKED = [
     of_play.chance,
     of_seats.sides,
@@ -111,6 +115,6 @@ class Review(Experiments):
                 *whole.footer,
             ],
             cards=cards,
-            about_players=about_players(played) if played else "",
+            about_players=f"{about_players(played)} {_ON_THE_PANEL}" if played else "",
             source=figure_source(played, self._games) if played else "",
         )

@@ -75,7 +75,7 @@ def _on_win_rate(entry: MetricEntry, summary: Summary, comparisons: int) -> _Ans
 def _on_sources(summary: Summary, comparisons: int) -> _Answer | None:
     best, *level = summary.ranking("winners_edge", comparisons).contenders
     source = summary.setup.game.sources[best].replace("_", " ")
-    return None if level else _Answer(f"winners gain most from {source}")
+    return None if level else _Answer(f"winners gain most from the scoring of “{source}”")
 
 
 def _questions(setup: Setup) -> Iterator[Question]:

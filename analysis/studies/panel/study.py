@@ -185,6 +185,9 @@ class PanelStudy(Simulation):
         table = ResultTable("by_table", rows, shown_as=ResultTable("", wide), in_terminal=False)
         return Section(BY_TABLE, [table], intro)
 
+    def _depicted(self, played: list[Setup]) -> list[Setup]:
+        return [summary.setup for summary in self._summaries]
+
     def _sections(self) -> list[Section]:
         inquiries = list(self._inquiries.values())
         first, *others = super()._sections()
