@@ -17,7 +17,10 @@ def test_a_game_of_guessing_gets_its_true_value_and_no_gate_is_dead():
     review = ms.review(siege.GAME, budget="1M", seed=1)
     assert truths.covers_truth("siege", review)
     assert (review.seats.win_rate_high - review.seats.win_rate_low).max() < 0.06
-    assert status(review, "seats") == "look" and set(review.moves.verdict) == {"used"}
+    assert status(review, "seats") == "look"
+    gates = review.moves[review.moves.kind.str.contains("gate")]
+    assert len(gates) >= 3 and set(gates.verdict) == {"used"}
+    assert not truths.false_verdicts("siege", review)
 
 
 @pytest.mark.slow

@@ -100,6 +100,7 @@ def test_a_checker_accepts_the_manual_and_flags_mistakes(desk, errors_in):
 def test_help_explains_every_argument(name):
     function = getattr(ms, name)
     explained = re.findall(r"`(\w+)`", function.__doc__)
+    explained += re.findall(r"^ +(\w+): ", function.__doc__, re.MULTILINE)  # under Args
     assert [each for each in argument_names(function) if each not in explained] == []
 
 
