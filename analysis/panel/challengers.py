@@ -25,6 +25,9 @@ SLIGHT_LOSS = 0.01
 HEAVY_LOSS = 0.2
 """The first is in win rate, and the second is a share of what the panel wins."""
 CLEAR_GAIN = 0.05
+COST_OF_A_DEAD_MOVE = 0.03
+"""A challenger has to make its move in most games. If the move is right only now and then, that
+costs it a little, so a little is not enough to call the move dead."""
 _STANDS_OUT = 2
 """Going without a dominant move costs so many times as much as going without any other."""
 _ALL_IN = 5.0
@@ -173,7 +176,9 @@ class Court:
             trials = _trials_of(each.name, tallies)
             if each in suspects:
                 verdicts[each] = "dominant" if self._loses_heavily(trials[0].result) else "used"
-            elif each in neglected and all(self._loses(trial.result) for trial in trials):
+            elif each in neglected and all(
+                self._floor.exceeds(trial.result, COST_OF_A_DEAD_MOVE) for trial in trials
+            ):
                 verdicts[each] = "dead"
             rate = fmean([usage.pick_rate for usage in usages[each]] or [0])
             findings.append(Finding(each.name, rate, verdicts[each], trials))
