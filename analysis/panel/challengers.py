@@ -91,12 +91,15 @@ class Court:
         purpose = f"{challenge.aim} {challenge.subject}"
         player = workshop.train(purpose, self._start, budget.challenger, self._voters, goal)
         games = 2 * budget.measuring
-        if challenge.aim == "use" and goal.habit:
-            # It picks its own moments, unless it has not learned to make the move at all.
-            tally = workshop.measure(purpose, player, self._voters, games, None, [goal.habit.moves])
-            if usages_of(tally)[0].share_of_games > MOST:
-                return player, tally
-        return player, workshop.measure(purpose, player, self._voters, games, goal.habit)
+        if not (challenge.aim == "use" and goal.habit):
+            return player, workshop.measure(purpose, player, self._voters, games, goal.habit)
+        # It picks its own moments, unless it has not learned to make the move at all.
+        tally = workshop.measure(purpose, player, self._voters, games, None, [goal.habit.moves])
+        if usages_of(tally)[0].share_of_games <= MOST:
+            tally = workshop.measure(purpose, player, self._voters, games, goal.habit)
+        # Training can spoil a player, which says nothing about the move. So a voter tries it too.
+        untrained = workshop.measure(purpose, self._voters[0], self._voters, games, goal.habit)
+        return player, max(tally, untrained, key=lambda each: each.result.value)
 
     def _tried(self, challenges: Sequence[_Challenge]) -> dict[tuple[str, Aim], Tally]:
         results = self._workshop.side_by_side(self._try, challenges, "Training challengers")

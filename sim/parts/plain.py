@@ -98,11 +98,14 @@ def _read_by_expression(frame: FrameType) -> Iterator[Any]:
     """The values that the expression which a frame is working out names. Its literals are sets."""
     steps = [step for step in dis.get_instructions(frame.f_code) if step.positions]
     spans = {
-        step: ((at.lineno or 0, at.col_offset or 0), (at.end_lineno or 0, at.end_col_offset or 0))
+        step.offset: (
+            (at.lineno or 0, at.col_offset or 0),
+            (at.end_lineno or 0, at.end_col_offset or 0),
+        )
         for step in steps
         if (at := step.positions)
     }
-    start, end = spans[[step for step in steps if step.offset <= frame.f_lasti][-1]]
+    start, end = spans[max(offset for offset in spans if offset <= frame.f_lasti)]
     for step in (each for each in steps if start <= spans[each][0] and spans[each][1] <= end):
         parts = step.argval if isinstance(step.argval, tuple | frozenset) else [step.argval]
         texts = {each for each in parts if isinstance(each, str)}
