@@ -106,7 +106,8 @@ def _read_by_expression(frame: FrameType) -> Iterator[Any]:
         if (at := step.positions)
     }
     start, end = spans[max(offset for offset in spans if offset <= frame.f_lasti)]
-    for step in (each for each in steps if start <= spans[each][0] and spans[each][1] <= end):
+    within = {offset for offset, (first, last) in spans.items() if start <= first and last <= end}
+    for step in (each for each in steps if each.offset in within):
         parts = step.argval if isinstance(step.argval, tuple | frozenset) else [step.argval]
         texts = {each for each in parts if isinstance(each, str)}
         if step.opcode in dis.hasconst:
