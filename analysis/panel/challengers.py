@@ -18,6 +18,8 @@ from meeplesim._src.sim.learn.trainer import Goal
 
 RARE_PICK, RARE_GAME = 0.02, 0.1
 """A move is neglected if every voter is under both: of its chances, and of its games."""
+SHUNNED = 0.02
+"""A move can be dead only if every voter makes it in less than this share of its games."""
 RARE_POINTS = 0.01
 MOST = 0.5
 """A move may be dominant if it is picked more often than this, and a source if it gives more."""
@@ -131,6 +133,12 @@ class Court:
     def _avoiding(self, moves: frozenset[int]) -> Habit:
         return Habit(frozenset(range(self._workshop.rules.game.moves)) - moves)
 
+    def _is_dead(self, usages: Sequence[Usage], trials: Sequence[Trial]) -> bool:
+        """A move that a voter makes now and then may be kept for the right moment."""
+        is_shunned = all(usage.share_of_games < SHUNNED for usage in usages)
+        does_lose = (self._floor.exceeds(trial.result, COST_OF_A_DEAD_MOVE) for trial in trials)
+        return is_shunned and all(does_lose)
+
     def _stands_out(self, suspect: MoveSet, choices: Sequence[MoveSet]) -> bool:
         """Whether a ban on it costs far more than a ban on any move of the same sort."""
         others = [each for each in choices if each.family == suspect.family and each != suspect]
@@ -179,9 +187,7 @@ class Court:
             trials = _trials_of(each.name, tallies)
             if each in suspects:
                 verdicts[each] = "dominant" if self._loses_heavily(trials[0].result) else "used"
-            elif each in neglected and all(
-                self._floor.exceeds(trial.result, COST_OF_A_DEAD_MOVE) for trial in trials
-            ):
+            elif each in neglected and self._is_dead(usages[each], trials):
                 verdicts[each] = "dead"
             rate = fmean([usage.pick_rate for usage in usages[each]] or [0])
             findings.append(Finding(each.name, rate, verdicts[each], trials))
