@@ -16,6 +16,6 @@ if __name__ == "__main__":
             ms.review("cardcassonne", seed=1, budget=next(iter(sys.argv[1:]), None), report=report)
         )
         with opened(report, width=1280) as page:
-            box = page.locator("nav").bounding_box()
+            box = page.locator(".card").nth(4).bounding_box()  # the last of the second row
             clip = {"x": 0, "y": 0, "width": 1280, "height": box["y"] + box["height"] + 10}
             page.screenshot(path=PICTURE, clip=clip, full_page=True)
