@@ -32,7 +32,7 @@ def test_a_move_that_only_leaders_are_offered_wins_often_and_yet_is_harmful():
     assert row.win_rate_when_taken_low > 0.5
     assert row.worth_high < 0 and holds(row, "worth", -true_gain(3, {BOAST: WORK}))
     assert holds(row, "worth_points", -true_gain(3, {BOAST: WORK}, of=2))
-    assert (row.verdict, row.offered, row.by_stand_in) == ("harmful", row.taken, 0)
+    assert (row.verdict, row.offered) == ("harmful", row.taken)
     assert any("not because of it" in finding for finding in result.findings)
 
 
@@ -73,15 +73,12 @@ def test_a_card_is_not_credited_with_the_luck_of_the_seat_that_gets_it():
     assert holds(rows.loc["gem"], "held", 0.25)
 
 
-def test_a_strategy_that_ignores_the_bar_gets_a_stand_in_and_is_flagged():
-    by_chance = weighed("boast", strategies="proud:stubborn=1")
-    row = by_chance.moves.iloc[0]
-    assert row.by_stand_in == row.replaced == row.taken and row.rough
-    assert "no second choice" in by_chance.warnings[0]
-    at_random = np.mean([-true_gain(3, {BOAST: move}) for move in (WORK, NAP, REST)])
-    assert holds(row, "worth", at_random)
-    helped = weighed("boast", strategies="proud:stubborn=1", stand_in="proud").moves.iloc[0]
-    assert helped.worth == weighed("boast").moves.iloc[0].worth
+def test_a_strategy_that_ignores_the_bar_gets_no_worth():
+    stubborn = weighed("boast", strategies="proud:stubborn=1")
+    row = stubborn.moves.iloc[0]
+    assert row.verdict == "not measured"
+    assert np.isnan(row.worth)
+    assert "no second choice" in stubborn.warnings[0]
 
 
 def test_where_nothing_else_is_legal_the_move_stands_and_is_counted():

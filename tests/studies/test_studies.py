@@ -218,3 +218,11 @@ def test_every_study_copes_with_a_single_deal(command):
     assert not re.search(r"\b(nan|inf)\b", repr(result))
     claims = r"\b(raises|lowers|rises|falls|beats|does best|does worst|is stronger|Tuning gains)\b"
     assert not re.search(claims, " ".join(result.findings))
+
+
+def test_skill_gives_the_seats_among_beginners_also_with_more_rungs_than_seats():
+    ladder = ["random", "greedy", "expert"]
+    result = ms.skill(CARDS, strategies=ladder, players=2, games=400, seed=1)
+    rates = result.beginners.groupby("mistakes")["win_rate"]
+    assert rates.sum().to_dict() == pytest.approx({0: 1, 0.3: 1})
+    assert rates.first().nunique() == 2

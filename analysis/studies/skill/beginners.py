@@ -26,7 +26,9 @@ _MOST_EFFORT = 1000
 def dial_jobs(conductor: Conductor, rules: Rules, rungs: Sequence[Entrant]) -> list[Job[Dial]]:
     """The top rung as it is, and as a beginner. There are none if the seats are not rivals."""
     quick = [each for each in rungs if each.strategy.effort(each.values) < _MOST_EFFORT]
-    if not quick or is_random(quick[-1]) or not _sides(conductor.batch(rules).setup):
+    if not quick or is_random(quick[-1]):
+        return []
+    if not _sides(conductor.batch(rules, quick[-1:]).setup):
         return []
     advice = make_advice(mistakes=BEGINNERS_MISTAKES)
     beginner = Advised.of(rules.game, quick[-1], advice, plain=conductor.plain)

@@ -213,9 +213,9 @@ class Skill(Study):
         climbs = [self._lead(step) + step.on_wins() for step in self._steps if step.labels[1:]]
         return [
             *(climbs or ["The ladder has one rung. Add --search, or name more with -s."]),
+            *(on_beginners(*each) for each in self._dials),
             *(self._lead(step) + step.on_shares() for step in tops),
             "These shares depend on the line-up: a wider gap in skill leaves less to other causes.",
-            *(on_beginners(*each) for each in self._dials),
         ]
 
     def _ladder(self) -> Section:
