@@ -211,3 +211,13 @@ def test_a_users_game_in_a_folder_reaches_a_worker(farm):
     arguments = {"load": "house", "strategies": "greedy", "games": 100, "seed": 1}
     remote = ms.simulate("house", scheduler=farm.client, **arguments)
     assert numbers(remote) == numbers(ms.simulate("house", **arguments))
+
+
+def test_a_strategy_with_advice_reaches_a_worker(farm):
+    def too_soon(view, move):
+        return view.table.cards_played[view.table.seat] < 3 and ms.cardcassonne.is_claim(move)
+
+    advised = ms.like("greedy", never=[too_soon], prefer="claim(row_points>=25)", mistakes=0.1)
+    asked = {"strategies": [advised, "greedy"], "games": 200, "seed": 1, "rows": True}
+    there = ms.simulate("cardcassonne", scheduler=farm.address, **asked)
+    assert there.rows.equals(ms.simulate("cardcassonne", **asked).rows)

@@ -1,5 +1,7 @@
 """Strategies with advice, and what helps to write one in Python."""
 
+from pathlib import Path
+
 import pytest
 
 import meeplesim as ms
@@ -143,3 +145,14 @@ def test_a_strategy_can_ask_another_and_read_its_move(plain):
     claims = log.query("kind == 'claim'")
     assert set(claims["row"]) == {"blue", "yellow", "green"}
     assert claims["cards_played"].min() == 2
+
+
+def test_an_experiment_file_can_tune_a_number_in_a_rule():
+    Path("list.toml").write_text(
+        'game = "cardcassonne"\nseed = 1\n[tune]\nstrategies = "greedy"\nbudget = 8000\n'
+        'games = 2000\nstrategy = "greedy:prefer=[claim(row_cards>=2)]"\nvary = "row_cards=1..9"\n',
+        encoding="utf-8",
+    )
+    tuning = ms.run("list.toml")["tune"]
+    assert tuning.confirmation["improved"][0]
+    assert tuning.parameters["after"][0] > 2
