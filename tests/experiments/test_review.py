@@ -24,7 +24,7 @@ def folder(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def review(folder):
-    return ms.review(budget="400k", out=folder, **TRADES)
+    return ms.review(budget="1M", out=folder, **TRADES)
 
 
 def verdicts(result):
@@ -80,7 +80,7 @@ def test_each_command_that_it_suggests_is_accepted(review):
 
 def test_its_folder_is_loaded_and_nothing_is_played_again(review, folder, no_figures):
     assert ms.load(folder).findings == review.findings
-    again = ms.review(budget="400k", out=shutil.copytree(folder, "copy"), **TRADES | {"seed": None})
+    again = ms.review(budget="1M", out=shutil.copytree(folder, "copy"), **TRADES | {"seed": None})
     assert again.findings == review.findings and not again.contents.played.any()
 
 
