@@ -1,11 +1,19 @@
 """Cardcassonne's baseline. Its numbers stay the same under every option."""
 
 from meeplesim._src.sim.games import cardcassonne as cc
-from meeplesim._src.sim.toolkit import is_legal, only_if, random_member, strategy, with_most
+from meeplesim._src.sim.toolkit import (
+    all_below,
+    is_legal,
+    only_if,
+    random_member,
+    strategy,
+    with_most,
+)
 
 WORTH_CLAIMING = 30
 JOKER_OR_OFF_COLOUR = 10
 ANY_OTHER_CARD = 5
+ALL_COLOURS = all_below(cc.COLOURS)
 
 
 def _worth(view: cc.View, row: int) -> int:
@@ -22,8 +30,14 @@ def _claimable_rows(view: cc.View) -> int:
     return rows
 
 
+def _is_time_to_claim(view: cc.View) -> bool:
+    """It looks at all the rows, which is quicker than finding those that it may claim."""
+    _, worth = with_most(view, ALL_COLOURS, _worth)
+    return worth >= WORTH_CLAIMING or not cc.may_lay(view)
+
+
 def _take_turn(view: cc.View) -> int:
-    if cc.has_meeple(view.table, view.table.seat):
+    if cc.has_meeple(view.table, view.table.seat) and _is_time_to_claim(view):
         best_rows, worth = with_most(view, _claimable_rows(view), _worth)
         if worth >= WORTH_CLAIMING or not cc.may_lay(view):
             return cc.claim(random_member(view.rng, best_rows))
