@@ -236,8 +236,8 @@ def beginners(dossier: Dossier) -> Iterator[Card]:
         )
         if found.status == "look":
             best, worst = (found.names[place] for place in found.ends)
-            advice = f"In a first game, give {worst} a head start, or give it to the best player."
-            yield replace(card, advice=f"{advice} Give {best} to the newest.")
+            advice = f"Let the newest player take {best}, and the most experienced take {worst}."
+            yield replace(card, advice=advice)
         elif found.status == "unsettled":
             yield dossier.unsettled(card, "there were too few different games")
         else:
