@@ -32,7 +32,7 @@ _SECONDS_BETWEEN_LOOKS = 0.1
 
 def effort_of(entrant: Entrant) -> float:
     """The rough cost of its decisions, against a heuristic's."""
-    effort = float(entrant.strategy.effort(entrant.values))
+    effort = float(entrant.effort)
     return effort * _PYTHON_EFFORT if entrant.uses_python else effort
 
 

@@ -125,6 +125,11 @@ class Entrant:
         return values
 
     @property
+    def effort(self) -> float:
+        """The rough cost of its decisions, against a heuristic's."""
+        return self.strategy.effort(self.values)
+
+    @property
     def origin(self) -> Strategy:
         """The declared strategy that its label names."""
         return self.strategy

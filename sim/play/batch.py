@@ -59,7 +59,7 @@ class Batch:
     @property
     def effort(self) -> float:
         """The rough cost of the slowest strategy, against a heuristic's."""
-        return max(entrant.strategy.effort(entrant.values) for entrant in self.entrants)
+        return max(entrant.effort for entrant in self.entrants)
 
     @property
     def chunk_deals(self) -> int:

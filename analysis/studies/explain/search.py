@@ -64,7 +64,7 @@ class TipSearch:
         batch = challenge(self.rules, self._with(), self.opponents, seed)
         words = vocabularies(self.rules)
         engine = ShadowEngine(batch, self.strong, [each.of_position for each in words])
-        slowness = max(1, self.strong.strategy.effort(self.strong.values))
+        slowness = max(1, self.strong.effort)
         games = max(20, int(self.games_for_a_tip / 5 / slowness))
         rows = engine.log(ShadowLimits(min(games, 10_000), _MOST_ROWS, _MOST_DECISIONS))
         return Guesser(self.rules.game, words, rows)

@@ -47,10 +47,6 @@ _RARE = 0.02
 """A kind of move that neither player makes so often in a game is not shown."""
 
 
-def _effort(entrant: Entrant) -> float:
-    return entrant.strategy.effort(entrant.values)
-
-
 def _watch_both(
     conductor: Conductor, rules: Rules, players: list[Entrant], opponents: list[Entrant], games: int
 ) -> None:
@@ -108,8 +104,8 @@ class Explanation(Study):
         conductor.begin()
 
         costs = Costs(conductor, [rules])
-        usual_effort = max(map(_effort, [weak, *opponents]))
-        effort = max(usual_effort, _effort(strong))
+        usual_effort = max(each.effort for each in (weak, *opponents))
+        effort = max(usual_effort, strong.effort)
         watched = costs.games_to_play(_SECONDS_FOR_A_PLAYER, effort, _MOST_GAMES_FOR_A_PLAYER)
         watched = min(rounded(watched), conductor.games)
         _watch_both(conductor, rules, [weak, strong], opponents, watched)

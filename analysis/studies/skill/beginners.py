@@ -25,7 +25,7 @@ _MOST_EFFORT = 1000
 
 def dial_jobs(conductor: Conductor, rules: Rules, rungs: Sequence[Entrant]) -> list[Job[Dial]]:
     """The top rung as it is, and as a beginner. There are none if the seats are not rivals."""
-    quick = [each for each in rungs if each.strategy.effort(each.values) < _MOST_EFFORT]
+    quick = [each for each in rungs if each.effort < _MOST_EFFORT]
     if not quick or is_random(quick[-1]):
         return []
     if not _sides(conductor.batch(rules, quick[-1:]).setup):

@@ -33,7 +33,7 @@ def _field(conductor: Conductor) -> list[Entrant]:
     entrants = conductor.named_entrants or [
         entrant
         for entrant in conductor.make_entrants(strategy_names(conductor.game))
-        if entrant.strategy.effort(entrant.values) <= _MOST_EFFORT_UNASKED
+        if entrant.effort <= _MOST_EFFORT_UNASKED
         and not (entrant.strategy.built_in and entrant.strategy.name in LEARNED)
     ]
     labels = [entrant.label for entrant in entrants]

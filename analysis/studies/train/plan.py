@@ -48,7 +48,7 @@ def _start(conductor: Conductor, teacher: StrategySpec | None, rival: Entrant) -
         return None
     if teacher is not None:
         return conductor.make_entrants([teacher])[0]
-    return rival if rival.strategy.effort(rival.values) <= _MOST_EFFORT_UNASKED else None
+    return rival if rival.effort <= _MOST_EFFORT_UNASKED else None
 
 
 def _target(save: PathLike, start: Entrant | None) -> Path:
@@ -125,7 +125,7 @@ class TrainingPlan:
     def _learn(self, course: Course) -> None:
         trainer, progress = course.trainer, Progress(course.rules.players)
         asked = [course.teacher, self._against]
-        effort = sum(each.strategy.effort(each.values) for each in asked if each)
+        effort = sum(each.effort for each in asked if each)
         budget = self._budget or usual_budget(trainer.model(), trainer.decisions_a_game, effort)
         with notices.progress(budget, "Training") as show:
             self._report_progress(course, progress, budget)
