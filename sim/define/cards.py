@@ -56,6 +56,7 @@ class Cards(Axis):
     """For each column of words: all that it may hold, in the order of their numbers."""
     _numbered_words: frozenset[str]
     _columns_with_axes: set[str]
+    _fixed_columns: set[str]
 
     def __init__(
         self,
@@ -93,6 +94,7 @@ class Cards(Axis):
         vars(self).update(table=read, most=most, file=file, reading=reading)
         vars(self).update(vocabularies=_vocabularies(read, numbered))
         vars(self).update(_numbered_words=frozenset(numbered), _columns_with_axes=set())
+        vars(self).update(_fixed_columns=set())
         parts = self._parts_of(read.columns)
         super().__init__("card" if read.has_named_heading else name or "card", read.names, parts)
 
@@ -137,6 +139,12 @@ class Cards(Axis):
         self._columns_with_axes.add(column)
         return Axis(column, self._values(column))
 
+    def fix_column(self, column: str) -> Sequence[Any]:
+        """The cells of a column that a board is made from. They are then no options."""
+        column = match_name(column, [*self.table.columns, *self.table.columns.faults], "column")
+        self._fixed_columns.add(column)
+        return self.table.columns[column]
+
     def meet(self, axis: Axis) -> None:
         """Let a column's words index along an axis that has the same words in the same order."""
         labels = tuple(label.lower() for label in axis.labels)
@@ -155,7 +163,8 @@ class Cards(Axis):
 
     def options(self, holder: str) -> dict[str, Option]:
         """One for each cell. Compiled code reads it as `rules.HOLDER.COLUMN[card]`."""
-        kinds = {column: self._kind(column) for column in self.table.columns}
+        columns = [each for each in self.table.columns if each not in self._fixed_columns]
+        kinds = {column: self._kind(column) for column in columns}
         layout = record(**{column: (self._stored_as(column), len(self)) for column in kinds})
         layout = with_absent_fields(layout, self.table.columns.faults)
         return {
@@ -195,7 +204,14 @@ class Cards(Axis):
             name = match_name(name, self.labels, self.name)
             settings |= {f"{name}.{key}": edited.columns[key][place] for key in own}
         usual = {f"{name}.{key}": own[key][n] for n, name in enumerate(self.labels) for key in own}
-        return {key: value for key, value in settings.items() if value != usual[key]}
+        changed = {key: value for key, value in settings.items() if value != usual[key]}
+        for key in changed:
+            if key.rpartition(".")[2] in self._fixed_columns:
+                raise InputError(
+                    f"{key} differs, but the board is part of the game; to compare two boards, "
+                    "assemble a game with each"
+                )
+        return changed
 
     if TYPE_CHECKING:
 
