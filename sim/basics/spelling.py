@@ -27,13 +27,17 @@ _TYPOGRAPHY = str.maketrans(
 _SYNTAX = re.compile(r"""[][(){}<>=,;:.|*#"'/\\]| by """)
 _SHIELDS = {ord(sign): 0xF0000 + ord(sign) for sign in "[](){}<>=,;:.|*#\"'/\\ "}
 """Into a range that Unicode keeps for private use."""
+_PLAIN_TEXT = re.compile(rb"[ -~\t\r\n]+")
 
 
 def decoded(contents: bytes, encoding: str | None = None) -> str | None:
     """A file's text, or None if it holds none. By default the encoding is detected."""
-    import chardet
+    if not encoding and _PLAIN_TEXT.fullmatch(contents):
+        encoding = "ascii"  # The detector takes a tenth of a second to load.
+    if not encoding:
+        import chardet
 
-    encoding = encoding or chardet.detect(contents, max_bytes=len(contents) + 1)["encoding"]
+        encoding = chardet.detect(contents, max_bytes=len(contents) + 1)["encoding"]
     try:
         return contents.decode(encoding or "").lstrip("\ufeff")
     except (UnicodeError, LookupError):

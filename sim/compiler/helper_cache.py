@@ -6,18 +6,19 @@ from contextlib import suppress
 from copy import copy
 from typing import Any, ClassVar
 
-from llvmlite import binding
 from numba import types
 from numba.core.caching import NullCache
 from numba.core.compiler import compile_result
+from numba.core.environment import lookup_environment
+from numba.core.runtime import rtsys
 from numba.core.serialize import dumps
 
 from meeplesim._src.sim.compiler import cache as disk
 from meeplesim._src.sim.compiler.identity import sources_beside
+from meeplesim._src.sim.compiler.libraries import HelperLibrary
 from meeplesim._src.sim.compiler.ordinary.kinds import Constant
-from meeplesim._src.sim.compiler.pipeline import Unfinished
 from meeplesim._src.sim.compiler.reach import CORE
-from meeplesim._src.sim.compiler.toolchain import are_present, symbols_needed, toolchain
+from meeplesim._src.sim.compiler.toolchain import are_present, toolchain
 
 _PLAIN_TYPES: tuple[Any, ...] = (
     types.Number,
@@ -31,7 +32,8 @@ _PLAIN_TYPES += (types.Array, types.BaseTuple, types.Optional, types.Omitted, ty
 
 def _spelled(value: Any) -> Any:
     """A type, in words that mean the same in every process. It raises if there are none."""
-    kind, home = type(value), type(value).__module__
+    kind = type(value)
+    homes = [each.__module__ for each in kind.__mro__ if each.__module__.startswith(CORE)]
     if value is None or kind in (str, int, bool, float):
         return value
     if kind is tuple:
@@ -42,8 +44,8 @@ def _spelled(value: Any) -> Any:
         return "omitted", _spelled(value.value)
     if isinstance(value, Constant):
         raise TypeError(value)
-    if isinstance(value, types.Type) and home.startswith(CORE):
-        return kind.__name__, _spelled(value.key), sources_beside(home)
+    if isinstance(value, types.Type) and homes:
+        return kind.__name__, _spelled(value.key), sources_beside(homes[0])
     if isinstance(value, _PLAIN_TYPES):
         return kind.__name__, value.name, _spelled(value.key)
     raise TypeError(value)
@@ -65,11 +67,11 @@ class HelperCache(NullCache):
     def load_overload(self, arguments: Any, context: Any) -> Any:
         with suppress(Exception):  # whatever is wrong with it, it is compiled again
             stored = pickle.loads(disk.read(self._key(arguments)) or b"")
-            bitcode, symbols, description, environment, others, signature = stored
+            units, symbols, description, environment, others, signature = stored
             if not are_present(symbols) or signature.args != tuple(arguments):
                 return None
-            library = Unfinished(context.codegen(), "helper")
-            library._final_module, library._finalized = binding.parse_bitcode(bitcode), True
+            library = HelperLibrary(context.codegen(), "helper")
+            library.units = units
             return compile_result(
                 typing_context=context.typing_context,
                 target_context=context,
@@ -93,10 +95,14 @@ class HelperCache(NullCache):
     def store_pending(cls) -> None:
         while cls.pending:
             key, result = cls.pending.pop()
-            module, description = result.library._final_module, copy(result.fndesc)
-            if any("numba.dynamic" in each.name for each in module.global_variables):
+            units, description = result.library.units, copy(result.fndesc)
+            variables = [name for unit in units for name in unit.variables]
+            if any("numba.dynamic" in name for name in variables):
                 continue  # it points into this process's memory
             description.typemap = description.calltypes = None
-            environments = result.environment, result._find_referenced_environments()
-            parts = module.as_bitcode(), symbols_needed(module), description
-            disk.write(key, dumps((*parts, *environments, result.signature)))
+            symbols = {name for unit in units for name in unit.needs}
+            symbols -= {name for unit in units for name in unit.functions}
+            symbols -= {each.name for each in rtsys.library.get_defined_functions()}
+            found = filter(None, map(lookup_environment, variables))
+            environments = result.environment, [each for each in found if each.can_cache()]
+            disk.write(key, dumps((units, symbols, description, *environments, result.signature)))

@@ -11,9 +11,8 @@ import hashlib
 import pathlib
 import re
 import sys
-from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cache, cached_property, reduce
+from functools import cache, cached_property, lru_cache, reduce
 from types import (
     BuiltinMethodType,
     CodeType,
@@ -98,14 +97,21 @@ def begin_request() -> None:
     look_afresh()
 
 
-def users_overloads() -> Iterator[tuple[Any, FunctionType]]:
+def users_overloads() -> list[tuple[Any, FunctionType]]:
     """Each function or attribute's name that users gave numba a compiled form of, and that form."""
     registry = getattr(sys.modules.get("numba.core.typing.templates"), "builtin_registry", None)
-    for template in (*registry.functions, *registry.attributes) if registry else ():
+    return _users_overloads_among((*registry.functions, *registry.attributes) if registry else ())
+
+
+@lru_cache(1)
+def _users_overloads_among(templates: tuple[Any, ...]) -> list[tuple[Any, FunctionType]]:
+    found = []
+    for template in templates:
         form = getattr(template, "_overload_func", None)
         # numba makes some of its own with `exec`, and those name no module.
         if form is not None and form.__module__ and is_users_module(form.__module__):
-            yield getattr(template, "_attr", template.key), form
+            found.append((getattr(template, "_attr", template.key), form))
+    return found
 
 
 def _library_name(value: Any) -> str | None:
@@ -125,7 +131,7 @@ class _Survey:
     def __init__(self, bindings: Bindings) -> None:
         self.found = Identity()
         self._bindings = bindings
-        self._overloads = list(users_overloads())
+        self._overloads = users_overloads()
         self._numbers: dict[int, int] = {}
         self._met: list[tuple[Any, str]] = []
         self._where = ""

@@ -1,7 +1,5 @@
 """Hands a plain function, and all that it calls, to numba."""
 
-import itertools
-import secrets
 import warnings
 from collections import ChainMap
 from importlib import import_module
@@ -10,7 +8,8 @@ from typing import Any
 
 import numba
 import numpy as np
-from numba.core.bytecode import FunctionIdentity
+from numba.core.compiler_lock import global_compiler_lock
+from numba.core.registry import CPUDispatcher
 
 from meeplesim._src.sim.compiler import intrinsics
 from meeplesim._src.sim.compiler.helper_cache import HelperCache
@@ -18,7 +17,7 @@ from meeplesim._src.sim.compiler.identity import identify, users_overloads
 from meeplesim._src.sim.compiler.ordinary.kinds import linked_by
 from meeplesim._src.sim.compiler.ordinary.rewriting import rewritten
 from meeplesim._src.sim.compiler.ordinary.values import held, with_names, words_within
-from meeplesim._src.sim.compiler.pipeline import compiler_for, tuned_for_games
+from meeplesim._src.sim.compiler.pipeline import WideningDispatcher, call_types, compiler_for
 from meeplesim._src.sim.compiler.reach import (
     Bindings,
     codes,
@@ -32,10 +31,6 @@ from meeplesim._src.sim.compiler.reach import (
 )
 from meeplesim._src.sim.parts.primitive import is_primitive
 from meeplesim._src.sim.parts.records import why_absent
-
-# numba numbers its symbols from 1 in every process. Cached code from two processes could then
-# share a symbol, and the one loaded first would silently serve both.
-FunctionIdentity._unique_ids = itertools.count(secrets.randbits(56))
 
 _helpers: dict[tuple[str, bool], Any] = {}
 
@@ -84,17 +79,20 @@ class _Linker:
         pipeline = compiler_for(
             is_helper=not (is_entry or recurs), is_users=is_users, recurs=recurs
         )
-        dispatcher = numba.njit(
-            nogil=True,
-            boundscheck=self._checked,
-            error_model="python" if self._checked else "numpy",
+        options = {
+            "nopython": True,
+            "nogil": True,
+            "boundscheck": self._checked,
+            "error_model": "python" if self._checked else "numpy",
             # The built-in code allocates nothing, so it needs no reference counting.
-            _nrt=self._checked,
-            forceinline=not (is_entry or recurs),
-            no_cpython_wrapper=not is_entry,
-            no_cfunc_wrapper=True,
-            pipeline_class=pipeline,
-        )(twin)
+            "_nrt": self._checked,
+            "forceinline": not (is_entry or recurs),
+            "no_cpython_wrapper": not is_entry,
+            "no_cfunc_wrapper": True,
+        }
+        # The checks on users' code need to know its constants, such as the mask of a hash.
+        kind = CPUDispatcher if is_users else WideningDispatcher
+        dispatcher = kind(twin, locals={}, targetoptions=options, pipeline_class=pipeline)
         dispatcher.is_users = is_users
         return dispatcher
 
@@ -141,8 +139,9 @@ def compile_now(function: Any, examples: tuple[Any, ...], bindings: Bindings, ch
         with_names(numba.typeof(each), layout, texts)
         for each, layout in zip(examples, layouts, strict=True)
     )
-    with tuned_for_games(checked), linked_by(linker.twin, names), warnings.catch_warnings():
+    with global_compiler_lock, linked_by(linker.twin, names), warnings.catch_warnings():
         warnings.simplefilter("ignore", numba.NumbaWarning)
+        call_types.clear()
         try:
             dispatcher = linker.twin(function)
             dispatcher.compile(numba.int64(*signature))
@@ -153,6 +152,8 @@ def compile_now(function: Any, examples: tuple[Any, ...], bindings: Bindings, ch
             if isinstance(error, KeyError):  # which is how numba says that a field is missing
                 error.__notes__ = [why_absent(layout, str(error.args[0])) for layout in layouts]
             raise
+        finally:
+            call_types.clear()
     result = dispatcher.overloads[signature]
     # The helpers' constants, which `print` needs, are known to no machine code yet.
     for environment in result._find_referenced_environments():

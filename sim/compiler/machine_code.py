@@ -1,10 +1,11 @@
 """Machine code for a function: from memory, from the cache, or freshly compiled."""
 
+import gc
 import hashlib
 import pickle
 import threading
-from collections.abc import Callable
-from contextlib import AbstractContextManager, nullcontext, suppress
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -86,6 +87,22 @@ def _key(
     return hashlib.sha256(described.encode()).hexdigest()[:32], identity.may_be_stored
 
 
+@contextmanager
+def _without_garbage_collection() -> Iterator[None]:
+    """Compiling makes millions of objects, and little garbage."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if not gc.get_freeze_count():
+            # This moves the new objects to the oldest generation without searching them.
+            gc.freeze()
+            gc.unfreeze()
+        if was_enabled:
+            gc.enable()
+
+
 def compiled(
     function: Any,
     examples: tuple[Any, ...],
@@ -107,10 +124,14 @@ def compiled(
             key, may_store = _key(function, examples, bindings, checked)
         code = _loaded.get(key) or (_restored(key) if may_store else None)
         if code is None:
-            from meeplesim._src.sim.compiler.link import compile_now
-
             how_often = " (once; later runs use the cache)" if may_store else ""
-            with notices.working(f"Compiling {title}{how_often}"), meanwhile():
+            with (
+                notices.working(f"Compiling {title}{how_often}"),
+                meanwhile(),
+                _without_garbage_collection(),
+            ):
+                from meeplesim._src.sim.compiler.link import compile_now
+
                 result = compile_now(function, examples, bindings, checked)
             code = _machine_code(result, _only_reads(result))
             if may_store:

@@ -1,107 +1,171 @@
-"""How numba is set up for game code, which is many small functions with very short loops."""
+"""The passes with which numba compiles game code, which is many small functions."""
 
-import gc
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
-from functools import cache
+import itertools
+import secrets
+from functools import cache, partial
 from types import SimpleNamespace
 from typing import Any
 
-from llvmlite import binding
-from numba import config
-from numba.core.codegen import JITCodeLibrary
-from numba.core.compiler import CompilerBase, DefaultPassBuilder
-from numba.core.compiler_lock import global_compiler_lock
-from numba.core.typed_passes import NativeLowering
-from numba.core.untyped_passes import IRProcessing
-from numba.cpython import slicing
+from numba import types
+from numba.core import errors, typed_passes, untyped_passes
+from numba.core.compiler import CompilerBase, DefaultPassBuilder, Flags
+from numba.core.compiler_machinery import PassManager, register_pass
+from numba.core.funcdesc import default_mangler
+from numba.core.registry import CPUDispatcher
 
+from meeplesim._src.sim.compiler.libraries import EntryLibrary, HelperLibrary
+from meeplesim._src.sim.compiler.lowering import PLAIN_NUMBERS, DirectLower, scalar_call_type
 from meeplesim._src.sim.compiler.ordinary.checks import CheckAssigned, CheckedLowering
+from meeplesim._src.sim.compiler.reach import codes
 from meeplesim._src.sim.compiler.recursion import CheckDepthFirst
 
-# Each of these adds branches that hang on the cards, which the processor cannot predict: the first
-# to unroll loops of unknown length, the second in place of conditional moves. LLVM has both on for
-# x86, and ignores a switch that it does not know.
-_BRANCHY_OPTIMISATIONS = ("unroll-runtime", "x86-cmov-converter")
-_FIX_INDEX = slicing.fix_index
+# numba numbers its symbols from 1 in every process. Cached code from two processes could then
+# share a symbol, and the one loaded first would silently serve both.
+_symbol_numbers = itertools.count(secrets.randbits(56))
+
+_NUMBERS_AND_ARRAYS = (*PLAIN_NUMBERS, types.Boolean, types.Array, types.NestedArray)
+
+call_types: dict[Any, Any] = {}
+"""The signatures of the calls to library functions in the current compilation."""
 
 
-class Unfinished(JITCodeLibrary):
-    """LLVM code that can be linked into a caller, but not run."""
+def _widened(kind: Any) -> Any:
+    if type(kind) in (types.IntegerLiteral, types.BooleanLiteral):
+        kind = kind.literal_type
+    return types.int64 if type(kind) is types.Integer and kind.bitwidth < 64 else kind
 
-    def _optimize_final_module(self) -> None:
-        pass
 
-    def _finalize_final_module(self) -> None:
-        self._finalized = True
+class WideningDispatcher(CPUDispatcher):
+    """Compiles a function once for all whole numbers, not for each width and each constant."""
 
-    def get_pointer_to_function(self, name: str) -> int:
-        return 0
+    def get_call_template(self, arguments: Any, keywords: Any) -> Any:
+        widened = {name: _widened(kind) for name, kind in dict(keywords).items()}
+        try:
+            return super().get_call_template(tuple(map(_widened, arguments)), widened)
+        except errors.TypingError:  # it may need to know a constant
+            return super().get_call_template(arguments, keywords)
 
-    @property
-    def codegen(self) -> Any:
-        return SimpleNamespace(set_env=lambda name, environment: None)
+
+@cache
+def _operator_type(context: Any, function: Any, arguments: tuple[Any, ...]) -> Any:
+    return context.resolve_function_type(function, arguments, {})
+
+
+class _RememberingContext:
+    """numba's typing context, but it works out the type of each call only once."""
+
+    def __init__(self, context: Any) -> None:
+        self._context = context
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._context, name)
+
+    def resolve_getattr(self, kind: Any, name: str) -> Any:
+        if type(kind) is types.Record and name in kind.fields:
+            return kind.typeof(name)
+        return self._context.resolve_getattr(kind, name)
+
+    def resolve_function_type(self, function: Any, arguments: Any, keywords: Any) -> Any:
+        if keywords or not isinstance(function, types.Function | types.Dispatcher):
+            return self._context.resolve_function_type(function, arguments, keywords)
+        is_operator = (
+            getattr(getattr(function, "typing_key", None), "__module__", "") == "_operator"
+        )
+        if is_operator and all(type(each) in _NUMBERS_AND_ARRAYS for each in arguments):
+            arguments = tuple(map(types.unliteral, arguments))
+            if not any(isinstance(each, types.Array) for each in arguments):
+                return _operator_type(self._context, function, arguments)
+        key = (function, *arguments)
+        if key not in call_types:
+            if result := scalar_call_type(self._context, function, arguments):
+                call_types[key] = result(*map(types.unliteral, arguments))
+            else:
+                call_types[key] = self._context.resolve_function_type(function, arguments, {})
+        return call_types[key]
+
+
+@register_pass(mutates_CFG=True, analysis_only=False)
+class _TypeInference(typed_passes.NopythonTypeInference):
+    _name = "meeplesim_type_inference"
+
+    def run_pass(self, state: Any) -> Any:
+        context, state.typingctx = state.typingctx, _RememberingContext(state.typingctx)
+        try:
+            return super().run_pass(state)
+        finally:
+            state.typingctx = context
+
+
+@register_pass(mutates_CFG=True, analysis_only=False)
+class _Lowering(typed_passes.NativeLowering):
+    _name = "meeplesim_lowering"
+    lowering_class = DirectLower
+
+
+@register_pass(mutates_CFG=True, analysis_only=False)
+class _LoweringWithChecks(typed_passes.NativeLowering):
+    _name = "meeplesim_lowering_with_checks"
+    lowering_class = type("Lower", (CheckedLowering().lowering_class, DirectLower), {})
+
+
+def _can_skip(step: type, state: Any) -> bool:
+    """Whether the pass would do nothing useful for one of our own functions."""
+    if step is untyped_passes.InlineClosureLikes:
+        return len(list(codes(state.func_id.code))) == 1
+    if step is typed_passes.NopythonRewrites:
+        return not any(isinstance(each, types.StringLiteral) for each in state.typemap.values())
+    if step is typed_passes.IRLegalization:  # which marks where memory is freed
+        return not state.flags.nrt
+    return False
+
+
+class _Passes(PassManager):
+    """Runs passes without numba's timing and logging, which take longer than most passes."""
+
+    def __init__(self, *, is_users: bool, recurs: bool) -> None:
+        super().__init__("nopython")
+        self._is_users = is_users
+        replacements = {
+            typed_passes.NopythonTypeInference: _TypeInference,
+            typed_passes.NativeLowering: _LoweringWithChecks if is_users else _Lowering,
+        }
+        usual = SimpleNamespace(func_ir=None, flags=Flags())
+        usual.flags.enable_ssa = True
+        for step, title in DefaultPassBuilder.define_nopython_pipeline(usual).passes:
+            self.add_pass(replacements.get(step, step), title)
+        if recurs:
+            self.add_pass_after(CheckDepthFirst, untyped_passes.IRProcessing)
+        if is_users:
+            self.add_pass_after(CheckAssigned, untyped_passes.IRProcessing)
+        self.finalize()
+
+    def _runPass(self, index: int, step: Any, state: Any) -> None:
+        if self._is_users or not _can_skip(type(step), state):
+            step.analysis = self._analysis
+            with errors.new_error_context(f"Pass {step.name()}"):  # type: ignore[attr-defined]
+                step.run_pass(state)
+
+
+def _symbol(number: int, name: str, arguments: Any, *, abi_tags: Any = (), uid: Any = None) -> Any:
+    """The function's number identifies it, so its symbol need not spell its records out."""
+    if uid == number:
+        return default_mangler(name, (), uid=uid)
+    return default_mangler(name, arguments, abi_tags=abi_tags, uid=uid)
 
 
 @cache
 def compiler_for(*, is_helper: bool, is_users: bool, recurs: bool) -> type:
-    """numba's pipeline for one function.
+    """The class of numba's compiler for one function. Only a helper gets no machine code."""
+    passes = _Passes(is_users=is_users, recurs=recurs)
+    library = HelperLibrary if is_helper else EntryLibrary
 
-    A helper is only ever inlined into an entry point. numba would optimise it and generate its
-    machine code, and then do both again in every caller. Doing so once takes much less time.
-    """
-
-    class Pipeline(CompilerBase):
-        def __init__(self, typing: Any, target: Any, library: Any, *rest: Any) -> None:
-            library = Unfinished(target.codegen(), "helper") if is_helper else library
-            super().__init__(typing, target, library, *rest)
-
+    class Compiler(CompilerBase):
         def define_pipelines(self) -> list[Any]:
-            pipeline = DefaultPassBuilder.define_nopython_pipeline(self.state)
-            if recurs:
-                pipeline.add_pass_after(CheckDepthFirst, IRProcessing)
-            if is_users:
-                pipeline.add_pass_after(CheckAssigned, IRProcessing)
-                pipeline.passes = [
-                    (CheckedLowering if step is NativeLowering else step, title)
-                    for step, title in pipeline.passes
-                ]
-            pipeline.finalize()
-            return [pipeline]
+            function = self.state.func_id
+            function.unique_id = next(_symbol_numbers)
+            self.state.library = library(self.state.targetctx.codegen(), function.func_qualname)
+            if not recurs:
+                self.state.targetctx.mangler = partial(_symbol, function.unique_id)
+            return [passes]
 
-    return Pipeline
-
-
-def _switch_branchy_optimisations(*, on: bool) -> None:
-    for name in _BRANCHY_OPTIMISATIONS:
-        binding.set_option("meeplesim", f"-{name}={int(on)}")
-
-
-@contextmanager
-def _replaced(owner: Any, name: str, value: Any) -> Iterator[None]:
-    before = getattr(owner, name)
-    setattr(owner, name, value)
-    try:
-        yield
-    finally:
-        setattr(owner, name, before)
-
-
-def _as_it_is(builder: Any, index: Any, size: Any) -> Any:
-    return index
-
-
-@contextmanager
-def tuned_for_games(checked: bool) -> Iterator[None]:
-    """Change some of numba's habits, while holding the lock that keeps other compilations out."""
-    with global_compiler_lock, ExitStack() as undo:
-        # Over four rows or five seats, setting a vector loop up costs more than it saves.
-        undo.enter_context(_replaced(config, "LOOP_VECTORIZE", 0))
-        _switch_branchy_optimisations(on=False)
-        undo.callback(_switch_branchy_optimisations, on=True)
-        # The built-in code never counts from an array's end, so it need not test for that.
-        undo.enter_context(_replaced(slicing, "fix_index", _FIX_INDEX if checked else _as_it_is))
-        if gc.isenabled():  # compiling makes many objects, and little garbage
-            gc.disable()
-            undo.callback(gc.enable)
-        yield
+    return Compiler

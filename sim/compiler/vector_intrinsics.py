@@ -84,7 +84,7 @@ def stack_rows(typing: Any, count: Any) -> Any:
     kind, length = types.Array(types.float32, 1, "C"), count.literal_value * LANES
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        data = cgutils.alloca_once(builder, ir.ArrayType(FLOAT, length))
+        data = cgutils.alloca_once(builder, FLOAT, size=length)
         data.align = ALIGNMENT
         return _array(context, builder, kind, data, [WORD(length)])
 

@@ -2,16 +2,19 @@
 
 import platform
 import re
+from itertools import product
 
 import numba
 import numpy as np
 import pytest
-from numba.core.bytecode import FunctionIdentity
+from llvmlite import binding
 from numba.core.codegen import JITCodeLibrary
+from numba.core.compiler_machinery import PassManager
+from numba.core.registry import CPUDispatcher
 
-from meeplesim._src.sim.compiler import link
+from meeplesim._src.sim.compiler import libraries, link, pipeline
+from meeplesim._src.sim.compiler.libraries import HelperLibrary
 from meeplesim._src.sim.compiler.machine_code import _only_reads
-from meeplesim._src.sim.compiler.pipeline import Unfinished
 from meeplesim._src.sim.compiler.reach import reads
 from meeplesim._src.sim.parts.records import allocate, record
 from tests.compiler.cells import cell
@@ -28,8 +31,7 @@ def test_a_helper_gets_no_machine_code(monkeypatch):
     result = result_of("def g(r): return r.n + 1\ndef f(r): return g(r)", RECORD)
     (helper,) = link._helpers.values()
     (compiled,) = helper.overloads.values()
-    assert all(hasattr(JITCodeLibrary, name) for name in vars(Unfinished) if "__" not in name)
-    assert isinstance(compiled.library, Unfinished)
+    assert isinstance(compiled.library, HelperLibrary)
     assert not result.library.get_pointer_to_function(compiled.fndesc.mangled_name)
     assert result.entry_point(RECORD) == 1
 
@@ -41,8 +43,8 @@ def test_only_checked_code_counts_from_an_arrays_end():
         assert result.entry_point(numbers[1:], -1) == expected
 
 
-@pytest.mark.skipif(platform.machine() not in ("x86_64", "AMD64"), reason="x86 has the switches")
-def test_loops_are_not_unrolled_in_our_code_and_are_again_in_others():
+@pytest.mark.skipif(platform.machine() not in ("x86_64", "AMD64"), reason="others may not unroll")
+def test_loops_are_not_unrolled_in_our_code_but_are_in_others():
     source = "def f(n, key):\n for i in range(n): key = (key ^ i) * 1234567\n return key"
     ours, theirs = result_of(source, 0, 0), numba.njit("i8(i8, i8)")(cell(source)["f"])
     (their_result,) = theirs.overloads.values()
@@ -60,7 +62,61 @@ def test_llvm_tells_a_record_that_is_read_from_one_that_is_written():
 
 
 def test_symbols_are_numbered_from_a_random_start():
-    assert FunctionIdentity.from_function(result_of).unique_id > 2**20
+    assert result_of("def f(n): return n", 0).fndesc.uid > 2**20
+
+
+def test_cached_code_shares_no_symbol_of_numbas():
+    result = result_of("def f(n): return np.arange(n).sum()", 0, checked=True)
+    defined = result.library.get_defined_functions()
+    shared = {each.name for each in defined if each.linkage != binding.Linkage.internal}
+    ours = {result.fndesc.llvm_func_name, result.fndesc.llvm_cpython_wrapper_name}
+    assert {name for name in shared if name.startswith("_ZN")} == ours
+
+
+@pytest.mark.parametrize(
+    ("ours", "numbas"),
+    [
+        (libraries.HelperLibrary, JITCodeLibrary),
+        (libraries.EntryLibrary, JITCodeLibrary),
+        (pipeline.WideningDispatcher, CPUDispatcher),
+        (pipeline._Passes, PassManager),
+    ],
+)
+def test_each_method_that_we_replace_still_exists(ours, numbas):
+    assert all(hasattr(numbas, name) for name in vars(ours) if "__" not in name)
+
+
+def test_one_of_our_helpers_is_compiled_once_for_all_whole_numbers(monkeypatch):
+    monkeypatch.setattr(link, "_helpers", {})
+    source = "from meeplesim import only\ndef f(r, n): return only(3) + only(r.small) + only(n)"
+    small = allocate(record(small=np.int8))
+    assert result_of(source, small, 0, checked=True).entry_point(small, 4) == 8 + 1 + 16
+    (helper,) = link._helpers.values()
+    assert len(helper.overloads) == 1
+
+
+INDEXING = """
+    def f(r, row, column):
+        r.grid[row, column] += 5
+        r.grid[row][column] += min(row, 9) + max(r.weight, 0) + int(r.weight)
+        return r.grid[row, column] + r.inner[row].n + r.grid[1, 2]
+"""
+
+
+@pytest.mark.parametrize("checked", [False, True])
+def test_our_short_code_for_arrays_and_numbers_does_what_numbas_does(checked):
+    layout = record(weight=np.float32, grid=(np.int16, 3, 4), inner=(RECORD.dtype, 3))
+    ours = result_of(INDEXING, allocate(layout), 0, 0, checked=checked).entry_point
+    theirs = numba.njit(cell(INDEXING)["f"])
+    one, other = allocate(layout), allocate(layout)
+    for each in (one, other):
+        each["weight"], each["inner"]["n"] = 2, [10, 20, 30]
+    for row, column in product(range(-3 if checked else 0, 3), range(-4 if checked else 0, 4)):
+        assert ours(one, row, column) == theirs(other, row, column)
+        assert np.array_equal(one["grid"], other["grid"])
+    for row, column in [(3, 0), (0, 4), (-4, 0), (0, -5)] if checked else ():
+        with pytest.raises(IndexError):
+            ours(one, row, column)
 
 
 def test_bytecode_tells_every_name_that_is_read():
