@@ -15,6 +15,7 @@ from meeplesim._src.sim.compiler import intrinsics
 from meeplesim._src.sim.compiler.helper_cache import HelperCache
 from meeplesim._src.sim.compiler.identity import identify, users_overloads
 from meeplesim._src.sim.compiler.ordinary.kinds import linked_by
+from meeplesim._src.sim.compiler.ordinary.operations import named_numbers_in_ufuncs
 from meeplesim._src.sim.compiler.ordinary.rewriting import rewritten
 from meeplesim._src.sim.compiler.ordinary.values import held, with_names, words_within
 from meeplesim._src.sim.compiler.pipeline import WideningDispatcher, call_types, compiler_for
@@ -139,7 +140,12 @@ def compile_now(function: Any, examples: tuple[Any, ...], bindings: Bindings, ch
         with_names(numba.typeof(each), layout, texts)
         for each, layout in zip(examples, layouts, strict=True)
     )
-    with global_compiler_lock, linked_by(linker.twin, names), warnings.catch_warnings():
+    with (
+        global_compiler_lock,
+        linked_by(linker.twin, names),
+        named_numbers_in_ufuncs(),
+        warnings.catch_warnings(),
+    ):
         warnings.simplefilter("ignore", numba.NumbaWarning)
         call_types.clear()
         try:

@@ -2,6 +2,8 @@
 
 import platform
 import re
+import subprocess
+import sys
 from itertools import product
 
 import numba
@@ -130,3 +132,41 @@ def test_bytecode_tells_every_name_that_is_read():
     """)
     found = set(reads(names["outer"](1), {}))
     assert found == {("A",), ("B",), ("C",), ("near",), ("np", "linalg", "norm")}
+
+
+BEFORE_AND_AFTER = """
+import sys, types
+import numba, numpy as np
+
+def contents():
+    modules = [m for name, m in list(sys.modules.items()) if name.startswith(("numba", "llvmlite"))]
+    classes = [each for m in modules for each in vars(m).values() if isinstance(each, type)]
+    found = {
+        (owner.__name__, id(owner), name): value
+        for owner in (*modules, *classes)
+        for name, value in vars(owner).items()
+        if isinstance(value, types.FunctionType | type)
+    }
+    return found | {name: value for name, value in vars(numba.config).items() if name.isupper()}
+
+def last(numbers):
+    return np.add(numbers, 1)[-1]
+
+numba.njit(last)(np.arange(3))
+before = contents()
+
+import meeplesim as ms
+from meeplesim._src.sim.compiler.link import compile_now
+
+for checked in (False, True):
+    compile_now(ms.only, (0,), {}, checked)
+after = contents()
+assert not (changed := [key for key in before if after[key] is not before[key]]), changed
+theirs = numba.njit(last)
+assert theirs(np.arange(3)) == 3
+assert theirs.overloads[theirs.signatures[0]].fndesc.uid < 2**20
+"""
+
+
+def test_numba_stays_as_it_was_for_other_code():
+    subprocess.run([sys.executable, "-c", BEFORE_AND_AFTER], check=True)

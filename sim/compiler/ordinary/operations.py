@@ -1,7 +1,8 @@
 """Teaches numba the operators, attributes and loops of constants."""
 
 import operator
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from copy import copy
 from functools import cache, partial
 from numbers import Real
@@ -246,14 +247,23 @@ def _walk_on(context: Any, builder: Any, signature: Any, values: Any, result: An
         builder.store(builder.add(place, WORD(1)), walk.place)
 
 
-def _as_ufunc_operand(context: Any, builder: Any, value: Any, kind: Any, **where: Any) -> Any:
-    """numba's ufuncs know the types of numbers by a list, which `Named` is not on."""
-    return _ufunc_operand(
-        context, builder, value, types.int64 if isinstance(kind, Named) else kind, **where
-    )
+@contextmanager
+def named_numbers_in_ufuncs() -> Iterator[None]:
+    """Let ufuncs take a `Named`, which is not on numba's fixed list of number types.
 
+    Hold numba's compiler lock around this, so that no other code is compiled meanwhile.
+    """
+    original = npyimpl._prepare_argument
 
-_ufunc_operand, npyimpl._prepare_argument = npyimpl._prepare_argument, _as_ufunc_operand
+    def prepare(context: Any, builder: Any, value: Any, kind: Any, **where: Any) -> Any:
+        known = types.int64 if isinstance(kind, Named) else kind
+        return original(context, builder, value, known, **where)
+
+    npyimpl._prepare_argument = prepare
+    try:
+        yield
+    finally:
+        npyimpl._prepare_argument = original
 
 
 @box(Constant)
