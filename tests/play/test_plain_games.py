@@ -9,13 +9,12 @@ import pytest
 import meeplesim as ms
 from tests.command_line import ROOT, run
 
-RELEASED = ROOT / "tests" / "fixtures" / "released"
-LANTERNS = RELEASED / "lantern_market.py"
+LANTERNS = ROOT / "examples" / "lantern_market.py"
 TABLE = {"players": 2, "games": 20, "seed": 1}
 
 
 def edited(old, new):
-    """The released example with one edit, and the number of the line where the edit ends."""
+    """The example with one edit, and the number of the line where the edit ends."""
     source = LANTERNS.read_text(encoding="utf-8")
     assert source.count(old) == 1
     Path("game.py").write_text(source.replace(old, new), encoding="utf-8")
@@ -29,9 +28,10 @@ def test_the_rows_are_those_of_the_compiled_game(lineup):
     assert plain.rows.equals(compiled.rows)
 
 
-def test_a_released_copy_of_a_built_in_game_plays_its_games():
+def test_a_copy_of_a_built_in_game_plays_its_games():
+    ms.new("house", game="lost-cities")
     table = TABLE | {"strategies": ["expert", "random"], "games": 4, "rows": True}
-    copy = ms.simulate("house", load=RELEASED / "house", plain=True, **table)
+    copy = ms.simulate("house", load="house", plain=True, **table)
     assert copy.rows.equals(ms.simulate("lost-cities", **table).rows)
 
 

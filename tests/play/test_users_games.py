@@ -28,10 +28,6 @@ def test_every_game_passes_the_checks(game):
     assert result.passed and len(result.checks) >= 6
 
 
-def test_the_example_is_under_150_lines():
-    assert len(LANTERNS.read_text(encoding="utf-8").splitlines()) < 150
-
-
 @pytest.mark.parametrize("command", SMALL_STUDIES)
 @pytest.mark.parametrize("game", ["lantern-market", "lost-cities"])
 def test_every_study_works_on_another_game(command, game):

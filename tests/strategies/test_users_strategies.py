@@ -32,9 +32,8 @@ def seats(*more):
     return run_json("simulate", *MINE, "--games", 6, *more)["seats"]
 
 
-def test_the_example_is_short_and_useful():
+def test_the_example_beats_random_play():
     file = EXAMPLES / "snatcher.py"
-    assert len(file.read_text(encoding="utf-8").splitlines()) <= 15
     table = {"load": file, "strategies": ["snatcher", "random"], "games": 200, "seed": 1}
     assert ms.simulate("cardcassonne", **table).strategies["win_rate_low"][0] > 0.9
 

@@ -44,8 +44,11 @@ def test_a_sampler_that_deals_cards_that_are_gone_is_unfair():
 
 
 def test_a_deal_from_too_small_a_deck_is_found(tmp_path):
-    source = (ROOT / "tests/fixtures/released/lantern_market.py").read_text(encoding="utf-8")
-    (tmp_path / "game.py").write_text(source.replace("= 10, 5, 5", "= 10, 3, 5"), encoding="utf-8")
+    source = (ROOT / "examples" / "lantern_market.py").read_text(encoding="utf-8")
+    unguarded = source.replace("if hidden.left == 0:", "if False:")
+    (tmp_path / "game.py").write_text(
+        unguarded.replace("= 10, 5, 5", "= 10, 3, 5"), encoding="utf-8"
+    )
     found = failures("lantern-market", load="game.py", players=5, plain=True, games=1)
     assert "hidden.deck" in found["indexes"] and "game.py, line" in found["indexes"]
 
