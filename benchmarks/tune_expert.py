@@ -10,9 +10,10 @@ import click
 
 from meeplesim._src.analysis.adapt.optimiser import Tuner
 from meeplesim._src.analysis.adapt.search_space import tunable
-from meeplesim._src.analysis.conduct.conductor import Conductor
+from meeplesim._src.analysis.request.arguments import StudyRequest
 from meeplesim._src.sim.basics.spelling import parse_count
 from meeplesim._src.sim.define.options import Flag
+from meeplesim._src.sim.run.runner import Runner
 
 
 @click.command(help=__doc__)
@@ -26,17 +27,17 @@ from meeplesim._src.sim.define.options import Flag
 def main(
     game: str, start: str, opponents: list[str], players: str, budget: str, seed: int, workers: int
 ) -> None:
-    conductor = Conductor(game, {"players": players, "workers": workers})
+    request = StudyRequest(game, {"players": players, "workers": workers})
     tables = [
-        (conductor.rules(count), [opponent] * (count - 1))
-        for count in conductor.counts
-        for opponent in conductor.make_entrants(list(opponents))
+        (request.rules(count), [opponent] * (count - 1))
+        for count in request.counts
+        for opponent in request.make_entrants(list(opponents))
     ]
-    (entrant,) = conductor.make_entrants(start)
+    (entrant,) = request.make_entrants(start)
     # The flags are pieces of advice, which are measured one by one instead.
     params = {name: each for name, each in tunable(entrant).items() if not isinstance(each, Flag)}
     print(
-        Tuner(conductor, tables, seed)
+        Tuner(Runner(request.workers), tables, seed)
         .tuned(entrant, params, parse_count(budget), must_beat=True)
         .label
     )

@@ -1,4 +1,7 @@
-"""Fills in the parts of the manual that follow from declarations: python docs/generate.py"""
+"""Writes what follows from declarations: parts of the manual, and the studies' type stubs.
+
+Run it as: python docs/generate.py
+"""
 
 import inspect
 import re
@@ -7,11 +10,16 @@ from pathlib import Path
 from typing import Any
 
 import meeplesim as ms
+from meeplesim._src.analysis.conduct.plan import declaration_of
+from meeplesim._src.analysis.conduct.study import Study
 from meeplesim._src.analysis.findings.metrics import GENERAL, PARTICULAR
+from meeplesim._src.analysis.output.members import Tabled, Value
+from meeplesim._src.analysis.studies.catalogue import STUDY_NAMES, find_study, module_of
 from meeplesim._src.sim import toolkit
 from meeplesim._src.sim.games.catalogue import find_game
 
 DOCS = Path(__file__).parent
+STUB = DOCS.parent / "package" / "meeplesim" / "__init__.pyi"
 
 
 def _table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
@@ -19,6 +27,11 @@ def _table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     return "\n".join(
         "| " + " | ".join(c.replace("|", r"\|") for c in line) + " |" for line in lines
     )
+
+
+def _summary(documented: object) -> str:
+    """Return the first paragraph of a docstring, on one line."""
+    return (inspect.getdoc(documented) or "").partition("\n\n")[0].replace("\n", " ")
 
 
 def _options(game: str) -> str:
@@ -62,8 +75,7 @@ def _functions(module: Any) -> str:
     for name in module.__all__:
         if inspect.isfunction(function := getattr(module, name)):
             call = f"`{name}({', '.join(inspect.signature(function).parameters)})`"
-            summary = (inspect.getdoc(function) or "").partition("\n\n")[0]
-            rows.append([call, summary.replace("\n", " ")])
+            rows.append([call, _summary(function)])
     return _table(["function", "meaning"], rows)
 
 
@@ -79,7 +91,32 @@ def _metrics(page: str) -> str:
     return _table(["metric", "definition"], [[f"`{n}`", text] for n, text in definitions.items()])
 
 
+def _study(name: str) -> str:
+    """Describe a study's own arguments, and the members of its result."""
+    function = find_study(name)
+    declaration = declaration_of(function)
+    arguments = declaration.own_arguments
+    call = f"{name}({', '.join(['game', *(each.name for each in arguments)])})"
+    rows = [[f"`{each.name}`", "argument", each.help] for each in arguments]
+    for member, value in vars(declaration.result_type).items():
+        if isinstance(value, Value):
+            kind = "table" if isinstance(value, Tabled) else "attribute"
+        elif member.startswith("_") or hasattr(Study, member):
+            continue
+        else:
+            kind = "method" if inspect.isfunction(value) else "attribute"
+        rows.append([f"`{member}`", kind, _summary(value)])
+    return f"### `{call}`\n\n{_summary(function)}\n\n{_table(['name', 'kind', 'meaning'], rows)}"
+
+
+def stub_filled_in() -> str:
+    """Return the type stub of the package, with an import for each study."""
+    imports = "".join(f"from {module_of(name)} import {name} as {name}\n" for name in STUDY_NAMES)
+    return re.sub(r"(from \S+\.studies\..*\n)+", imports, STUB.read_text(encoding="utf-8"))
+
+
 _PARTS = {
+    "studies": lambda page: "\n\n".join(map(_study, STUDY_NAMES)),
     "options": _options,
     "strategies": _strategies,
     "helpers": _helpers,
@@ -98,5 +135,6 @@ def filled_in(page: Path) -> str:
 
 
 if __name__ == "__main__":
+    STUB.write_text(stub_filled_in(), encoding="utf-8")
     for each in DOCS.rglob("*.md"):
         each.write_text(filled_in(each), encoding="utf-8")

@@ -7,19 +7,23 @@ generation has new deals, so that no candidate can fit them.
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import ClassVar
 
 import numpy as np
 
-from meeplesim._src.analysis.adapt.challenge import Candidate, Challenge
 from meeplesim._src.analysis.adapt.search_space import SearchSpace, tunable
 from meeplesim._src.analysis.adapt.training import player_file_of
-from meeplesim._src.analysis.conduct.conductor import Conductor, seed_for
+from meeplesim._src.analysis.conduct.head_to_head import among_opponents
+from meeplesim._src.analysis.request.arguments import seed_for
+from meeplesim._src.analysis.stats.histogram import Histogram
+from meeplesim._src.analysis.stats.moments import Moments, PerDeal
+from meeplesim._src.analysis.stats.sides import first_sides_seats, first_sides_wins, games_cut_short
 from meeplesim._src.sim.define.options import Option
 from meeplesim._src.sim.define.rules import Rules
 from meeplesim._src.sim.define.strategy import Entrant
-from meeplesim._src.sim.play.batch import Batch
-from meeplesim._src.sim.play.jobs import Job
-from meeplesim._src.sim.play.seating import balanced_seatings, by_side
+from meeplesim._src.sim.play.jobs import Job, Purpose, Tag
+from meeplesim._src.sim.results.rows import Rows
+from meeplesim._src.sim.run.runner import Runner
 from meeplesim._src.strategies.lineup import fill_seats
 
 _PLAY_OFF_SHARE = 0.15
@@ -30,30 +34,43 @@ _SOFTNESS = 0.25
 """A margin of this many standard deviations counts as about three quarters of a win."""
 
 
-def challenge(
-    rules: Rules,
-    challenger: Entrant,
-    opponents: Sequence[Entrant],
-    seed: int,
-) -> Batch:
-    """The challenger is strategy 0. It is seated alike whether or not an opponent is its twin.
+@dataclass(frozen=True)
+class CandidateResult:
+    """How the first strategy of a batch fared."""
 
-    It holds a whole side, and each other side goes to the next of the opponents.
-    """
-    opponents = opponents[: len(rules.sides) - 1]
-    rivals = list(dict.fromkeys(opponent.label for opponent in opponents))
-    seating = (0, *(1 + rivals.index(each.label) for each in opponents))
-    seatings = balanced_seatings(seating)
-    entrants = {entrant.label: entrant for entrant in (challenger, *opponents)}
-    index = [0, *map(list(entrants).index, rivals)]
-    renumbered = tuple(
-        tuple(by_side(rules, tuple(index[who] for who in seating)) for seating in deal)
-        for deal in seatings
-    )
-    return Batch(rules, tuple(entrants.values()), renumbered, seed)
+    win_rate: Moments
+    margins: Histogram
+    """Its score minus the best other side's, if there is one, game by game."""
+    cut_short: int
+
+    def __add__(self, other: "CandidateResult") -> "CandidateResult":
+        return CandidateResult(
+            self.win_rate + other.win_rate,
+            self.margins + other.margins,
+            self.cut_short + other.cut_short,
+        )
 
 
-def merits(results: Sequence[Challenge], rules: Rules) -> list[float]:
+@dataclass(frozen=True)
+class Candidate(Purpose[CandidateResult]):
+    """A study that tunes lists this among its purposes."""
+
+    mark: ClassVar[Tag] = {"summary": "challenge"}
+    is_incidental: ClassVar[bool] = True
+    generation: int
+    """0 is the play-off."""
+
+    def summarise(self, chunk: Sequence[Rows]) -> CandidateResult:
+        (rows,) = chunk
+        wins = PerDeal(first_sides_wins(rows), first_sides_seats(rows), "rate")
+        score = rows.side_means(rows["score"])
+        if len(ranked := np.sort(score, axis=0)) > 1:
+            score = score - np.where(score == ranked[-1], ranked[-2], ranked[-1])
+        margins = Histogram.of(score[rows.of_sides(rows["strategy"]) == 0].round().astype(np.int64))
+        return CandidateResult(Moments.of(wins), margins, games_cut_short(chunk))
+
+
+def merits(results: Sequence[CandidateResult], rules: Rules) -> list[float]:
     """Mostly a win rate in which close games count partly.
 
     That is less noisy than the win rate, and still ranks candidates that never or always win.
@@ -78,7 +95,7 @@ def merits(results: Sequence[Challenge], rules: Rules) -> list[float]:
 class Tuner:
     """Looks for the best reply to some opponents."""
 
-    conductor: Conductor
+    runner: Runner
     tables: Sequence[tuple[Rules, Sequence[Entrant]]]
     """Each has an opponent for every other seat. A candidate is judged by its mean over them."""
     seed: int
@@ -89,9 +106,9 @@ class Tuner:
         seed = seed_for(self.seed, generation)
         purpose, at_each_table = Candidate(generation), []
         for rules, opponents in self.tables:
-            batches = [challenge(rules, each, opponents, seed) for each in distinct.values()]
+            batches = [among_opponents(rules, each, opponents, seed) for each in distinct.values()]
             deals = max(1, int(games / len(self.tables) / len(batches) / len(rules.sides)))
-            outcomes = self.conductor.run([Job(purpose, (batch,), deals) for batch in batches])
+            outcomes = self.runner.run([Job(purpose, (batch,), deals) for batch in batches])
             at_each_table.append(merits([each.summary for each in outcomes], rules))
         means = dict(zip(distinct, np.mean(at_each_table, axis=0).tolist(), strict=True))
         return [means[candidate.label] for candidate in candidates]
@@ -140,7 +157,7 @@ def free_parameters(entrant: Entrant) -> dict[str, Option]:
 
 
 def retuned(
-    conductor: Conductor, rules: Rules, entrants: Sequence[Entrant], budget: int, seed: int
+    runner: Runner, rules: Rules, entrants: Sequence[Entrant], budget: int, seed: int
 ) -> list[Entrant]:
     """The entrants, in order, each tuned in one of its seats against the rest as they were.
 
@@ -152,9 +169,7 @@ def retuned(
     free = [label for label, entrant in found.items() if free_parameters(entrant)]
     for number, label in enumerate(free):
         seat = labels.index(label)
-        tuner = Tuner(
-            conductor, [(rules, lineup[seat + 1 :] + lineup[:seat])], seed_for(seed, number)
-        )
+        tuner = Tuner(runner, [(rules, lineup[seat + 1 :] + lineup[:seat])], seed_for(seed, number))
         params = free_parameters(lineup[seat])
         best = tuner.tuned(lineup[seat], params, budget // len(free), must_beat=True)
         if all(best.label != other.label for other in found.values()):

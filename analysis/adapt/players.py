@@ -11,12 +11,12 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import partial
+from itertools import product
 
-from meeplesim._src.analysis.adapt.arguments import Adapting, AdaptingArguments, usual_retraining
+from meeplesim._src.analysis.adapt.adapting import USUAL_RETRAINING, Adapting
 from meeplesim._src.analysis.adapt.optimiser import free_parameters, retuned
-from meeplesim._src.analysis.adapt.results import TRAINED
 from meeplesim._src.analysis.adapt.training import player_file_of, seated, trained
-from meeplesim._src.analysis.conduct.conductor import Conductor, seed_for
+from meeplesim._src.analysis.request.arguments import Request, StudyRequest, seed_for
 from meeplesim._src.analysis.stats.repeats import Repeating
 from meeplesim._src.sim.basics import notices
 from meeplesim._src.sim.basics.errors import InputError, RunError
@@ -46,7 +46,9 @@ def has_learned(entrants: Iterable[Entrant]) -> bool:
     return any(map(player_file_of, entrants))
 
 
-def can_adapt(adapting: Adapting, entrants: Sequence[Entrant]) -> bool:
+def can_adapt(adapting: Adapting | None, entrants: Sequence[Entrant]) -> bool:
+    if adapting is None:
+        return False
     return adapting.retrain or has_learned(entrants) or any(map(free_parameters, entrants))
 
 
@@ -79,15 +81,15 @@ def _keep(store: Store, name: str, contents: bytes) -> None:
         raise SetbackError(str(error)) from error
 
 
-def _tuned(conductor: Conductor, batch: Batch, budget: int, seed: int) -> Batch:
-    store, name = conductor.runner.store, _file_name(batch, budget, seed, "json")
+def _tuned(runner: Runner, batch: Batch, budget: int, seed: int) -> Batch:
+    store, name = runner.store, _file_name(batch, budget, seed, "json")
     if store is not None:
         with suppress(OSError, ValueError, TypeError, AttributeError):  # then it is tuned again
             kept = zip(batch.entrants, json.loads((store.folder / name).read_bytes()), strict=True)
             return replace(batch, entrants=tuple(each.changed(found) for each, found in kept))
     seating = batch.seatings[0][0]
-    with _aside(conductor.runner):
-        lineup = retuned(conductor, batch.rules, [batch.entrants[i] for i in seating], budget, seed)
+    with _aside(runner):
+        lineup = retuned(runner, batch.rules, [batch.entrants[i] for i in seating], budget, seed)
     entrants = tuple(lineup[seating.index(index)] for index in range(len(batch.entrants)))
     if store is not None:
         found = [
@@ -99,7 +101,8 @@ def _tuned(conductor: Conductor, batch: Batch, budget: int, seed: int) -> Batch:
 
 
 def kept_player(
-    conductor: Conductor,
+    request: Request,
+    runner: Runner,
     rules: Rules,
     start: Entrant | None,
     causes: object,
@@ -109,10 +112,9 @@ def kept_player(
 
     `causes` is all that the player depends on, besides the rules and its start.
     """
-    conductor.begin()
-    if (store := conductor.runner.store) is None:
+    if (store := runner.store) is None:
         return seated(rules.game, train(), start)
-    batch = conductor.batch(rules, [start] if start else conductor.make_entrants("random"))
+    batch = request.batch(rules, [start] if start else request.make_entrants("random"))
     name = _file_name(batch, 0, causes, "npz")
     with suppress(OSError, InputError):  # then it is trained again
         read_player(file := Attachment((store.folder / name).read_bytes()), rules.game)
@@ -123,89 +125,62 @@ def kept_player(
     return seated(rules.game, file, start)
 
 
-def trained_player(
-    conductor: Conductor, rules: Rules, start: Entrant, budget: int, seed: int
-) -> Entrant:
-    train = partial(trained, rules, start, budget, seed, conductor.runner.workers)
-    return kept_player(conductor, rules, start, (budget, seed), train)
-
-
-def prepare_to_train(conductor: Conductor, others: Iterable[Game] = ()) -> None:
+def prepare_to_train(request: Request, others: Iterable[Game] = ()) -> None:
     """Make the line-up the one player that training starts from: the `-s`, or else `master`.
 
     `master` cannot play a copy of its game, and every set of rules must get the same start.
     """
-    if has_learned(conductor.entrants):
+    if has_learned(request.entrants):
         return
-    if len({entrant.label for entrant in conductor.entrants}) > 1:
+    if len({entrant.label for entrant in request.entrants}) > 1:
         raise InputError(
             "--retrain puts one trained player in every seat, so give at most one -s, to start from"
         )
-    is_one_game = all(game is conductor.game for game in others)
-    if not conductor.named_entrants and is_one_game and master_file(conductor.game):
-        conductor.entrants = conductor.make_entrants("master")
+    is_one_game = all(game is request.game for game in others)
+    if not request.named_entrants and is_one_game and master_file(request.game):
+        request.entrants = request.make_entrants("master")
 
 
-def labels_of(adapting: AdaptingArguments, labels: list[str]) -> list[str]:
-    """Names for the players that hold in every repeat."""
-    return [TRAINED] if adapting.retrain and len(labels) == 1 else labels
+def _retrained(request: Request, runner: Runner, batch: Batch, budget: int, seed: int) -> Batch:
+    """Train each learned player further. A line-up without any becomes one trained player."""
 
+    def trained_from(start: Entrant) -> Entrant:
+        train = partial(trained, batch.rules, start, budget, seed, runner.workers)
+        return kept_player(request, runner, batch.rules, start, (budget, seed), train)
 
-def _retrained(conductor: Conductor, batch: Batch, budget: int, seed: int) -> Batch:
-    """Each learned player goes on learning. A line-up without any becomes one trained player."""
     if not has_learned(batch.entrants):
-        return replace(
-            batch,
-            entrants=(trained_player(conductor, batch.rules, batch.entrants[0], budget, seed),),
-        )
+        return replace(batch, entrants=(trained_from(batch.entrants[0]),))
     entrants = list(batch.entrants)
     for place, entrant in enumerate(entrants):
         if player_file_of(entrant):
-            player = trained_player(conductor, batch.rules, entrant, budget, seed)
-            entrants[place] = player.changed(
-                {k: v for k, v in entrant.given.items() if k == "noise"}
-            )
+            noise = {name: value for name, value in entrant.given.items() if name == "noise"}
+            entrants[place] = trained_from(entrant).changed(noise)
     return replace(batch, entrants=tuple(entrants))
 
 
-def _trained(
-    conductor: Conductor, batches: Sequence[Sequence[Batch]], budget: int, seeds: Sequence[int]
-) -> list[list[Batch]]:
-    """From `[batch][repeat]`, with a seed for each repeat."""
-    found: list[list[Batch]] = []
-    with notices.progress(len(batches) * len(seeds) * budget, "Training") as show:
-        for repeats in batches:
-            found.append([])
-            for batch, seed in zip(repeats, seeds, strict=True):
-                found[-1].append(_retrained(conductor, batch, budget, seed))
-                show(sum(map(len, found)) * budget)
-    return found
-
-
 def adapted(
-    conductor: Conductor, adapting: Adapting, batches: Sequence[Batch], seed: int
+    request: Request, runner: Runner, adapting: Adapting, batches: Sequence[Batch], seed: int
 ) -> list[list[Batch]]:
-    """`[batch][repeat]`: each batch, with its players fitted to its rules."""
+    """Fit each batch's players to its rules, once for each repeat. Returns `[batch][repeat]`."""
     sets = "one set" if len(batches) == 1 else f"each of {len(batches):,} sets"
     notices.say(f"Adapting the players to {sets} of rules, by {adapting}.")
     seeds = [_seed_of(repeat, seed) for repeat in range(adapting.repeats)]
+    count = len(batches) * len(seeds)
+    budget = adapting.budget
     if adapting.retrain:
-        return _trained(conductor, [[b] * len(seeds) for b in batches], adapting.budget, seeds)
-    with conductor.runner.progress(len(batches) * len(seeds) * adapting.budget, "Tuning"):
-        tuned = [[_tuned(conductor, b, adapting.budget, each) for each in seeds] for b in batches]
-    if has_learned(batches[0].entrants) and len({repr(b.setup.rules) for b in batches}) > 1:
-        return _trained(conductor, tuned, usual_retraining().budget, seeds)
-    return tuned
-
-
-def at_second_level(
-    conductor: Conductor, adapting: Adapting | None, jobs: Sequence[Job[Repeating]]
-) -> list[Job[Repeating]]:
-    """A second level of skill is adapted only if it is a learned player."""
-    if not (jobs and has_learned(jobs[0].batches[0].entrants)):
-        return list(jobs)
-    retraining = adapting if adapting and adapting.retrain else usual_retraining()
-    return with_adapted_players(conductor, retraining, jobs)
+        found = [[batch] * len(seeds) for batch in batches]
+    else:
+        with runner.progress(count * budget, "Tuning"):
+            found = [[_tuned(runner, batch, budget, each) for each in seeds] for batch in batches]
+        rules_differ = len({repr(batch.setup.rules) for batch in batches}) > 1
+        if not (rules_differ and has_learned(batches[0].entrants)):
+            return found
+        budget = USUAL_RETRAINING.budget  # tuning has left the learned players as they were
+    with notices.progress(count * budget, "Training") as show:
+        for done, (repeats, repeat) in enumerate(product(found, range(len(seeds))), start=1):
+            repeats[repeat] = _retrained(request, runner, repeats[repeat], budget, seeds[repeat])
+            show(done * budget)
+    return found
 
 
 def repeated(
@@ -220,16 +195,30 @@ def repeated(
     return jobs
 
 
-def with_adapted_players(
-    conductor: Conductor, adapting: Adapting | None, jobs: Sequence[Job[Repeating]]
-) -> list[Job[Repeating]]:
-    """Each job's repeats, or the jobs as they are if there is nothing to adapt."""
-    batches = [batch for job in jobs for batch in job.batches]
-    if adapting is None or not can_adapt(adapting, [e for b in batches for e in b.entrants]):
-        return list(jobs)
-    found = iter(adapted(conductor, adapting, batches, conductor.fresh_seed(0)))
-    return [
-        each
-        for job in jobs
-        for each in repeated(job.purpose, [next(found) for _ in job.batches], conductor.games)
-    ]
+def run_adapted(
+    request: StudyRequest,
+    runner: Runner,
+    adapting: Adapting | None,
+    jobs: Sequence[Job[Repeating]],
+    second_level_jobs: Sequence[Job[Repeating]] = (),
+) -> None:
+    """Adapt the jobs' players, if that was asked for and is possible, and play every repeat.
+
+    The second level of skill is adapted only if it is a learned player.
+    """
+
+    def repeats_of(jobs: Sequence[Job[Repeating]], how: Adapting | None) -> list[Job[Repeating]]:
+        batches = [batch for job in jobs for batch in job.batches]
+        if how is None or not can_adapt(how, [e for batch in batches for e in batch.entrants]):
+            return list(jobs)
+        found = iter(adapted(request, runner, how, batches, request.fresh_seed(0)))
+        return [
+            each
+            for job in jobs
+            for each in repeated(job.purpose, [next(found) for _ in job.batches], request.games)
+        ]
+
+    second_adapting = None
+    if second_level_jobs and has_learned(second_level_jobs[0].batches[0].entrants):
+        second_adapting = adapting if adapting and adapting.retrain else USUAL_RETRAINING
+    runner.run([*repeats_of(jobs, adapting), *repeats_of(second_level_jobs, second_adapting)])

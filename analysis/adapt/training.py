@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
 
-from meeplesim._src.analysis.conduct.conductor import seed_for
+from meeplesim._src.analysis.request.arguments import seed_for
 from meeplesim._src.sim.basics.errors import InputError
 from meeplesim._src.sim.define.attachments import Attachment
 from meeplesim._src.sim.define.game import Game

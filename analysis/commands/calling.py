@@ -1,6 +1,7 @@
 """Calls a command's function, and prints its result."""
 
 import sys
+from collections.abc import Callable
 from typing import Any
 
 import click
@@ -12,11 +13,14 @@ from meeplesim._src.sim.basics.spelling import match_name
 BAD_INPUT, FAILED, INTERRUPTED = 2, 1, 130
 
 
-def call(function: str, arguments: dict[str, Any]) -> Any:
-    """Arguments that were not given are left to the function's own defaults."""
+def call(function: str | Callable[..., Any], arguments: dict[str, Any]) -> Any:
+    """Call a function, or the public one of that name. Flags that were not given are left out."""
+    if isinstance(function, str):
+        function = getattr(click.get_current_context().obj, function)
+    assert callable(function)
     given = {name: value for name, value in arguments.items() if value not in (None, ())}
     lists = {name: list(value) for name, value in given.items() if isinstance(value, tuple)}
-    return getattr(click.get_current_context().obj, function)(**given | lists)
+    return function(**given | lists)
 
 
 def _print(result: Any, as_json: bool) -> None:
@@ -29,7 +33,7 @@ def _print(result: Any, as_json: bool) -> None:
 
 
 def _figure_format(folder: str | None, asked: str | None) -> str:
-    """Both are checked before anything is played."""
+    """Check the folder and the format before anything is played, and return the format."""
     from meeplesim._src.analysis.output.result import FIGURE_FORMATS, writable_folder
 
     if folder is None:
@@ -39,7 +43,8 @@ def _figure_format(folder: str | None, asked: str | None) -> str:
     return kind
 
 
-def show(function: str, as_json: bool = False, **arguments: Any) -> Any:
+def show(function: str | Callable[..., Any], as_json: bool = False, **arguments: Any) -> Any:
+    """Call a function and print its result. After an interrupt, print the results so far."""
     folder, kind = arguments.pop("figures", None), arguments.pop("figure_format", None)
     if folder is not None or kind is not None:
         kind = _figure_format(folder, kind)

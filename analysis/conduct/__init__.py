@@ -1,1 +1,1 @@
-"""What all studies share: playing their jobs, and making a result of them."""
+"""What all studies share: declaring one, playing its plan, and making a result."""

@@ -1,48 +1,52 @@
-"""The one mechanism behind every command that plays games.
+"""The base class of every study's result.
 
-A study has two halves. `_conduct` decides what to play, and hands jobs to the conductor. Everything
-else reads only the finished `Run`, which is plain data and summaries. So a live run, an
-interrupted one and a stored one all give their results by the same path.
+A result reads only its `Run`, which is plain data and summaries. So a live run, an interrupted run
+and a stored run all give their results by the same code.
 """
 
 from abc import abstractmethod
-from contextlib import suppress
-from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar, Self, Unpack, get_type_hints
+from collections.abc import Mapping
+from dataclasses import dataclass
+from types import SimpleNamespace
+from typing import TYPE_CHECKING, Any, ClassVar
 
-from meeplesim._src.analysis.conduct.conductor import Conductor, StudyArguments, worker_count
 from meeplesim._src.analysis.conduct.estimating import By, estimate
-from meeplesim._src.analysis.conduct.failure import failure_report
-from meeplesim._src.analysis.conduct.run import Nothing, Run, purpose_of
-from meeplesim._src.analysis.conduct.wording import changed_rules
 from meeplesim._src.analysis.findings import provenance
 from meeplesim._src.analysis.findings.players import about_players, figure_source
+from meeplesim._src.analysis.findings.sentences import (
+    counted,
+    lineups_text,
+    players_text,
+    settings_text,
+)
 from meeplesim._src.analysis.findings.unsuited import unsuited_warnings
 from meeplesim._src.analysis.output.document import Document, Section
 from meeplesim._src.analysis.output.members import Tabled, Value
 from meeplesim._src.analysis.output.result import Result
-from meeplesim._src.analysis.request.arguments import IN_PYTHON, refuse_unknown
+from meeplesim._src.analysis.request.arguments import IN_PYTHON, worker_count
 from meeplesim._src.sim.basics.command_line import command_line
-from meeplesim._src.sim.basics.errors import InputError, RunError
-from meeplesim._src.sim.basics.paths import writable_file
-from meeplesim._src.sim.define.game import Game
-from meeplesim._src.sim.play.failures import GameError
-from meeplesim._src.sim.play.jobs import Outcome, Purpose, SetbackError, Why
+from meeplesim._src.sim.play.jobs import Outcome, Purpose, Why
 from meeplesim._src.sim.results.setup import Setup
 from meeplesim._src.sim.results.user_metrics import Expression
-from meeplesim._src.sim.storage.manifest import FILE
-from meeplesim._src.sim.storage.reading import StoredChunks, StoredRun, resume_command
 
 if TYPE_CHECKING:
     import pandas as pd
 
 
-class Interrupted(KeyboardInterrupt):
-    """Ctrl-C during a study. `result` holds the results so far, if there are any."""
+@dataclass(frozen=True, kw_only=True)
+class Run:
+    """Everything that a study's result is made from, whether it was just played or was stored."""
 
-    def __init__(self, result: Result | None, message: str = "Interrupted.") -> None:
-        super().__init__(message)
-        self.result: Any = result
+    command: str
+    arguments: dict[str, Any]
+    positional: list[str]
+    """The names of the arguments that the command takes without a flag."""
+    notes: Any
+    needs_python: bool
+    skipped: list[dict[str, Any]]
+    seconds: float
+    partial: bool
+    outcomes: list[Outcome[Any]]
 
 
 class Study(Result):
@@ -58,34 +62,39 @@ class Study(Result):
     command = Value[str]("The command line that reproduces it.")
     skipped = Value[list[dict[str, Any]]]("What could not be played, and why.")
 
-    _command: ClassVar[str]
-    _positional: ClassVar[tuple[str, ...]] = ("game",)
-    _usual_games: ClassVar[int] = 100_000
-    _usual_players: ClassVar[int | None] = None
-    _extra_seats: ClassVar[int] = 0
     _purposes: ClassVar[tuple[type[Purpose[Any]], ...]]
-    """Those of all the jobs that it may play."""
-    _own: object
-    """Annotated by each study with the dataclass of its own arguments, if it has any."""
+    """The purposes of all the jobs that the study may play."""
     _notes: object
-    """Likewise, for whatever else it keeps. In either, a field added later needs a default."""
-    _workers: int | None = None
+    """A study with notes annotates this with their dataclass.
 
-    def __init__(self, run: Run) -> None:
-        self._run, self._common, self._own, self._notes = run, run.common, run.own, run.notes
+    A field added later needs a default.
+    """
+
+    def __init__(self, run: Run, workers: int | None = None) -> None:
+        self._run = run
+        self._arguments = SimpleNamespace(**run.arguments)
+        self._notes = run.notes
         self._outcomes = [outcome for outcome in run.outcomes if outcome.deals]
+        self._workers = workers
 
     def estimate(
         self, expression: Expression, by: By = None, where: Expression | None = None
     ) -> "pd.DataFrame":
-        """The mean of anything in the rows, with a 95% interval that takes the deal as the unit.
+        """Estimate the mean of anything in the rows, with a 95% interval over deals.
 
-        `estimate("win", by="seat", where="points_animals > 60")`
+        A stored run is read a chunk at a time. A live run that kept no rows is played again.
 
-        Each argument is a column, an expression of columns, or a function of a pandas table of
-        rows. `by` may be a list, or a mapping from names. The answer has a row for each group in
-        each line-up and set of rules, with `estimate`, `estimate_low`, `estimate_high` and `rows`.
-        A stored run is read a chunk at a time; a live one that kept no rows is played again.
+        Args:
+            expression: A column, an expression of columns, or a function of a table of rows.
+            by: What to group the rows by: the same, a list of them, or a mapping from names.
+            where: A condition that picks the rows.
+
+        Returns:
+            A table with a row for each group in each line-up and set of rules. Its columns
+            include `estimate`, `estimate_low`, `estimate_high` and `rows`.
+
+        Example:
+            result.estimate("win", by="seat", where="score > 60")
         """
         return estimate(self._played(), expression, by, where, worker_count(self._workers))
 
@@ -95,121 +104,80 @@ class Study(Result):
     def _outcomes_of(self, kind: type[Why]) -> list[Outcome[Why]]:
         return [outcome for outcome in self._outcomes if type(outcome.purpose) is kind]
 
-    @classmethod
-    def _unread_run(cls, stored: StoredRun) -> Run:
-        """With an empty outcome for each job."""
-        hints = get_type_hints(cls)
-        own, notes = (Nothing if hints[n] is object else hints[n] for n in ("_own", "_notes"))
-        try:
-            outcomes = [
-                Outcome(
-                    purpose_of(job.tag, cls._purposes),
-                    job.setups,
-                    rows=StoredChunks(stored.folder, job),
-                )
-                for job in stored.jobs
-            ]
-            return Run.from_stored(stored.study, own, notes, outcomes)
-        except ValueError as error:
-            raise InputError(
-                f"{stored.name / FILE} is damaged, or a later release wrote it: an entry is "
-                f"missing, or is impossible for {cls._command}"
-            ) from error
-
-    @classmethod
     @abstractmethod
-    def _conduct(cls, conductor: Conductor, *arguments: Any, **own: Any) -> None:
-        """Check the study's own arguments, and play. The same request plays the same jobs."""
+    def _findings(self) -> list[str]:
+        """Return the main results as sentences, the most important first."""
 
     @abstractmethod
-    def _findings(self) -> list[str]: ...
-
-    @abstractmethod
-    def _sections(self) -> list[Section]: ...
+    def _sections(self) -> list[Section]:
+        """Return the tables and charts."""
 
     def _has_results(self) -> bool:
         """Whether an interrupted run got far enough to say anything."""
         return bool(self._outcomes)
 
     def _heading(self) -> str:
-        """What the title says after the game's name."""
+        """Return what the title says after the game's name."""
         return ""
 
     def _subtitle(self) -> str:
-        return f"{self._games:,} games, seed {self._common.seed}."
+        return f"{self._games:,} games, seed {self._arguments.seed}."
 
     def _warnings(self) -> list[str]:
         return []
 
     def _closing_lines(self) -> list[str]:
-        """For the terminal, such as a value to paste."""
+        """Return last lines for the terminal, such as a value to paste."""
         return []
 
+    def _interrupt_message(self) -> str:
+        """Return a message for Ctrl-C, if the usual advice to resume does not apply."""
+        return ""
+
+    def _count_label(self, players: int, form: str = "{}: ") -> str:
+        """Name a player count, as in `3 players: `. It is empty if there is only one count."""
+        return form.format(players_text(players)) if len(self._base_setups()) > 1 else ""
+
+    def _one_or_by_count(self, values: Mapping[int, Any]) -> Any:
+        """Return a JSON value: the only value, or a mapping if several counts were asked for."""
+        if self._several_counts:
+            return {str(players): value for players, value in values.items()}
+        return next(iter(values.values()))
+
+    @property
+    def _players_text(self) -> str:
+        return players_text(setup.players for setup in self._base_setups())
+
+    @property
+    def _changed_rules(self) -> list[str]:
+        """The variants, the rules file and the options that were asked for."""
+        arguments = self._arguments
+        file = [arguments.rules] if arguments.rules else []
+        return [*arguments.variants, *file, *settings_text(arguments.set)]
+
+    def _full_subtitle(self, remark: str = "", lineup: str = "", asked: str = "") -> str:
+        """Say how many games were played, by whom, and under which rules."""
+        games = counted(self._games, "game") + (f" ({asked})" if asked else "")
+        games += f" in {self._run.seconds:.1f} s"
+        parts = (
+            f"{games} ({remark})" if remark else games,
+            lineup or lineups_text(self._base_setups()),
+            ", ".join(self._changed_rules),
+            f"seed {self._arguments.seed}.",
+        )
+        return "; ".join(filter(None, parts))
+
     def _base_setups(self) -> list[Setup]:
-        """The rules to list as the ones used: by default the first played at each player count."""
+        """Return the rules to list as the ones used: by default the first at each player count."""
         setups: dict[int, Setup] = {}
         for outcome in self._outcomes:
             setups.setdefault(outcome.setups[0].players, outcome.setups[0])
         return list(setups.values())
 
-    @classmethod
-    def _perform(
-        cls,
-        game: str | Game,
-        own: dict[str, Any],
-        /,
-        **given: Unpack[StudyArguments],
-    ) -> Self:
-        refuse_unknown(given, [*StudyArguments.__annotations__, *own])
-        conductor = Conductor(game, given, cls._usual_games, cls._usual_players, cls._extra_seats)
-        with conductor.equipped(cls._command, given.get("out"), given.get("scheduler")):
-            path = given.get("report")
-            report = None if path is None else writable_file(path, "the report")
-            try:
-                cls._conduct(conductor, **own)
-                conductor.is_finished = True
-                conductor.save()
-            except (KeyboardInterrupt, RunError) as stop:
-                with suppress(RunError):  # the chunks on a full disk speak for themselves
-                    conductor.save()
-                conductor.runner.replay_check.tell()
-                raise cls._explained(stop, conductor, report) from stop.__cause__
-        conductor.runner.replay_check.tell()
-        result = cls(conductor.so_far())
-        result._workers = given.get("workers")
-        if report is not None:
-            result.save_report(report)
-        return result
-
-    @classmethod
-    def _explained(
-        cls, stop: BaseException, conductor: Conductor, report: Path | None
-    ) -> BaseException:
-        """The interrupt or the failure, with the results so far and the way to carry on."""
-        so_far = cls(conductor.so_far())
-        result = so_far if so_far._has_results() else None
-        store = conductor.runner.store
-        resume = resume_command(store.name) if store and store.can_resume else None
-        if store and resume and conductor.needs_python:
-            resume = f"meeplesim.resume({str(store.name)!r})"
-        if isinstance(stop, GameError):
-            stop.args = (failure_report(stop, conductor),)
-        if isinstance(stop, RunError):
-            if resume and isinstance(stop, SetbackError):
-                stop.args = (f"{stop}. Once that is mended, carry on with: {resume}",)
-            stop.result = result
-            return stop
-        if result is not None and report is not None:
-            result.save_report(report)
-        if resume:
-            return Interrupted(result, f"Interrupted. To carry on: {resume}")
-        hint = "" if store else " With --out DIR, a run can be resumed."
-        return Interrupted(result, f"Interrupted; nothing was stored.{hint}")
-
     @property
     def _several_counts(self) -> bool:
-        """Whether they were asked for, even if only one could be played."""
-        return isinstance(self._common.players, str)
+        """Whether several player counts were asked for, even if only one could be played."""
+        return isinstance(self._arguments.players, str)
 
     @property
     def _games(self) -> int:
@@ -217,15 +185,15 @@ class Study(Result):
 
     @property
     def _command_line(self) -> str:
-        return command_line(self._command, self._run.arguments, self._positional)
+        return command_line(self._run.command, self._run.arguments, self._run.positional)
 
     def _json_values(self) -> dict[str, Any]:
         counts = [setup.players for setup in self._base_setups()]
         return {
-            "game": self._common.game,
+            "game": self._arguments.game,
             "players": counts if self._several_counts else counts[0],
             "games": self._games,
-            "seed": self._common.seed,
+            "seed": self._arguments.seed,
             "seconds": self._run.seconds,
             "partial": self._run.partial,
             "command": self._command_line,
@@ -253,7 +221,7 @@ class Study(Result):
     def _compose(self) -> Document:
         setups = self._base_setups()
         title = ": ".join(filter(None, [setups[0].game.title, self._heading()]))
-        command = self._command_line + IN_PYTHON * self._run.needs_python
+        command = self._command_line + (IN_PYTHON if self._run.needs_python else "")
         played = [setup for outcome in self._outcomes for setup in outcome.setups] or setups
         return Document(
             title=title + (" (partial results)" if self._run.partial else ""),
@@ -267,12 +235,12 @@ class Study(Result):
                 f"Reproduce: {command}",
                 *self._closing_lines(),
             ],
-            seed=self._common.seed,
+            seed=self._arguments.seed,
             command=command,
             about_players=about_players(played),
-            source=figure_source(self._depicted(played), self._games, changed_rules(self._run)),
+            source=figure_source(self._depicted(played), self._games, self._changed_rules),
         )
 
     def _depicted(self, played: list[Setup]) -> list[Setup]:
-        """The setups whose players the figures' captions name."""
+        """Return the setups whose players the figures' captions name."""
         return played

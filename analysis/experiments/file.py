@@ -1,13 +1,16 @@
 """Reads a list of experiments: TOML, as forgiving as a rules file."""
 
-import inspect
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from meeplesim._src.analysis.experiments.experiment import Experiment, defaults_of
-from meeplesim._src.analysis.studies.catalogue import STUDIES
+from meeplesim._src.analysis.conduct.plan import declaration_of
+from meeplesim._src.analysis.experiments.series import Experiment
+from meeplesim._src.analysis.request.declarations import Argument
+from meeplesim._src.analysis.studies.catalogue import STUDY_NAMES, find_study
 from meeplesim._src.sim import __version__
 from meeplesim._src.sim.basics.errors import InputError, unknown
 from meeplesim._src.sim.basics.spelling import folded, match_name, parse_value, split_setting
@@ -17,14 +20,7 @@ from meeplesim._src.sim.define.options import Flag, Integer
 VERSION = 1
 MOST_STUDIES = 200
 
-_LISTS = {
-    "strategy": "strategies",
-    **{one: f"{one}s" for one in ("variant", "metric", "target", "kind", "change", "source")},
-    "vary": "vary",
-    "load": "load",
-}
 _OF_THE_COMMAND = ("out", "report", "workers", "scheduler")
-_SEAT_THEMSELVES = ("train", "duel")
 _KEY_PART = re.compile(r"""\s*(?:"([^"]*)"|'([^']*)'|([^."]+?))\s*(?:\.|$)""")
 _ASSIGNMENT = re.compile(r"""((?:"[^"]*"|[^="])+)=(.+)""")
 _AMBIGUOUS_COUNT = re.compile(r"[1-9]\d{0,2}\.\d{3}")
@@ -49,6 +45,15 @@ class _Section:
 class _LineError(InputError):
     def __init__(self, line: int, error: object) -> None:
         super().__init__(f"line {line}: {error}")
+
+
+@contextmanager
+def _on_line(line: int) -> Iterator[None]:
+    """Add the line number to any `InputError` that is raised inside."""
+    try:
+        yield
+    except InputError as error:
+        raise _LineError(line, error) from None
 
 
 def _key_parts(key: str) -> list[str]:
@@ -80,18 +85,22 @@ def _items(text: str) -> list[Any]:
     return list(map(_unquoted, parts))
 
 
-def _value(name: str, text: str, default: Any) -> Any:
-    """As its function takes it. Numbers stay text, which the function reads as the flag's."""
+def _value(argument: Argument, text: str) -> Any:
+    """Convert a setting's text for the study's function. A number stays text, as a flag's does."""
+    name = argument.name
     if text.startswith("{") and isinstance(table := parse_value(text), dict):
         if name not in ("vary", "targets", "changes"):
             raise InputError(f"{name} takes no table")
         return table
-    if name in _LISTS.values() or name == "players":
-        return ",".join(_items(text)) if name == "players" else _items(text)
+    if name == "players":
+        return ",".join(_items(text))
+    if argument.form.is_repeated:
+        return _items(text)
     if text.startswith("["):
         raise InputError(f"{name} takes one value, not a list")
     word = _unquoted(text)
-    if default is False or (name == "second_level" and folded(word) in ("true", "false")):
+    is_yes_or_no = name == "second_level" and folded(word) in ("true", "false")
+    if argument.form.stored is bool or is_yes_or_no:
         return Flag(False, help="").validated(name, word)
     if name in ("games", "budget") and _AMBIGUOUS_COUNT.fullmatch(word):
         raise InputError(f"{name} = {word} is ambiguous; write it without the dot")
@@ -123,7 +132,7 @@ def _sections(text: str) -> list[_Section]:
     sections = {"": (current := _Section("", 1))}
     under: list[str] = []
     for line, statement in statements(text):
-        try:
+        with _on_line(line):
             if statement.startswith("[["):
                 raise InputError("a study begins with its name in one pair of brackets: [My name]")
             if statement.startswith("[") and statement.endswith("]"):
@@ -143,25 +152,28 @@ def _sections(text: str) -> list[_Section]:
                 _assign(current, under + _key_parts(found[1]), found[2].strip(), line)
             else:
                 raise InputError(f"expected NAME = VALUE or [NAME], not {statement[:60]!r}")
-        except InputError as error:
-            raise _LineError(line, error) from None
     return list(sections.values())
 
 
-def _argument(key: str, known: dict[str, Any]) -> str | None:
-    return next((n for n in (folded(key), _LISTS.get(folded(key))) if n in known), None)
+def _arguments_by_key(study: str) -> dict[str, Argument]:
+    """Return a study's arguments by their keys. A repeated one also goes by its singular."""
+    found = {}
+    for each in declaration_of(find_study(study)).arguments:
+        if not each.form.python_only:
+            found[each.name] = each
+        if each.form.is_repeated:
+            found[re.sub("ies$", "y", each.name).removesuffix("s")] = each
+    return found
 
 
 def _study_of(section: _Section) -> str:
     named = section.settings.pop("study", None)
-    try:
+    with _on_line((named or section).line):
         if named:
-            return match_name(_unquoted(named.text), STUDIES, "study")
-        if folded(section.name) in STUDIES:
+            return match_name(_unquoted(named.text), STUDY_NAMES, "study")
+        if folded(section.name) in STUDY_NAMES:
             return folded(section.name)
-        raise InputError(f"[{section.name}] needs a line study = one of {', '.join(STUDIES)}")
-    except InputError as error:
-        raise _LineError((named or section).line, error) from None
+        raise InputError(f"[{section.name}] needs a line study = one of {', '.join(STUDY_NAMES)}")
 
 
 @dataclass(frozen=True)
@@ -178,36 +190,48 @@ class Entry:
         return max(lines, default=self.line)
 
 
-def _entry(shared: _Section, section: _Section, used: set[str]) -> Entry:
-    study, arguments, chosen = _study_of(section), {}, dict[str, _Setting]()
-    known = {n: v for n, v in defaults_of(study).items() if n not in (*_OF_THE_COMMAND, "rows")}
+def _chosen_settings(
+    study: str, shared: _Section, section: _Section, used: set[str]
+) -> dict[str, _Setting]:
+    """Return a study's settings by argument, and add the shared keys that it takes to `used`."""
+    known = _arguments_by_key(study)
+    not_taken = declaration_of(find_study(study)).without
+    chosen: dict[str, _Setting] = {}
     for source in (shared, section):
         given: dict[str, _Setting] = {}
-        for setting in source.settings.values():
-            name = _argument(setting.key, known)
-            if folded(setting.key) in _OF_THE_COMMAND:
-                raise _LineError(setting.line, f"give --{folded(setting.key)} to the command")
+        for key, setting in source.settings.items():
+            if key in _OF_THE_COMMAND:
+                raise _LineError(setting.line, f"give --{key} to the command")
             if source is shared:
-                if not name or (study in _SEAT_THEMSELVES and name == "strategies"):
+                if key not in known or known[key].name in not_taken:
                     continue
-                used.add(folded(setting.key))
-            if not name:
-                raise _LineError(
-                    setting.line, unknown("setting", setting.key, known, f"of {study}")
-                )
+                used.add(key)
+            if key not in known:
+                names = dict.fromkeys(each.name for each in known.values())
+                offered = [name for name in names if name not in _OF_THE_COMMAND]
+                error = unknown("setting", setting.key, offered, f"of {study}")
+                raise _LineError(setting.line, error)
+            name = known[key].name
             if (first := given.setdefault(name, setting)) is not setting:
                 raise _LineError(setting.line, f"{name} is already given on line {first.line}")
         chosen |= given
+    return chosen
+
+
+def _entry(shared: _Section, section: _Section, used: set[str]) -> Entry:
+    study = _study_of(section)
+    known = _arguments_by_key(study)
+    chosen = _chosen_settings(study, shared, section, used)
+    arguments = {}
     for name, setting in chosen.items():
-        try:
-            arguments[name] = _value(name, setting.text, known[name])
-        except InputError as error:
-            raise _LineError(setting.line, error) from None
-    for name in (n for n in known if known[n] is inspect.Parameter.empty and n not in arguments):
-        raise _LineError(section.line, f"[{section.name}] needs a line {name} = ...")
+        with _on_line(setting.line):
+            arguments[name] = _value(known[name], setting.text)
+    for each in known.values():
+        if each.is_required and each.name not in arguments:
+            raise _LineError(section.line, f"[{section.name}] needs a line {each.name} = ...")
     options = list((shared.options | section.options).values())
     arguments["set"] = {option.key: option.text for option in options}
-    experiment = Experiment(section.name, study, arguments)
+    experiment = Experiment(section.name, find_study(study), arguments)
     return Entry(experiment, section.line, [*chosen.values(), *options])
 
 
@@ -224,10 +248,8 @@ def _check_version(text: str) -> None:
         if statement.startswith("["):
             return
         if folded(key.strip(" \"'")) == "version":
-            try:
+            with _on_line(line):
                 version = Integer(VERSION, 1, 10**6, help="").validated("version", value.strip())
-            except InputError as error:
-                raise _LineError(line, error) from None
             if version > VERSION:
                 reads = f"meeplesim {__version__} reads up to version {VERSION}"
                 raise _LineError(line, f"this is version {version}, and {reads}; upgrade it")
@@ -242,9 +264,9 @@ def read_experiments(path: Path) -> ExperimentsFile:
             raise InputError(
                 f"it must have 1 to {MOST_STUDIES} studies, each under a heading like [simulate]"
             )
+        every = {key: None for study in STUDY_NAMES for key in _arguments_by_key(study)}
         for key, setting in shared.settings.items():
-            every = {name: None for study in STUDIES for name in defaults_of(study)}
-            if key not in used and not _argument(key, every):
+            if key not in used and key not in every:
                 raise _LineError(setting.line, unknown("setting", setting.key, [*used, *every]))
         entries = [_entry(shared, section, used) for section in sections]
         for setting in (each for key, each in shared.settings.items() if key not in used):

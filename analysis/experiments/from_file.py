@@ -6,13 +6,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from meeplesim._src.analysis.conduct.conductor import worker_count
-from meeplesim._src.analysis.experiments.experiment import Experiment
 from meeplesim._src.analysis.experiments.file import Entry, read_experiments
 from meeplesim._src.analysis.experiments.index import Index
 from meeplesim._src.analysis.experiments.result import Experiments
-from meeplesim._src.analysis.experiments.series import Series, earlier_index
-from meeplesim._src.analysis.request.arguments import PathLike, Request, TableArguments, seed_from
+from meeplesim._src.analysis.experiments.series import Experiment, Series, earlier_index
+from meeplesim._src.analysis.request.arguments import Request, seed_from, worker_count
+from meeplesim._src.analysis.request.declarations import PathLike, TableArguments
 from meeplesim._src.sim.basics.command_line import command_line
 from meeplesim._src.sim.basics.errors import InputError
 from meeplesim._src.sim.basics.paths import paths_from
@@ -26,7 +25,7 @@ def _check(experiment: Experiment, to_come: Sequence[str]) -> None:
     reading = (name for name in arguments if name != "save")
     waiting = [name for name in reading if any(file in str(arguments[name]) for file in to_come)]
     if not waiting:
-        experiment.planned()
+        experiment.checked_arguments()
         return
     names = TableArguments.__annotations__.keys() & arguments.keys() - waiting
     Request(arguments["game"], **{name: arguments[name] for name in names})

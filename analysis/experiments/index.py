@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
-from meeplesim._src.analysis.conduct.run import parsed
+from meeplesim._src.analysis.conduct.plan import parsed
 from meeplesim._src.sim import __version__
 from meeplesim._src.sim.basics.errors import InputError
 from meeplesim._src.sim.basics.paths import write_text

@@ -68,7 +68,7 @@ class Experiments(Result):
         index, studies = self._index, self._studies.items()
         chapters = {name: study._document for name, study in studies}
         rows = [
-            {"name": name, "study": study._command, "games": study._games}
+            {"name": name, "study": study._run.command, "games": study._games}
             | {"played": name in self._played}
             for name, study in studies
         ]

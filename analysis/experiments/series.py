@@ -4,20 +4,21 @@ Each study is resumed in its own stored run. That run knows whether its rules, i
 code have changed, and refuses if so; it is then set aside, and the study played anew.
 """
 
+import io
 import json
 import shutil
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager, redirect_stderr, suppress
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
 
-from meeplesim._src.analysis.conduct.run import Run
-from meeplesim._src.analysis.conduct.study import Interrupted, Study
-from meeplesim._src.analysis.experiments.experiment import Experiment
+from meeplesim._src.analysis.conduct.plan import Interrupted, Plan, declaration_of
+from meeplesim._src.analysis.conduct.study import Study
 from meeplesim._src.analysis.experiments.index import INDEX, Index, folder_name, read_index
 from meeplesim._src.analysis.experiments.result import Experiments
 from meeplesim._src.analysis.output.result import writable_folder
-from meeplesim._src.analysis.request.arguments import PathLike
+from meeplesim._src.analysis.request.declarations import PathLike
 from meeplesim._src.sim.basics import notices
 from meeplesim._src.sim.basics.errors import InputError, RunError
 from meeplesim._src.sim.basics.paths import locked, writable_file
@@ -33,6 +34,30 @@ _LEFT_TO_THE_STORE = ("games", "metrics")
 """More games extend a run, and other built-in metrics are read from the same rows."""
 
 
+@dataclass(frozen=True)
+class Experiment:
+    """One named entry of a list: a study's function, and the arguments for it."""
+
+    name: str
+    study: Callable[..., Study]
+    arguments: dict[str, Any]
+    is_optional: bool = False
+    """Whether the list goes on without it, if it is refused or fails."""
+
+    def perform(self, **more: Any) -> Study:
+        return self.study(**self.arguments, **more)
+
+    def checked_arguments(self) -> dict[str, Any]:
+        """Make the study's plan, and return the arguments that its run would store."""
+        try:
+            with redirect_stderr(io.StringIO()):  # any warning comes again when it is performed
+                plan = declaration_of(self.study).plan(**self.arguments)
+        finally:
+            notices.warn_once.cache_clear()
+        assert isinstance(plan, Plan)  # two stored runs are not compared with a seed
+        return dict(plan.arguments)
+
+
 def earlier_index(out: PathLike | None) -> Index | None:
     """Refuses a folder that holds anything else."""
     if out is None:
@@ -46,10 +71,10 @@ def earlier_index(out: PathLike | None) -> Index | None:
     return index
 
 
-def _difference(stored: StoredRun, study: str, plan: Run) -> str | None:
+def _difference(stored: StoredRun, study: str, arguments: dict[str, Any]) -> str | None:
     if stored.study.command != study:
         return f"it was a run of {stored.study.command}"
-    before, now = stored.study.arguments, json.loads(as_json(plan.arguments))
+    before, now = stored.study.arguments, json.loads(as_json(arguments))
     names = [n for n in now if n in before and n not in _LEFT_TO_THE_STORE and before[n] != now[n]]
     return f"its {names[0].replace('_', ' ')} changed" if names else None
 
@@ -80,14 +105,16 @@ class Series:
         self.played: list[str] = []
         """Those that needed any new games."""
 
-    def _resumed(self, experiment: Experiment, folder: Path, plan: Run) -> Study | str:
+    def _resumed(
+        self, experiment: Experiment, folder: Path, arguments: dict[str, Any]
+    ) -> Study | str:
         """Its result, or why its stored run will not do."""
         try:
             StoredRun(folder)
         except InputError as error:
             return str(error)
         with closing(Store(folder, resume=True)) as store:
-            if difference := _difference(store.before, experiment.study, plan):
+            if difference := _difference(store.before, experiment.study.__name__, arguments):
                 return difference
             try:
                 result = experiment.perform(out=store, **self._means)
@@ -97,12 +124,13 @@ class Series:
         return result
 
     def _result(self, experiment: Experiment) -> Study:
-        plan, folder = experiment.planned(), None
+        arguments = experiment.checked_arguments()
+        folder = None
         if self.folder is not None:
             folder = self.folder / folder_name(experiment.name)
             self.index.save(self.folder)
         if folder is not None and (folder / FILE).exists():
-            if not isinstance(found := self._resumed(experiment, folder, plan), str):
+            if not isinstance(found := self._resumed(experiment, folder, arguments), str):
                 return found
             notices.say(f"It is played anew: {found}.")
             _set_aside(folder)
@@ -112,7 +140,7 @@ class Series:
     def conduct(self, experiments: Sequence[Experiment]) -> None:
         for experiment in experiments:
             name = experiment.name
-            notices.say(f"{name} ({experiment.study}) ...")
+            notices.say(f"{name} ({experiment.study.__name__}) ...")
             self.index.studies.append(name)
             try:
                 self.results[name] = self._result(experiment)

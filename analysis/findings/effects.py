@@ -234,25 +234,6 @@ def effects_of(
     ]
 
 
-def agreement(first: Effect, second: Effect) -> str:
-    """Whether one effect, measured at two levels of skill, tells the same story."""
-    one, other = first.difference, second.difference
-    if not (one.defined and other.defined):
-        return "n/a"
-    if not (first.matters or second.matters):
-        return "agrees"
-    smaller, larger = sorted((abs(one.value), abs(other.value)))
-    are_apart = one.low > other.high or other.low > one.high
-    if first.matters and second.matters and first.verdict != second.verdict:
-        return "opposite"
-    if are_apart and (larger > 2 * smaller or one.value * other.value < 0):
-        return "differs in size" if first.matters and second.matters else "at one level only"
-    return "agrees" if first.matters and second.matters else "unsettled"
-
-
-DISAGREEMENTS = ("opposite", "at one level only", "differs in size")
-
-
 def grouped(items: Iterable[Item], key: Callable[[Item], Any]) -> dict[Any, list[Item]]:
     groups: dict[Any, list[Item]] = {}
     for item in items:

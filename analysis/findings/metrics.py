@@ -2,12 +2,16 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from typing import Annotated, TypeAlias
 
+from meeplesim._src.analysis.request.arguments import Request, listed
+from meeplesim._src.analysis.request.declarations import Form
 from meeplesim._src.analysis.stats.estimates import Estimate
 from meeplesim._src.analysis.stats.summary import GAPS, Summary
 from meeplesim._src.sim.basics.errors import InputError
 from meeplesim._src.sim.basics.spelling import folded, match_name
 from meeplesim._src.sim.results.setup import Setup
+from meeplesim._src.sim.results.user_metrics import RowFunction, RowMetric, declared_metric, metric
 
 GENERAL = {
     "seat_advantage": "The first seat's win rate minus the last seat's.",
@@ -48,6 +52,10 @@ _PLAIN = {
     "cut_short": "games cut short",
     "winners_edge": "winner's extra points",
 }
+Metrics: TypeAlias = Annotated[
+    str | RowFunction | Sequence[str | RowFunction] | None,
+    Form("NAME", list[str], "The only metrics to judge, which narrows their intervals."),
+]
 
 
 @dataclass(frozen=True)
@@ -174,11 +182,11 @@ def source_metrics(setup: Setup) -> list[MetricEntry]:
 def own_metrics(setup: Setup) -> list[MetricEntry]:
     """Those that the game declares, and then the user's."""
     entries = []
-    for metric in setup.game.metrics:
-        measure = f"own_{metric.name}"
-        whole = [MetricEntry(metric.name, "", metric.definition, measure)]
-        parts = _entries(metric.name, metric.by, metric.definition, measure)
-        entries += [replace(part, of_what=metric.by_title) for part in parts] or whole
+    for each in setup.game.metrics:
+        measure = f"own_{each.name}"
+        whole = [MetricEntry(each.name, "", each.definition, measure)]
+        parts = _entries(each.name, each.by, each.definition, measure)
+        entries += [replace(part, of_what=each.by_title) for part in parts] or whole
     users = setup.game.row_metrics
     return entries + [MetricEntry(m.name, "", m.definition, f"own_{m.name}") for m in users]
 
@@ -220,3 +228,24 @@ def selection(setup: Setup, names: Sequence[str]) -> Callable[[Setup], list[Metr
         return [known[key] for key in wanted if key in known]
 
     return chosen
+
+
+def metric_names(request: Request, given: Metrics) -> list[str]:
+    """Return the metrics' names, and make the request's batches compute the user's own."""
+    taken = [*GENERAL, *PARTICULAR, "win_rate", "winners_edge"]
+    taken += [each.name for each in request.game.metrics]
+    names = []
+    own: dict[str, RowMetric] = {}
+    for each in [given] if callable(given) else listed(given):
+        if isinstance(each, str):
+            found = declared_metric(each)
+        else:
+            found = each if isinstance(each, RowMetric) else metric(each)
+        names.append(found.name if found else str(each))
+        if found and (
+            folded(found.name) in map(folded, taken) or own.setdefault(found.name, found) != found
+        ):
+            raise InputError(f"two metrics are both named {found.name}; give yours another name")
+    request.metrics = tuple(own.values())
+    request.needs_python |= not all(each.is_loaded for each in own.values())
+    return names

@@ -3,22 +3,35 @@
 A verdict rests on intervals that hold all at once. A figure is quoted as the tables show it.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
 from meeplesim._src.analysis.findings import metrics
 from meeplesim._src.analysis.stats.estimates import NEGLIGIBLE_RATE, Estimate, percent
 from meeplesim._src.analysis.stats.ranking import Ranking
 from meeplesim._src.analysis.stats.summary import Summary
+from meeplesim._src.sim.basics.spelling import format_value
 from meeplesim._src.sim.results.setup import Setup
 
 NEGLIGIBLE = f"{100 * NEGLIGIBLE_RATE:g} pp"
 EQUAL = "equal as far as these games show"
 _MOST_SOURCES = 3
+_CONFOUNDED = "Seats were fixed, so a seat's effect cannot be told from its strategy's."
 
 
 def joined(items: Sequence[str]) -> str:
     """`a`, `a and b`, `a, b and c`."""
     return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+
+
+def abridged(items: Sequence[str], most: int) -> str:
+    """Join the items, or the first `most` of a long list: `a, b and 3 more`."""
+    more = len(items) - most
+    return joined([*items[:most], f"{more} more"] if more > 1 else items)
+
+
+def settings_text(settings: Mapping[str, Any]) -> list[str]:
+    return [f"{name}={format_value(value)}" for name, value in settings.items()]
 
 
 def counted(number: int, noun: str) -> str:
@@ -29,6 +42,10 @@ def players_text(counts: int | Iterable[int]) -> str:
     """`1 player`, `4 players`, `2, 3 and 4 players`."""
     each = [str(count) for count in dict.fromkeys([counts] if isinstance(counts, int) else counts)]
     return f"{joined(each)} player{'s' * (each != ['1'])}"
+
+
+def with_players(counts: Iterable[int]) -> str:
+    return f"with {players_text(counts)}"
 
 
 def seat_names(seats: Sequence[int]) -> str:
@@ -71,6 +88,17 @@ def lineup(setup: Setup) -> str:
         return f"{', '.join(setup.labels[index] for index in seating)} in fixed seats"
     seats = [(seating.count(index), label) for index, label in enumerate(setup.labels)]
     return joined([f"{n} × {label}" if n > 1 else label for n, label in seats]) + ", seats rotated"
+
+
+def lineups_text(setups: Sequence[Setup]) -> str:
+    """Describe a line-up that was played at one or more player counts."""
+    if len(setups) > 1 and len(setups[-1].strategies) > 1:
+        return f"{joined(setups[-1].labels)}, the last in all other seats"
+    return lineup(setups[-1])
+
+
+def confounding_warnings(setups: Sequence[Setup]) -> list[str]:
+    return [_CONFOUNDED] if any(map(seats_are_confounded, setups)) else []
 
 
 def _on_close_calls(ranking: Ranking, names: Sequence[str]) -> str:
@@ -190,7 +218,7 @@ def on_seats(summary: Summary, comparisons: int = 1) -> list[str]:
     if setup.is_cooperative or summary.estimate("win_chance").value == 0:
         return []
     if seats_are_confounded(setup):
-        return ["Seats were fixed, so a seat's effect cannot be told from its strategy's."]
+        return [_CONFOUNDED]
     if setup.team_names:
         return [_on_shares(summary, "team", team_labels(setup), comparisons)]
     rates, fair = side_rates(summary, comparisons), summary.fair_share()

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 
 from meeplesim._src.analysis.adapt.training import player_file_of, why_untrainable
 from meeplesim._src.analysis.adapt.usage import MoveSet, move_sets, usages_of
-from meeplesim._src.analysis.conduct.conductor import Conductor
 from meeplesim._src.analysis.findings.sentences import players_text
 from meeplesim._src.analysis.panel.attack import strongest_attack
 from meeplesim._src.analysis.panel.challengers import Court, Winner, by_points
@@ -19,6 +18,7 @@ from meeplesim._src.analysis.panel.inquiry import (
 from meeplesim._src.analysis.panel.members import first_members, heuristics, ranked
 from meeplesim._src.analysis.panel.solver import Solver
 from meeplesim._src.analysis.panel.workshop import Member, Workshop, effort_of
+from meeplesim._src.analysis.request.arguments import StudyRequest
 from meeplesim._src.analysis.stats.summary import Measuring
 from meeplesim._src.sim.basics import notices
 from meeplesim._src.sim.basics.errors import InputError
@@ -51,16 +51,22 @@ class Panel:
     """
 
     def __init__(
-        self, conductor: Conductor, rules: Rules, budget: Budget, agenda: Agenda, rounds: int = 1
+        self,
+        request: StudyRequest,
+        runner: Runner,
+        rules: Rules,
+        budget: Budget,
+        agenda: Agenda,
+        rounds: int = 1,
     ) -> None:
         self.rules = rules
-        self.workshop = Workshop(conductor, rules)
+        self.workshop = Workshop(request, runner, rules)
         self.inquiry = Inquiry(rules.players, untrainable=why_untrainable(rules))
-        self._conductor = conductor
+        self._request = request
         self._budget = budget
         self._agenda = agenda
         if self.inquiry.untrainable:
-            self._members = heuristics(conductor)[:1]
+            self._members = heuristics(request)[:1]
             (only,) = self._members
             self.inquiry.standings = [Standing(only.name, only.origin, "", None, votes=True)]
             return
@@ -92,15 +98,13 @@ class Panel:
 
     def _fail_in_the_open(self) -> None:
         """Play like games in the ordinary loop, which names the line and the deal of a failure."""
-        for member in reversed(heuristics(self._conductor)):
-            batch = self._conductor.batch(self.rules, [member.entrant])
-            Runner(self._conductor.runner.workers).run(
-                [Job(Measuring(), (batch,), batch.chunk_deals)]
-            )
+        for member in reversed(heuristics(self._request)):
+            batch = self._request.batch(self.rules, [member.entrant])
+            Runner(self._request.workers).run([Job(Measuring(), (batch,), batch.chunk_deals)])
 
     def _convene(self, rounds: int) -> None:
         inquiry, workshop = self.inquiry, self.workshop
-        self._members = first_members(self._conductor, workshop, self._budget)
+        self._members = first_members(self._request, workshop, self._budget)
         self._rank()
         if self._solve():
             return
@@ -188,7 +192,7 @@ class Panel:
             refuse_unsampled(self.rules.game, "search")
         except InputError:  # the game cannot say what a seat may not see
             return None
-        return self._conductor.make_entrants("search")[0]
+        return self._request.make_entrants("search")[0]
 
     def _successors(self, winner: Winner) -> list[Member]:
         """A winner may only exploit the panel. It becomes sound by going on to play itself."""

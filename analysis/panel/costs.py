@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from meeplesim._src.analysis.conduct.conductor import Conductor
 from meeplesim._src.analysis.panel.inquiry import Budget
+from meeplesim._src.analysis.request.arguments import StudyRequest
 from meeplesim._src.analysis.stats.summary import Measuring
 from meeplesim._src.sim.define.rules import Rules
 from meeplesim._src.sim.play.jobs import Job
@@ -31,9 +31,9 @@ def rounded(games: float) -> int:
 class Costs:
     """What a game costs, from the length of a few games at each player count."""
 
-    def __init__(self, conductor: Conductor, each_count: Sequence[Rules]) -> None:
-        jobs = [Job(Measuring(), (conductor.batch(each),), _PILOT_GAMES) for each in each_count]
-        pilots = Runner(conductor.runner.workers).run(jobs)
+    def __init__(self, request: StudyRequest, each_count: Sequence[Rules]) -> None:
+        jobs = [Job(Measuring(), (request.batch(each),), _PILOT_GAMES) for each in each_count]
+        pilots = Runner(request.workers).run(jobs)
         lengths = [each.summary[0].estimate("decisions").value for each in pilots]
         self._decisions = sum(lengths) / len(lengths)
         self._counts = len(each_count)
@@ -56,9 +56,11 @@ class Costs:
         return Budget(*(rounded(scale * each) for each in games))
 
 
-def budget_for(conductor: Conductor, each_count: Sequence[Rules], challenger: int | None) -> Budget:
+def budget_for(
+    request: StudyRequest, each_count: Sequence[Rules], challenger: int | None
+) -> Budget:
     """The usual budget, or else one that is scaled to give each challenger so many games."""
-    costs = Costs(conductor, each_count)
+    costs = Costs(request, each_count)
     if challenger is None:
         return costs.panel_budget()
     return costs.panel_budget(challenger / costs.panel_budget().challenger)

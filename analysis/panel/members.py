@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from itertools import permutations
 
 from meeplesim._src.analysis.adapt.training import is_random, player_file_of
-from meeplesim._src.analysis.conduct.conductor import Conductor
 from meeplesim._src.analysis.panel.inquiry import Budget, Standing
 from meeplesim._src.analysis.panel.workshop import Member, Workshop, effort_of
+from meeplesim._src.analysis.request.arguments import Request
 from meeplesim._src.sim.define.attachments import Attachment
 from meeplesim._src.sim.define.strategy import Entrant
 from meeplesim._src.sim.learn.arena import Mean
@@ -26,13 +26,13 @@ _ADAPTING = 3
 _FIRST_ROUND = 8
 
 
-def heuristics(conductor: Conductor) -> list[Member]:
+def heuristics(request: Request) -> list[Member]:
     """The players that need no training: those named, the game's ladder, and the user's own."""
-    game = conductor.game
+    game = request.game
     own = [name for name in strategy_names(game) if not find_strategy(game, name).built_in]
     names = dict.fromkeys([game.default_strategy, *reversed(game.ladder), *own, "random"])
-    unasked = [each for name in names for each in conductor.make_entrants(name)]
-    entrants = [*conductor.named_entrants, *(each for each in unasked if effort_of(each) <= _QUICK)]
+    unasked = [each for name in names for each in request.make_entrants(name)]
+    entrants = [*request.named_entrants, *(each for each in unasked if effort_of(each) <= _QUICK)]
     members = {}
     for entrant in entrants:
         origin = "rules of thumb" if entrant.strategy.built_in else "yours"
@@ -44,10 +44,10 @@ def heuristics(conductor: Conductor) -> list[Member]:
     return list(members.values())
 
 
-def _shipped(conductor: Conductor) -> Iterator[Member]:
-    (master,) = conductor.make_entrants("master")
+def _shipped(request: Request) -> Iterator[Member]:
+    (master,) = request.make_entrants("master")
     yield Member("master", "trained before", master)
-    for number, path in enumerate(panel_files(conductor.game), start=2):
+    for number, path in enumerate(panel_files(request.game), start=2):
         file = Attachment(path.read_bytes(), f"{path.parent.name}'s {path.stem}")
         yield Member(f"trained {number}", "trained before", master.changed({"file": file}))
 
@@ -57,12 +57,12 @@ def _is_unsuited(entrant: Entrant, workshop: Workshop) -> bool:
     return bool(file and read_player(file, workshop.rules.game).unsuited_to(workshop.rules))
 
 
-def first_members(conductor: Conductor, workshop: Workshop, budget: Budget) -> list[Member]:
+def first_members(request: Request, workshop: Workshop, budget: Budget) -> list[Member]:
     """The trained players and then the heuristics. None was trained for other rules."""
-    ready = heuristics(conductor)
+    ready = heuristics(request)
     lessons: list[tuple[str, str, Entrant | None, int]] = []
-    if panel_files(conductor.game):
-        shipped = list(_shipped(conductor))
+    if panel_files(request.game):
+        shipped = list(_shipped(request))
         ready = shipped + [each for each in ready if each.name != shipped[0].name]
     else:
         teachers = [each.entrant for each in ready if not player_file_of(each.entrant)]

@@ -13,13 +13,14 @@ from zlib import crc32
 
 from meeplesim._src.analysis.adapt.players import kept_player
 from meeplesim._src.analysis.adapt.training import Course, arena_with
-from meeplesim._src.analysis.conduct.conductor import Conductor, seed_for
+from meeplesim._src.analysis.request.arguments import StudyRequest, seed_for
 from meeplesim._src.sim.basics import notices
 from meeplesim._src.sim.define.attachments import Attachment
 from meeplesim._src.sim.define.rules import Rules
 from meeplesim._src.sim.define.strategy import Entrant
 from meeplesim._src.sim.learn.arena import Arena, Habit, Tally
 from meeplesim._src.sim.learn.trainer import Goal
+from meeplesim._src.sim.run.runner import Runner
 
 Item = TypeVar("Item")
 Done = TypeVar("Done")
@@ -53,24 +54,25 @@ class Member:
 class Workshop:
     """The trainings and measurements under one set of rules."""
 
-    def __init__(self, conductor: Conductor, rules: Rules) -> None:
+    def __init__(self, request: StudyRequest, runner: Runner, rules: Rules) -> None:
         self.rules = rules
         self.has_rivals = len(rules.sides) > 1
         self.has_wins = self.has_rivals or rules.game.won is not None
         self.games = 0
-        self._conductor = conductor
+        self._request = request
+        self._runner = runner
         self._lock = threading.Lock()
         self._arenas: set[Arena] = set()
         self._is_stopping = False
 
     def seed(self, purpose: str) -> int:
-        return seed_for(self._conductor.fresh_seed(self.rules.players), crc32(purpose.encode()))
+        return seed_for(self._request.fresh_seed(self.rules.players), crc32(purpose.encode()))
 
     def side_by_side(
         self, work: Callable[[Item], Done], items: Sequence[Item], verb: str = "Measuring"
     ) -> list[Done]:
         """`work` on each item, in threads. Ctrl-C or a failure stops them all."""
-        workers = self._conductor.runner.workers
+        workers = self._runner.workers
         with (
             ThreadPoolExecutor(workers) as pool,
             notices.progress(len(items), verb, "steps") as show,
@@ -131,7 +133,7 @@ class Workshop:
                 return Attachment(course.player().as_bytes())
 
         causes = (games, seed, goal, [each.label for each in against])
-        player = kept_player(self._conductor, self.rules, start, causes, learn)
+        player = kept_player(self._request, self._runner, self.rules, start, causes, learn)
         with self._lock:
             self.games += games
         return player

@@ -1,1 +1,1 @@
-"""A package for each command that plays games and measures them."""
+"""A folder for each study. The docstring of its `__init__.py` is the help of its command."""

@@ -1,35 +1,27 @@
-"""The studies, by the command that a stored run names."""
+"""Finds the studies. The study NAME is the function NAME in the file NAME/study.py."""
 
-from meeplesim._src.analysis.conduct.study import Study
-from meeplesim._src.analysis.studies.assumptions.study import Assumptions
-from meeplesim._src.analysis.studies.balance.study import Balance
-from meeplesim._src.analysis.studies.compare.study import Comparison
-from meeplesim._src.analysis.studies.duel.study import Duel
-from meeplesim._src.analysis.studies.explain.study import Explanation
-from meeplesim._src.analysis.studies.moves.study import Moves
-from meeplesim._src.analysis.studies.panel.study import PanelStudy
-from meeplesim._src.analysis.studies.routes.study import Routes
-from meeplesim._src.analysis.studies.simulate.study import Simulation
-from meeplesim._src.analysis.studies.skill.study import Skill
-from meeplesim._src.analysis.studies.sweep.study import Sweep
-from meeplesim._src.analysis.studies.tournament.study import Tournament
-from meeplesim._src.analysis.studies.train.study import Training
-from meeplesim._src.analysis.studies.tune.study import Tuning
+import pkgutil
+from collections.abc import Callable
+from importlib import import_module
+from pathlib import Path
+from typing import Any
 
-_ALL: list[type[Study]] = [
-    Simulation,
-    Comparison,
-    Sweep,
-    Skill,
-    Assumptions,
-    Balance,
-    Moves,
-    Routes,
-    Tournament,
-    Duel,
-    Tuning,
-    Explanation,
-    Training,
-    PanelStudy,
+STUDY_NAMES = [
+    each.name for each in pkgutil.iter_modules([str(Path(__file__).parent)]) if each.ispkg
 ]
-STUDIES = {study._command: study for study in _ALL}
+
+
+def study_help(name: str) -> str:
+    """Return the help of a study's command, without importing the study."""
+    return import_module(f"{__package__}.{name}").__doc__ or ""
+
+
+def module_of(name: str) -> str:
+    """Return the name of the module that holds a study's function."""
+    return f"{__package__}.{name}.study"
+
+
+def find_study(name: str) -> Callable[..., Any]:
+    """Import a study, and return its public function."""
+    function: Callable[..., Any] = getattr(import_module(module_of(name)), name)
+    return function

@@ -18,7 +18,7 @@ from meeplesim._src.analysis.output.document import Document
 from meeplesim._src.analysis.output.members import Value
 from meeplesim._src.analysis.output.result import Result
 from meeplesim._src.analysis.output.tables import for_json
-from meeplesim._src.analysis.request.arguments import PathLike
+from meeplesim._src.analysis.request.declarations import PathLike
 from meeplesim._src.analysis.tools.stored import load
 from meeplesim._src.sim.basics import notices
 from meeplesim._src.sim.basics.errors import InputError

@@ -1,19 +1,20 @@
 """`games`, `rules` and `strategies`: what there is, straight from the declarations."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any, Unpack
 
 from meeplesim._src.analysis.output.document import Document, Section
 from meeplesim._src.analysis.output.members import Tabled, Value
 from meeplesim._src.analysis.output.result import Result
 from meeplesim._src.analysis.output.tables import ResultTable
-from meeplesim._src.analysis.request.arguments import PathLike, Request, TableArguments, listed
+from meeplesim._src.analysis.request.arguments import Request, listed
+from meeplesim._src.analysis.request.declarations import PathLike, TableArguments
 from meeplesim._src.sim.basics.spelling import format_value
 from meeplesim._src.sim.define.attachments import Attached
 from meeplesim._src.sim.define.game import Game
 from meeplesim._src.sim.define.options import Option
 from meeplesim._src.sim.define.rules import player_range
-from meeplesim._src.sim.define.rules_file import RulesFile, rules_file_text
+from meeplesim._src.sim.define.rules_file import rules_file_text
 from meeplesim._src.sim.games.catalogue import find_game, game_names
 from meeplesim._src.strategies.catalogue import find_strategy, strategy_names
 from meeplesim._src.strategies.lineup import make_entrant
@@ -78,20 +79,6 @@ def _spaced(text: str) -> str:
     return text.replace(", ", ",").replace(",", ", ")
 
 
-def _rules_file(request: Request) -> RulesFile:
-    """The options that the request sets: once if they are the same at every player count."""
-    by_count = {count: request.given_options(count) for count in request.game.players}
-    first: Mapping[str, Any] = by_count[request.game.players[0]]
-    general = {
-        n: v for n, v in first.items() if all(each.get(n) == v for each in by_count.values())
-    }
-    own = {
-        count: {n: v for n, v in each.items() if n not in general}
-        for count, each in by_count.items()
-    }
-    return RulesFile(general, {count: settings for count, settings in own.items() if settings})
-
-
 def rules(game: str | Game, **common: Unpack[TableArguments]) -> Listing:
     """A game's options, variants and assumed rules; `result.toml` is a rules file to start from.
 
@@ -142,7 +129,9 @@ def rules(game: str | Game, **common: Unpack[TableArguments]) -> Listing:
         sections=[Section("Rules", parts)],
         footer=[f"Use --set OPTION=VALUE, or start a file: meeplesim rules {found.name} --toml"],
     )
-    return Listing(document, game=found.name, toml=rules_file_text(found, _rules_file(request)))
+    return Listing(
+        document, game=found.name, toml=rules_file_text(found, request.as_rules_file({}))
+    )
 
 
 def _shown_default(option: Option, value: Any) -> Any:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from meeplesim._src import strategies
 from meeplesim._src.analysis.output.document import Document
-from meeplesim._src.analysis.request.arguments import PathLike
+from meeplesim._src.analysis.request.declarations import PathLike
 from meeplesim._src.analysis.tools.listings import Listing
 from meeplesim._src.sim import games
 from meeplesim._src.sim.basics.command_line import quoted

@@ -10,11 +10,13 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from meeplesim._src.analysis.conduct.run import Run
-from meeplesim._src.analysis.conduct.study import Study
+from meeplesim._src.analysis.conduct.plan import Declaration, declaration_of
+from meeplesim._src.analysis.conduct.study import Run, Study
 from meeplesim._src.analysis.experiments.index import Index, folder_name, read_index
 from meeplesim._src.analysis.experiments.result import Experiments
-from meeplesim._src.analysis.request.arguments import PathLike, listed
+from meeplesim._src.analysis.request.arguments import listed
+from meeplesim._src.analysis.request.declarations import PathLike
+from meeplesim._src.analysis.studies.catalogue import STUDY_NAMES, find_study
 from meeplesim._src.sim import __version__
 from meeplesim._src.sim.basics import notices
 from meeplesim._src.sim.basics.errors import InputError, RunError
@@ -36,15 +38,17 @@ from meeplesim._src.strategies.catalogue import forget_strategy, register_strate
 _MOST_READERS = 4
 
 
-def _study(stored: StoredRun) -> type[Study]:
-    from meeplesim._src.analysis.studies.catalogue import STUDIES
-
+def _declaration(stored: StoredRun) -> Declaration:
     command = stored.study.command
-    if command not in STUDIES:
+    if command == "panel":
+        from meeplesim._src.analysis.experiments.review.panel_study import panel
+
+        return declaration_of(panel)
+    if command not in STUDY_NAMES:
         raise InputError(
             f"{stored.name} holds a run of {command!r}, which meeplesim {__version__} does not have"
         )
-    return STUDIES[command]
+    return declaration_of(find_study(command))
 
 
 def _chunks(stored: StoredRun, run: Run) -> Iterator[tuple[Outcome[Any], Future[Chunk]]]:
@@ -63,8 +67,10 @@ def _chunks(stored: StoredRun, run: Run) -> Iterator[tuple[Outcome[Any], Future[
 
 def _load_study(directory: PathLike) -> Study:
     stored = StoredRun(directory)
-    study, faults, games_read = _study(stored), [], 0
-    run = study._unread_run(stored)
+    declaration = _declaration(stored)
+    run = declaration.open(stored)
+    faults = []
+    games_read = 0
     with notices.progress(sum(map(stored.games, stored.setups)), "Reading") as show:
         for outcome, future in _chunks(stored, run):
             games_before = outcome.games
@@ -78,7 +84,7 @@ def _load_study(directory: PathLike) -> Study:
     for job, outcome in zip(stored.jobs, run.outcomes, strict=True):
         outcome.has_no_chance = job.has_no_chance
         outcome.finished = job.finished and outcome.deals >= job.deals_stored
-    result = study(replace(run, partial=run.partial or bool(faults)))
+    result = declaration.result_type(replace(run, partial=run.partial or bool(faults)))
     if faults:
         error = RunError(damage_message(stored.name, faults))
         has_gap = any(outcome.rows and not outcome.deals for outcome in run.outcomes)
@@ -176,9 +182,8 @@ def resume(
         raise InputError(f"{directory} holds several studies; carry on with: {index.command_line}")
     with closing(Store(directory, resume=True)) as store:
         stored = store.before
-        study = _study(stored)
-        run = study._unread_run(stored)
-        arguments = {**vars(run.common)}
+        declaration = _declaration(stored)
+        arguments = declaration.open(stored).arguments
         if games is not None:
             if parse_count(games) < arguments["games"]:
                 raise InputError(
@@ -192,11 +197,9 @@ def resume(
         objects = [each for several in given for each in several if each is not None]
         arguments |= {"out": store, "workers": workers, "scheduler": scheduler}
         arguments["report"] = None if report is None else _absolute(report)
-        own = {**vars(run.own)}
-        arguments |= {name: own.pop(name) for name in arguments.keys() & own.keys()}
         try:
             with offering(stored, objects), paths_from(stored.working_directory()):
-                return study._perform(arguments.pop("game"), own, **arguments)
+                return declaration.perform(**arguments)
         except InputError as error:
             raise InputError(
                 f"cannot resume {stored.name}: {error}{_hint(stored, error)}"

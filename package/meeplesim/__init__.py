@@ -13,6 +13,8 @@ from pathlib import Path
 from types import FunctionType
 from typing import Any
 
+from meeplesim._src.analysis.studies import catalogue as _studies
+
 _TOOLKIT = "meeplesim._src.sim.toolkit"
 _HOMES = {
     name.name: statement.module or ""
@@ -21,6 +23,7 @@ _HOMES = {
     for name in statement.names
     if name.asname
 }
+_HOMES |= {name: _studies.module_of(name) for name in _studies.STUDY_NAMES}
 
 
 def __getattr__(name: str) -> Any:
@@ -32,7 +35,7 @@ def __getattr__(name: str) -> Any:
         return getattr(import_module(_TOOLKIT), name)
     found = getattr(__import__(_HOMES[name], fromlist=[name]), name)
     if isinstance(found, FunctionType):
-        import_module("meeplesim._src.analysis.request.shared_help").add_shared_arguments(found)
+        import_module("meeplesim._src.analysis.request.declarations").add_shared_help(found)
     return found
 
 

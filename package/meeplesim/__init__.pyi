@@ -1,6 +1,6 @@
 """The public names. __init__.py reads this list, and imports each name on first use."""
 
-from meeplesim._src.analysis.conduct.study import Interrupted as Interrupted
+from meeplesim._src.analysis.conduct.plan import Interrupted as Interrupted
 from meeplesim._src.analysis.experiments.from_file import run as run
 from meeplesim._src.analysis.experiments.review.command import review as review
 from meeplesim._src.analysis.output.result import Result as Result

@@ -13,6 +13,11 @@ _FLAGS = {"strategies": "-s", "variants": "--variant", "metrics": "--metric", "t
 _FLAGS |= {"kinds": "--kind", "fields": "--field", "sources": "--source"}
 
 
+def flag_for(argument: str) -> str:
+    """The command line's flag for an argument of a function."""
+    return _FLAGS.get(argument, f"--{argument.replace('_', '-')}")
+
+
 def quoted(word: str) -> str:
     """One word, as this system's shell needs it. cmd.exe knows only double quotes."""
     if os.name != "nt":
@@ -34,7 +39,7 @@ def command_line(command: str, arguments: Mapping[str, Any], positional: Sequenc
     last = ["--", *first] if any(word.startswith("-") for word in first) else []
     words = ["meeplesim", command, *([] if last else first)]
     for name, value in arguments.items():
-        flag = _FLAGS.get(name, f"--{name.replace('_', '-')}")
+        flag = flag_for(name)
         if value is True:
             words.append(flag)
         elif name not in positional and value is not None and value is not False:

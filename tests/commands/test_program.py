@@ -7,9 +7,11 @@ from pathlib import Path
 
 import pytest
 
-from meeplesim._src.analysis.commands.program import commands
+from meeplesim._src.analysis.commands.tools import tools
+from meeplesim._src.analysis.studies.catalogue import STUDY_NAMES
 from tests.command_line import PROGRAM, run
 
+COMMANDS = [*STUDY_NAMES, *tools.commands]
 needs_a_full_device = pytest.mark.skipif(not Path("/dev/full").exists(), reason="not on Linux")
 
 
@@ -20,7 +22,7 @@ def in_shell(arguments, redirection):
 
 def test_help_lists_each_command_once_under_a_heading_and_cuts_nothing_short():
     page = run("--help").stdout
-    assert sorted(re.findall(r"^  ([a-z]+)  ", page, re.MULTILINE)) == sorted(commands.commands)
+    assert sorted(re.findall(r"^  ([a-z]+)  ", page, re.MULTILINE)) == sorted(COMMANDS)
     assert re.search(r"^Work with stored runs:\n  report ", page, re.MULTILINE)
     assert not re.search(r"\w\.\.\.$", page, re.MULTILINE)
     assert run().stdout == page

@@ -2,13 +2,14 @@
 
 import shlex
 import shutil
+import sys
 import tarfile
 from pathlib import Path
 
 import pytest
 
 import meeplesim as ms
-from meeplesim._src.analysis.conduct.conductor import planned
+from meeplesim._src.analysis.conduct.plan import Declaration
 from tests.browser import opened
 from tests.command_line import ROOT, refusal, run
 from tests.studies import outcomes_truth, trades
@@ -69,13 +70,15 @@ def test_an_unfair_seat_is_found_and_the_seed_gives_the_same_again():
     assert first.findings == again.findings and 50_000 < first.games < 200_000
 
 
-def test_each_command_that_it_suggests_is_accepted(review):
+def test_each_command_that_it_suggests_is_accepted(review, monkeypatch):
+    def stop_once_planned(declaration, **arguments):
+        declaration.plan(**arguments)
+        sys.exit(0)
+
+    monkeypatch.setattr(Declaration, "perform", stop_once_planned)
     for command in review.verdicts.next:
-        words = shlex.split(command)[1:]
-        if words[0] in ("rules", "replay"):
-            assert run(*words).returncode == 0
-        else:
-            assert planned(lambda words=words: pytest.fail(run(*words).stderr)).common.game
+        done = run(*shlex.split(command)[1:])
+        assert done.returncode == 0, done.stderr
 
 
 def test_its_folder_is_loaded_and_nothing_is_played_again(review, folder, no_figures):

@@ -9,9 +9,8 @@ import nbformat
 import pytest
 from nbclient import NotebookClient
 
-from docs.generate import filled_in
-from meeplesim._src.analysis.conduct.study import Study
-from meeplesim._src.analysis.studies.panel.study import PanelStudy
+from docs.generate import STUB, filled_in, stub_filled_in
+from meeplesim._src.analysis.conduct.plan import Declaration
 from tests.command_line import ROOT, run
 from tests.storage.test_cluster import new_farm
 
@@ -21,24 +20,26 @@ ADDRESS = "tcp://HOST:8786"
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
 
 
-def trains_or_searches(study, own):
-    if study._command in ("compare", "sweep", "assumptions", "moves"):
-        return any(map(own.get, ("retune", "retrain", "challenge", "budget")))
-    return "budget" in own
+def smaller(declaration, given):
+    """The arguments that make a study take only a moment."""
+    small = {"games": 120}
+    takes = {each.name for each in declaration.arguments}
+    if declaration.name == "panel":
+        return small | {"budget": dict.fromkeys(given["budget"], 200)}
+    asks_to_adapt = any(map(given.get, ("retune", "retrain", "challenge", "budget")))
+    if declaration.name in ("compare", "sweep", "assumptions", "moves") and not asks_to_adapt:
+        return small
+    return small | {name: n for name, n in (("budget", 300), ("repeats", 2)) if name in takes}
 
 
 @pytest.fixture
 def small_studies(monkeypatch):
-    perform = Study._perform.__func__
+    plan = Declaration.plan
 
-    def perform_small(cls, game, own, /, **given):
-        if cls is PanelStudy:
-            own = own | {"budget": dict.fromkeys(own["budget"], 200)}
-        elif trains_or_searches(cls, own):
-            own = own | {"budget": 300} | ({"repeats": 2} if "repeats" in own else {})
-        return perform(cls, game, own, **given | {"games": 120})
+    def small_plan(declaration, *positional, **given):
+        return plan(declaration, *positional, **given | smaller(declaration, given))
 
-    monkeypatch.setattr(Study, "_perform", classmethod(perform_small))
+    monkeypatch.setattr(Declaration, "plan", small_plan)
 
 
 def run_commands(text):
@@ -88,6 +89,10 @@ def test_generated_tables_are_current_and_links_lead_somewhere(page):
         if anchor:
             headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.MULTILINE)
             assert anchor in [re.sub(r"[^\w-]", "", h.lower().replace(" ", "-")) for h in headings]
+
+
+def test_the_type_stub_has_every_study():
+    assert stub_filled_in() == STUB.read_text(encoding="utf-8"), "run python docs/generate.py"
 
 
 def test_ci_runs_the_readmes_test_command():

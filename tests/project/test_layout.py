@@ -13,12 +13,17 @@ from tests.command_line import ROOT
 def test_only_a_games_own_folders_name_it():
     names = "|".join(folder.replace("_", ".") for folder in built_in_folders().values())
     shared = [
-        # The commands' help has examples.
-        *(file for file in (ROOT / "analysis").rglob("*.*") if file.parent.name != "commands"),
+        *((ROOT / "analysis").rglob("*.*")),
         *(file for file in ROOT.glob("sim/**/*.py") if file.parent.parent.name != "games"),
         *ROOT.glob("strategies/*.py"),
     ]
-    for file in (file for file in shared if file.suffix != ".pyc"):
+    help_with_examples = [
+        *ROOT.glob("analysis/commands/*"),
+        *ROOT.glob("analysis/studies/*/__init__.py"),
+    ]
+    for file in (
+        each for each in shared if each.suffix != ".pyc" and each not in help_with_examples
+    ):
         assert not re.search(names, file.read_text(encoding="utf-8"), re.IGNORECASE), file
 
 

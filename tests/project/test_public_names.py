@@ -3,8 +3,8 @@
 import re
 
 import meeplesim as ms
-from meeplesim._src.analysis.commands.program import commands
-from meeplesim._src.analysis.request.shared_help import argument_names
+from meeplesim._src.analysis.commands.tools import tools
+from meeplesim._src.analysis.request.declarations import arguments_of
 from tests.command_line import ROOT
 
 
@@ -15,6 +15,6 @@ def test_the_reference_names_every_public_name():
 
 def test_a_flag_and_its_argument_have_the_same_name():
     of_the_result = ("as_json", "toml", "figures", "figure_format")
-    for name, command in commands.commands.items():
-        for each in command.params:
-            assert each.name in of_the_result or each.name in argument_names(getattr(ms, name))
+    for name, command in tools.commands.items():
+        arguments = [each.name for each in arguments_of(getattr(ms, name))]
+        assert {each.name for each in command.params} <= {*of_the_result, *arguments}

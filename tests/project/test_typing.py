@@ -14,7 +14,7 @@ import pytest
 
 import meeplesim as ms
 from meeplesim._src.analysis.output.members import Value
-from meeplesim._src.analysis.request.shared_help import argument_names
+from meeplesim._src.analysis.request.declarations import arguments_of
 from meeplesim._src.sim.games.catalogue import built_in_folders
 from tests.command_line import ROOT
 from tests.project.test_docs import BLOCK, PAGES
@@ -101,7 +101,7 @@ def test_help_explains_every_argument(name):
     function = getattr(ms, name)
     explained = re.findall(r"`(\w+)`", function.__doc__)
     explained += re.findall(r"^ +(\w+): ", function.__doc__, re.MULTILINE)  # under Args
-    assert [each for each in argument_names(function) if each not in explained] == []
+    assert [each.name for each in arguments_of(function) if each.name not in explained] == []
 
 
 def test_help_explains_every_table(capsys):

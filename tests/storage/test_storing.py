@@ -3,6 +3,7 @@
 import json
 import shutil
 from contextlib import closing
+from pathlib import Path
 
 import duckdb
 import pandas as pd
@@ -91,6 +92,12 @@ def test_report_needs_none_of_the_users_files(folder, tmp_path):
     (tmp_path / "mine.py").write_text("raise SystemExit(9)", encoding="utf-8")
     done = run_process("report", folder, "--json")
     assert json.loads(done.stdout) == live
+
+
+def test_a_saved_file_can_go_into_the_new_folder():
+    aim = {"targets": "seats", "vary": "rounds=1..2", "budget": 100, "no_retune": True}
+    found = ms.balance("lost-cities", games=20, out="new", save="new/fair.toml", **aim)
+    assert Path("new/fair.toml").read_text(encoding="utf-8") == found.toml
 
 
 def test_the_report_can_go_into_the_new_folder(folder):

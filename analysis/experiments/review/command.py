@@ -4,20 +4,19 @@ import os
 from dataclasses import asdict
 from typing import Any, Unpack
 
-from meeplesim._src.analysis.adapt.arguments import Count
-from meeplesim._src.analysis.conduct.conductor import Conductor
 from meeplesim._src.analysis.experiments.index import Index
 from meeplesim._src.analysis.experiments.review.notes import PLAYER_FILE, SEATS, ReviewNotes
+from meeplesim._src.analysis.experiments.review.panel_study import PanelStudy
 from meeplesim._src.analysis.experiments.review.plan import ReviewPlan
 from meeplesim._src.analysis.experiments.review.result import Review
 from meeplesim._src.analysis.experiments.series import Series, earlier_index
 from meeplesim._src.analysis.request.arguments import (
     IN_PYTHON,
-    PathLike,
-    TableArguments,
+    Request,
+    StudyRequest,
     refuse_unknown,
 )
-from meeplesim._src.analysis.studies.panel.study import PanelStudy
+from meeplesim._src.analysis.request.declarations import PathLike, Quantity, TableArguments
 from meeplesim._src.analysis.studies.train.saving import PlayerSaver
 from meeplesim._src.sim.basics.command_line import command_line
 from meeplesim._src.sim.basics.errors import InputError
@@ -29,9 +28,9 @@ from meeplesim._src.sim.define.game import Game
 _SHARED = ("variants", "rules", "set", "load", "plain")
 
 
-def _convene(request: Conductor, plan: ReviewPlan, series: Series) -> bytes:
+def _convene(request: Request, plan: ReviewPlan, series: Series) -> bytes:
     """Play the panel's study. Returns the file of its strongest trained player, if it has one."""
-    series.conduct([plan.panel()])
+    series.conduct([plan.panel_study()])
     panel = series.results[SEATS]
     assert isinstance(panel, PanelStudy)
     plan.heed(panel)
@@ -44,7 +43,7 @@ def _convene(request: Conductor, plan: ReviewPlan, series: Series) -> bytes:
 def review(
     game: str | Game,
     *,
-    budget: Count = None,
+    budget: Quantity = None,
     workers: int | None = None,
     scheduler: Any = None,
     out: PathLike | None = None,
@@ -65,11 +64,11 @@ def review(
     """
     refuse_unknown(table, [*TableArguments.__annotations__, "budget", "workers", "out", "report"])
     games, earlier = None if budget is None else parse_count(budget, "budget"), earlier_index(out)
-    given: dict[str, Any] = {**table, "workers": workers}
+    given: Any = {**table, "workers": workers}
     given["players"] = "all" if table.get("players") is None else table["players"]
     if earlier and table.get("seed") is None:
         given["seed"] = earlier.seed
-    request = Conductor(game, given)
+    request = StudyRequest(game, given)
     if request.fixed_seats:
         raise InputError("review seats the players itself; each -s names a member of its panel")
     if report is not None:

@@ -6,18 +6,19 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from meeplesim._src.analysis.conduct.study import Study
+from meeplesim._src.analysis.conduct.upgrade import NO_PANEL
 from meeplesim._src.analysis.experiments.review.notes import (
     PLAYER_FILE,
     SEATS,
     TRAINED,
     ReviewNotes,
 )
+from meeplesim._src.analysis.experiments.review.panel_study import PanelStudy
 from meeplesim._src.analysis.findings.players import figure_source
 from meeplesim._src.analysis.findings.sentences import joined
 from meeplesim._src.analysis.output.cards import Card, Command
 from meeplesim._src.analysis.panel.inquiry import Inquiry
 from meeplesim._src.analysis.stats.summary import Summary
-from meeplesim._src.analysis.studies.panel.study import PanelStudy
 from meeplesim._src.analysis.studies.simulate.study import Simulation
 from meeplesim._src.sim.basics.command_line import command_line
 
@@ -26,7 +27,6 @@ Kind = TypeVar("Kind", bound=Study)
 MOST_MARKS = 5
 _MOST_NAMED = 2
 _MORE_GAMES = 4
-_BEFORE_PANELS = "this review was stored by an earlier release, which judged by a single player"
 
 
 def plainly(text: str) -> str:
@@ -35,7 +35,7 @@ def plainly(text: str) -> str:
 
 def player_of(study: Study) -> str:
     label = study._base_setups()[0].labels[0]
-    return "a retrained player" if getattr(study._own, "budget", None) else plainly(label)
+    return "a retrained player" if getattr(study._arguments, "budget", None) else plainly(label)
 
 
 def few(names: Sequence[str]) -> str:
@@ -65,7 +65,7 @@ class Dossier:
 
     def doubt(self, players: int) -> str:
         """Why the games at this count cannot stand for the game, or else nothing."""
-        return self.inquiries[players].doubt if self.inquiries else _BEFORE_PANELS
+        return self.inquiries[players].doubt if self.inquiries else NO_PANEL
 
     def panel_source(self, inquiry: Inquiry) -> str:
         """The caption of a figure that comes from the panel's trials at one player count."""
@@ -74,9 +74,9 @@ class Dossier:
 
     def command(self, label: str, command: str, like: str = "", **own: Any) -> Command:
         """One to run next, under the review's rules, with the player of the study named `like`."""
-        common = self.studies[SEATS]._common
+        common = self.studies[SEATS]._arguments
         arguments = {"game": common.game, **own}
-        player = self.studies[like]._common.strategies[-1:] if like in self.studies else []
+        player = self.studies[like]._arguments.strategies[-1:] if like in self.studies else []
         if player == [TRAINED]:
             folder = self.notes.folder
             player = [f"learned:file={Path(folder) / PLAYER_FILE}"] if folder else []

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from meeplesim._src.analysis.conduct.wording import with_players
 from meeplesim._src.analysis.experiments.review import notes
 from meeplesim._src.analysis.experiments.review.dossier import MOST_MARKS, Dossier, plainly
 from meeplesim._src.analysis.experiments.review.of_seats import (
@@ -14,7 +13,7 @@ from meeplesim._src.analysis.experiments.review.of_seats import (
     with_count,
 )
 from meeplesim._src.analysis.findings import sentences
-from meeplesim._src.analysis.findings.sentences import players_text
+from meeplesim._src.analysis.findings.sentences import players_text, with_players
 from meeplesim._src.analysis.output.cards import Card, Link, Status
 from meeplesim._src.analysis.output.charts import Intervals, Mark
 from meeplesim._src.analysis.panel import telling

@@ -4,12 +4,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from meeplesim._src.analysis.conduct.wording import with_players
 from meeplesim._src.analysis.experiments.review import notes
 from meeplesim._src.analysis.experiments.review.dossier import MOST_MARKS, Dossier, plainly
 from meeplesim._src.analysis.findings import metrics, sentences
 from meeplesim._src.analysis.findings.players import figure_source
-from meeplesim._src.analysis.findings.sentences import joined, players_text
+from meeplesim._src.analysis.findings.sentences import joined, players_text, with_players
 from meeplesim._src.analysis.output.cards import Card, Link, Status
 from meeplesim._src.analysis.output.charts import Intervals, Mark
 from meeplesim._src.analysis.panel.telling import whole_percent

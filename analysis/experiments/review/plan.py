@@ -1,24 +1,26 @@
 """The studies of a review, who plays them, and how many games each gets."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import asdict
 from typing import Any
 
 from meeplesim._src.analysis.adapt.training import is_random, player_file_of, why_untrainable
-from meeplesim._src.analysis.conduct.conductor import Conductor, seed_for
 from meeplesim._src.analysis.conduct.study import Study
-from meeplesim._src.analysis.experiments.experiment import Experiment
 from meeplesim._src.analysis.experiments.review import notes
 from meeplesim._src.analysis.experiments.review.notes import TRAINED
+from meeplesim._src.analysis.experiments.review.panel_study import PanelStudy, panel
+from meeplesim._src.analysis.experiments.series import Experiment
 from meeplesim._src.analysis.findings.effects import headline_metrics
 from meeplesim._src.analysis.panel.costs import LEARNED_EFFORT, Costs, rounded
 from meeplesim._src.analysis.panel.members import TRAINED_MEMBERS, heuristics
 from meeplesim._src.analysis.panel.workshop import effort_of
-from meeplesim._src.analysis.request.arguments import USUAL_PLAYERS
+from meeplesim._src.analysis.request.arguments import USUAL_PLAYERS, StudyRequest, seed_for
+from meeplesim._src.analysis.studies.assumptions.study import assumptions
 from meeplesim._src.analysis.studies.compare.nudges import nudges
 from meeplesim._src.analysis.studies.compare.result import Comparison
-from meeplesim._src.analysis.studies.moves.study import HANDS_FOR_EACH_GAME
-from meeplesim._src.analysis.studies.panel.study import PanelStudy
+from meeplesim._src.analysis.studies.compare.study import compare
+from meeplesim._src.analysis.studies.moves.study import HANDS_FOR_EACH_GAME, moves
+from meeplesim._src.analysis.studies.skill.study import skill
 from meeplesim._src.sim.define.strategy import Entrant
 from meeplesim._src.sim.play.probes.kinds import KindReader
 from meeplesim._src.strategies.catalogue import master_file
@@ -51,7 +53,9 @@ Player = Entrant | str
 class ReviewPlan:
     """First the panel. Its strongest member then plays the studies that need a single player."""
 
-    def __init__(self, request: Conductor, shared: Mapping[str, Any], budget: int | None) -> None:
+    def __init__(
+        self, request: StudyRequest, shared: Mapping[str, Any], budget: int | None
+    ) -> None:
         self._request = request
         self._shared = shared
         each_count = {rules.players: rules for rules in request.at_each_count(request.rules)}
@@ -85,13 +89,15 @@ class ReviewPlan:
         games = self._costs.games_to_play(_SECONDS[name], effort, _MOST_GAMES)
         return rounded(self._scale * games / parts)
 
-    def _one(self, name: str, study: str, player: Player, parts: float, **own: Any) -> Experiment:
+    def _one(
+        self, name: str, study: Callable[..., Study], player: Player, parts: float, **own: Any
+    ) -> Experiment:
         """An optional study, whose games are divided into so many parts."""
         usual = {"players": self.players, "strategies": [player]}
         games = {"games": self._games(name, player, parts)}
         return Experiment(name, study, {**self._shared, **usual, **games, **own}, is_optional=True)
 
-    def panel(self) -> Experiment:
+    def panel_study(self) -> Experiment:
         own = {
             "players": self._counts,
             "strategies": self._request.named_entrants,
@@ -99,7 +105,7 @@ class ReviewPlan:
             "budget": asdict(self._costs.panel_budget(self._scale)),
             "main": self.players,
         }
-        return Experiment(notes.SEATS, "panel", {**self._shared, **own})
+        return Experiment(notes.SEATS, panel, {**self._shared, **own})
 
     def heed(self, panel: PanelStudy) -> None:
         """Choose the players of the later studies from what the panel found."""
@@ -143,7 +149,7 @@ class ReviewPlan:
         by_label = {each if isinstance(each, str) else each.label: each for each in players}
         ladder = [each for each in by_label.values() if each != self._leader] + [self._leader]
         steps = max(len(ladder) - 1, 1)
-        return self._one(notes.SKILL, "skill", self._leader, steps / 3, strategies=ladder)
+        return self._one(notes.SKILL, skill, self._leader, steps / 3, strategies=ladder)
 
     def _metrics(self) -> list[str]:
         entries = headline_metrics(self._setup)
@@ -152,7 +158,7 @@ class ReviewPlan:
 
     def _compare(self, name: str, player: Player, changes: int, /, **own: Any) -> Experiment:
         own |= {"metrics": self._metrics(), "second_level": "none"}
-        return self._one(name, "compare", player, changes + 1, **own)
+        return self._one(name, compare, player, changes + 1, **own)
 
     def studies(self) -> Iterator[Experiment]:
         game, rules = self._request.game, self._rules
@@ -161,8 +167,8 @@ class ReviewPlan:
             splits = KindReader(game, {}, rules.values).usual()
             kinds = sum(len(split.by.labels) or 7 if split.by else 1 for split in splits)
             replays = kinds * self.players + HANDS_FOR_EACH_GAME
-            yield self._one(notes.MOVES, "moves", self._leader, replays, second_level="none")
-        changes = sum(map(len, nudges([rules]).values()))
+            yield self._one(notes.MOVES, moves, self._leader, replays, second_level="none")
+        changes = len(list(nudges([rules])))
         if self._must_retrain and changes > _MOST_RETRAINED:
             quick = next(iter(self._readers), self._heuristics["random"])
             yield self._compare(notes.OPTIONS_SCREENED, quick, changes, nudge=True)
@@ -174,7 +180,7 @@ class ReviewPlan:
         ]:
             guesses = 2 * len(assumed) + 1
             retraining = self._retraining(guesses)
-            yield self._one(notes.ASSUMPTIONS, "assumptions", self._reader, guesses, **retraining)
+            yield self._one(notes.ASSUMPTIONS, assumptions, self._reader, guesses, **retraining)
 
     def checks(self, results: Mapping[str, Study]) -> Iterator[Experiment]:
         """The options that the screening picked, on other deals and with retrained players."""

@@ -3,12 +3,12 @@
 from dataclasses import replace
 from functools import cached_property
 
-from meeplesim._src.analysis.conduct.run import parsed
-from meeplesim._src.analysis.conduct.wording import players_heading, settings_text
+from meeplesim._src.analysis.conduct.plan import parsed
 from meeplesim._src.analysis.experiments.result import PARTIAL, Experiments
 from meeplesim._src.analysis.experiments.review import notes, of_design, of_play, of_seats
 from meeplesim._src.analysis.experiments.review.dossier import Dossier
 from meeplesim._src.analysis.experiments.review.notes import ReviewNotes
+from meeplesim._src.analysis.experiments.review.panel_study import PanelStudy
 from meeplesim._src.analysis.findings.players import about_players, figure_source
 from meeplesim._src.analysis.findings.provenance import assumed_line
 from meeplesim._src.analysis.findings.sentences import counted
@@ -16,7 +16,6 @@ from meeplesim._src.analysis.output.cards import Card, verdicts_table
 from meeplesim._src.analysis.output.document import Document, Section
 from meeplesim._src.analysis.output.members import Tabled
 from meeplesim._src.analysis.output.tables import ResultTable
-from meeplesim._src.analysis.studies.panel.study import PanelStudy
 
 _ON_THE_PANEL = (
     "The panel is the strongest of them, with others that taught themselves separately. A card "
@@ -68,15 +67,12 @@ class Review(Experiments):
     def _subtitle(self) -> str:
         parts = [f"{counted(self._games, 'game')} by computer players"]
         if seats := self._studies.get(notes.SEATS):
-            if len(setups := seats._base_setups()) > 1:
+            if len(seats._base_setups()) > 1:
                 rest = self._dossier.notes.players
-                parts.append(
-                    f"wins and closeness with {players_heading(setups)}, the rest with {rest}"
-                )
+                parts.append(f"wins and closeness with {seats._players_text}, the rest with {rest}")
             else:
-                parts.append(players_heading(setups))
-            common = seats._common
-            parts += [*common.variants, *filter(None, [common.rules]), *settings_text(common.set)]
+                parts.append(seats._players_text)
+            parts += seats._changed_rules
         return "; ".join([*parts, f"seed {self._index.seed}."])
 
     def _tables_of_the_panel(self) -> list[ResultTable]:

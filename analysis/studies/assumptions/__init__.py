@@ -1,1 +1,1 @@
-"""`assumptions`: which findings depend on a rule that is only assumed?"""
+"""Which findings depend on a rule that is only assumed?"""

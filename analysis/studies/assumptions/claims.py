@@ -5,14 +5,21 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from meeplesim._src.analysis.findings.effects import telling_win_rates
+from meeplesim._src.analysis.findings.effects import Comparing, telling_win_rates
 from meeplesim._src.analysis.findings.metrics import MetricEntry, seat_metrics, source_metrics
 from meeplesim._src.analysis.findings.sentences import NEGLIGIBLE, joined, seats_are_confounded
 from meeplesim._src.analysis.stats.estimates import NEGLIGIBLE_RATE, Estimate
 from meeplesim._src.analysis.stats.summary import Summary
-from meeplesim._src.analysis.studies.assumptions.notes import Guessing
 from meeplesim._src.sim.play.jobs import Outcome
 from meeplesim._src.sim.results.setup import Setup
+
+
+@dataclass(frozen=True)
+class Guessing(Comparing):
+    """Each change is another value for an assumed option."""
+
+    options: list[str]
+    """The one that each change sets."""
 
 
 @dataclass(frozen=True)

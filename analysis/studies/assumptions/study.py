@@ -5,11 +5,10 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any, Unpack
 
-from meeplesim._src.analysis.adapt.arguments import Count, read_adapting
-from meeplesim._src.analysis.adapt.players import has_learned, with_adapted_players
-from meeplesim._src.analysis.conduct.conductor import Conductor, StudyArguments
+from meeplesim._src.analysis.adapt.adapting import Repeats, read_adapting
+from meeplesim._src.analysis.adapt.players import has_learned, run_adapted
+from meeplesim._src.analysis.conduct.plan import Plan, study
 from meeplesim._src.analysis.conduct.study import Study
-from meeplesim._src.analysis.conduct.wording import confounding_warnings, players_heading, subtitle
 from meeplesim._src.analysis.findings.effects import (
     Effect,
     at_most,
@@ -24,17 +23,18 @@ from meeplesim._src.analysis.findings.effects import (
 )
 from meeplesim._src.analysis.findings.sentences import (
     bare,
+    confounding_warnings,
     counted,
     joined,
-    players_text,
     seat_names,
 )
 from meeplesim._src.analysis.output.document import Section
 from meeplesim._src.analysis.output.members import Tabled
 from meeplesim._src.analysis.output.tables import ResultTable
+from meeplesim._src.analysis.request.arguments import StudyRequest
+from meeplesim._src.analysis.request.declarations import Quantity, StudyArguments
 from meeplesim._src.analysis.stats.repeats import pooled
-from meeplesim._src.analysis.studies.assumptions.claims import Claim, claims_of
-from meeplesim._src.analysis.studies.assumptions.notes import AssumptionsArguments, Guessing
+from meeplesim._src.analysis.studies.assumptions.claims import Claim, Guessing, claims_of
 from meeplesim._src.analysis.studies.compare.sections import (
     UNMOVED,
     effects_table,
@@ -52,7 +52,7 @@ from meeplesim._src.sim.results.setup import Setup
 _LONGEST_VALUE_IN_A_LABEL = 24
 
 
-def _job(conductor: Conductor, base: Batch) -> Job[Guessing]:
+def _job(request: StudyRequest, base: Batch) -> Job[Guessing]:
     """The base, and each other plausible value of each assumed option that the user left alone."""
     rules, batches, guesses = base.rules, [base], {}
     for name, option in rules.game.options.items():
@@ -66,10 +66,10 @@ def _job(conductor: Conductor, base: Batch) -> Job[Guessing]:
                 batches.append(replace(base, rules=rules.changed({name: value})))
                 guesses[label] = name
             except ImpossibleError as error:
-                conductor.skip(rules.players, label, error)
+                request.skip(rules.players, label, error)
     labels = [entrant.label for entrant in base.entrants]
     purpose = Guessing(list(guesses), labels, list(guesses.values()))
-    return Job(purpose, tuple(batches), base.deals_for(conductor.games))
+    return Job(purpose, tuple(batches), base.deals_for(request.games))
 
 
 class Assumptions(Study):
@@ -79,26 +79,8 @@ class Assumptions(Study):
     effects = Tabled("Each guess minus the base, in every metric.")
     guesses = Tabled("The values that were tried.")
 
-    _command = "assumptions"
     _purposes = (Guessing,)
-    _own: AssumptionsArguments
     _outcomes: list[Outcome[Guessing]]
-
-    @classmethod
-    def _conduct(cls, conductor: Conductor, budget: Count = None, repeats: Count = None) -> None:
-        seats_learned = has_learned(conductor.entrants)
-        if not seats_learned and (budget is not None or repeats is not None):
-            raise InputError(
-                "--budget and --repeats are for retraining a learned player, and none is seated"
-            )
-        adapt = read_adapting(False, False, budget, repeats, seats_learned)
-        conductor.own = AssumptionsArguments(adapt.budget, adapt.repeats)
-        bases = conductor.at_each_count(lambda players: conductor.batch(conductor.rules(players)))
-        jobs = [_job(conductor, base) for base in bases]
-        has_guesses = any(job.purpose.changes for job in jobs)
-        conductor.run(
-            with_adapted_players(conductor, adapt.adapting if has_guesses else None, jobs)
-        )
 
     @cached_property
     def _by_count(self) -> list[Outcome[Guessing]]:
@@ -121,15 +103,12 @@ class Assumptions(Study):
     def _claims(self) -> list[Claim]:
         return claims_of(self._by_count) if self._option_of else []
 
-    def _lead(self, players: int) -> str:
-        return f"{players_text(players)}: " if len(self._by_count) > 1 else ""
-
     def _heading(self) -> str:
-        return f"what rests on assumed rules, {players_heading(self._base_setups())}"
+        return f"what rests on assumed rules, {self._players_text}"
 
     def _subtitle(self) -> str:
         each = f"the base and {counted(len(self._option_of), 'other value')}, on the same deals"
-        return subtitle(self._run, self._base_setups(), each)
+        return self._full_subtitle(each)
 
     def _warnings(self) -> list[str]:
         return confounding_warnings(self._base_setups())
@@ -174,9 +153,11 @@ class Assumptions(Study):
 
     def _findings(self) -> list[str]:
         setup = self._base_setups()[0]
-        findings = [self._lead(claim.players) + claim.sentence() for claim in self._claims]
+        findings = [self._count_label(claim.players) + claim.sentence() for claim in self._claims]
         for players, effects in grouped(self._effects, lambda effect: effect.players).items():
-            findings += (self._lead(players) + figure for figure in self._on_figures(effects))
+            findings += (
+                self._count_label(players) + figure for figure in self._on_figures(effects)
+            )
         if not self._option_of:
             findings.append("These rules have no assumed option with another value to try.")
         if entered := [name for name in setup.given if setup.game.options[name].assumed]:
@@ -187,7 +168,7 @@ class Assumptions(Study):
         return findings
 
     def _closing_lines(self) -> list[str]:
-        game = self._common.game
+        game = self._arguments.game
         advice = f"If you own the game, enter its rules for --rules: meeplesim rules {game} --toml"
         return [advice] if self._option_of else []
 
@@ -223,18 +204,37 @@ class Assumptions(Study):
         ]
 
 
+@study()
 def assumptions(
     game: str | Game,
     *,
-    budget: Count = None,
-    repeats: Count = None,
+    budget: Quantity = None,
+    repeats: Repeats = None,
     **common: Unpack[StudyArguments],
-) -> Assumptions:
+) -> Plan[Assumptions]:
     """Repeat the headline results under other plausible values of each assumed option.
 
-    `assumptions(game, strategies=["expert", "greedy"], players=4).claims`
+    An option that `rules` or `set` gives a value is taken as known.
 
-    An option that `rules` or `set` gives a value is taken as known. `games` is for each guess. A
-    learned player is retrained for each, `repeats` times over, for `budget` games each time.
+    Args:
+        budget: If a learned player is seated, the games to retrain it for each set of rules.
+        games: Games for each set of rules; 100k by default.
+
+    Returns:
+        The tables `claims`, `effects` and `guesses`.
+
+    Example:
+        ms.assumptions(game, strategies=["expert", "greedy"], players=4).claims
     """
-    return Assumptions._perform(game, {"budget": budget, "repeats": repeats}, **common)
+    request = StudyRequest(game, common)
+    seats_learned = has_learned(request.entrants)
+    if not seats_learned and (budget is not None or repeats is not None):
+        raise InputError(
+            "--budget and --repeats are for retraining a learned player, and none is seated"
+        )
+    adapting = read_adapting(False, False, budget, repeats, seats_learned)
+    checked = {"budget": adapting.budget, "repeats": adapting.repeats} if adapting else {}
+    jobs = [_job(request, base) for base in request.batch_at_each_count()]
+    if not any(job.purpose.changes for job in jobs):
+        adapting = None
+    return Plan(request, lambda runner: run_adapted(request, runner, adapting, jobs), checked)

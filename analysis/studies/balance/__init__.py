@@ -1,1 +1,5 @@
-"""`balance`: search for the smallest change of rules that meets a target."""
+"""Search for the options that meet a target.
+
+\b
+meeplesim balance lost-cities-board --target seats --vary seat_bonus=0..20
+"""

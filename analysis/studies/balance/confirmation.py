@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from meeplesim._src.analysis.adapt.results import TRAINED
-from meeplesim._src.analysis.findings.sentences import from_to, joined
+from meeplesim._src.analysis.adapt.adapting import TRAINED
+from meeplesim._src.analysis.findings.effects import grouped
+from meeplesim._src.analysis.findings.sentences import from_to, joined, settings_text
 from meeplesim._src.analysis.stats.estimates import Estimate
 from meeplesim._src.analysis.stats.summary import Summary
-from meeplesim._src.analysis.studies.balance.notes import BalanceArguments, Confirming
+from meeplesim._src.analysis.studies.balance.jobs import Confirming
 from meeplesim._src.analysis.studies.balance.targets import (
     EQUAL_SHARES,
     Goal,
@@ -27,7 +28,9 @@ _ADVICE = "Try more --games and --budget, or a wider --tolerance."
 @dataclass(frozen=True)
 class Confirmation:
     outcome: Outcome[Confirming]
-    arguments: BalanceArguments
+    targets: list[str]
+    tolerance: float
+    retrain: bool
     counts: int
     """How many player counts are judged at once."""
 
@@ -37,12 +40,11 @@ class Confirmation:
 
     @cached_property
     def goals(self) -> list[Goal]:
-        targets, tolerance = self.arguments.targets, self.arguments.tolerance
-        return read_goals(self.outcome.setups[0], targets, tolerance)
+        return read_goals(self.outcome.setups[0], self.targets, self.tolerance)
 
     @property
     def _adapted(self) -> str:
-        return "retrained" if self.arguments.retrain else "retuned"
+        return "retrained" if self.retrain else "retuned"
 
     @cached_property
     def stages(self) -> dict[str, Summary]:
@@ -51,7 +53,7 @@ class Confirmation:
 
     @property
     def is_adapted(self) -> bool:
-        return self._adapted in self.stages or self.arguments.retrain
+        return self._adapted in self.stages or self.retrain
 
     @property
     def last(self) -> Summary:
@@ -60,7 +62,7 @@ class Confirmation:
     @property
     def labels(self) -> list[str]:
         labels = self.outcome.setups[0].labels
-        return [TRAINED] if self.arguments.retrain and len(labels) == 1 else labels
+        return [TRAINED] if self.retrain and len(labels) == 1 else labels
 
     @cached_property
     def changes(self) -> dict[str, Any]:
@@ -70,7 +72,7 @@ class Confirmation:
 
     @property
     def settings(self) -> list[str]:
-        return [f"{name}={format_value(value)}" for name, value in self.changes.items()]
+        return settings_text(self.changes)
 
     def estimate(self, goal: Goal, stage: str) -> Estimate:
         return goal.entry.estimate(self.stages[stage], len(self.goals) * self.counts)
@@ -83,13 +85,13 @@ class Confirmation:
 
     def verdict(self, goals: Sequence[Goal] = ()) -> Verdict:
         """By default for all the goals. Players trained for other rules have no say in it."""
-        stages = list(self.stages)[-1 if self.arguments.retrain else 1 :]
+        stages = list(self.stages)[-1 if self.retrain else 1 :]
         return worst(self._verdict_at(stage, goals) for stage in stages)
 
     def _on_discord(self, found: str) -> str:
         """For when the players who searched and the adapted ones give different verdicts."""
         before, after = self._verdict_at("after"), self._verdict_at(list(self.stages)[-1])
-        if before == after or (self.arguments.retrain and after != "missed"):
+        if before == after or (self.retrain and after != "missed"):
             return ""
         if after == "missed":
             return f"The best found is {found}, but {self._adapted} players miss the target."
@@ -106,7 +108,7 @@ class Confirmation:
         if verdict == "met":
             if not change:
                 return "The rules as they are meet the target; nothing needs to change."
-            trained = ", with players trained for it" if self.arguments.retrain else ""
+            trained = ", with players trained for it" if self.retrain else ""
             return f"{change} meets the target on fresh deals{trained}."
         found = change or "the rules as they are"
         if discord := self._on_discord(found):
@@ -116,7 +118,7 @@ class Confirmation:
         sentence = f"The target is out of reach of this search: the nearest it came is {found}."
         if limits := self.outcome.purpose.at_their_limits:
             sentence += f" It used all the room in {joined(limits)}; a wider range may get nearer."
-        if self._adapted in self.stages and not self.arguments.retrain:
+        if self._adapted in self.stages and not self.retrain:
             sentence += " Neither the strategies as they are nor retuned players meet it."
         return sentence
 
@@ -125,10 +127,7 @@ class Confirmation:
         return from_to(defined) if defined else "not defined"
 
     def by_target(self) -> dict[str, list[Goal]]:
-        grouped: dict[str, list[Goal]] = {}
-        for goal in self.goals:
-            grouped.setdefault(goal.target, []).append(goal)
-        return grouped
+        return grouped(self.goals, lambda goal: goal.target)
 
     def _on_target(self, target: str, goals: Sequence[Goal]) -> str:
         first = goals[0]

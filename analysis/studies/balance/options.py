@@ -14,7 +14,6 @@ from meeplesim._src.sim.basics.spelling import folded, shielded
 from meeplesim._src.sim.define.option_parts import card_names
 from meeplesim._src.sim.define.options import Integer, IntegerList, Number
 from meeplesim._src.sim.define.rules import ImpossibleError, Rules
-from meeplesim._src.sim.define.rules_file import RulesFile
 
 
 def _list_varied_by_entry(request: Request, name: str, values: Any) -> str | None:
@@ -112,22 +111,3 @@ class OptionGrid:
             for axis, place in self._moved(point)
             if isinstance(axis.kind, Integer | Number) and place in (0, len(axis.values) - 1)
         ]
-
-
-def as_rules_file(request: Request, changes: Mapping[int, Mapping[str, Any]]) -> RulesFile:
-    """The request's own options with each count's changes on top, so that it stands alone."""
-    given = {players: request.given_options(players) for players in request.game.players}
-    first, *others = given.values()
-    general = {
-        name: value
-        for name, value in first.items()
-        if all(other.get(name) == value for other in others)
-    }
-    by_players = {
-        players: {name: value for name, value in options.items() if name not in general}
-        | dict(changes.get(players, {}))
-        for players, options in given.items()
-    }
-    return RulesFile(
-        general, {count: own for count, own in by_players.items() if own or count in changes}
-    )

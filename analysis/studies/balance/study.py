@@ -1,48 +1,67 @@
 """`balance`: search for the smallest change of rules that meets a target."""
 
 import os
-from functools import cached_property
+from collections.abc import Sequence
+from functools import cached_property, partial
 from itertools import count
 from pathlib import Path
-from typing import Any, Self, Unpack
+from typing import Annotated, Any, Unpack
 
-from meeplesim._src.analysis.adapt.arguments import Count, read_repeats
-from meeplesim._src.analysis.adapt.challenge import Candidate
-from meeplesim._src.analysis.adapt.optimiser import free_parameters
+from meeplesim._src.analysis.adapt.adapting import (
+    Adapting,
+    Repeats,
+    adapting_warnings,
+    read_repeats,
+    retuned_table,
+    tuned_rows,
+)
+from meeplesim._src.analysis.adapt.optimiser import Candidate, free_parameters
 from meeplesim._src.analysis.adapt.players import has_learned, prepare_to_train
-from meeplesim._src.analysis.adapt.results import adapting_warnings, retuned_table, tuned_rows
-from meeplesim._src.analysis.conduct.conductor import Conductor, StudyArguments
-from meeplesim._src.analysis.conduct.own_metrics import metric_names
+from meeplesim._src.analysis.conduct.plan import Plan, study
 from meeplesim._src.analysis.conduct.study import Study
 from meeplesim._src.analysis.findings import sentences
+from meeplesim._src.analysis.findings.metrics import metric_names
 from meeplesim._src.analysis.findings.sentences import players_text
 from meeplesim._src.analysis.output.charts import Chart, Intervals, Mark
 from meeplesim._src.analysis.output.document import Section
 from meeplesim._src.analysis.output.members import Tabled, Value
 from meeplesim._src.analysis.output.tables import ResultTable
-from meeplesim._src.analysis.request.arguments import PathLike, parse_share
+from meeplesim._src.analysis.request.arguments import (
+    Request,
+    StudyRequest,
+    optional_count,
+    parse_share,
+)
+from meeplesim._src.analysis.request.declarations import (
+    Form,
+    PathLike,
+    Quantity,
+    Share,
+    StudyArguments,
+)
 from meeplesim._src.analysis.request.vary import Vary
 from meeplesim._src.analysis.studies.balance.confirmation import Confirmation
-from meeplesim._src.analysis.studies.balance.notes import (
-    BalanceArguments,
+from meeplesim._src.analysis.studies.balance.jobs import (
     BalanceNotes,
     Confirming,
     Searching,
+    adapting_for,
+    confirmed,
+    search_and_confirm,
 )
-from meeplesim._src.analysis.studies.balance.options import OptionGrid, as_rules_file, vary_texts
-from meeplesim._src.analysis.studies.balance.plan import confirmed, search_and_confirm
+from meeplesim._src.analysis.studies.balance.options import OptionGrid, vary_texts
 from meeplesim._src.analysis.studies.balance.targets import Goal, Targets, read_goals, target_texts
 from meeplesim._src.sim.basics import notices
 from meeplesim._src.sim.basics.command_line import quoted
 from meeplesim._src.sim.basics.errors import InputError, RunError
 from meeplesim._src.sim.basics.paths import replacing, writable_file, write_text
-from meeplesim._src.sim.basics.spelling import format_value, parse_count
+from meeplesim._src.sim.basics.spelling import format_value
 from meeplesim._src.sim.define.game import Game
 from meeplesim._src.sim.define.rules_file import rules_file_text
 from meeplesim._src.sim.results.setup import Setup
+from meeplesim._src.sim.run.runner import Runner
 
 _USUAL_BUDGET = 1_000_000
-_USUAL_TOLERANCE = 0.01
 
 
 def _set_aside(target: Path, text: str) -> None:
@@ -66,82 +85,22 @@ class Balance(Study):
     tolerance = Value[float]("How near counts as met.")
     toml = Value[str]("The rules file.")
 
-    _command = "balance"
     _purposes = (Searching, Confirming, Candidate)
-    _own: BalanceArguments
     _notes: BalanceNotes
-
-    @classmethod
-    def _conduct(
-        cls,
-        conductor: Conductor,
-        vary: Vary | None = None,
-        targets: Targets | None = None,
-        tolerance: float | str = _USUAL_TOLERANCE,
-        budget: int | float | str = _USUAL_BUDGET,
-        save: PathLike | None = None,
-        no_retune: bool = False,
-        retrain: bool = False,
-        repeats: Count = None,
-    ) -> None:
-        if no_retune and (retrain or repeats is not None):
-            flag = "--retrain" if retrain else "--repeats"
-            raise InputError(f"--no-retune leaves the players as they are, so leave out {flag}")
-        # A learned player knows only the rules that it was trained for.
-        retrain = retrain or (has_learned(conductor.entrants) and not no_retune)
-        targets, vary = target_texts(targets), vary_texts(conductor, vary)
-        metric_names(conductor, [target.partition("=")[0] for target in targets])
-        near, games = parse_share(tolerance, "tolerance"), parse_count(budget, "budget")
-        path = None if save is None else os.fspath(save)
-        adapt = (bool(no_retune), bool(retrain), None if no_retune else read_repeats(repeats))
-        conductor.own = own = BalanceArguments(targets, vary, near, games, path, *adapt)
-        if retrain:
-            prepare_to_train(conductor)
-
-        def plan(players: int) -> tuple[OptionGrid, list[Goal]]:
-            batch = conductor.batch(conductor.rules(players))
-            return OptionGrid(conductor, batch.rules, vary), read_goals(batch.setup, targets, near)
-
-        plans, found = conductor.at_each_count(plan), []
-        can_retune = any(map(free_parameters, conductor.entrants))
-        conductor.notes = notes = BalanceNotes(can_retune, len(plans))
-        for grid, goals in plans:
-            outcome = search_and_confirm(conductor, own, grid, goals)
-            found.append(Confirmation(outcome, own, len(plans)))
-            title, aims = conductor.game.title, ", ".join(targets)
-            heading = " ".join(
-                [f"Rules for {title} from meeplesim balance, for {aims}."]
-                + [f"With {players_text(each.players)}: {each.headline()}" for each in found]
-            )
-            file = as_rules_file(conductor, {each.players: each.changes for each in found})
-            notes.toml = rules_file_text(conductor.game, file, notices.printable(heading))
-
-    @classmethod
-    def _perform(
-        cls, game: str | Game, own: dict[str, Any], /, **common: Unpack[StudyArguments]
-    ) -> Self:
-        save = own["save"]
-        if save is not None:
-            target, report = writable_file(save, "the rules file"), common.get("report")
-            if report is not None and Path(report).expanduser().resolve() == target.resolve():
-                raise InputError(f"the rules file and the report cannot both be {target}")
-        result = super()._perform(game, own, **common)
-        if save is not None:
-            try:
-                result.save(save)
-            except (InputError, RunError) as error:
-                failure = RunError(str(error))
-                failure.result = result  # the command line still prints it
-                raise failure from error
-            notices.say(f"Wrote {os.fspath(save)}")
-        return result
 
     @cached_property
     def _confirmations(self) -> list[Confirmation]:
+        asked = self._arguments
         return [
-            Confirmation(outcome, self._own, self._notes.counts)
-            for outcome in confirmed(self._outcomes_of(Confirming), self._own)
+            Confirmation(outcome, asked.targets, asked.tolerance, asked.retrain, self._notes.counts)
+            for outcome in confirmed(self._outcomes_of(Confirming), asked.retrain)
         ]
+
+    @property
+    def _adapting(self) -> Adapting | None:
+        return adapting_for(
+            self._arguments.budget, self._arguments.retrain, self._arguments.repeats
+        )
 
     def save(self, path: PathLike) -> None:
         """Write the rules file. One that is already there is first copied to `NAME.1.bak`."""
@@ -161,50 +120,50 @@ class Balance(Study):
         return [each.outcome.setups[1] for each in self._confirmations]
 
     def _json_values(self) -> dict[str, Any]:
-        verdicts = {str(each.players): each.verdict() for each in self._confirmations}
+        verdicts = {each.players: each.verdict() for each in self._confirmations}
         return super()._json_values() | {
-            "verdict": verdicts if self._several_counts else self._confirmations[0].verdict(),
-            "tolerance": self._own.tolerance,
+            "verdict": self._one_or_by_count(verdicts),
+            "tolerance": self._arguments.tolerance,
             "toml": self._notes.toml,
         }
 
-    def _at(self, each: Confirmation, form: str = "{}: ") -> str:
-        return form.format(players_text(each.players)) if len(self._confirmations) > 1 else ""
-
     def _heading(self) -> str:
-        return f"balancing for {sentences.joined(self._own.targets)}"
+        return f"balancing for {sentences.joined(self._arguments.targets)}"
 
     def _subtitle(self) -> str:
-        setups = self._base_setups()
         confirming = sum(each.outcome.games for each in self._confirmations)
         return (
-            f"Varying {sentences.joined(self._own.vary)}; "
-            f"{players_text(setup.players for setup in setups)}; "
+            f"Varying {sentences.joined(self._arguments.vary)}; "
+            f"{self._players_text}; "
             f"{sentences.joined(self._confirmations[0].labels)} playing; "
             f"{self._games - confirming:,} games to search and {confirming:,} to confirm; "
-            f"seed {self._common.seed}."
+            f"seed {self._arguments.seed}."
         )
 
     def _warnings(self) -> list[str]:
         adapted = [
-            (f"the rules found{self._at(each, ' for {}')}", each.last, each.labels)
+            (f"the rules found{self._count_label(each.players, ' for {}')}", each.last, each.labels)
             for each in self._confirmations
             if each.is_adapted
         ]
-        adapting = self._own.adapting
-        return adapting_warnings(adapting, adapted) if adapting and adapted else []
+        return adapting_warnings(self._adapting, adapted) if adapted else []
 
     def _findings(self) -> list[str]:
-        findings = [self._at(c) + finding for c in self._confirmations for finding in c.findings()]
-        if self._own.retrain:
-            findings.append(f"The players come from {self._own.adapting} for each set of rules.")
-        elif self._own.no_retune or not self._notes.can_retune:
+        findings = [
+            self._count_label(c.players) + finding
+            for c in self._confirmations
+            for finding in c.findings()
+        ]
+        if self._arguments.retrain:
+            findings.append(f"The players come from {self._adapting} for each set of rules.")
+        elif self._arguments.no_retune or not self._notes.can_retune:
             why = "" if self._notes.can_retune else ", as they have no free parameters"
             caveat = "players who adapt to the new rules may fare differently"
             findings.append(f"The strategies were not retuned{why}; {caveat}.")
         else:
             findings += [
-                f"{self._at(each)}Retuning found no better parameters, so the strategies stayed."
+                self._count_label(each.players)
+                + "Retuning found no better parameters, so the strategies stayed."
                 for each in self._confirmations
                 if not each.is_adapted
             ]
@@ -262,8 +221,8 @@ class Balance(Study):
                 for label, goal in ((goal.entry.of or goal.entry.label, goal) for goal in goals)
                 for s in each.stages
             ]
-            name = f"target_{number + 1}{self._at(each, '_players_{}')}"
-            title = f"Target: {target}{self._at(each, ', {}')}"
+            name = f"target_{number + 1}{self._count_label(each.players, '_players_{}')}"
+            title = f"Target: {target}{self._count_label(each.players, ', {}')}"
             axis = goals[0].entry.metric.replace("_", " ")
             charts.append(Intervals(name, title, marks, axis, "target"))
         return charts
@@ -280,35 +239,98 @@ class Balance(Study):
         return [Section("Before and after", [self._changes(), *charts, self._targets(), tuned])]
 
 
+def _check_rules_file(save: PathLike, report: Path | None) -> None:
+    target = writable_file(save, "the rules file")
+    if report is not None and report.resolve() == target.resolve():
+        raise InputError(f"the rules file and the report cannot both be {target}")
+
+
+def _save_rules(path: str, result: Balance) -> None:
+    try:
+        result.save(path)
+    except (InputError, RunError) as error:
+        failure = RunError(str(error))
+        failure.result = result  # the command line still prints it
+        raise failure from error
+    notices.say(f"Wrote {path}")
+
+
+def _rules_file_text(request: Request, found: Sequence[Confirmation]) -> str:
+    aims = ", ".join(found[0].targets)
+    heading = [f"Rules for {request.game.title} from meeplesim balance, for {aims}."]
+    heading += [f"With {players_text(each.players)}: {each.headline()}" for each in found]
+    file = request.as_rules_file({each.players: each.changes for each in found})
+    return rules_file_text(request.game, file, notices.printable(" ".join(heading)))
+
+
+@study()
 def balance(
     game: str | Game,
     *,
-    vary: Vary | None = None,
-    targets: Targets | None = None,
-    tolerance: float | str = _USUAL_TOLERANCE,
-    budget: int | float | str = _USUAL_BUDGET,
-    save: PathLike | None = None,
+    vary: Annotated[Vary | None, Form("NAME=VALUES", list[str])] = None,
+    targets: Annotated[Targets | None, Form("TARGET", list[str])] = None,
+    tolerance: Share = 0.01,
+    budget: Quantity = _USUAL_BUDGET,
+    save: Annotated[PathLike | None, Form("FILE.toml", str)] = None,
     no_retune: bool = False,
     retrain: bool = False,
-    repeats: Count = None,
+    repeats: Repeats = None,
     **common: Unpack[StudyArguments],
-) -> Balance:
-    """Search the options in `vary` for the smallest change that meets the `targets`.
+) -> Plan[Balance]:
+    """Search some options for the smallest change that meets the targets.
 
-    `balance(game, targets="seats", vary={"seat_bonus": range(21)}, save="a.toml")`
+    The targets must be met by the strategies as they are, and again once they have been retuned.
 
-    A target is equal win rates for "seats", "teams", "roles" or "strategies", or else
-    "METRIC=VALUE". It is met within `tolerance`. The rules file is written to `save`.
+    Args:
+        vary: The options that may change, each with its values.
+        targets: Equal win rates for seats, teams, roles or strategies; or METRIC=VALUE.
+        tolerance: How near to a target is near enough; 1% by default.
+        budget: Games for the search at each player count; 1M by default. Each retuning adds a
+            tenth of this, or up to 20k if that is more. Each retraining adds a fiftieth.
+        save: Where to write the rules file.
+        no_retune: Confirm only with the strategies as they are.
+        retrain: Search with trained players, and train them anew for the rules found.
+        games: Games for the confirmation on fresh deals; 100k by default.
 
-    `budget` is the games for the search at each player count, and `games` those for the
-    confirmation on fresh deals. `result.verdict` is "met", "unclear" or "missed"; `result.toml` is
-    the rules file, which `result.save` writes.
+    Returns:
+        A result whose `verdict` is "met", "unclear" or "missed". Its `toml` is the rules file.
 
-    The target must be met by the strategies as they are and, unless `no_retune`, once they are
-    retuned. With `retrain`, trained players search, and players trained for the rules found must
-    meet it. Either is done `repeats` times over: a tuning with a tenth of the budget, or 20,000
-    games if the budget has that many, and a training with a fiftieth.
+    Example:
+        ms.balance(game, targets="seats", vary={"seat_bonus": range(21)}, save="fair.toml")
     """
-    own = {"vary": vary, "targets": targets, "tolerance": tolerance, "budget": budget}
-    more = {"save": save, "no_retune": no_retune, "retrain": retrain, "repeats": repeats}
-    return Balance._perform(game, own | more, **common)
+    request = StudyRequest(game, common)
+    if save is not None:
+        _check_rules_file(save, request.report)
+        save = os.fspath(save)
+    if no_retune and (retrain or repeats is not None):
+        flag = "--retrain" if retrain else "--repeats"
+        raise InputError(f"--no-retune leaves the players as they are, so leave out {flag}")
+    # A learned player knows only the rules that it was trained for.
+    retrain = bool(retrain) or (has_learned(request.entrants) and not no_retune)
+    aims = target_texts(targets)
+    varied = vary_texts(request, vary)
+    metric_names(request, [aim.partition("=")[0] for aim in aims])
+    near = parse_share(tolerance, "tolerance")
+    games = optional_count(budget, "budget") or _USUAL_BUDGET
+    repeats = None if no_retune else read_repeats(repeats)
+    adapting = adapting_for(games, retrain, repeats)
+    if retrain:
+        prepare_to_train(request)
+
+    def search_at(players: int) -> tuple[OptionGrid, list[Goal]]:
+        batch = request.batch(request.rules(players))
+        return OptionGrid(request, batch.rules, varied), read_goals(batch.setup, aims, near)
+
+    searches = request.at_each_count(search_at)
+    notes = BalanceNotes(any(map(free_parameters, request.entrants)), len(searches))
+
+    def play(runner: Runner) -> None:
+        found = []
+        for grid, goals in searches:
+            outcome = search_and_confirm(request, runner, grid, goals, games, adapting)
+            found.append(Confirmation(outcome, aims, near, retrain, notes.counts))
+            notes.toml = _rules_file_text(request, found)
+
+    checked = {"vary": varied, "targets": aims, "tolerance": near, "budget": games}
+    checked |= {"save": save, "retrain": retrain, "repeats": repeats}
+    return Plan(request, play, checked, notes, finish=partial(_save_rules, save) if save else None)

@@ -4,13 +4,14 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Literal
 
-from meeplesim._src.analysis.conduct.wording import with_players
-from meeplesim._src.analysis.findings.effects import Effect, grouped, is_repeated
+from meeplesim._src.analysis.adapt.second_level import EffectPair
+from meeplesim._src.analysis.findings.effects import Comparing, Effect, grouped, is_repeated
+from meeplesim._src.analysis.findings.sentences import with_players
 from meeplesim._src.analysis.stats.estimates import Estimate
 from meeplesim._src.analysis.stats.ranking import Ranking
 from meeplesim._src.analysis.stats.summary import Summary
-from meeplesim._src.analysis.studies.compare.notes import Level
 from meeplesim._src.sim.basics.spelling import format_value
 from meeplesim._src.sim.play.jobs import Outcome
 from meeplesim._src.sim.results.setup import Setup
@@ -18,6 +19,12 @@ from meeplesim._src.sim.results.setup import Setup
 FEW_CHANGES = 3
 """Up to so many changes are told in full; more are told briefly."""
 _LONGEST_VALUE = 24
+
+
+@dataclass(frozen=True)
+class Level(Comparing):
+    level: Literal["first", "second"]
+    """Whether the line-up asked for plays, or the second level."""
 
 
 def _telling(effects: Sequence[Effect]) -> Sequence[Effect]:
@@ -78,7 +85,7 @@ class Evidence:
         return max(moved, key=lambda e: (round(e.weight, 6), e.difference.value), default=None)
 
     @cached_property
-    def at_both_levels(self) -> list[tuple[Effect, Effect]]:
+    def at_both_levels(self) -> list[EffectPair]:
         second = {(each.players, each.change, each.entry): each for each in self.at_second_level}
         keyed = (((e.players, e.change, e.entry), e) for e in self.headlines)
         return [(effect, second[key]) for key, effect in keyed if key in second]

@@ -50,22 +50,18 @@ def _neighbours(option: Option, value: Any) -> Iterator[tuple[str, Any]]:
         yield from (("down", _stepped(option, value, -1)), ("up", _stepped(option, value, 1)))
 
 
-def nudges(bases: Sequence[Rules]) -> dict[str, list[Change]]:
-    """By option, from the rules at each player count. A step never leaves the option's range."""
-    game, found = bases[0].game, {}
+def nudges(bases: Sequence[Rules]) -> Iterator[tuple[str, Change]]:
+    """Yield each step with its option's name. `bases` has the rules at each player count."""
+    game = bases[0].game
     for name, option in game.options.items():
-        ways: dict[str, dict[int, Any]] = {}
+        directions: dict[str, dict[int, Any]] = {}
         for rules in bases:
-            for way, value in _neighbours(option, rules.values[name]):
+            for direction, value in _neighbours(option, rules.values[name]):
                 if value != rules.values[name]:
-                    ways.setdefault(way, {})[rules.players] = value
-        changes = []
-        for way, values in ways.items():
+                    directions.setdefault(direction, {})[rules.players] = value
+        for direction, values in directions.items():
             text, *others = set(map(format_value, values.values()))
-            is_plain = not others and (len(text) <= _LONGEST_VALUE_IN_A_LABEL or text == way)
-            label = f"{name}={text}" if is_plain else f"{name} {way}"
+            fits = not others and (len(text) <= _LONGEST_VALUE_IN_A_LABEL or text == direction)
+            label = f"{name}={text}" if fits else f"{name} {direction}"
             layer = RulesFile({}, {players: {name: value} for players, value in values.items()})
-            changes.append(Change(label, "", game, [layer]))
-        if changes:
-            found[name] = changes
-    return found
+            yield name, Change(label, "", game, [layer])

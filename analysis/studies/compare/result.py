@@ -2,23 +2,14 @@
 
 import math
 from collections.abc import Callable
+from dataclasses import dataclass, field
 from functools import cached_property
 from statistics import median
 from typing import Any
 
-from meeplesim._src.analysis.adapt.arguments import Count, read_adapting
-from meeplesim._src.analysis.adapt.challenge import Candidate
-from meeplesim._src.analysis.adapt.players import has_learned
-from meeplesim._src.analysis.adapt.results import NOTHING_TO_TUNE, adapting_warnings
-from meeplesim._src.analysis.conduct.conductor import Conductor
-from meeplesim._src.analysis.conduct.own_metrics import Metrics, metric_names
+from meeplesim._src.analysis.adapt.adapting import Adapting, adapting_warnings
+from meeplesim._src.analysis.adapt.optimiser import Candidate
 from meeplesim._src.analysis.conduct.study import Study
-from meeplesim._src.analysis.conduct.wording import (
-    changed_rules,
-    confounding_warnings,
-    players_heading,
-    subtitle,
-)
 from meeplesim._src.analysis.findings.effects import (
     Effect,
     effects_of,
@@ -27,18 +18,23 @@ from meeplesim._src.analysis.findings.effects import (
 )
 from meeplesim._src.analysis.findings.metrics import MetricEntry, all_metrics, selection
 from meeplesim._src.analysis.findings.players import figure_source
-from meeplesim._src.analysis.findings.sentences import counted
+from meeplesim._src.analysis.findings.sentences import confounding_warnings, counted
 from meeplesim._src.analysis.output.document import Section
 from meeplesim._src.analysis.output.members import Tabled, Value
-from meeplesim._src.analysis.request.changes import ChangeSpec
 from meeplesim._src.analysis.stats.repeats import pooled
 from meeplesim._src.analysis.studies.compare import sections, sentences
-from meeplesim._src.analysis.studies.compare.evidence import Evidence
-from meeplesim._src.analysis.studies.compare.notes import CompareArguments, CompareNotes, Level
-from meeplesim._src.analysis.studies.compare.plan import play_changes
+from meeplesim._src.analysis.studies.compare.evidence import Evidence, Level
 from meeplesim._src.sim.play.jobs import Outcome
 from meeplesim._src.sim.results.setup import Setup
-from meeplesim._src.strategies.lineup import StrategySpec
+
+
+@dataclass(frozen=True)
+class CompareNotes:
+    changes: list[str]
+    """Their labels, even of those that proved impossible."""
+    can_adapt: bool = True
+    nudged: dict[str, str] = field(default_factory=dict)
+    """The option that each nudge moves, by the nudge's label."""
 
 
 class Comparison(Study):
@@ -56,28 +52,8 @@ class Comparison(Study):
     games_saved = Value[int | None]("The same, as a number of games.")
     paired = Value[bool]("For two stored runs: whether they share their deals.")
 
-    _command = "compare"
     _purposes = (Level, Candidate)
-    _own: CompareArguments
     _notes: CompareNotes
-    _positional = ("game", "changes")
-
-    @classmethod
-    def _conduct(
-        cls,
-        conductor: Conductor,
-        changes: ChangeSpec = (),
-        second_level: StrategySpec | bool | None = None,
-        metrics: Metrics = None,
-        nudge: bool = False,
-        retune: bool = False,
-        retrain: bool = False,
-        budget: Count = None,
-        repeats: Count = None,
-    ) -> None:
-        adapt = read_adapting(retune, retrain, budget, repeats, has_learned(conductor.entrants))
-        names = metric_names(conductor, metrics)
-        play_changes(conductor, changes, second_level, names, nudge, adapt)
 
     def _level(self, level: str) -> list[Outcome[Level]]:
         return pooled(each for each in self._outcomes_of(Level) if each.purpose.level == level)
@@ -85,6 +61,10 @@ class Comparison(Study):
     @cached_property
     def _first(self) -> list[Outcome[Level]]:
         return self._level("first")
+
+    @property
+    def _adapting(self) -> Adapting | None:
+        return Adapting.of(self._arguments)
 
     def _has_results(self) -> bool:
         return bool(self._first)
@@ -95,7 +75,7 @@ class Comparison(Study):
     def _chosen(
         self, usual: Callable[[Setup], list[MetricEntry]]
     ) -> Callable[[Setup], list[MetricEntry]]:
-        names = self._own.metrics
+        names = self._arguments.metrics
         return selection(self._base_setups()[-1], names) if names else usual
 
     @cached_property
@@ -118,7 +98,7 @@ class Comparison(Study):
             outcomes=self._first,
             effects=self._effects,
             headlines=self._headlines,
-            second_level=self._own.second_level,
+            second_level=self._arguments.second_level,
             at_second_level=effects_of(self._level("second"), self._chosen(headline_metrics)),
             nudged={label: name for label, name in self._notes.nudged.items() if label in played},
         )
@@ -130,7 +110,7 @@ class Comparison(Study):
             effect.pairing_gain
             for effect in self._headlines
             if math.isfinite(effect.pairing_gain)
-            and (self._own.metrics or not effect.entry.is_seat)
+            and (self._arguments.metrics or not effect.entry.is_seat)
         ]
         return median(gains) if gains and self._first[0].purpose.repeats == 1 else math.nan
 
@@ -148,25 +128,25 @@ class Comparison(Study):
 
     def _heading(self) -> str:
         changes = counted(len(self._evidence.changes), "change")
-        return f"{changes} against the base, {players_heading(self._base_setups())}"
+        return f"{changes} against the base, {self._players_text}"
 
     def _subtitle(self) -> str:
         each = f"{self._first[0].summary[0].games:,} for each set of rules, on the same deals"
-        if self._own.adapting and self._notes.can_adapt:
-            each += f", after {self._own.adapting}"
-        return subtitle(self._run, self._base_setups(), each)
+        if self._adapting and self._notes.can_adapt:
+            each += f", after {self._adapting}"
+        return self._full_subtitle(each)
 
     def _warnings(self) -> list[str]:
-        warnings, adapting = confounding_warnings(self._base_setups()), self._own.adapting
-        warnings += sentences.on_reversals(self._evidence)
-        if adapting is None or not self._notes.can_adapt:
-            return warnings + ([NOTHING_TO_TUNE] if adapting else [])
         adapted = (
             (name + self._evidence.where([summary.setup.players]), summary, each.purpose.strategies)
             for each in self._first
             for name, summary in zip(["the base", *each.purpose.changes], each.summary, strict=True)
         )
-        return warnings + adapting_warnings(adapting, adapted)
+        return [
+            *confounding_warnings(self._base_setups()),
+            *sentences.on_reversals(self._evidence),
+            *adapting_warnings(self._adapting, adapted, self._notes.can_adapt),
+        ]
 
     def _findings(self) -> list[str]:
         return [
@@ -181,5 +161,5 @@ class Comparison(Study):
     def _sections(self) -> list[Section]:
         setups = [setup for outcome in self._first for setup in outcome.setups]
         games = sum(summary.games for outcome in self._first for summary in outcome.summary)
-        source = figure_source(setups, games, changed_rules(self._run))
-        return sections.sections(self._evidence, self._own.adapting is not None, source)
+        source = figure_source(setups, games, self._changed_rules)
+        return sections.sections(self._evidence, self._adapting is not None, source)

@@ -4,11 +4,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
-from meeplesim._src.analysis.adapt.results import retuned_table, tuned_rows
+from meeplesim._src.analysis.adapt.adapting import retuned_table, tuned_rows
+from meeplesim._src.analysis.adapt.second_level import levels_table
 from meeplesim._src.analysis.findings.effects import (
     NEGLIGIBLE_PART,
     Effect,
-    agreement,
     as_title,
     grouped,
     prominence,
@@ -188,26 +188,6 @@ def effects_table(name: str, effects: Sequence[Effect], **more: Any) -> ResultTa
 
 def _second_level(evidence: Evidence) -> Section:
     pairs = sorted(evidence.at_both_levels, key=lambda pair: evidence.changes.index(pair[0].change))
-    rows: list[dict[str, Any]] = [
-        {
-            "players": first.players,
-            "change": first.change,
-            "metric": first.entry.metric,
-            "of": first.entry.of,
-            "difference": first.difference,
-            "second_level": evidence.second_level,
-            "second_difference": second.difference,
-            "agreement": agreement(first, second),
-        }
-        for first, second in pairs
-    ]
-    shown = ResultTable(
-        "",
-        [row | {"metric": first.entry.label} for row, (first, _) in zip(rows, pairs, strict=True)],
-        hidden=["second_level", "of"],
-        signed=["difference", "second_difference"],
-        headings={"second_difference": f"with {evidence.second_level} alone"},
-    )
     note = (
         "Two effects disagree when their intervals do not overlap, and they have opposite signs or "
         "one is over twice the other. Unsettled: found at one level, and neither found nor ruled "
@@ -217,10 +197,8 @@ def _second_level(evidence: Evidence) -> Section:
         "An effect is measured through strategies, and may only show their blind spots. One that "
         "holds at two levels of skill is more likely to belong to the rules."
     )
-    table = ResultTable("levels", rows, note=note, shown_as=shown, in_terminal=False)
-    return Section(
-        "At a second level of skill", [without_zeros(table, "metric")], intro if rows else ""
-    )
+    table = without_zeros(levels_table(pairs, evidence.second_level, "", note), "metric")
+    return Section("At a second level of skill", [table], intro if pairs else "")
 
 
 def _changes(evidence: Evidence) -> ResultTable:

@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
+from meeplesim._src.analysis.adapt.second_level import agreement, disputed, on_agreement
 from meeplesim._src.analysis.findings.effects import (
-    DISAGREEMENTS,
     ON_WINNING,
     Effect,
-    agreement,
     at_most,
     grouped,
     in_words,
@@ -200,29 +199,16 @@ def on_changes(evidence: Evidence) -> list[str]:
 
 
 def on_second_level(evidence: Evidence) -> list[str]:
-    pairs, level = evidence.at_both_levels, f"{evidence.second_level} in every seat"
-    if not pairs:
+    def example(first: Effect, second: Effect) -> str:
+        metric = in_words(first.entry) + evidence.where([first.players])
+        return f"{first.change} changes {metric} by {second.size}, not {first.size}"
+
+    if not (pairs := evidence.at_both_levels):
         return []
-    disputed = [pair for pair in pairs if agreement(*pair) in DISAGREEMENTS]
-    if not disputed:
-        found = [agreement(first, second) for first, second in pairs if first.matters]
-        if not found:
-            return [f"Repeated with {level}, no headline effect disagrees."]
-        confirmed = f"{found.count('agrees')} of the {len(found)} found are confirmed"
-        rest = ", and the rest need more games" if "unsettled" in found else ""
-        return [f"Repeated with {level}, no headline effect disagrees: {confirmed}{rest}."]
-    disputed.sort(key=lambda pair: DISAGREEMENTS.index(agreement(*pair)))
-    examples = [
-        f"{first.change} changes {in_words(first.entry)}{evidence.where([first.players])} by "
-        f"{second.size}, not {first.size}"
-        for first, second in disputed[:2]
-    ]
-    changes = list(dict.fromkeys(first.change for first, _ in disputed))
+    changes = list(dict.fromkeys(first.change for first, _ in disputed(pairs)))
     which = joined(changes) if len(changes) <= FEW_CHANGES else counted(len(changes), "change")
-    return [
-        f"The skill levels disagree on {len(disputed)} of {len(pairs)} headline effects, for "
-        f"{which}, so those depend on who plays. With {level}, {'; '.join(examples)}."
-    ]
+    plural = f"headline effects, for {which}"
+    return [on_agreement(pairs, evidence.second_level, "headline effect", plural, example)]
 
 
 def on_reversals(evidence: Evidence) -> list[str]:

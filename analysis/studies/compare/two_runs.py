@@ -9,14 +9,15 @@ from operator import add
 from pathlib import Path
 from typing import Any
 
-from meeplesim._src.analysis.conduct.run import Run
+from meeplesim._src.analysis.conduct.plan import declaration_of
 from meeplesim._src.analysis.findings.metrics import selection
 from meeplesim._src.analysis.findings.sentences import joined, lineup, players_text
-from meeplesim._src.analysis.request.arguments import PathLike, listed
+from meeplesim._src.analysis.request.arguments import listed
+from meeplesim._src.analysis.request.declarations import PathLike
 from meeplesim._src.analysis.stats.summary import Measuring, Summaries, summarise
-from meeplesim._src.analysis.studies.compare.notes import CompareArguments, CompareNotes, Level
-from meeplesim._src.analysis.studies.compare.result import Comparison
-from meeplesim._src.analysis.studies.simulate.study import Simulation
+from meeplesim._src.analysis.studies.compare.evidence import Level
+from meeplesim._src.analysis.studies.compare.result import CompareNotes, Comparison
+from meeplesim._src.analysis.studies.simulate.study import simulate
 from meeplesim._src.sim.basics import notices
 from meeplesim._src.sim.basics.command_line import command_line
 from meeplesim._src.sim.basics.errors import InputError
@@ -109,7 +110,10 @@ class RunComparison(Comparison):
 
     @property
     def _command_line(self) -> str:
-        arguments = {"runs": [self._notes.base, *self._own.changes], "metrics": self._own.metrics}
+        arguments = {
+            "runs": [self._notes.base, *self._arguments.changes],
+            "metrics": self._arguments.metrics,
+        }
         return command_line("compare", arguments, ["runs"])
 
     @cached_property
@@ -121,7 +125,7 @@ class RunComparison(Comparison):
 
     def _heading(self) -> str:
         counts = players_text(setup.players for setup in self._base_setups())
-        return f"{self._own.changes[0]} against {self._notes.base}, {counts}"
+        return f"{self._arguments.changes[0]} against {self._notes.base}, {counts}"
 
     def _subtitle(self) -> str:
         deals = "paired on the deals that they share" if self._notes.is_paired else "not paired"
@@ -163,8 +167,9 @@ def compare_runs(base: PathLike, changes: Any, given: Mapping[str, Any]) -> RunC
         raise InputError(f"{joined(names)} have no number of players in common")
     selection(first.run.setups[first.batches[counts[-1]]], metrics)
 
-    runs = [Simulation._unread_run(source.run) for source in sources]
-    is_paired, outcomes = runs[0].common.seed == runs[1].common.seed, []
+    runs = [declaration_of(simulate).open(source.run) for source in sources]
+    is_paired = runs[0].arguments["seed"] == runs[1].arguments["seed"]
+    outcomes = []
     with notices.progress(sum(s.games(n) for s in sources for n in counts), "Reading") as show:
         for players in counts:
             ones, others = (source.chunks(players) for source in sources)
@@ -177,11 +182,17 @@ def compare_runs(base: PathLike, changes: Any, given: Mapping[str, Any]) -> RunC
             outcomes[-1].add(min(summary.deals for summary in found), found)
             show(sum(outcome.games for outcome in outcomes))
 
-    players_asked = counts[0] if len(counts) == 1 else ",".join(map(str, counts))
-    run: Run = replace(
+    arguments = {
+        "players": counts[0] if len(counts) == 1 else ",".join(map(str, counts)),
+        "changes": names[1:],
+        "second_level": "none",
+        "metrics": metrics,
+        "budget": None,
+    }
+    run = replace(
         runs[0],
-        common=replace(runs[0].common, players=players_asked),
-        own=CompareArguments(names[1:], "none", metrics),
+        command="compare",
+        arguments=runs[0].arguments | arguments,
         notes=_Notes(names[1:], False, {}, names[0], is_paired, (*_remarks(sources, outcomes),)),
         needs_python=False,
         skipped=[],

@@ -1,1 +1,5 @@
-"""`duel`: play two strategies until it is clear which is stronger, or that they are close."""
+"""Play two strategies until it is clear which is stronger.
+
+\b
+meeplesim duel cardcassonne expert greedy
+"""

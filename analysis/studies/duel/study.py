@@ -1,31 +1,82 @@
 """`duel`: play two strategies until it is clear which is stronger, or that they are close."""
 
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Unpack
+from typing import Any, ClassVar, Unpack
 
-from meeplesim._src.analysis.conduct.conductor import Conductor, StudyArguments
+import numpy as np
+
 from meeplesim._src.analysis.conduct.head_to_head import head_to_head, how_seated, on_draws
+from meeplesim._src.analysis.conduct.plan import Plan, study
 from meeplesim._src.analysis.conduct.study import Study
 from meeplesim._src.analysis.findings.sentences import players_text
 from meeplesim._src.analysis.output.charts import Chart, Curves, Intervals, Mark
 from meeplesim._src.analysis.output.document import Section
 from meeplesim._src.analysis.output.members import Tabled, Value
 from meeplesim._src.analysis.output.tables import ResultTable
-from meeplesim._src.analysis.request.arguments import parse_share
+from meeplesim._src.analysis.request.arguments import StudyRequest, parse_share
+from meeplesim._src.analysis.request.declarations import Player, Share, StudyArguments
 from meeplesim._src.analysis.stats.estimates import Estimate, percent
+from meeplesim._src.analysis.stats.histogram import Histogram
 from meeplesim._src.analysis.stats.sequential import Shares, Verdict
-from meeplesim._src.analysis.stats.sides import rate_per_share
-from meeplesim._src.analysis.studies.duel.notes import Contest, DuelArguments, Duelling, DuelNotes
+from meeplesim._src.analysis.stats.sides import (
+    first_sides_share,
+    games_cut_short,
+    rate_per_share,
+    win_rates_of_two,
+)
 from meeplesim._src.sim.basics.errors import InputError
+from meeplesim._src.sim.define.faults import MOST_SEATS
 from meeplesim._src.sim.define.game import Game
-from meeplesim._src.sim.play.jobs import Job, Outcome
+from meeplesim._src.sim.play.jobs import Job, Outcome, Purpose, Tag
+from meeplesim._src.sim.results.rows import Rows
 from meeplesim._src.sim.results.setup import Setup
-from meeplesim._src.strategies.lineup import StrategySpec
 
-_USUAL_MARGIN = 0.01
-_USUAL_ALPHA = 0.05
+_PARTS_OF_A_WIN = math.lcm(*range(1, MOST_SEATS + 1))
+"""However many share a win, each gets a whole number of these."""
+_BETWEEN_LOOKS = 1.25
+"""A contest remembers how it stood each time that it has grown by this factor."""
 _GAMES_BETWEEN_LOOKS = 1000
+
+
+@dataclass(frozen=True)
+class DuelNotes:
+    alpha_each: float
+    """Each player count's part of `alpha`, which is for all of them together."""
+
+
+@dataclass(frozen=True)
+class Contest:
+    """Strategy 0's share of each deal's wins, as it stands and as it stood at earlier looks."""
+
+    now: Shares
+    cut_short: int
+    outright: tuple[Shares, ...] = ()
+    """Where a game can be won by neither: the share that each strategy won."""
+    earlier: tuple[Shares, ...] = ()
+
+    def __add__(self, other: "Contest") -> "Contest":
+        is_due = not self.earlier or self.now.deals >= _BETWEEN_LOOKS * self.earlier[-1].deals
+        earlier = (*self.earlier, self.now) if is_due else self.earlier
+        outright = tuple(map(Shares.__add__, self.outright, other.outright))
+        return Contest(self.now + other.now, self.cut_short + other.cut_short, outright, earlier)
+
+
+@dataclass(frozen=True)
+class Duelling(Purpose[Contest]):
+    mark: ClassVar[Tag] = {"summary": "contest"}
+
+    def summarise(self, chunk: Sequence[Rows]) -> Contest:
+        (rows,) = chunk
+        whole, shares = _PARTS_OF_A_WIN * rows.setup.games_per_deal, [first_sides_share(rows)]
+        if rows.setup.says_who_won:
+            shares += [*win_rates_of_two(rows) / rate_per_share(rows.setup)]
+        now, *outright = (
+            Shares(Histogram.of(np.rint(each * whole).astype(np.int64)), whole) for each in shares
+        )
+        return Contest(now, games_cut_short(chunk), tuple(outright))
 
 
 @dataclass(frozen=True)
@@ -65,50 +116,12 @@ class Duel(Study):
     margin = Value[float]("The difference within which they count as equal.")
     alpha = Value[float]("The accepted chance of a wrong verdict.")
 
-    _command = "duel"
     _purposes = (Duelling,)
-    _own: DuelArguments
     _notes: DuelNotes
     _outcomes: list[Outcome[Duelling]]
-    _positional = ("game", "first", "second")
-    _usual_games = 1_000_000
-    _usual_players = 2
-
-    @classmethod
-    def _conduct(
-        cls,
-        conductor: Conductor,
-        first: StrategySpec = "",
-        second: StrategySpec = "",
-        margin: float | str = _USUAL_MARGIN,
-        alpha: float | str = _USUAL_ALPHA,
-    ) -> None:
-        if conductor.named_entrants or conductor.fixed_seats:
-            raise InputError("a duel seats only its two strategies, and always rotates them")
-        a, b = conductor.make_entrants([first, second])
-        if a.label == b.label:
-            raise InputError(f"both sides are {a.label}; a duel needs two different strategies")
-        margin, alpha = parse_share(margin, "margin"), parse_share(alpha, "alpha")
-        conductor.own = DuelArguments(a.label, b.label, margin, alpha)
-        batches = conductor.at_each_count(
-            lambda count: head_to_head(conductor.rules(count), a, b, conductor.seed)
-        )
-        conductor.notes = notes = DuelNotes(alpha / len(batches))
-        conductor.run(
-            [
-                Job(
-                    Duelling(),
-                    (batch,),
-                    batch.deals_for(conductor.games),
-                    _Test(batch.setup, margin, notes.alpha_each).is_decided,
-                    batch.deals_for(_GAMES_BETWEEN_LOOKS),
-                )
-                for batch in batches
-            ]
-        )
 
     def _test(self, outcome: Outcome[Duelling]) -> _Test:
-        margin, alpha = self._own.margin, self._notes.alpha_each
+        margin, alpha = self._arguments.margin, self._notes.alpha_each
         return _Test(outcome.setups[0], margin, alpha)
 
     @cached_property
@@ -132,27 +145,24 @@ class Duel(Study):
 
     @property
     def _names(self) -> tuple[str, str]:
-        return self._own.first, self._own.second
+        return self._arguments.first, self._arguments.second
 
     @property
     def _margin(self) -> str:
-        return f"{100 * self._own.margin:g} pp"
+        return f"{100 * self._arguments.margin:g} pp"
 
     def _json_values(self) -> dict[str, Any]:
-        verdicts = {str(row["players"]): row["verdict"] for row in self._verdicts}
-        return super()._json_values() | {
-            **vars(self._own),
-            "verdict": verdicts if self._several_counts else self._verdicts[0]["verdict"],
-        }
+        asked = {name: self._run.arguments[name] for name in ("first", "second", "margin", "alpha")}
+        verdicts = {row["players"]: row["verdict"] for row in self._verdicts}
+        return super()._json_values() | asked | {"verdict": self._one_or_by_count(verdicts)}
 
     def _heading(self) -> str:
         return " against ".join(self._names)
 
     def _subtitle(self) -> str:
-        counts = players_text(row["players"] for row in self._verdicts)
         return (
-            f"{self._games:,} games; {counts}, {how_seated(self._base_setups())}; "
-            f"margin {self._margin}; seed {self._common.seed}."
+            f"{self._games:,} games; {self._players_text}, {how_seated(self._base_setups())}; "
+            f"margin {self._margin}; seed {self._arguments.seed}."
         )
 
     def _sentence(self, row: dict[str, Any], outcome: Outcome[Duelling]) -> str:
@@ -166,22 +176,21 @@ class Duel(Study):
         if row["verdict"] == "undecided":
             why = "at the cap on games" if outcome.finished else "when the run stopped"
             return f"Undecided {why}, which does not mean equal. {rates}"
-        is_slight = max(-difference.low, difference.high) < self._own.margin
+        is_slight = max(-difference.low, difference.high) < self._arguments.margin
         slightly = f", but by less than {self._margin}" if is_slight else ""
         return f"{first} is {row['verdict']} than {second}{slightly}. {rates}"
 
     def _findings(self) -> list[str]:
-        several = len(self._verdicts) > 1
+        together = ", counting all the player counts together" if len(self._verdicts) > 1 else ""
         findings = [
-            (f"{players_text(row['players'])}: " if several else "") + self._sentence(row, outcome)
+            self._count_label(row["players"]) + self._sentence(row, outcome)
             for row, outcome in zip(self._verdicts, self._outcomes, strict=True)
         ]
-        alpha = self._own.alpha
+        alpha = self._arguments.alpha
         return [
             *findings,
             *on_draws([setup for setup in self._base_setups() if not setup.has_wins]),
-            f"This test errs in at most {percent(alpha)} of duels"
-            f"{', counting all the player counts together' * several}. Its "
+            f"This test errs in at most {percent(alpha)} of duels{together}. Its "
             f"{100 * (1 - alpha):g}% intervals allow for stopping early, so they are wider "
             "than usual.",
         ]
@@ -216,21 +225,50 @@ class Duel(Study):
         return [Section("Verdict", [chart, table]), Section("The course of the duel", courses)]
 
 
+@study(without=["strategies", "fixed_seats"])
 def duel(
     game: str | Game,
-    first: StrategySpec,
-    second: StrategySpec,
+    first: Player,
+    second: Player,
     *,
-    margin: float | str = _USUAL_MARGIN,
-    alpha: float | str = _USUAL_ALPHA,
+    margin: Share = 0.01,
+    alpha: Share = 0.05,
     **common: Unpack[StudyArguments],
-) -> Duel:
-    """Play `first` against `second` until one is shown stronger, or both to be within `margin`.
+) -> Plan[Duel]:
+    """Play two strategies until one is shown to be stronger, or both to be about equal.
 
-    `duel(game, "expert", "greedy", margin="1%").verdict`
+    Args:
+        first: The strategy that the verdict is about.
+        second: Its opponent.
+        margin: Call them equal within this difference in win rate; 1% by default.
+        alpha: The accepted chance of a wrong verdict; 5% by default.
+        games: The most games to play; 1M by default.
 
-    The verdict is about the first: "stronger", "weaker", "within_margin", or "undecided" once
-    `games`, the cap, is reached. `alpha` is the accepted chance of a wrong verdict.
+    Returns:
+        A result whose `verdict` is "stronger", "weaker", "within_margin" or "undecided".
+
+    Example:
+        ms.duel(game, "expert", "greedy", margin="1%").verdict
     """
-    own = {"first": first, "second": second, "margin": margin, "alpha": alpha}
-    return Duel._perform(game, own, **common)
+    request = StudyRequest(game, common, usual_games=1_000_000, usual_players=2)
+    a, b = request.make_entrants([first, second])
+    if a.label == b.label:
+        raise InputError(f"both sides are {a.label}; a duel needs two different strategies")
+    margin = parse_share(margin, "margin")
+    alpha = parse_share(alpha, "alpha")
+    batches = request.at_each_count(
+        lambda players: head_to_head(request.rules(players), a, b, request.seed)
+    )
+    notes = DuelNotes(alpha_each=alpha / len(batches))
+    jobs = [
+        Job(
+            Duelling(),
+            (batch,),
+            batch.deals_for(request.games),
+            until=_Test(batch.setup, margin, notes.alpha_each).is_decided,
+            most_chunk_deals=batch.deals_for(_GAMES_BETWEEN_LOOKS),
+        )
+        for batch in batches
+    ]
+    checked = {"first": a.label, "second": b.label, "margin": margin, "alpha": alpha}
+    return Plan(request, jobs, checked, notes)

@@ -1,1 +1,5 @@
-"""`explain`: what a strong player does differently, and tips that are learned from it."""
+"""Say what a strong player does differently, and find tips.
+
+\b
+meeplesim explain cardcassonne master --versus expert --tips 5
+"""

@@ -7,11 +7,10 @@ import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import get_args
+from typing import Literal, TypeAlias, get_args
 
 import numpy as np
 
-from meeplesim._src.analysis.studies.explain.notes import Tip, Use
 from meeplesim._src.analysis.studies.explain.vocabulary import Condition, Vocabulary, conditions_on
 from meeplesim._src.sim.define.game import Game
 from meeplesim._src.sim.parts.records import Array
@@ -22,6 +21,16 @@ _BEAM_WIDTH = 8
 _MOST_ALIKE = 2
 """So many guesses may use the very same gauges, with other numbers."""
 _FEWEST_DECISIONS = 10
+
+
+Use: TypeAlias = Literal["never", "prefer"]
+
+
+@dataclass(frozen=True)
+class Tip:
+    use: Use
+    rule: str
+    sentence: str
 
 
 @dataclass(frozen=True)

@@ -3,21 +3,24 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import count
+from typing import ClassVar, Literal
 
 import numpy as np
 
-from meeplesim._src.analysis.adapt.challenge import Candidate
-from meeplesim._src.analysis.adapt.optimiser import challenge, merits
-from meeplesim._src.analysis.conduct.conductor import Conductor
+from meeplesim._src.analysis.adapt.optimiser import Candidate, merits
+from meeplesim._src.analysis.conduct.head_to_head import among_opponents
+from meeplesim._src.analysis.request.arguments import StudyRequest
 from meeplesim._src.analysis.stats.sides import merit
-from meeplesim._src.analysis.studies.explain.guesses import Guess, Guesser
-from meeplesim._src.analysis.studies.explain.notes import Pairing, Tip
+from meeplesim._src.analysis.stats.summary import Summaries, summarise
+from meeplesim._src.analysis.studies.explain.guesses import Guess, Guesser, Tip
 from meeplesim._src.analysis.studies.explain.vocabulary import vocabularies
 from meeplesim._src.sim.basics import notices
 from meeplesim._src.sim.define.rules import Rules
 from meeplesim._src.sim.define.strategy import Entrant
-from meeplesim._src.sim.play.jobs import Job
+from meeplesim._src.sim.play.jobs import Job, Purpose, Tag
 from meeplesim._src.sim.play.probes.shadow import ShadowEngine, ShadowLimits
+from meeplesim._src.sim.results.rows import Rows
+from meeplesim._src.sim.run.runner import Runner
 from meeplesim._src.strategies.advised import Advised
 from meeplesim._src.strategies.like import make_advice
 
@@ -30,6 +33,18 @@ _SHARES = {"guesses": 0.5, "neighbours": 0.4, "trial": 0.1}
 _MOST_ROWS, _MOST_DECISIONS = 200_000, 30_000
 _MOST_FAILURES = 2
 """It gives up when so many tips in a row have failed their trial."""
+
+
+@dataclass(frozen=True)
+class Pairing(Purpose[Summaries]):
+    """Several players, each in the same seat of the same deals. The first is the baseline."""
+
+    mark: ClassVar[Tag] = {"summary": "pairing"}
+    step: Literal["players", "trial", "tips"]
+    """The two players that were named, the trial of one tip, or the final measure of all tips."""
+
+    def summarise(self, chunk: Sequence[Rows]) -> Summaries:
+        return summarise(chunk, with_histograms=False)
 
 
 def following(rules: Rules, player: Entrant, tips: Sequence[Tip]) -> Entrant:
@@ -45,7 +60,8 @@ def following(rules: Rules, player: Entrant, tips: Sequence[Tip]) -> Entrant:
 
 @dataclass
 class TipSearch:
-    conductor: Conductor
+    request: StudyRequest
+    runner: Runner
     rules: Rules
     strong: Entrant
     weak: Entrant
@@ -60,8 +76,8 @@ class TipSearch:
 
     def _guesser(self) -> Guesser:
         """From the games of the weak player, as it plays with the tips so far."""
-        seed = self.conductor.fresh_seed(next(self._steps))
-        batch = challenge(self.rules, self._with(), self.opponents, seed)
+        seed = self.request.fresh_seed(next(self._steps))
+        batch = among_opponents(self.rules, self._with(), self.opponents, seed)
         words = vocabularies(self.rules)
         engine = ShadowEngine(batch, self.strong, [each.of_position for each in words])
         slowness = max(1, self.strong.effort)
@@ -72,13 +88,13 @@ class TipSearch:
     def _best_first(self, guesses: Sequence[Guess], games: float) -> list[Guess]:
         """They all play the same deals, which no other step has."""
         step = next(self._steps)
-        seed = self.conductor.fresh_seed(step)
+        seed = self.request.fresh_seed(step)
         jobs = []
         for guess in guesses:
-            batch = challenge(self.rules, self._with(guess.tip), self.opponents, seed)
+            batch = among_opponents(self.rules, self._with(guess.tip), self.opponents, seed)
             deals = max(2, batch.deals_for(int(games / len(guesses))))
             jobs.append(Job(Candidate(step), (batch,), deals))
-        found = merits([each.summary for each in self.conductor.run(jobs)], self.rules)
+        found = merits([each.summary for each in self.runner.run(jobs)], self.rules)
         return [guesses[place] for place in np.argsort(np.negative(found), kind="stable")]
 
     def _successive_halving(self, guesses: Sequence[Guess], games: float, keep: int) -> list[Guess]:
@@ -92,11 +108,11 @@ class TipSearch:
 
     def _passes_its_trial(self, tip: Tip, games: float) -> bool:
         """Whether it clearly adds to the tips so far, on deals that did not choose it."""
-        seed = self.conductor.fresh_seed(next(self._steps))
+        seed = self.request.fresh_seed(next(self._steps))
         players = (self._with(), self._with(tip))
-        batches = tuple(challenge(self.rules, each, self.opponents, seed) for each in players)
+        batches = tuple(among_opponents(self.rules, each, self.opponents, seed) for each in players)
         deals = max(2, batches[0].deals_for(int(games / 2)))
-        (outcome,) = self.conductor.run([Job(Pairing("trial"), batches, deals)])
+        (outcome,) = self.runner.run([Job(Pairing("trial"), batches, deals)])
         before, after = outcome.summary
         return after.difference(before, merit(before.setup), 0).low > 0
 
@@ -117,7 +133,7 @@ class TipSearch:
     def find(self, most: int) -> None:
         failures = 0
         while len(self.tips) < most and failures < _MOST_FAILURES:
-            with self.conductor.runner.progress(self.games_for_a_tip, "Looking for a tip"):
+            with self.runner.progress(self.games_for_a_tip, "Looking for a tip"):
                 tip = self._next_tip()
             if tip is None:
                 failures += 1

@@ -1,12 +1,15 @@
 """`explain`: what does a strong player do differently, and which of that is worth copying?"""
 
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Unpack
+from typing import Annotated, Any, ClassVar, Unpack
 
-from meeplesim._src.analysis.adapt.arguments import Count
-from meeplesim._src.analysis.adapt.challenge import Candidate
-from meeplesim._src.analysis.adapt.optimiser import challenge
-from meeplesim._src.analysis.conduct.conductor import Conductor, StudyArguments
+import numpy as np
+
+from meeplesim._src.analysis.adapt.optimiser import Candidate
+from meeplesim._src.analysis.conduct.head_to_head import paired_job
+from meeplesim._src.analysis.conduct.plan import Plan, study
 from meeplesim._src.analysis.conduct.study import Study
 from meeplesim._src.analysis.findings.sentences import counted, joined, players_text
 from meeplesim._src.analysis.output.charts import Intervals, Mark
@@ -14,29 +17,35 @@ from meeplesim._src.analysis.output.document import Section
 from meeplesim._src.analysis.output.members import Tabled, Value
 from meeplesim._src.analysis.output.tables import ResultTable
 from meeplesim._src.analysis.panel.costs import Costs, rounded
-from meeplesim._src.analysis.stats.estimates import Estimate
-from meeplesim._src.analysis.stats.sides import merit
-from meeplesim._src.analysis.stats.summary import Summaries, Summary
-from meeplesim._src.analysis.studies.explain.notes import (
-    Counting,
-    ExplainArguments,
-    ExplainNotes,
-    Pairing,
+from meeplesim._src.analysis.request.arguments import StudyRequest, optional_count
+from meeplesim._src.analysis.request.declarations import (
+    Form,
+    OptionalPlayer,
+    Player,
+    Quantity,
+    StudyArguments,
 )
-from meeplesim._src.analysis.studies.explain.search import TipSearch, following
+from meeplesim._src.analysis.stats.estimates import Estimate
+from meeplesim._src.analysis.stats.moments import Moments, PerDeal
+from meeplesim._src.analysis.stats.sides import games_cut_short, merit
+from meeplesim._src.analysis.stats.summary import Summaries, Summary
+from meeplesim._src.analysis.studies.explain.guesses import Tip
+from meeplesim._src.analysis.studies.explain.search import Pairing, TipSearch, following
 from meeplesim._src.sim.basics.command_line import quoted
 from meeplesim._src.sim.basics.errors import InputError
-from meeplesim._src.sim.basics.spelling import parse_count
 from meeplesim._src.sim.define.game import Game
 from meeplesim._src.sim.define.options import Integer
 from meeplesim._src.sim.define.rules import Rules
 from meeplesim._src.sim.define.strategy import Entrant
-from meeplesim._src.sim.play.jobs import Job
+from meeplesim._src.sim.parts.records import Array
+from meeplesim._src.sim.play.jobs import Job, Purpose, Tag
 from meeplesim._src.sim.play.probes.kinds import KindReader
 from meeplesim._src.sim.play.probes.parts import parts_of
 from meeplesim._src.sim.play.probes.restricted import ProbedBatch, ProbingEngine
+from meeplesim._src.sim.results.rows import Rows
 from meeplesim._src.sim.results.setup import Setup
-from meeplesim._src.strategies.lineup import StrategySpec, fill_seats
+from meeplesim._src.sim.run.runner import Runner
+from meeplesim._src.strategies.lineup import fill_seats
 
 _USUAL_TIPS = 5
 _TIPS = Integer(_USUAL_TIPS, 0, 20, help="")
@@ -47,19 +56,65 @@ _RARE = 0.02
 """A kind of move that neither player makes so often in a game is not shown."""
 
 
-def _watch_both(
-    conductor: Conductor, rules: Rules, players: list[Entrant], opponents: list[Entrant], games: int
-) -> None:
-    """Each plays the same deals among the same opponents."""
-    batches = tuple(challenge(rules, each, opponents, conductor.seed) for each in players)
-    parts = parts_of(batches[0], KindReader(rules.game, {}, rules.values).usual())
+@dataclass(frozen=True)
+class ExplainNotes:
+    opponents: list[str]
+    tips: list[Tip] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Usage:
+    """By kind of move."""
+
+    pick_rate: Moments
+    per_game: Moments
+    cut_short: int
+
+    def __add__(self, other: "Usage") -> "Usage":
+        return Usage(
+            self.pick_rate + other.pick_rate,
+            self.per_game + other.per_game,
+            self.cut_short + other.cut_short,
+        )
+
+
+@dataclass(frozen=True)
+class Counting(Purpose[Usage]):
+    """How often the batch's first strategy makes each kind of move."""
+
+    mark: ClassVar[Tag] = {"summary": "usage"}
+    is_incidental: ClassVar[bool] = True
+    kinds: list[str]
+
+    def summarise(self, chunk: Sequence[Rows]) -> Usage:
+        (rows,) = chunk
+        is_studied = rows["strategy"] == 0
+
+        def total(tally: str) -> Array:
+            by_deal: Array = np.einsum("ksrd,srd->kd", rows.tally(tally), is_studied, dtype=float)
+            return by_deal
+
+        offered, taken, forced = map(total, ("kind_offered", "kind_taken", "kind_no_choice"))
+        return Usage(
+            Moments.of(PerDeal(taken - forced, offered - forced, "rate")),
+            Moments.of(PerDeal(taken, is_studied.sum((0, 1)), "count")),
+            games_cut_short(chunk),
+        )
+
+
+def _watching_jobs(
+    rules: Rules, players: list[Entrant], opponents: list[Entrant], seed: int, games: int
+) -> list[Job[Any]]:
+    """Return the jobs that measure both players, and count their moves, on the same deals."""
+    paired = paired_job(Pairing("players"), rules, players, opponents, seed, games)
+    parts = parts_of(paired.batches[0], KindReader(rules.game, {}, rules.values).usual())
     kinds = tuple(part.kind for part in parts)
-    jobs: list[Job[Any]] = [Job(Pairing("players"), batches, batches[0].deals_for(games))]
-    for batch in batches:
+    jobs: list[Job[Any]] = [paired]
+    for batch in paired.batches:
         probed = ProbedBatch.on(batch, kinds=kinds)
         deals = games + -games % len(probed.seatings)
         jobs.append(Job(Counting([k.name for k in kinds]), (probed,), deals, engine=ProbingEngine))
-    conductor.run(jobs)
+    return jobs
 
 
 class Explanation(Study):
@@ -71,54 +126,8 @@ class Explanation(Study):
     strategy = Value[str]("The weaker player with all the tips, as `-s` takes it.")
     opponents = Value[list[str]]("Whom all this was measured against.")
 
-    _command = "explain"
     _purposes = (Pairing, Counting, Candidate)
-    _own: ExplainArguments
     _notes: ExplainNotes
-    _positional = ("game", "strategy")
-    _extra_seats = 1
-
-    @classmethod
-    def _conduct(
-        cls,
-        conductor: Conductor,
-        strategy: StrategySpec = "",
-        versus: StrategySpec | None = None,
-        tips: int | str = _USUAL_TIPS,
-        budget: Count = None,
-    ) -> None:
-        if conductor.fixed_seats:
-            raise InputError("explain always rotates the seats")
-        if len(conductor.counts) > 1:
-            raise InputError("tips differ with the number of players, so give --players one number")
-        usual = conductor.game.default_strategy
-        strong, weak = conductor.make_entrants([strategy, usual if versus is None else versus])
-        if strong.label == weak.label:
-            raise InputError(f"both players are {weak.label}; name another one with --versus")
-        most = int(_TIPS.validated("tips", tips))
-        games = None if budget is None else parse_count(budget, "budget")
-        rules = conductor.rules(conductor.counts[0])
-        opponents = fill_seats(conductor.named_entrants or [weak], max(len(rules.sides) - 1, 1))
-        conductor.own = ExplainArguments(strong.label, weak.label, most, games)
-        conductor.notes = notes = ExplainNotes(list(dict.fromkeys(o.label for o in opponents)))
-        conductor.begin()
-
-        costs = Costs(conductor, [rules])
-        usual_effort = max(each.effort for each in (weak, *opponents))
-        effort = max(usual_effort, strong.effort)
-        watched = costs.games_to_play(_SECONDS_FOR_A_PLAYER, effort, _MOST_GAMES_FOR_A_PLAYER)
-        watched = min(rounded(watched), conductor.games)
-        _watch_both(conductor, rules, [weak, strong], opponents, watched)
-
-        for_a_tip = costs.games_to_play(_SECONDS_FOR_A_TIP, usual_effort, _MOST_GAMES_FOR_A_TIP)
-        for_a_tip = rounded(for_a_tip if games is None else games / max(most, 1))
-        TipSearch(conductor, rules, strong, weak, opponents, for_a_tip, notes.tips).find(most)
-        if notes.tips:
-            alone = [[tip] for tip in notes.tips]
-            together = [notes.tips[: count + 1] for count in range(1, len(notes.tips))]
-            players = [following(rules, weak, each) for each in ([], *alone, *together)]
-            batches = tuple(challenge(rules, each, opponents, conductor.seed) for each in players)
-            conductor.run([Job(Pairing("tips"), batches, batches[0].deals_for(conductor.games))])
 
     def _paired(self, step: str) -> Summaries | None:
         outcomes = self._outcomes_of(Pairing)
@@ -213,15 +222,15 @@ class Explanation(Study):
         }
 
     def _heading(self) -> str:
-        return f"what {self._own.strategy} does differently from {self._own.versus}"
+        return f"what {self._arguments.strategy} does differently from {self._arguments.versus}"
 
     def _subtitle(self) -> str:
         players = players_text(self._players[0].setup.players)
-        return f"{players}; {self._games:,} games; seed {self._common.seed}."
+        return f"{players}; {self._games:,} games; seed {self._arguments.seed}."
 
     def _findings(self) -> list[str]:
         weak, strong = self._players
-        first, second = self._own.strategy, self._own.versus
+        first, second = self._arguments.strategy, self._arguments.versus
         rivals = joined(self._notes.opponents)
         among = "" if weak.setup.is_cooperative else f" among {rivals}"
         findings = [
@@ -246,7 +255,7 @@ class Explanation(Study):
                     f"The tips were found and measured against {rivals}. Against other players "
                     "they may be worth less, or do harm; name those with -s."
                 )
-        elif self._own.tips and not self._run.partial:
+        elif self._arguments.tips and not self._run.partial:
             findings.append(f"No tip was found that clearly helps {second}. Try a larger --budget.")
         return findings
 
@@ -263,7 +272,7 @@ class Explanation(Study):
         table = ResultTable(
             "tips",
             self._tips,
-            f"Tips for {self._own.versus}",
+            f"Tips for {self._arguments.versus}",
             "A worth is the gain over playing without tips, on deals that the search never saw.",
             hidden=["tip"],
             signed=["worth", "worth_with_earlier"],
@@ -273,7 +282,7 @@ class Explanation(Study):
         return Section("Tips", [*charts, table] if marks else [table])
 
     def _sections(self) -> list[Section]:
-        names = {"strategy": self._own.strategy, "versus": self._own.versus}
+        names = {"strategy": self._arguments.strategy, "versus": self._arguments.versus}
         columns = {"pick_rate": "picks", "per_game": "a game", "points": "points"}
         headings = {
             f"{who}_{key}": f"{name} {words}"
@@ -307,25 +316,25 @@ class Explanation(Study):
         ]
 
 
+@study(without=["fixed_seats"])
 def explain(
     game: str | Game,
-    strategy: StrategySpec,
+    strategy: Player,
     *,
-    versus: StrategySpec | None = None,
-    tips: int = _USUAL_TIPS,
-    budget: Count = None,
+    versus: OptionalPlayer = None,
+    tips: Annotated[int, Form("N", int)] = _USUAL_TIPS,
+    budget: Quantity = None,
     **common: Unpack[StudyArguments],
-) -> Explanation:
+) -> Plan[Explanation]:
     """Say what a strong player does differently from a weaker one, and find tips for the weaker.
 
     Args:
         strategy: The strong player.
         versus: The weaker player; by default the game's default strategy.
-        tips: The most tips to find. It stops sooner if it finds no more that help.
-        budget: The games for the search, for all the tips together.
-
-    `strategies` are the opponents, by default the weaker player. `games` is how many fresh games
-    measure each tip.
+        tips: The most tips to find; 5 by default. It stops sooner if it finds no more that help.
+        budget: Games for the search, for all the tips together.
+        strategies: The opponents; by default the weaker player.
+        games: Games that measure each tip on fresh deals; 100k by default.
 
     Returns:
         The tables `tips`, `habits` and `sources`, and `strategy`, which follows all the tips.
@@ -333,5 +342,37 @@ def explain(
     Example:
         ms.explain(game, "master", versus="expert", players=4).tips
     """
-    own = {"strategy": strategy, "versus": versus, "tips": tips, "budget": budget}
-    return Explanation._perform(game, own, **common)
+    request = StudyRequest(game, common, extra_seats=1)
+    if len(request.counts) > 1:
+        raise InputError("tips differ with the number of players, so give --players one number")
+    usual = request.game.default_strategy
+    strong, weak = request.make_entrants([strategy, usual if versus is None else versus])
+    if strong.label == weak.label:
+        raise InputError(f"both players are {weak.label}; name another one with --versus")
+    most = int(_TIPS.validated("tips", tips))
+    games = optional_count(budget, "budget")
+    rules = request.rules(request.counts[0])
+    opponents = fill_seats(request.named_entrants or [weak], max(len(rules.sides) - 1, 1))
+    notes = ExplainNotes(list(dict.fromkeys(each.label for each in opponents)))
+
+    def play(runner: Runner) -> None:
+        costs, seed = Costs(request, [rules]), request.seed
+        usual_effort = max(each.effort for each in (weak, *opponents))
+        effort = max(usual_effort, strong.effort)
+        watched = costs.games_to_play(_SECONDS_FOR_A_PLAYER, effort, _MOST_GAMES_FOR_A_PLAYER)
+        watched = min(rounded(watched), request.games)
+        runner.run(_watching_jobs(rules, [weak, strong], opponents, seed, watched))
+
+        for_a_tip = costs.games_to_play(_SECONDS_FOR_A_TIP, usual_effort, _MOST_GAMES_FOR_A_TIP)
+        for_a_tip = rounded(for_a_tip if games is None else games / max(most, 1))
+        TipSearch(request, runner, rules, strong, weak, opponents, for_a_tip, notes.tips).find(most)
+        if notes.tips:
+            alone = [[tip] for tip in notes.tips]
+            together = [notes.tips[: count + 1] for count in range(1, len(notes.tips))]
+            players = [following(rules, weak, each) for each in ([], *alone, *together)]
+            runner.run(
+                [paired_job(Pairing("tips"), rules, players, opponents, seed, request.games)]
+            )
+
+    checked = {"strategy": strong.label, "versus": weak.label, "tips": most, "budget": games}
+    return Plan(request, play, checked, notes)

@@ -11,7 +11,7 @@ from typing import Literal, TypeAlias
 
 from meeplesim._src.analysis.panel.inquiry import Inquiry
 from meeplesim._src.analysis.stats.estimates import NEGLIGIBLE_RATE, Estimate, exactly, undefined
-from meeplesim._src.analysis.studies.moves.notes import LEVELS, Dealing, Weighing
+from meeplesim._src.analysis.studies.moves.jobs import LEVELS, Dealing, Weighing
 from meeplesim._src.sim.play.jobs import Outcome
 
 Verdict: TypeAlias = Literal[

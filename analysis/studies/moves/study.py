@@ -1,37 +1,40 @@
 """`moves`: what is each kind of move, and each card at the deal, worth?"""
 
+import math
 from collections.abc import Sequence
-from functools import cached_property
-from typing import Any, TypeAlias, Unpack
+from dataclasses import dataclass, field
+from functools import cache, cached_property
+from typing import Annotated, Any, TypeAlias, Unpack
 
-from meeplesim._src.analysis.adapt.arguments import Count
-from meeplesim._src.analysis.adapt.levels import second_level_of
-from meeplesim._src.analysis.conduct.conductor import Conductor, StudyArguments
+from meeplesim._src.analysis.adapt.second_level import SecondLevel, read_second_level
+from meeplesim._src.analysis.conduct.plan import Plan, study
 from meeplesim._src.analysis.conduct.study import Study
-from meeplesim._src.analysis.conduct.wording import players_heading, subtitle
 from meeplesim._src.analysis.output.document import Section
 from meeplesim._src.analysis.output.members import Tabled, Value
 from meeplesim._src.analysis.panel.convening import Panel
 from meeplesim._src.analysis.panel.costs import budget_for
+from meeplesim._src.analysis.panel.inquiry import Inquiry
+from meeplesim._src.analysis.request.arguments import StudyRequest, optional_count
+from meeplesim._src.analysis.request.declarations import Form, Quantity, StudyArguments
 from meeplesim._src.analysis.request.functions import names_and_functions
-from meeplesim._src.analysis.studies.moves import plan, sentences
+from meeplesim._src.analysis.studies.moves import sentences
 from meeplesim._src.analysis.studies.moves.evidence import Evidence
-from meeplesim._src.analysis.studies.moves.notes import (
+from meeplesim._src.analysis.studies.moves.jobs import (
     Dealing,
-    MovesArguments,
-    MovesNotes,
     Weighing,
+    agenda_of,
+    dealing,
+    weighing,
 )
 from meeplesim._src.analysis.studies.moves.sections import sections
 from meeplesim._src.sim.basics.errors import InputError
-from meeplesim._src.sim.basics.spelling import parse_count
 from meeplesim._src.sim.define.game import Game
 from meeplesim._src.sim.play.batch import Batch
 from meeplesim._src.sim.play.jobs import Job
 from meeplesim._src.sim.play.probes.gauges import MoveFunction
 from meeplesim._src.sim.play.probes.kinds import KindReader
-from meeplesim._src.sim.play.probes.parts import parts_of
-from meeplesim._src.strategies.lineup import StrategySpec
+from meeplesim._src.sim.play.probes.parts import Part, parts_of
+from meeplesim._src.sim.run.runner import Runner
 
 KindSpec: TypeAlias = str | MoveFunction
 
@@ -44,6 +47,12 @@ HANDS_FOR_EACH_GAME = 10
 def _usual_games(batch: Batch, kinds: int) -> int:
     games = _USUAL_REPLAYS / (kinds * batch.seatings[0][0].count(0) * max(batch.effort, 1))
     return int(float(f"{min(max(games, _FEWEST_GAMES), _MOST_GAMES):.2g}"))
+
+
+@dataclass(frozen=True)
+class MovesNotes:
+    inquiries: list[Inquiry] = field(default_factory=list)
+    """With `challenge`, one for each player count."""
 
 
 class Moves(Study):
@@ -61,58 +70,13 @@ class Moves(Study):
     attacks = Tabled("With `challenge`: what a player gains who sets out to exploit the panel.")
     strategy = Value[str]("The one that was barred.")
 
-    _command = "moves"
     _purposes = (Weighing, Dealing)
-    _own: MovesArguments
     _notes: MovesNotes
-
-    @classmethod
-    def _conduct(
-        cls,
-        conductor: Conductor,
-        kinds: KindSpec | Sequence[KindSpec] | None = None,
-        second_level: StrategySpec | bool | None = None,
-        challenge: bool = False,
-        budget: Count = None,
-    ) -> None:
-        if budget is not None and not challenge:
-            raise InputError("--budget is the games for each challenger, so it needs --challenge")
-        training = None if budget is None else parse_count(budget, "budget")
-        texts, functions = names_and_functions(conductor, kinds, "kind")
-        second = second_level_of(conductor, True if second_level is None else second_level)
-        conductor.own = MovesArguments(
-            texts,
-            second.label if second else "none",
-            bool(challenge),
-            training,
-        )
-        conductor.notes = notes = MovesNotes()
-        batches = conductor.at_each_count(lambda count: conductor.batch(conductor.rules(count)))
-        readers = [KindReader(conductor.game, functions, batch.rules.values) for batch in batches]
-        splits = [list(map(reader.read, texts)) or reader.usual() for reader in readers]
-        conductor.begin()
-        parts = list(map(parts_of, batches, splits))
-        games = conductor.games_given or _usual_games(batches[-1], len(parts[-1]))
-        conductor.games = games
-        if challenge:
-            allowance = budget_for(conductor, [batch.rules for batch in batches], training)
-            for batch, each in zip(batches, parts, strict=True):
-                panel = Panel(conductor, batch.rules, allowance, plan.agenda_of(each))
-                notes.inquiries.append(panel.inquiry)
-        jobs: list[Job[Any] | None] = []
-        for batch, each in zip(batches, parts, strict=True):
-            jobs.append(plan.weighing(batch, each, games, is_second=False))
-        if not texts:
-            jobs += [plan.dealing(batch, games * HANDS_FOR_EACH_GAME) for batch in batches]
-        for batch, each in zip(batches, parts, strict=True) if second else ():
-            again = conductor.batch(batch.rules, [second] if second else None)
-            jobs.append(plan.weighing(again, each, -(-games // 2), is_second=True))
-        conductor.run(list(filter(None, jobs)))
 
     @cached_property
     def _evidence(self) -> Evidence:
         weighings, dealings = self._outcomes_of(Weighing), self._outcomes_of(Dealing)
-        own, inquiries = self._own, self._notes.inquiries
+        own, inquiries = self._arguments, self._notes.inquiries
         return Evidence(weighings, dealings, own.second_level, inquiries)
 
     def _json_values(self) -> dict[str, Any]:
@@ -120,11 +84,11 @@ class Moves(Study):
 
     def _heading(self) -> str:
         setups = self._base_setups()
-        return f"what moves are worth to {setups[0].labels[0]}, {players_heading(setups)}"
+        return f"what moves are worth to {setups[0].labels[0]}, {self._players_text}"
 
     def _subtitle(self) -> str:
         each = f"{self._outcomes[0].games:,} of them played again for each kind and seat"
-        return subtitle(self._run, self._base_setups(), each)
+        return self._full_subtitle(each)
 
     def _findings(self) -> list[str]:
         return sentences.findings(self._evidence)
@@ -141,31 +105,71 @@ class Moves(Study):
         return sections(self._evidence)
 
 
+@study()
 def moves(
     game: str | Game,
-    kinds: KindSpec | Sequence[KindSpec] | None = None,
+    kinds: Annotated[KindSpec | Sequence[KindSpec] | None, Form("NAME", list[str])] = None,
     *,
-    second_level: StrategySpec | bool | None = None,
+    second_level: SecondLevel = None,
     challenge: bool = False,
-    budget: Count = None,
+    budget: Quantity = None,
     **common: Unpack[StudyArguments],
-) -> Moves:
+) -> Plan[Moves]:
     """Find what each kind of move is worth, by barring one seat from it on the same deals.
 
-    `moves(game).moves`, or `moves(game, ["claim by round", "claim(row=red)", my_function])`
+    The barred seat makes its next-best move, so its strategy must choose among the legal moves.
 
-    `kinds` are names, narrowed as `NAME(FIELD=VALUE, ...)` or split as `NAME by FIELD`, or
-    functions of a view and a move. By default they are the game's own with their usual splits, and
-    the cards at the deal are weighed too. The first of `strategies` is the one that is barred.
-    It then makes its next-best move, so it must choose among the legal moves. All is repeated with
-    `second_level` in every seat, by default a neighbour on the game's ladder; "none" turns that
-    off. Each of `games` is played freely, and again for each kind and seat; by default they are as
-    many as make about 1.5M of those replays.
+    Args:
+        kinds: The kinds of move to measure: NAME, NAME(FIELD=VALUE, ...), NAME by FIELD, or a
+            function of a view and a move. By default the game's own, and the cards at the deal.
+        challenge: Also train a panel of players and its challengers, to find which kinds are
+            dominant or dead in the game itself, and not only for one strategy.
+        budget: With `challenge`, the games for training each challenger.
+        strategies: The strategy of each seat in turn. The first is the one that is barred.
+        games: Games to play again for each kind and seat; by default about a minute's worth.
 
-    All that describes one strategy's habits. `challenge` also convenes a panel of players, as in
-    `review`, and finds which kinds are dominant or dead in the game itself. It trains each
-    challenger for `budget` games, and the panel's own training grows with that.
+    Returns:
+        The findings, and tables such as `moves`, `picks` and `cards`.
+
+    Example:
+        ms.moves(game, ["claim by round", "claim(row=red)"]).moves
     """
-    own: dict[str, Any] = {"kinds": kinds, "second_level": second_level}
-    own |= {"challenge": challenge, "budget": budget}
-    return Moves._perform(game, own, **common)
+    request = StudyRequest(game, common)
+    if budget is not None and not challenge:
+        raise InputError("--budget is the games for each challenger, so it needs --challenge")
+    training = optional_count(budget, "budget")
+    texts, functions = names_and_functions(request, kinds, "kind")
+    second = read_second_level(request, second_level)
+    batches = request.batch_at_each_count()
+    readers = [KindReader(request.game, functions, batch.rules.values) for batch in batches]
+    splits = [list(map(reader.read, texts)) or reader.usual() for reader in readers]
+    notes = MovesNotes()
+
+    @cache
+    def parts() -> list[tuple[Batch, Sequence[Part]]]:
+        """Pair each batch with its kinds. Trial games show which values a split has."""
+        return list(zip(batches, map(parts_of, batches, splits), strict=True))
+
+    def count_games() -> int:
+        batch, its_parts = parts()[-1]
+        return request.games_given or _usual_games(batch, len(its_parts))
+
+    def play(runner: Runner) -> None:
+        games = count_games()
+        if challenge:
+            allowance = budget_for(request, [batch.rules for batch in batches], training)
+            for batch, each in parts():
+                panel = Panel(request, runner, batch.rules, allowance, agenda_of(each))
+                notes.inquiries.append(panel.inquiry)
+        jobs: list[Job[Any] | None] = [weighing(b, each, games, "first") for b, each in parts()]
+        if not texts:
+            jobs += [dealing(batch, games * HANDS_FOR_EACH_GAME) for batch in batches]
+        if second:
+            for batch, each in parts():
+                again = request.batch(batch.rules, [second])
+                jobs.append(weighing(again, each, math.ceil(games / 2), "second"))
+        runner.run(list(filter(None, jobs)))
+
+    level = second.label if second else "none"
+    checked = {"kinds": texts, "second_level": level, "budget": training}
+    return Plan(request, play, checked, notes, count_games)

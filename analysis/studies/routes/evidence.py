@@ -3,13 +3,14 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from meeplesim._src.analysis.conduct.upgrade import NO_PANEL
 from meeplesim._src.analysis.findings.effects import grouped
 from meeplesim._src.analysis.findings.sentences import joined
 from meeplesim._src.analysis.panel.inquiry import MEANINGS, Finding, Inquiry, Verdict
 from meeplesim._src.analysis.panel.telling import on_finding
 from meeplesim._src.analysis.stats.estimates import Estimate, percent
 from meeplesim._src.analysis.stats.summary import Summary
-from meeplesim._src.analysis.studies.routes.notes import Leaning
+from meeplesim._src.analysis.studies.routes.jobs import Leaning
 from meeplesim._src.sim.play.jobs import Outcome
 
 READING = (
@@ -85,7 +86,7 @@ def on_one_count(routes: Sequence[Route], inquiry: Inquiry | None) -> Iterator[s
         if verdict in by_verdict
     )
     if inquiry is None:
-        yield "This run was stored by an earlier release, which had no panel to give verdicts."
+        yield f"This is unsettled, because {NO_PANEL}."
     else:
         if inquiry.doubt:
             yield f"This is unsettled, because {inquiry.doubt}. A larger --budget may help."

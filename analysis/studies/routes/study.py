@@ -3,33 +3,36 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
-from typing import Any, Unpack
+from typing import Annotated, Any, Unpack
 
-from meeplesim._src.analysis.adapt.arguments import Adapting, Count, read_repeats
-from meeplesim._src.analysis.conduct.conductor import Conductor, StudyArguments
+from meeplesim._src.analysis.adapt.adapting import Adapting, Repeats, read_repeats
+from meeplesim._src.analysis.conduct.plan import Plan, study
 from meeplesim._src.analysis.conduct.study import Study
-from meeplesim._src.analysis.conduct.wording import players_heading, subtitle
 from meeplesim._src.analysis.findings.effects import grouped
 from meeplesim._src.analysis.output.charts import Chart, HeatMap, Intervals, Mark, by_count
 from meeplesim._src.analysis.output.document import Section
 from meeplesim._src.analysis.output.members import Tabled
 from meeplesim._src.analysis.output.tables import ResultTable
 from meeplesim._src.analysis.panel import telling
-from meeplesim._src.analysis.request.arguments import listed
+from meeplesim._src.analysis.panel.convening import Agenda, Panel
+from meeplesim._src.analysis.panel.costs import budget_for
+from meeplesim._src.analysis.request.arguments import StudyRequest, listed, optional_count
+from meeplesim._src.analysis.request.declarations import Form, Quantity, StudyArguments
 from meeplesim._src.analysis.stats.repeats import pooled
 from meeplesim._src.analysis.studies.routes import evidence
 from meeplesim._src.analysis.studies.routes.evidence import READING, Route
-from meeplesim._src.analysis.studies.routes.notes import (
+from meeplesim._src.analysis.studies.routes.jobs import (
+    USUAL_LEANING_GAMES,
     Leaning,
-    RoutesArguments,
     RoutesNotes,
-    Surveying,
+    leaning_jobs,
+    playable,
 )
-from meeplesim._src.analysis.studies.routes.plan import play_routes
 from meeplesim._src.sim.basics.errors import InputError
-from meeplesim._src.sim.basics.spelling import match_name, parse_count
+from meeplesim._src.sim.basics.spelling import match_name
 from meeplesim._src.sim.define.game import Game
 from meeplesim._src.sim.define.options import Number
+from meeplesim._src.sim.run.runner import Runner
 
 _LEAN = Number(2.0, 1.1, 100.0, help="")
 
@@ -55,35 +58,8 @@ class Routes(Study):
     panel = Tabled("The members of the panel, and which of them vote.")
     attacks = Tabled("What a player gains who sets out to exploit the panel.")
 
-    _command = "routes"
-    _purposes = (Surveying, Leaning)
-    _usual_games = 20_000
-    _own: RoutesArguments
+    _purposes = (Leaning,)
     _notes: RoutesNotes
-
-    @classmethod
-    def _conduct(
-        cls,
-        conductor: Conductor,
-        sources: str | Sequence[str] | None = None,
-        lean: float | str | None = None,
-        budget: Count = None,
-        repeats: Count = None,
-    ) -> None:
-        game = conductor.game
-        if conductor.fixed_seats:
-            raise InputError("routes seats the players itself; each -s names a member of its panel")
-        if len(game.sources) < 2:
-            raise InputError(f"{game.name} has under two sources of points, so it has no routes")
-        named = (match_name(each, game.sources, "source of points") for each in listed(sources))
-        conductor.own = own = RoutesArguments(
-            list(dict.fromkeys(named)),
-            _LEAN.validated("lean", _LEAN.default if lean is None else lean),
-            None if budget is None else parse_count(budget, "budget"),
-            read_repeats(repeats),
-        )
-        conductor.notes = notes = RoutesNotes()
-        play_routes(conductor, own, notes)
 
     @cached_property
     def _routes(self) -> list[Route]:
@@ -97,35 +73,29 @@ class Routes(Study):
         return bool(self._routes)
 
     def _heading(self) -> str:
-        return f"routes to victory, {players_heading(self._base_setups())}"
+        return f"routes to victory, {self._players_text}"
 
     def _subtitle(self) -> str:
-        own = self._own
-        each = f"each route after {Adapting(True, own.leaning_games, own.repeats)}"
+        own = self._arguments
+        each = f"each route after {Adapting(True, own.budget or USUAL_LEANING_GAMES, own.repeats)}"
         lineup = f"a panel, and players who count one source {own.lean:g} times"
-        return subtitle(self._run, self._base_setups(), each, lineup)
+        return self._full_subtitle(each, lineup)
 
     def _warnings(self) -> list[str]:
         luck = "The players come from one training, whose luck the intervals leave out."
-        return [f"{luck} Use more --repeats."] if self._own.repeats == 1 else []
+        return [f"{luck} Use more --repeats."] if self._arguments.repeats == 1 else []
 
     def _findings(self) -> list[str]:
-        several = len(self._by_count) > 1
         inquiries = {each.players: each for each in self._notes.inquiries}
-        told = list(evidence.on_counts(self._routes)) if several else []
+        told = list(evidence.on_counts(self._routes)) if len(self._by_count) > 1 else []
         for players, routes in self._by_count.items():
-            prefix = f"{players} players: " if several else ""
-            told += [
-                prefix + each for each in evidence.on_one_count(routes, inquiries.get(players))
-            ]
+            sentences = evidence.on_one_count(routes, inquiries.get(players))
+            told += [self._count_label(players) + each for each in sentences]
         return told
 
     def _closing_lines(self) -> list[str]:
-        return (
-            [telling.meanings([route.finding for route in self._routes if route.finding])]
-            if self._notes.inquiries
-            else []
-        )
+        findings = [route.finding for route in self._routes if route.finding]
+        return [telling.meanings(findings)] if self._notes.inquiries else []
 
     def _sections(self) -> list[Section]:
         rows: list[dict[str, Any]] = [
@@ -166,24 +136,54 @@ class Routes(Study):
         ]
 
 
+@study(without=["fixed_seats"])
 def routes(
     game: str | Game,
-    sources: str | Sequence[str] | None = None,
+    sources: Annotated[str | Sequence[str] | None, Form("NAME", list[str])] = None,
     *,
-    lean: float | str | None = None,
-    budget: Count = None,
-    repeats: Count = None,
+    lean: Annotated[float | str | None, Form("FACTOR", float)] = None,
+    budget: Quantity = None,
+    repeats: Repeats = None,
     **common: Unpack[StudyArguments],
-) -> Routes:
+) -> Plan[Routes]:
     """Find which sources of points are dominant, viable or dead, and what leaning on each does.
 
-    `routes(game, players="all").routes`
+    The verdicts come from a panel of players and its challengers, as in `review`. For each source,
+    a player is also trained to overvalue it, and then holds one seat among the panel.
 
-    The verdicts come from a panel of players and its challengers, as in `review`. `strategies`
-    join the panel. For each of `sources`, by default the six largest, a player is also trained to
-    count each point from it `lean` times, `repeats` times over, and holds one seat among the panel.
-    `budget` is the games for training each challenger and each leaning player; the panel's own
-    training grows with it. `games` is for each route.
+    Args:
+        sources: The sources of points to try; by default the six largest.
+        lean: How many times a leaning player counts each point of its source; 2 by default.
+        budget: Games for training each challenger and each leaning player.
+        strategies: Players to add to the panel.
+        games: Games for each route; 20k by default.
+
+    Returns:
+        The tables `routes`, `shifts`, `sources`, `panel` and `attacks`.
+
+    Example:
+        ms.routes(game, players="all").routes
     """
-    own = {"sources": sources, "lean": lean, "budget": budget, "repeats": repeats}
-    return Routes._perform(game, own, **common)
+    request = StudyRequest(game, common, usual_games=20_000)
+    known = request.game.sources
+    if len(known) < 2:
+        raise InputError(
+            f"{request.game.name} has under two sources of points, so it has no routes"
+        )
+    named = [match_name(each, known, "source of points") for each in listed(sources)]
+    named = list(dict.fromkeys(named))
+    factor = _LEAN.validated("lean", _LEAN.default if lean is None else lean)
+    games = optional_count(budget, "budget")
+    training = Adapting(True, games or USUAL_LEANING_GAMES, read_repeats(repeats))
+    each_count = request.at_each_count(lambda players: playable(request.rules(players)))
+    notes = RoutesNotes()
+
+    def play(runner: Runner) -> None:
+        allowance = budget_for(request, each_count, games)
+        for rules in each_count:
+            panel = Panel(request, runner, rules, allowance, Agenda(sources=named or known))
+            notes.inquiries.append(panel.inquiry)
+            runner.run(leaning_jobs(request, panel, named, factor, training))
+
+    checked = {"sources": named, "lean": factor, "budget": games, "repeats": training.repeats}
+    return Plan(request, play, checked, notes)

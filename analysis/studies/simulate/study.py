@@ -1,21 +1,20 @@
 """`simulate`: who wins, by how much, and is any seat favoured?"""
 
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, Any, ClassVar, Unpack
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Unpack
 
-from meeplesim._src.analysis.conduct.conductor import Conductor, StudyArguments
+from meeplesim._src.analysis.conduct.plan import Plan, study
 from meeplesim._src.analysis.conduct.study import Study
-from meeplesim._src.analysis.conduct.wording import changed_rules, settings_text
 from meeplesim._src.analysis.findings import metrics, sentences
 from meeplesim._src.analysis.findings.sentences import players_text
 from meeplesim._src.analysis.output.document import Section
 from meeplesim._src.analysis.output.members import Tabled, Value
-from meeplesim._src.analysis.request.arguments import parse_share
+from meeplesim._src.analysis.request.arguments import StudyRequest, parse_share
+from meeplesim._src.analysis.request.declarations import Form, StudyArguments
 from meeplesim._src.analysis.stats.estimates import percent
 from meeplesim._src.analysis.stats.summary import Measuring, Summaries, Summary
 from meeplesim._src.analysis.studies.simulate import across_counts, outcomes
 from meeplesim._src.analysis.studies.simulate import sections as simulate_sections
-from meeplesim._src.analysis.studies.simulate.notes import SimulateArguments
 from meeplesim._src.sim.basics.errors import InputError
 from meeplesim._src.sim.define.game import Game
 from meeplesim._src.sim.play.jobs import Job, Outcome
@@ -66,29 +65,8 @@ class Simulation(Study):
     deals = Value[int]("How many were played, each in every rotation.")
     decisions = Value[int]("The moves in all the games.")
 
-    _command = "simulate"
     _purposes: ClassVar[tuple[type[Measuring], ...]] = (Measuring,)
-    _own: SimulateArguments
     _outcomes: list[Outcome[Measuring]]
-
-    @classmethod
-    def _conduct(
-        cls, conductor: Conductor, precision: float | str | None = None, rows: bool = False
-    ) -> None:
-        share, until = None if precision is None else parse_share(precision, "precision"), None
-        conductor.own = SimulateArguments(share)
-        if share is not None:
-            conductor.games = conductor.games_given or _MOST_GAMES_FOR_PRECISION
-            until = partial(_is_precise, share)
-        batches = conductor.at_each_count(lambda players: conductor.batch(conductor.rules(players)))
-        if share is not None and not all(batch.setup.has_wins for batch in batches):
-            raise InputError("--precision is for win rates, and this game is played for a score")
-        conductor.run(
-            [
-                Job(Measuring(), (batch,), batch.deals_for(conductor.games), until, keep_rows=rows)
-                for batch in batches
-            ]
-        )
 
     @cached_property
     def _summaries(self) -> list[Summary]:
@@ -122,33 +100,28 @@ class Simulation(Study):
         }
 
     def _heading(self) -> str:
-        return f"{players_text(s.setup.players for s in self._summaries)}"
+        return self._players_text
 
     def _subtitle(self) -> str:
-        setup, asked = self._summaries[-1].setup, self._common.games
-        games = sentences.counted(self._games, "game")
-        if any(summary.games > asked for summary in self._summaries):
-            each = " at each count" if len(self._summaries) > 1 else ""
-            games += f" ({asked:,}{each}, rounded up to whole rotations)"
-        changed = [*self._common.variants, *filter(None, [self._common.rules])]
-        changed += settings_text(self._common.set)
-        rules = f"; {', '.join(changed)}" if changed else ""
-        lineup = sentences.lineup(setup)
-        if len(self._summaries) > 1 and len(setup.strategies) > 1:
-            lineup = f"{sentences.joined(setup.labels)}, the last in all other seats"
-        return f"{games} in {self._run.seconds:.1f} s; {lineup}{rules}; seed {setup.seed}."
+        asked = self._arguments.games
+        if all(summary.games <= asked for summary in self._summaries):
+            return self._full_subtitle()
+        each = " at each count" if len(self._summaries) > 1 else ""
+        return self._full_subtitle(asked=f"{asked:,}{each}, rounded up to whole rotations")
 
     def _warnings(self) -> list[str]:
-        together = (
+        return self._on_cooperation() + self._on_precision()
+
+    def _on_cooperation(self) -> list[str]:
+        if not any(map(_seems_cooperative, self._summaries)):
+            return []
+        return [
             "In every game, all the seats had the same result. If the players win or lose "
             "together, give the game cooperative=True and a function won."
-        )
-        return (
-            [together] if any(map(_seems_cooperative, self._summaries)) else []
-        ) + self._on_precision()
+        ]
 
     def _on_precision(self) -> list[str]:
-        precision = self._own.precision
+        precision = self._arguments.precision
         widest = max(map(_widest_margin, self._summaries))
         if precision is None or widest <= precision or self._run.partial:
             return []
@@ -195,21 +168,41 @@ class Simulation(Study):
         ]
 
     def _sections(self) -> list[Section]:
-        return simulate_sections.sections(self._summaries, changed_rules(self._run))
+        return simulate_sections.sections(self._summaries, self._changed_rules)
 
 
+@study()
 def simulate(
     game: str | Game,
     *,
-    precision: float | str | None = None,
-    rows: bool = False,
+    precision: Annotated[float | str | None, Form("SHARE", float)] = None,
+    rows: Annotated[bool, Form(python_only=True)] = False,
     **common: Unpack[StudyArguments],
-) -> Simulation:
+) -> Plan[Simulation]:
     """Play a game many times, and measure who wins, by how much, and how.
 
-    `simulate(game, strategies=["expert", "greedy"], players=4, games="1M", seed=1)`
+    Args:
+        precision: Stop once every win rate is known to plus or minus this, such as 0.1%.
+        rows: Keep every game, as `result.rows`.
+        games: Games at each player count; 100k by default. With `precision`, the most to play.
 
-    With `precision`, such as "0.1%", play stops once every win rate is known to plus or minus
-    that, and `games` is the cap. With `rows`, `result.rows` holds every game.
+    Returns:
+        The findings, and tables such as `seats`, `strategies` and `metrics`.
+
+    Example:
+        ms.simulate(game, strategies=["expert", "greedy"], players=4, games="1M").seats
     """
-    return Simulation._perform(game, {"precision": precision, "rows": rows}, **common)
+    request = StudyRequest(game, common)
+    batches = request.batch_at_each_count()
+    until = None
+    if precision is not None:
+        precision = parse_share(precision, "precision")
+        if not all(batch.setup.has_wins for batch in batches):
+            raise InputError("--precision is for win rates, and this game is played for a score")
+        request.games = request.games_given or _MOST_GAMES_FOR_PRECISION
+        until = partial(_is_precise, precision)
+    jobs = [
+        Job(Measuring(), (batch,), batch.deals_for(request.games), until, keep_rows=rows)
+        for batch in batches
+    ]
+    return Plan(request, jobs, {"precision": precision})

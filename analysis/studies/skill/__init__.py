@@ -1,1 +1,1 @@
-"""`skill`: how much is luck, and how much is skill?"""
+"""How much is luck, and how much is skill?"""

@@ -1,19 +1,21 @@
 """Are the seats as fair among players who make mistakes as among those who make none?"""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import ClassVar
 
 from meeplesim._src.analysis.adapt.training import is_random
-from meeplesim._src.analysis.conduct.conductor import Conductor
 from meeplesim._src.analysis.findings import metrics
 from meeplesim._src.analysis.findings.sentences import players_text
 from meeplesim._src.analysis.output.document import Section
 from meeplesim._src.analysis.output.tables import ResultTable, side_by_side
+from meeplesim._src.analysis.request.arguments import StudyRequest
 from meeplesim._src.analysis.stats.estimates import Estimate, percent
-from meeplesim._src.analysis.stats.summary import Summary
-from meeplesim._src.analysis.studies.skill.notes import Dial
+from meeplesim._src.analysis.stats.summary import Summaries, Summary, summarise
 from meeplesim._src.sim.define.rules import Rules
 from meeplesim._src.sim.define.strategy import Entrant
-from meeplesim._src.sim.play.jobs import Job, Outcome
+from meeplesim._src.sim.play.jobs import Job, Outcome, Purpose, Tag
+from meeplesim._src.sim.results.rows import Rows
 from meeplesim._src.sim.results.setup import Setup
 from meeplesim._src.strategies.advised import Advised
 from meeplesim._src.strategies.like import make_advice
@@ -23,17 +25,28 @@ _MOST_EFFORT = 1000
 """A strategy that searches is too slow for this question."""
 
 
-def dial_jobs(conductor: Conductor, rules: Rules, rungs: Sequence[Entrant]) -> list[Job[Dial]]:
+@dataclass(frozen=True)
+class Dial(Purpose[Summaries]):
+    """One strategy in every seat, making its next-best move at this share of its choices."""
+
+    mark: ClassVar[Tag] = {"summary": "dial"}
+    mistakes: float
+
+    def summarise(self, chunk: Sequence[Rows]) -> Summaries:
+        return summarise(chunk, with_histograms=False)
+
+
+def dial_jobs(request: StudyRequest, rules: Rules, rungs: Sequence[Entrant]) -> list[Job[Dial]]:
     """The top rung as it is, and as a beginner. There are none if the seats are not rivals."""
     quick = [each for each in rungs if each.effort < _MOST_EFFORT]
     if not quick or is_random(quick[-1]):
         return []
-    if not _sides(conductor.batch(rules, quick[-1:]).setup):
+    if not _sides(request.batch(rules, quick[-1:]).setup):
         return []
     advice = make_advice(mistakes=BEGINNERS_MISTAKES)
-    beginner = Advised.of(rules.game, quick[-1], advice, plain=conductor.plain)
+    beginner = Advised.of(rules.game, quick[-1], advice, plain=request.plain)
     return [
-        Job(Dial(mistakes), (conductor.batch(rules, [player]),), conductor.games)
+        Job(Dial(mistakes), (request.batch(rules, [player]),), request.games)
         for mistakes, player in ((0.0, quick[-1]), (BEGINNERS_MISTAKES, beginner))
     ]
 

@@ -1,61 +1,84 @@
 """`skill`: how much is luck, and how much is skill?"""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
-from typing import Any, Unpack
+from typing import Any, ClassVar, Unpack
 
 import numpy as np
 
-from meeplesim._src.analysis.conduct.conductor import Conductor, StudyArguments
+from meeplesim._src.analysis.conduct.plan import Plan, study
 from meeplesim._src.analysis.conduct.study import Study
-from meeplesim._src.analysis.conduct.wording import players_heading, subtitle
 from meeplesim._src.analysis.findings.effects import grouped
-from meeplesim._src.analysis.findings.sentences import players_text
 from meeplesim._src.analysis.output.charts import Intervals, Mark, by_count
 from meeplesim._src.analysis.output.document import Section
 from meeplesim._src.analysis.output.members import Tabled
 from meeplesim._src.analysis.output.tables import ResultTable
-from meeplesim._src.analysis.request.arguments import USUAL_PLAYERS
+from meeplesim._src.analysis.request.arguments import (
+    USUAL_PLAYERS,
+    Request,
+    StudyRequest,
+    first_duplicate,
+)
+from meeplesim._src.analysis.request.declarations import Quantity, StudyArguments
+from meeplesim._src.analysis.stats.deal_means import DealMeans
 from meeplesim._src.analysis.stats.estimates import Estimate, percent
 from meeplesim._src.analysis.stats.sequential import EVEN
-from meeplesim._src.analysis.stats.variance import CAUSES, variance_shares
+from meeplesim._src.analysis.stats.sides import games_cut_short, win_rates_of_two
+from meeplesim._src.analysis.stats.variance import CAUSES, variance_shares, variance_terms
 from meeplesim._src.analysis.studies.skill.beginners import (
+    Dial,
     beginners_section,
     dial_jobs,
     on_beginners,
 )
-from meeplesim._src.analysis.studies.skill.notes import Dial, Rung, SkillArguments
 from meeplesim._src.sim.basics.errors import InputError
 from meeplesim._src.sim.define.game import Game
 from meeplesim._src.sim.define.options import Integer
 from meeplesim._src.sim.define.rules import Rules
 from meeplesim._src.sim.define.strategy import Entrant
 from meeplesim._src.sim.play.batch import Batch
-from meeplesim._src.sim.play.jobs import Job, Outcome
+from meeplesim._src.sim.play.jobs import Job, Outcome, Purpose, Tag
 from meeplesim._src.sim.play.seating import by_side, rotations
+from meeplesim._src.sim.results.rows import Rows
 from meeplesim._src.sim.results.setup import Setup
+from meeplesim._src.sim.run.runner import Runner
 
-_REPEATS = Integer(2, 2, 100, help="")
+_REPLICATES = Integer(2, 2, 100, help="")
 _EFFORT_OF_A_FULL_RUN = 1000
 _MOST_THINNING = 100
 """A line-up that searches plays down to this many times fewer games."""
 
 
-def _rungs(conductor: Conductor, master: bool, search: bool) -> list[Entrant]:
-    rungs = conductor.named_entrants or conductor.make_entrants(list(conductor.game.ladder))
-    rungs = rungs + conductor.make_entrants(
-        (["master"] if master else []) + (["search"] if search else [])
-    )
-    labels = [rung.label for rung in rungs]
-    for label in labels:
-        if labels.count(label) > 1:
-            raise InputError(f"{label} is on the ladder twice")
+@dataclass(frozen=True)
+class Rung(Purpose[DealMeans]):
+    mark: ClassVar[Tag] = {"summary": "rung"}
+    repeats: int
+
+    def summarise(self, chunk: Sequence[Rows]) -> DealMeans:
+        """The terms of the scores' variance, and last the win rates of strategies 1 and 0."""
+        (rows,) = chunk
+        scores, held = rows.side_means(rows["score"]), rows.of_sides(rows["strategy"])
+        terms = variance_terms(scores, held, self.repeats)
+        return DealMeans.of(
+            np.vstack([terms, win_rates_of_two(rows)[::-1]]), games_cut_short(chunk)
+        )
+
+
+def _rungs(request: Request, master: bool, search: bool) -> list[Entrant]:
+    rungs = list(request.named_entrants or request.make_entrants(list(request.game.ladder)))
+    if master:
+        rungs += request.make_entrants("master")
+    if search:
+        rungs += request.make_entrants("search")
+    if label := first_duplicate(rung.label for rung in rungs):
+        raise InputError(f"{label} is on the ladder twice")
     return rungs
 
 
 def _step(
-    conductor: Conductor, rules: Rules, entrants: tuple[Entrant, ...], repeats: int
+    request: StudyRequest, rules: Rules, entrants: tuple[Entrant, ...], repeats: int
 ) -> Job[Rung]:
     """The first entrant on one side, and the last on all others. They take a lone side in turn."""
     seating = (0, *[len(entrants) - 1] * (len(rules.sides) - 1))
@@ -65,9 +88,9 @@ def _step(
         else [(n,) * len(seating) for n in range(len(entrants))]
     )
     seatings = tuple(by_side(rules, each) for each in turns)
-    batch = Batch(rules, entrants, (seatings * repeats,), conductor.seed)
+    batch = Batch(rules, entrants, (seatings * repeats,), request.seed)
     thinning = min(max(batch.effort / _EFFORT_OF_A_FULL_RUN, 1), _MOST_THINNING)
-    deals = batch.deals_for(max(int(conductor.games / thinning), 1))
+    deals = batch.deals_for(max(int(request.games / thinning), 1))
     return Job(Rung(repeats), (batch,), deals)
 
 
@@ -157,34 +180,7 @@ class Skill(Study):
     variance = Tabled("The shares of the scores' variance that come from cards, seat and strategy.")
     beginners = Tabled("Each seat's win rate when the top rung plays well, and with mistakes.")
 
-    _command = "skill"
     _purposes = (Rung, Dial)
-    _own: SkillArguments
-    _usual_games = 40_000
-    _usual_players = USUAL_PLAYERS
-
-    @classmethod
-    def _conduct(
-        cls,
-        conductor: Conductor,
-        search: bool = False,
-        master: bool = False,
-        replicates: int | str | None = None,
-    ) -> None:
-        if conductor.fixed_seats:
-            raise InputError("skill always rotates the seats")
-        repeats = _REPEATS.default if replicates is None else replicates
-        repeats = _REPEATS.validated("replicates", repeats)
-        rungs = _rungs(conductor, bool(master), bool(search))
-        conductor.own = SkillArguments(bool(search), repeats, bool(master))
-        lineups: list[tuple[Entrant, ...]] = [
-            (upper, lower) for lower, upper in pairwise(rungs)
-        ] or [tuple(rungs)]
-        each_count = conductor.at_each_count(conductor.rules)
-        conductor.run(
-            [_step(conductor, rules, each, repeats) for rules in each_count for each in lineups]
-        )
-        conductor.run([job for rules in each_count for job in dial_jobs(conductor, rules, rungs)])
 
     @cached_property
     def _steps(self) -> list[_Step]:
@@ -197,24 +193,25 @@ class Skill(Study):
         outcomes = self._outcomes_of(Dial)
         return list(zip(outcomes[::2], outcomes[1::2], strict=False))
 
-    def _lead(self, step: _Step) -> str:
-        return f"{players_text(step.players)}: " if len(self._base_setups()) > 1 else ""
-
     def _heading(self) -> str:
-        return f"luck and skill, {players_heading(self._base_setups())}"
+        return f"luck and skill, {self._players_text}"
 
     def _subtitle(self) -> str:
-        each = f"each deal {self._own.replicates} times in each seating"
+        each = f"each deal {self._arguments.replicates} times in each seating"
         rungs = dict.fromkeys(label for step in self._steps for label in reversed(step.labels))
-        return subtitle(self._run, self._base_setups(), each, f"the ladder {', '.join(rungs)}")
+        return self._full_subtitle(each, f"the ladder {', '.join(rungs)}")
 
     def _findings(self) -> list[str]:
         tops = {step.players: step for step in self._steps}.values()
-        climbs = [self._lead(step) + step.on_wins() for step in self._steps if step.labels[1:]]
+        climbs = [
+            self._count_label(step.players) + step.on_wins()
+            for step in self._steps
+            if step.labels[1:]
+        ]
         return [
             *(climbs or ["The ladder has one rung. Add --search, or name more with -s."]),
             *(on_beginners(*each) for each in self._dials),
-            *(self._lead(step) + step.on_shares() for step in tops),
+            *(self._count_label(step.players) + step.on_shares() for step in tops),
             "These shares depend on the line-up: a wider gap in skill leaves less to other causes.",
         ]
 
@@ -278,22 +275,45 @@ class Skill(Study):
         return [self._ladder(), self._variance(), beginners_section(self._outcomes_of(Dial))]
 
 
+@study(without=["fixed_seats"])
 def skill(
     game: str | Game,
     *,
     search: bool = False,
     master: bool = False,
-    replicates: int | str | None = None,
+    replicates: Quantity = None,
     **common: Unpack[StudyArguments],
-) -> Skill:
-    """Play each rung of a ladder against the one below, and divide the scores' variance.
+) -> Plan[Skill]:
+    """Play each rung of a ladder against the one below, and divide the scores' variance by cause.
 
-    `skill(game, players="all").variance`
+    The top rung also plays in every seat, with and without mistakes, to show whether the seats are
+    as fair among beginners.
 
-    `strategies` are the rungs, weakest first; by default the game's own. `master` adds the
-    game's trained player on top, and `search` that strategy, with a hundredth of the games. Each
-    deal is played `replicates` times in each seating. The top rung also plays every seat, as it is
-    and with mistakes, to show whether the seats are as fair among beginners.
+    Args:
+        search: Add the strategy search to the top of the ladder. It is slow, so it plays less.
+        master: Add the game's trained player to the top of the ladder.
+        replicates: How often each deal is played in each seating; 2 by default.
+        strategies: The rungs of the ladder, weakest first; by default the game's own.
+        games: Games for each line-up; 40k by default.
+
+    Returns:
+        The tables `ladder`, `variance` and `beginners`.
+
+    Example:
+        ms.skill(game, players="all").variance
     """
-    own = {"search": search, "master": master, "replicates": replicates}
-    return Skill._perform(game, own, **common)
+    request = StudyRequest(game, common, usual_games=40_000, usual_players=USUAL_PLAYERS)
+    asked = _REPLICATES.default if replicates is None else replicates
+    repeats = _REPLICATES.validated("replicates", asked)
+    rungs = _rungs(request, master, search)
+    lineups: list[tuple[Entrant, ...]] = [(upper, lower) for lower, upper in pairwise(rungs)]
+    lineups = lineups or [tuple(rungs)]
+    each_count = request.at_each_count(request.rules)
+
+    def play(runner: Runner) -> None:
+        runner.run(
+            [_step(request, rules, each, repeats) for rules in each_count for each in lineups]
+        )
+        runner.run([job for rules in each_count for job in dial_jobs(request, rules, rungs)])
+
+    return Plan(request, play, {"replicates": repeats})

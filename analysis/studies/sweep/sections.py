@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from meeplesim._src.analysis.findings.effects import Effect, agreement, as_title, grouped
+from meeplesim._src.analysis.adapt.second_level import EffectPair, levels_table
+from meeplesim._src.analysis.findings.effects import as_title, grouped
 from meeplesim._src.analysis.findings.sentences import players_text
 from meeplesim._src.analysis.output.charts import Chart, Curves, HeatMap, by_count
 from meeplesim._src.analysis.output.document import Section
@@ -123,25 +124,9 @@ def cells_sections(readings: Sequence[Reading], axes: Sequence[str]) -> list[Sec
 
 
 def second_level_section(
-    name: str,
-    readings: Sequence[Reading],
-    pairs: Sequence[tuple[Effect, Effect]],
-    axes: Sequence[str],
+    name: str, readings: Sequence[Reading], pairs: Sequence[EffectPair], axes: Sequence[str]
 ) -> Section:
-    rows: list[dict[str, Any]] = [
-        {"players": one.players, "change": one.change, "metric": one.entry.metric}
-        | {"of": one.entry.of, "difference": one.difference, "second_level": name}
-        | {"second_difference": other.difference, "agreement": agreement(one, other)}
-        for one, other in pairs
-    ]
-    shown = ResultTable(
-        "",
-        [row | {"metric": one.entry.label} for row, (one, _) in zip(rows, pairs, strict=True)],
-        hidden=["of", "second_level"],
-        signed=["difference", "second_difference"],
-        headings={"second_difference": f"with {name} alone"},
-    )
-    levels = ResultTable("levels", rows, "Each rise and fall", shown_as=shown, in_terminal=False)
     cells = ResultTable("second_cells", _rows(readings), in_terminal=False, in_report=False)
     charts = list(_curves(readings, axes[0], "second_")) if len(axes) == 1 else []
+    levels = levels_table(pairs, name, "Each rise and fall")
     return Section(f"With {name} in every seat", [levels, cells, *charts])

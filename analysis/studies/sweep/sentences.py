@@ -2,20 +2,22 @@
 
 from collections.abc import Iterator, Sequence
 
+from meeplesim._src.analysis.adapt.second_level import EffectPair, on_agreement
 from meeplesim._src.analysis.findings.effects import (
-    DISAGREEMENTS,
     Effect,
-    agreement,
     capitalised,
     grouped,
     in_words,
     negligible_size,
     prominence,
 )
-from meeplesim._src.analysis.findings.sentences import joined, players_text, seat_names
+from meeplesim._src.analysis.findings.sentences import (
+    joined,
+    players_text,
+    seat_names,
+    with_players,
+)
 from meeplesim._src.analysis.studies.sweep.courses import Reading, Step, steps_of
-
-_MOST_EXAMPLES = 2
 
 
 def _by_metric(readings: Sequence[Reading]) -> list[list[Reading]]:
@@ -79,9 +81,7 @@ def on_courses(readings: Sequence[Reading], axes: Sequence[str]) -> Iterator[str
         yield from (lead + sentence for sentence in _at_one_count(metrics, axes))
 
 
-def at_both_levels(
-    first: Sequence[Reading], second: Sequence[Reading]
-) -> list[tuple[Effect, Effect]]:
+def at_both_levels(first: Sequence[Reading], second: Sequence[Reading]) -> list[EffectPair]:
     """Each step that is detected at either level of skill, as its effect at each."""
     levels = [
         {(each.players, each.entry, each.at): each for each in level} for level in (first, second)
@@ -95,20 +95,10 @@ def at_both_levels(
     return list(pairs.values())
 
 
-def on_second_level(pairs: Sequence[tuple[Effect, Effect]], name: str, several: bool) -> str:
-    level = f"{name} in every seat"
-    disputed = [pair for pair in pairs if agreement(*pair) in DISAGREEMENTS]
-    if not disputed:
-        found = [agreement(*pair) for pair in pairs if pair[0].matters]
-        confirmed = f": {found.count('agrees')} of the {len(found)} found are confirmed"
-        return f"Repeated with {level}, no rise or fall disagrees{confirmed * bool(found)}."
-    disputed.sort(key=lambda pair: DISAGREEMENTS.index(agreement(*pair)))
-    examples = [
-        f"{in_words(one.entry)} changes by {other.size} {one.change}"
-        f"{f' with {players_text(one.players)}' * several}, not by {one.size}"
-        for one, other in disputed[:_MOST_EXAMPLES]
-    ]
-    return (
-        f"The skill levels disagree on {len(disputed)} of {len(pairs)} rises and falls, so those "
-        f"depend on who plays. With {level}, {'; '.join(examples)}."
-    )
+def on_second_level(pairs: Sequence[EffectPair], level: str, has_several_counts: bool) -> str:
+    def example(first: Effect, second: Effect) -> str:
+        where = f" {with_players([first.players])}" if has_several_counts else ""
+        metric = in_words(first.entry)
+        return f"{metric} changes by {second.size} {first.change}{where}, not by {first.size}"
+
+    return on_agreement(pairs, level, "rise or fall", "rises and falls", example)

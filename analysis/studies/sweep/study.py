@@ -1,35 +1,39 @@
 """`sweep`: follow the metrics along one or two options or parameters."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, Unpack
+from typing import Annotated, Any, ClassVar, Unpack
 
-from meeplesim._src.analysis.adapt.arguments import Count, read_adapting
-from meeplesim._src.analysis.adapt.levels import second_level_of
-from meeplesim._src.analysis.adapt.players import (
-    at_second_level,
-    can_adapt,
-    has_learned,
-    labels_of,
-    prepare_to_train,
-    with_adapted_players,
-)
-from meeplesim._src.analysis.adapt.results import (
-    NOTHING_TO_TUNE,
+from meeplesim._src.analysis.adapt.adapting import (
+    Adapting,
+    AdaptingBudget,
+    Repeats,
+    Retrain,
+    Retune,
+    adapting_arguments,
     adapting_warnings,
+    read_adapting,
     retuned_table,
+    stable_labels,
     tuned_rows,
 )
-from meeplesim._src.analysis.conduct.conductor import Conductor, StudyArguments
-from meeplesim._src.analysis.conduct.own_metrics import Metrics, metric_names
+from meeplesim._src.analysis.adapt.players import (
+    can_adapt,
+    has_learned,
+    prepare_to_train,
+    run_adapted,
+)
+from meeplesim._src.analysis.adapt.second_level import EffectPair, SecondLevel, read_second_level
+from meeplesim._src.analysis.conduct.plan import Plan, study
 from meeplesim._src.analysis.conduct.study import Study
-from meeplesim._src.analysis.conduct.wording import confounding_warnings, players_heading, subtitle
-from meeplesim._src.analysis.findings.effects import Effect, grouped, headline_metrics, relabelled
-from meeplesim._src.analysis.findings.metrics import MetricEntry, selection
-from meeplesim._src.analysis.findings.sentences import counted, joined
+from meeplesim._src.analysis.findings.effects import grouped, headline_metrics, relabelled
+from meeplesim._src.analysis.findings.metrics import MetricEntry, Metrics, metric_names, selection
+from meeplesim._src.analysis.findings.sentences import confounding_warnings, counted, joined
 from meeplesim._src.analysis.output.document import Section
 from meeplesim._src.analysis.output.members import Tabled, Value
+from meeplesim._src.analysis.request.arguments import StudyRequest
+from meeplesim._src.analysis.request.declarations import Form, StudyArguments
 from meeplesim._src.analysis.request.vary import (
     Dimension,
     Vary,
@@ -38,45 +42,69 @@ from meeplesim._src.analysis.request.vary import (
     lasting_labels,
     read_axes,
 )
-from meeplesim._src.analysis.stats.repeats import pooled
+from meeplesim._src.analysis.stats.repeats import Repeated, pooled
+from meeplesim._src.analysis.stats.summary import Summaries, summarise
 from meeplesim._src.analysis.studies.sweep import sections, sentences
 from meeplesim._src.analysis.studies.sweep.courses import Reading
-from meeplesim._src.analysis.studies.sweep.notes import Cell, SweepArguments, SweepNotes
 from meeplesim._src.sim.basics import notices
 from meeplesim._src.sim.basics.errors import InputError
 from meeplesim._src.sim.basics.spelling import format_value
 from meeplesim._src.sim.define.game import Game
 from meeplesim._src.sim.define.rules import ImpossibleError
 from meeplesim._src.sim.define.strategy import Entrant
-from meeplesim._src.sim.play.jobs import Job, Outcome
+from meeplesim._src.sim.play.jobs import Job, Outcome, Tag
+from meeplesim._src.sim.results.rows import Rows
 from meeplesim._src.sim.results.setup import Setup
-from meeplesim._src.strategies.lineup import StrategySpec
+from meeplesim._src.sim.run.runner import Runner
 
 _UNUSUAL = ("leader_wins", "tie_rate")
 """Headline metrics that it follows only on request."""
 
 
-def _cells(conductor: Conductor, axes: Sequence[Dimension]) -> list[Job[Cell]]:
+@dataclass(frozen=True)
+class SweepNotes:
+    axes: list[str]
+    labels: list[str]
+    """Names for the strategies that are the same in every cell."""
+    can_adapt: bool = True
+
+
+@dataclass(frozen=True)
+class Cell(Repeated):
+    mark: ClassVar[Tag] = {"summary": "moments"}
+    setting: str
+    at: list[int | float | str]
+    """Its place on each axis."""
+    is_second_level: bool = False
+
+    def labels(self, place: int) -> Tag:
+        return {"setting": self.setting} | super().labels(place)
+
+    def summarise(self, chunk: Sequence[Rows]) -> Summaries:
+        return summarise(chunk, with_histograms=False)
+
+
+def _cells(request: StudyRequest, axes: Sequence[Dimension]) -> list[Job[Cell]]:
     jobs = []
-    for players in conductor.counts:
+    for players in request.counts:
         for values in grid(axes):
             setting = ", ".join(
                 f"{axis.name}={format_value(v)}" for axis, v in zip(axes, values, strict=True)
             )
             try:
-                batch = batch_at(conductor, players, axes, values)
+                batch = batch_at(request, players, axes, values)
             except ImpossibleError as error:
-                conductor.skip(players, setting, error)
+                request.skip(players, setting, error)
                 continue
             at = [v if type(v) in (int, float) else format_value(v) for v in values]
-            jobs.append(Job(Cell(setting, at), (batch,), batch.deals_for(conductor.games)))
-    return jobs or conductor.refuse_as_impossible()
+            jobs.append(Job(Cell(setting, at), (batch,), batch.deals_for(request.games)))
+    return jobs or request.refuse_as_impossible()
 
 
-def _second_job(conductor: Conductor, job: Job[Cell], entrant: Entrant) -> Job[Cell]:
-    batch = conductor.batch(job.batches[0].rules, [entrant])
+def _second_job(request: StudyRequest, job: Job[Cell], entrant: Entrant) -> Job[Cell]:
+    batch = request.batch(job.batches[0].rules, [entrant])
     purpose = replace(job.purpose, is_second_level=True)
-    return Job(purpose, (batch,), batch.deals_for(conductor.games))
+    return Job(purpose, (batch,), batch.deals_for(request.games))
 
 
 def _usual_metrics(setup: Setup) -> list[MetricEntry]:
@@ -92,57 +120,16 @@ class Sweep(Study):
     retuned = Tabled("With `retune` or `retrain`: each repeat's players.")
     axes = Value[list[str]]("What was varied.")
 
-    _command = "sweep"
     _purposes = (Cell,)
-    _own: SweepArguments
     _notes: SweepNotes
-    _usual_games = 20_000
-
-    @classmethod
-    def _conduct(
-        cls,
-        conductor: Conductor,
-        vary: Vary | None = None,
-        metrics: Metrics = None,
-        second_level: StrategySpec | bool | None = None,
-        retune: bool = False,
-        retrain: bool = False,
-        budget: Count = None,
-        repeats: Count = None,
-    ) -> None:
-        axes, seats_learned = read_axes(conductor, vary), has_learned(conductor.entrants)
-        changes_rules = any(axis.slot is None for axis in axes)
-        adapt = read_adapting(retune, retrain, budget, repeats, seats_learned and changes_rules)
-        if not 1 <= len(axes) <= 2:
-            raise InputError("give --vary once or twice, as in --vary rounds=1..3")
-        second = None if second_level is None else second_level_of(conductor, second_level, retrain)
-        for axis in (
-            axis
-            for axis in axes
-            if axis.slot is not None and (second or (retrain and not seats_learned))
-        ):
-            other = "the second level" if second else "a trained player"
-            raise InputError(f"{axis.name} is a strategy's, so it means nothing to {other}")
-        names = metric_names(conductor, metrics)
-        if retrain:
-            prepare_to_train(conductor)
-        jobs, labels = _cells(conductor, axes), labels_of(adapt, lasting_labels(conductor, axes))
-        selection(relabelled(jobs[-1].batches[0].setup, labels), names)
-        texts, level = [axis.text for axis in axes], second.label if second else None
-        conductor.own = SweepArguments(texts, names, level, **vars(adapt))
-        adapting, entrants = adapt.adapting, jobs[0].batches[0].entrants
-        is_adaptable = adapting is not None and can_adapt(adapting, entrants)
-        conductor.notes = SweepNotes([axis.name for axis in axes], labels, is_adaptable)
-
-        again = [_second_job(conductor, job, second) for job in jobs if second]
-        games = sum(job.deals * job.games_per_deal for job in (*jobs, *again))
-        notices.say(f"Sweeping {counted(len(jobs), 'cell')}: {games:,} games in all.")
-        jobs = with_adapted_players(conductor, adapting, jobs)
-        conductor.run([*jobs, *at_second_level(conductor, adapting, again)])
 
     @cached_property
     def _first(self) -> list[Outcome[Cell]]:
         return pooled(each for each in self._outcomes_of(Cell) if not each.purpose.is_second_level)
+
+    @property
+    def _adapting(self) -> Adapting | None:
+        return Adapting.of(self._arguments)
 
     def _has_results(self) -> bool:
         return bool(self._first)
@@ -169,7 +156,7 @@ class Sweep(Study):
         return varying
 
     def _read(self, cells: Sequence[Outcome[Cell]], labels: Sequence[str]) -> list[Reading]:
-        names = self._own.metrics
+        names = self._arguments.metrics
         chosen = selection(self._base_setups()[-1], names) if names else _usual_metrics
         setups = {cell.setups[0].players: cell.setups[0] for cell in cells}
         entries = {players: chosen(relabelled(each, labels)) for players, each in setups.items()}
@@ -196,7 +183,7 @@ class Sweep(Study):
         )
 
     @cached_property
-    def _at_both_levels(self) -> list[tuple[Effect, Effect]]:
+    def _at_both_levels(self) -> list[EffectPair]:
         return sentences.at_both_levels(self._readings, self._second_readings)
 
     def _json_values(self) -> dict[str, Any]:
@@ -207,26 +194,24 @@ class Sweep(Study):
         return list(map(sections.in_words, self._notes.axes))
 
     def _heading(self) -> str:
-        return f"a sweep of {joined(self._axes_in_words)}, {players_heading(self._base_setups())}"
+        return f"a sweep of {joined(self._axes_in_words)}, {self._players_text}"
 
     def _subtitle(self) -> str:
         each = f"{counted(len(self._first), 'cell')}, on the same deals"
-        if self._own.adapting and self._notes.can_adapt:
-            each += f", each after {self._own.adapting}"
-        return subtitle(self._run, self._base_setups(), each)
+        if self._adapting and self._notes.can_adapt:
+            each += f", each after {self._adapting}"
+        return self._full_subtitle(each)
 
     def _warnings(self) -> list[str]:
-        warnings, adapting = confounding_warnings(self._base_setups()), self._own.adapting
-        if adapting is None or not self._notes.can_adapt:
-            return warnings + ([NOTHING_TO_TUNE] if adapting else [])
         cells = ((c.purpose.setting, c.summary[0], self._notes.labels) for c in self._first)
-        return warnings + adapting_warnings(adapting, cells)
+        on_adapting = adapting_warnings(self._adapting, cells, self._notes.can_adapt)
+        return confounding_warnings(self._base_setups()) + on_adapting
 
     def _findings(self) -> list[str]:
         findings = list(sentences.on_courses(self._readings, self._notes.axes))
-        if self._own.second_level and self._second_readings:
+        if self._arguments.second_level and self._second_readings:
             pairs, several = self._at_both_levels, len(self._varying) > 1
-            findings.append(sentences.on_second_level(pairs, self._own.second_level, several))
+            findings.append(sentences.on_second_level(pairs, self._arguments.second_level, several))
         given = self._first[0].setups[0].given
         varying = dict.fromkeys(name for each in self._varying.values() for name in each)
         if names := [name for name in varying if name not in given]:
@@ -240,12 +225,12 @@ class Sweep(Study):
         return findings
 
     def _sections(self) -> list[Section]:
-        axes, level = self._axes_in_words, self._own.second_level
+        axes, level = self._axes_in_words, self._arguments.second_level
         found = sections.cells_sections(self._readings, axes)
         if level:
             pairs = self._at_both_levels
             found.append(sections.second_level_section(level, self._second_readings, pairs, axes))
-        if self._own.adapting:
+        if self._adapting:
             rows = [
                 {"players": cell.setups[0].players, "setting": cell.purpose.setting, **row}
                 for cell in self._first
@@ -255,27 +240,64 @@ class Sweep(Study):
         return found
 
 
+@study()
 def sweep(
     game: str | Game,
     *,
-    vary: Vary | None = None,
+    vary: Annotated[Vary | None, Form("NAME=VALUES", list[str])] = None,
     metrics: Metrics = None,
-    second_level: StrategySpec | bool | None = None,
-    retune: bool = False,
-    retrain: bool = False,
-    budget: Count = None,
-    repeats: Count = None,
+    second_level: SecondLevel = None,
+    retune: Retune = False,
+    retrain: Retrain = False,
+    budget: AdaptingBudget = None,
+    repeats: Repeats = None,
     **common: Unpack[StudyArguments],
-) -> Sweep:
-    """Play every combination of the one or two options or parameters in `vary`, on the same deals.
+) -> Plan[Sweep]:
+    """Play every combination of one or two options or parameters, on the same deals.
 
-    `sweep(game, vary={"hand_size": range(3, 8)}, metrics=["seat_advantage"])`
+    Args:
+        vary: One or two options or parameters, each with its values.
+        second_level: Repeat the study with this strategy in every seat. By default it is not
+            repeated. In Python, True picks a neighbour on the game's ladder.
+        games: Games for each combination; 20k by default.
 
-    `games` is for each cell. `result.cells` has a row for each cell and each of `metrics`. With a
-    `second_level`, every cell is played again with that strategy in every seat; True picks a
-    neighbour on the game's ladder. `retune`, `retrain`, `budget` and `repeats` fit the players to
-    each cell, as in `compare`.
+    Returns:
+        The table `cells`, with a row for each combination and each metric.
+
+    Example:
+        ms.sweep(game, vary={"hand_size": range(3, 8)}, metrics=["seat_advantage"]).cells
     """
-    own: dict[str, Any] = {"vary": vary, "metrics": metrics, "second_level": second_level}
-    own |= {"retune": retune, "retrain": retrain, "budget": budget, "repeats": repeats}
-    return Sweep._perform(game, own, **common)
+    request = StudyRequest(game, common, usual_games=20_000)
+    axes = read_axes(request, vary)
+    if not 1 <= len(axes) <= 2:
+        raise InputError("give --vary once or twice, as in --vary rounds=1..3")
+    parameters = [axis.name for axis in axes if axis.slot is not None]
+    seats_learned = has_learned(request.entrants)
+    changes_rules = len(parameters) < len(axes)
+    adapting = read_adapting(retune, retrain, budget, repeats, seats_learned and changes_rules)
+    second = None if second_level is None else read_second_level(request, second_level, retrain)
+    if parameters and (second or (retrain and not seats_learned)):
+        other = "the second level" if second else "a trained player"
+        raise InputError(f"{parameters[0]} is a strategy's, so it means nothing to {other}")
+    names = metric_names(request, metrics)
+    if retrain:
+        prepare_to_train(request)
+
+    jobs = _cells(request, axes)
+    again = [_second_job(request, job, second) for job in jobs if second]
+    labels = stable_labels(adapting, lasting_labels(request, axes))
+    selection(relabelled(jobs[-1].batches[0].setup, labels), names)  # refuses an unknown metric
+
+    def play(runner: Runner) -> None:
+        games = sum(job.deals * job.games_per_deal for job in (*jobs, *again))
+        notices.say(f"Sweeping {counted(len(jobs), 'cell')}: {games:,} games in all.")
+        run_adapted(request, runner, adapting, jobs, again)
+
+    checked = {
+        "vary": [axis.text for axis in axes],
+        "metrics": names,
+        "second_level": second.label if second else None,
+    }
+    is_adaptable = can_adapt(adapting, jobs[0].batches[0].entrants)
+    notes = SweepNotes([axis.name for axis in axes], labels, is_adaptable)
+    return Plan(request, play, checked | adapting_arguments(adapting), notes)

@@ -1,1 +1,1 @@
-"""`tournament`: rank strategies, each against each."""
+"""Rank strategies, each against each."""

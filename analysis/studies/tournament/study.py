@@ -1,27 +1,33 @@
 """`tournament`: rank strategies, each against each."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations, permutations
-from typing import Any, Unpack
+from typing import Any, ClassVar, Unpack
 
-from meeplesim._src.analysis.conduct.conductor import Conductor, StudyArguments
+import numpy as np
+
 from meeplesim._src.analysis.conduct.head_to_head import head_to_head, how_seated, on_draws
+from meeplesim._src.analysis.conduct.plan import Plan, study
 from meeplesim._src.analysis.conduct.study import Study
 from meeplesim._src.analysis.findings import sentences
-from meeplesim._src.analysis.findings.sentences import players_text
 from meeplesim._src.analysis.output.charts import Chart, HeatMap, Intervals, Mark, by_count
 from meeplesim._src.analysis.output.document import Section
 from meeplesim._src.analysis.output.members import Tabled
 from meeplesim._src.analysis.output.tables import ResultTable
+from meeplesim._src.analysis.request.arguments import Request, StudyRequest, first_duplicate
+from meeplesim._src.analysis.request.declarations import StudyArguments
+from meeplesim._src.analysis.stats.deal_means import DealMeans
 from meeplesim._src.analysis.stats.estimates import percent, undefined
 from meeplesim._src.analysis.stats.sequential import EVEN
-from meeplesim._src.analysis.studies.tournament.notes import RoundRobin, TournamentArguments
+from meeplesim._src.analysis.stats.sides import first_sides_share, games_cut_short, win_rates_of_two
 from meeplesim._src.analysis.studies.tournament.standings import Standings
 from meeplesim._src.sim.basics.errors import InputError
 from meeplesim._src.sim.define.game import Game
 from meeplesim._src.sim.define.strategy import Entrant
-from meeplesim._src.sim.play.jobs import Job, Outcome
+from meeplesim._src.sim.play.jobs import Job, Outcome, Purpose, Tag
+from meeplesim._src.sim.results.rows import Rows
 from meeplesim._src.strategies.catalogue import LEARNED, strategy_names
 
 _MOST_EFFORT_UNASKED = 50
@@ -29,17 +35,29 @@ _MOST_ENTRANTS = 40
 _MOST_COLUMNS_WITH_INTERVALS = 5
 
 
-def _field(conductor: Conductor) -> list[Entrant]:
-    entrants = conductor.named_entrants or [
+@dataclass(frozen=True)
+class RoundRobin(Purpose[DealMeans]):
+    mark: ClassVar[Tag] = {"summary": "pairings"}
+
+    def summarise(self, chunk: Sequence[Rows]) -> DealMeans:
+        """Strategy 0's share of the wins in each batch. In a cooperative game, each entrant's own
+        chance of winning follows: the first batches set the first entrant against each other."""
+        numbers, setup = list(map(first_sides_share, chunk)), chunk[0].setup
+        if setup.is_cooperative and setup.has_wins:
+            firsts = [win_rates_of_two(r) for r in chunk if r.setup.labels[0] == setup.labels[0]]
+            numbers += [firsts[0][0], *(other for _, other in firsts)]
+        return DealMeans.of(np.stack(numbers), games_cut_short(chunk))
+
+
+def _field(request: Request) -> list[Entrant]:
+    entrants = request.named_entrants or [
         entrant
-        for entrant in conductor.make_entrants(strategy_names(conductor.game))
+        for entrant in request.make_entrants(strategy_names(request.game))
         if entrant.effort <= _MOST_EFFORT_UNASKED
         and not (entrant.strategy.built_in and entrant.strategy.name in LEARNED)
     ]
-    labels = [entrant.label for entrant in entrants]
-    for label in labels:
-        if labels.count(label) > 1:
-            raise InputError(f"{label} is entered twice")
+    if label := first_duplicate(entrant.label for entrant in entrants):
+        raise InputError(f"{label} is entered twice")
     if not 2 <= len(entrants) <= _MOST_ENTRANTS:
         raise InputError(
             f"a tournament takes 2 to {_MOST_ENTRANTS} strategies, not {len(entrants)}; "
@@ -62,33 +80,12 @@ class Tournament(Study):
     pairings = Tabled("Each pair once, beside what the ratings predict.")
     cycles = Tabled("Strategies that beat each other in a circle.")
 
-    _command = "tournament"
     _purposes = (RoundRobin,)
-    _own: TournamentArguments
     _outcomes: list[Outcome[RoundRobin]]
-    _usual_games = 10_000
-    _usual_players = 2
-
-    @classmethod
-    def _conduct(cls, conductor: Conductor) -> None:
-        if conductor.fixed_seats:
-            raise InputError("a tournament always rotates the seats")
-        # In one order, so that the same field plays the same games however it was listed.
-        entrants = sorted(_field(conductor), key=lambda entrant: entrant.label)
-        conductor.own = TournamentArguments([entrant.label for entrant in entrants])
-
-        def round_robin(players: int) -> Job[RoundRobin]:
-            rules = conductor.rules(players)
-            batches = [
-                head_to_head(rules, a, b, conductor.seed) for a, b in combinations(entrants, 2)
-            ]
-            return Job(RoundRobin(), tuple(batches), batches[0].deals_for(conductor.games))
-
-        conductor.run(conductor.at_each_count(round_robin))
 
     @property
     def _names(self) -> list[str]:
-        return self._own.strategies
+        return list(self._arguments.strategies)
 
     @cached_property
     def _counts(self) -> list[Standings]:
@@ -105,21 +102,20 @@ class Tournament(Study):
             key=lambda who: -sum(each.ratings.rating(who).value for each in self._counts),
         )
 
-    def _at(self, standings: Standings, form: str = "{}") -> str:
-        return form.format(players_text(standings.players)) if len(self._counts) > 1 else ""
-
     def _at_each_count(self, say: Callable[[Standings], list[str]]) -> list[str]:
-        return [self._at(each, "{}: ") + s for each in self._counts for s in say(each)]
+        return [
+            self._count_label(each.players) + line for each in self._counts for line in say(each)
+        ]
 
     def _heading(self) -> str:
         return f"a tournament of {len(self._names)} strategies"
 
     def _subtitle(self) -> str:
-        counts = players_text(each.players for each in self._counts)
+
         pairings = sentences.counted(len(self._outcomes[0].setups), "pairing")
         return (
-            f"{self._games:,} games; {counts}; {pairings} on the same deals, "
-            f"{how_seated(self._base_setups())}; seed {self._common.seed}."
+            f"{self._games:,} games; {self._players_text}; {pairings} on the same deals, "
+            f"{how_seated(self._base_setups())}; seed {self._arguments.seed}."
         )
 
     def _findings(self) -> list[str]:
@@ -242,7 +238,10 @@ class Tournament(Study):
             {"players": each.players, "cycle": [self._names[who] for who in ring]}
             for each, ring in found
         ]
-        lines = [{"cycle": self._at(each, "{}: ") + each.cycle_text(ring)} for each, ring in found]
+        lines = [
+            {"cycle": self._count_label(each.players) + each.cycle_text(ring)}
+            for each, ring in found
+        ]
         return ResultTable("cycles", rows, "Cycles", shown_as=ResultTable("", lines))
 
     def _sections(self) -> list[Section]:
@@ -253,12 +252,28 @@ class Tournament(Study):
         return [self._ratings(), Section("Head to head", [chart, *tables], intro)]
 
 
-def tournament(game: str | Game, **common: Unpack[StudyArguments]) -> Tournament:
-    """Play every pair of `strategies`, by default all the game's quick ones, and rate them.
+@study(without=["fixed_seats"])
+def tournament(game: str | Game, **common: Unpack[StudyArguments]) -> Plan[Tournament]:
+    """Play every pair of strategies against each other, and rate them.
 
-    `tournament(game, strategies=["expert", "greedy", "random"], players="2,4")`
+    Args:
+        strategies: The entrants; by default all the game's quick heuristics.
+        games: Games for each pairing at each player count; 10k by default.
 
-    `games` is for each pairing at each player count. The tables are `ratings`, `matrix`,
-    `pairings` and `cycles`.
+    Returns:
+        The tables `ratings`, `matrix`, `pairings` and `cycles`.
+
+    Example:
+        ms.tournament(game, strategies=["expert", "greedy", "random"], players="2,4").ratings
     """
-    return Tournament._perform(game, {}, **common)
+    request = StudyRequest(game, common, usual_games=10_000, usual_players=2)
+    # Sorting makes the same field play the same games, however it was listed.
+    entrants = sorted(_field(request), key=lambda entrant: entrant.label)
+
+    def round_robin(players: int) -> Job[RoundRobin]:
+        rules = request.rules(players)
+        batches = [head_to_head(rules, a, b, request.seed) for a, b in combinations(entrants, 2)]
+        return Job(RoundRobin(), tuple(batches), batches[0].deals_for(request.games))
+
+    jobs = request.at_each_count(round_robin)
+    return Plan(request, jobs, {"strategies": [entrant.label for entrant in entrants]})

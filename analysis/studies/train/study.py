@@ -1,37 +1,40 @@
 """`train`: what a player learned, confirmed on fresh deals."""
 
-from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Unpack
+from typing import Annotated, Any, Unpack
 
-from meeplesim._src.analysis.conduct.conductor import Conductor, StudyArguments
-from meeplesim._src.analysis.conduct.study import Interrupted, Study
+from meeplesim._src.analysis.adapt.adapting import Improvement
+from meeplesim._src.analysis.conduct.plan import Plan, declaration_of, study
+from meeplesim._src.analysis.conduct.study import Study
 from meeplesim._src.analysis.findings import sentences
 from meeplesim._src.analysis.findings.sentences import players_text
 from meeplesim._src.analysis.output.charts import Curves
 from meeplesim._src.analysis.output.document import Section
 from meeplesim._src.analysis.output.members import Tabled, Value
 from meeplesim._src.analysis.output.tables import ResultTable
-from meeplesim._src.analysis.request.arguments import PathLike
-from meeplesim._src.analysis.stats.estimates import NEGLIGIBLE_RATE, Estimate, interval, percent
-from meeplesim._src.analysis.stats.sides import merit
-from meeplesim._src.analysis.stats.summary import Measuring, Summary
-from meeplesim._src.analysis.studies.train.notes import (
-    Checkpoint,
-    Difference,
-    TrainArguments,
-    TrainNotes,
+from meeplesim._src.analysis.request.arguments import StudyRequest
+from meeplesim._src.analysis.request.declarations import (
+    Form,
+    OptionalPlayer,
+    PathLike,
+    Quantity,
+    StudyArguments,
 )
-from meeplesim._src.analysis.studies.train.plan import TrainingPlan, confirm
+from meeplesim._src.analysis.stats.estimates import Estimate, interval, percent
+from meeplesim._src.analysis.stats.sides import merit
+from meeplesim._src.analysis.stats.summary import Measuring
+from meeplesim._src.analysis.studies.train.progress import Checkpoint, Difference, TrainNotes
+from meeplesim._src.analysis.studies.train.training import TrainingRun, confirming_jobs
 from meeplesim._src.sim.basics.command_line import command_line, quoted
 from meeplesim._src.sim.basics.errors import InputError
 from meeplesim._src.sim.basics.paths import located
 from meeplesim._src.sim.define.attachments import supplying
 from meeplesim._src.sim.define.game import Game
 from meeplesim._src.sim.results.setup import Setup
+from meeplesim._src.sim.run.runner import Runner
 from meeplesim._src.sim.storage.attachments import kept
-from meeplesim._src.strategies.lineup import StrategySpec
+from meeplesim._src.sim.storage.reading import StoredRun
 
 _STALLING = 0.01
 
@@ -50,17 +53,8 @@ def _on_differences(differences: list[Difference], rival: str) -> str:
     return f"What it does differently: it chooses {sentences.joined(parts)}."
 
 
-@dataclass(frozen=True)
-class _Confirmation:
+class _Confirmation(Improvement):
     """One side held by the opponents' own strategy, and then by the player, on the same deals."""
-
-    before: Summary
-    after: Summary
-    comparisons: int
-
-    @property
-    def players(self) -> int:
-        return self.after.setup.players
 
     @property
     def rival(self) -> str:
@@ -69,11 +63,6 @@ class _Confirmation:
     @property
     def win_rate(self) -> Estimate:
         return self.after.estimate(merit(self.after.setup), 0)
-
-    @property
-    def gain(self) -> Estimate:
-        measure = merit(self.before.setup)
-        return self.after.difference(self.before, measure, 0, comparisons=self.comparisons)
 
     def _rates(self) -> str:
         if (setup := self.after.setup).is_cooperative:
@@ -89,10 +78,8 @@ class _Confirmation:
         )
 
     def on_strength(self) -> str:
-        if self.gain.low > 0:
-            trifle = f" That is negligible: under {sentences.NEGLIGIBLE}."
-            is_slight = self.gain.is_share and self.gain.high < NEGLIGIBLE_RATE
-            return f"It got stronger: {self._rates()}.{trifle * is_slight}"
+        if self.improved:
+            return f"It got stronger: {self._rates()}.{self.caveat}"
         verdict = "It is weaker" if self.gain.high < 0 else "No gain was detected"
         if self.rival == "random" and self.gain.high >= 0:
             return (
@@ -105,7 +92,7 @@ class _Confirmation:
         )
 
     def on_exploiting(self) -> str:
-        if self.gain.low > 0:
+        if self.improved:
             return f"{self.rival} can be exploited by a player who knows it: {self._rates()}."
         return f"No way to exploit {self.rival} was found: {self._rates()}."
 
@@ -119,85 +106,61 @@ class Training(Study):
     file = Value[str]("Where it was saved.")
     strategy = Value[str]("What seats it.")
 
-    _command = "train"
     _purposes = (Measuring,)
-    _usual_games = 20_000
-    _own: TrainArguments
     _notes: TrainNotes
 
-    @classmethod
-    def _conduct(cls, conductor: Conductor, **own: Any) -> None:
-        store = conductor.runner.store
-        if store is None or not store.is_resumed:
-            TrainingPlan(conductor, **own).carry_out()
-            return
-        run = cls._unread_run(store.before)  # it has its player, so only confirming is left
-        conductor.own, conductor.notes = run.own, run.notes
-        rival, player = (setup.labels[0] for setup in run.outcomes[0].setups)
-        if not Path(located(run.own.save)).exists():
-            raise InputError(f"{run.own.save} is gone")
-        with supplying(kept(store.before)):  # the file may have been trained further since
-            confirm(conductor, *conductor.make_entrants([player, rival]))
-
-    @classmethod
-    def _explained(
-        cls, stop: BaseException, conductor: Conductor, report: Path | None
-    ) -> BaseException:
-        explained, own, notes = (
-            super()._explained(stop, conductor, report),
-            conductor.own,
-            conductor.notes,
-        )
-        if not isinstance(explained, Interrupted) or not isinstance(own, TrainArguments):
-            return explained
-        if not (isinstance(notes, TrainNotes) and notes.progress):
-            return Interrupted(None, "Interrupted before it had learned anything.")
-        again = conductor.arguments() | vars(own) | {"seed": None}
-        file = notes.progress[-1].saved_as or own.save
-        command = command_line("train", again | {"teacher": _spec(file)}, ["game"])
-        saved = f"{file} has what it learned in {sum(p.trained for p in notes.progress):,} games"
-        return Interrupted(explained.result, f"Interrupted; {saved}. To go on: {command}")
+    def _interrupt_message(self) -> str:
+        progress = self._notes.progress
+        if not progress:
+            return "Interrupted before it had learned anything."
+        file = progress[-1].saved_as or self._arguments.save
+        again = self._run.arguments | {"seed": None, "games": None, "teacher": _spec(file)}
+        saved = f"{file} has what it learned in {sum(each.trained for each in progress):,} games"
+        return f"Interrupted; {saved}. To go on: {command_line('train', again, ['game'])}"
 
     @cached_property
     def _confirmations(self) -> list[_Confirmation]:
-        played = [outcome.summary for outcome in self._outcomes]
-        return [_Confirmation(before, after, len(played)) for before, after in played]
+        return _Confirmation.of_each(self._outcomes)
 
     def _base_setups(self) -> list[Setup]:
         return [each.after.setup for each in self._confirmations]
 
     def _json_values(self) -> dict[str, Any]:
-        return super()._json_values() | {"file": self._own.save, "strategy": _spec(self._own.save)}
+        return super()._json_values() | {
+            "file": self._arguments.save,
+            "strategy": _spec(self._arguments.save),
+        }
 
     def _heading(self) -> str:
         return (
-            f"a best response to {self._own.against}" if self._own.against else "a learned player"
+            f"a best response to {self._arguments.against}"
+            if self._arguments.against
+            else "a learned player"
         )
 
     def _subtitle(self) -> str:
         counts = players_text(each.players for each in self._notes.progress)
-        start = "no teacher" if self._own.teacher == "none" else f"from {self._own.teacher}"
+        start = (
+            "no teacher" if self._arguments.teacher == "none" else f"from {self._arguments.teacher}"
+        )
         return (
             f"{counts}; {start}; {sum(p.trained for p in self._notes.progress):,} games to "
-            f"learn and {self._games:,} to confirm; seed {self._common.seed}."
+            f"learn and {self._games:,} to confirm; seed {self._arguments.seed}."
         )
 
-    def _prefix(self, players: int) -> str:
-        return f"{players_text(players)}: " if len(self._notes.progress) > 1 else ""
-
     def _findings(self) -> list[str]:
-        tell = _Confirmation.on_exploiting if self._own.against else _Confirmation.on_strength
-        findings = [self._prefix(each.players) + tell(each) for each in self._confirmations]
+        tell = _Confirmation.on_exploiting if self._arguments.against else _Confirmation.on_strength
+        findings = [self._count_label(each.players) + tell(each) for each in self._confirmations]
         for each, progress in zip(self._confirmations, self._notes.progress, strict=False):
-            prefix = self._prefix(each.players)
-            if each.gain.low > 0 and progress.differences:
+            prefix = self._count_label(each.players)
+            if each.improved and progress.differences:
                 findings.append(prefix + _on_differences(progress.differences, each.rival))
             if progress.kept is not None and progress.kept < progress.trained:
                 findings.append(
                     f"{prefix}It was strongest after {progress.kept:,} games of training, so that "
                     "is the player that was saved."
                 )
-        if self._own.against:
+        if self._arguments.against:
             findings.append(
                 "This is the least by which it can be exploited: a larger --budget may find more."
             )
@@ -205,14 +168,15 @@ class Training(Study):
 
     def _warnings(self) -> list[str]:
         return [
-            f"{self._prefix(each.players)}{percent(each.stalled / each.trained)} of the games in "
+            self._count_label(each.players)
+            + f"{percent(each.stalled / each.trained)} of the games in "
             "training stalled, or hit the turn limit. The rules may reward never ending the game."
             for each in self._notes.progress
             if each.stalled > _STALLING * each.trained
         ]
 
     def _closing_lines(self) -> list[str]:
-        return [f"Saved. Seat it with: -s {quoted(_spec(self._own.save))}"]
+        return [f"Saved. Seat it with: -s {quoted(_spec(self._arguments.save))}"]
 
     def _sections(self) -> list[Section]:
         progress = {each.players: each for each in self._notes.progress}
@@ -222,7 +186,7 @@ class Training(Study):
                 "opponents": each.rival,
                 merit(each.after.setup).removeprefix("strategy_"): each.win_rate,
                 "gain": each.gain,
-                "improved": each.gain.low > 0,
+                "improved": each.improved,
                 "training_games": progress[each.players].trained,
                 "stalled": progress[each.players].stalled,
             }
@@ -300,23 +264,50 @@ def _spec(file: str) -> str:
     return f"learned:file={file}"
 
 
+def _resumed_plan(request: StudyRequest, stored: StoredRun) -> Plan[Training]:
+    """A stored run already has its player, so only the confirmation is left to play."""
+    run = declaration_of(train).open(stored)
+    arguments = {name: run.arguments[name] for name in ("save", "teacher", "against", "budget")}
+    if not Path(located(arguments["save"])).exists():
+        raise InputError(f"{arguments['save']} is gone")
+
+    def play(runner: Runner) -> None:
+        with supplying(kept(stored)):  # the file may have been trained further since
+            both = request.make_entrants([setup.labels[0] for setup in run.outcomes[0].setups])
+            runner.run(confirming_jobs(request, run.notes, *both))
+
+    return Plan(request, play, arguments, run.notes)
+
+
+@study(without=["strategies", "fixed_seats"])
 def train(
     game: str | Game,
     *,
-    save: PathLike,
-    teacher: StrategySpec | None = None,
-    against: StrategySpec | None = None,
-    budget: int | float | str | None = None,
+    save: Annotated[PathLike, Form("NAME.npz", str)],
+    teacher: OptionalPlayer = None,
+    against: OptionalPlayer = None,
+    budget: Quantity = None,
     **common: Unpack[StudyArguments],
-) -> Training:
-    """Let a player teach itself the game, and write it to `save`, a `.npz` file.
+) -> Plan[Training]:
+    """Let a player teach itself the game, and save it.
 
-    `train(game, players=4, save="bot.npz")`, and then `strategies="learned:file=bot.npz"`.
+    Args:
+        save: The file for the player.
+        teacher: The strategy to start from, or none; by default the game's default strategy. With
+            master or learned:file=FILE, that player goes on learning.
+        against: Learn to exploit this strategy from one seat, instead of by self-play.
+        budget: Games of training at each player count; by default about three minutes' worth on
+            two cores.
+        games: Games for the confirmation on fresh deals; 20k by default.
 
-    It starts from `teacher`: by default the game's default strategy; `"none"`; or `"master"` or
-    `"learned:file=FILE"`, to go on from that player. With `against`, it holds one seat among that
-    strategy, and learns to exploit it. `budget` is the games of training at each player count, by
-    default about three minutes' worth on two cores, and `games` those for the confirmation.
+    Returns:
+        The tables `confirmation` and `learning_curve`, and `strategy`, which seats the player.
+
+    Example:
+        player = ms.train(game, players=4, save="bot.npz").strategy
     """
-    own = {"save": save, "teacher": teacher, "against": against, "budget": budget}
-    return Training._perform(game, own, **common)
+    request = StudyRequest(game, common, usual_games=20_000)
+    if request.resumed:
+        return _resumed_plan(request, request.resumed)
+    training = TrainingRun(request, save, teacher, against, budget)
+    return Plan(request, training.play, training.arguments, training.notes)

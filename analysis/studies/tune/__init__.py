@@ -1,1 +1,5 @@
-"""`tune`: optimise a strategy's parameters, and confirm the gain on fresh deals."""
+"""Optimise a strategy's parameters.
+
+\b
+meeplesim tune cardcassonne expert -s greedy --set joker_points=30
+"""

@@ -1,58 +1,49 @@
 """`tune`: optimise a strategy's parameters, and confirm the gain on fresh deals."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from statistics import fmean
-from typing import Any, Unpack
+from typing import Annotated, Any, Unpack
 
-from meeplesim._src.analysis.adapt.challenge import Candidate
-from meeplesim._src.analysis.adapt.optimiser import Tuner, challenge
-from meeplesim._src.analysis.conduct.conductor import Conductor, StudyArguments
+from meeplesim._src.analysis.adapt.adapting import Improvement
+from meeplesim._src.analysis.adapt.optimiser import Candidate, Tuner
+from meeplesim._src.analysis.conduct.head_to_head import paired_job
+from meeplesim._src.analysis.conduct.plan import Plan, study
 from meeplesim._src.analysis.conduct.study import Study
 from meeplesim._src.analysis.findings import sentences
-from meeplesim._src.analysis.findings.sentences import players_text
+from meeplesim._src.analysis.findings.sentences import counted, players_text
 from meeplesim._src.analysis.output.charts import Curves, Intervals, Mark
 from meeplesim._src.analysis.output.document import Section
 from meeplesim._src.analysis.output.members import Tabled, Value
 from meeplesim._src.analysis.output.tables import ResultTable
-from meeplesim._src.analysis.stats.estimates import NEGLIGIBLE_RATE, Estimate, percent
+from meeplesim._src.analysis.request.arguments import StudyRequest, optional_count
+from meeplesim._src.analysis.request.declarations import Form, Player, Quantity, StudyArguments
+from meeplesim._src.analysis.request.vary import Vary
+from meeplesim._src.analysis.stats.estimates import Estimate, percent
 from meeplesim._src.analysis.stats.sides import merit
-from meeplesim._src.analysis.stats.summary import Measuring, Summary
-from meeplesim._src.analysis.studies.tune.notes import TuneArguments, TuneNotes
+from meeplesim._src.analysis.stats.summary import Measuring
 from meeplesim._src.analysis.studies.tune.ranges import range_text, ranges_to_tune
 from meeplesim._src.sim.basics.command_line import quoted
-from meeplesim._src.sim.basics.errors import InputError
-from meeplesim._src.sim.basics.spelling import format_value, parse_count
+from meeplesim._src.sim.basics.spelling import format_value
 from meeplesim._src.sim.define.game import Game
 from meeplesim._src.sim.define.rules import ImpossibleError, Rules
-from meeplesim._src.sim.play.jobs import Job
 from meeplesim._src.sim.results.setup import Setup
-from meeplesim._src.strategies.lineup import StrategySpec, fill_seats
+from meeplesim._src.sim.run.runner import Runner
+from meeplesim._src.strategies.lineup import fill_seats
 
 _USUAL_BUDGET = 500_000
 
 
 @dataclass(frozen=True)
-class _Confirmation:
+class TuneNotes:
+    ranges: dict[str, str]
+    """Of each parameter that is tuned."""
+    opponents: list[str]
+
+
+class _Confirmation(Improvement):
     """The strategy before and after tuning, on the same fresh deals."""
-
-    before: Summary
-    after: Summary
-    comparisons: int
-
-    @property
-    def players(self) -> int:
-        return self.before.setup.players
-
-    @property
-    def gain(self) -> Estimate:
-        measure = merit(self.before.setup)
-        return self.after.difference(self.before, measure, 0, comparisons=self.comparisons)
-
-    @property
-    def improved(self) -> bool:
-        return self.gain.low > 0
 
     @property
     def recommended(self) -> str:
@@ -66,13 +57,10 @@ class _Confirmation:
             return f"No gain: the search came back to the values that {name} already has."
         does = f"wins {after} of its games" if setup.has_wins else f"scores {after}"
         rates = f"on fresh deals the tuned {name} {does}, and the untuned {before}"
-        rates += (
-            f" (fair share {percent(self.before.fair_share())})" if not setup.is_cooperative else ""
-        )
+        if not setup.is_cooperative:
+            rates += f" (fair share {percent(self.before.fair_share())})"
         if self.improved:
-            trifle = f" That is negligible: under {sentences.NEGLIGIBLE}."
-            is_slight = gain.is_share and gain.high < NEGLIGIBLE_RATE
-            return f"Tuning gains {gain}: {rates}.{trifle * is_slight}"
+            return f"Tuning gains {gain}: {rates}.{self.caveat}"
         if gain.high < 0:
             return f"No gain: {rates}, a change of {gain}. Keep the values that it has."
         return (
@@ -90,55 +78,12 @@ class Tuning(Study):
     strategy = Value[str]("The one that was tuned.")
     recommended = Value[Any]("The strategy to use; by count if there are several.")
 
-    _command = "tune"
     _purposes = (Measuring, Candidate)
-    _own: TuneArguments
     _notes: TuneNotes
-    _positional = ("game", "strategy")
-    _extra_seats = 1
-
-    @classmethod
-    def _conduct(
-        cls,
-        conductor: Conductor,
-        strategy: StrategySpec = "",
-        vary: Any = None,
-        budget: int | float | str | None = None,
-    ) -> None:
-        if conductor.fixed_seats:
-            raise InputError("tune always rotates the seats")
-        entrant, *_ = conductor.make_entrants([strategy, *conductor.entrants])
-        params = ranges_to_tune(entrant, vary)
-        games = _USUAL_BUDGET if budget is None else parse_count(budget, "budget")
-        ranges = {name: range_text(option) for name, option in params.items()}
-        varied = [f"{name}={text}" for name, text in ranges.items() if vary]
-        conductor.own = TuneArguments(entrant.label, varied, games)
-        conductor.notes = TuneNotes(ranges, [opponent.label for opponent in conductor.entrants])
-
-        def rules_with_room(players: int) -> Rules:
-            rules, named = conductor.rules(players), len(conductor.named_entrants)
-            if named >= (sides := len(rules.sides)):
-                room = f"over {sides} {'teams' if rules.teams else 'seats'}"
-                raise ImpossibleError(
-                    f"{entrant.label} and {sentences.counted(named, 'opponent')} need {room}"
-                    if sides > 1
-                    else f"{entrant.label} has no opponents in this game, so leave out -s"
-                )
-            return rules
-
-        for rules in conductor.at_each_count(rules_with_room):
-            opponents = fill_seats(conductor.entrants, max(len(rules.sides) - 1, 1))
-            tuner = Tuner(conductor, [(rules, opponents)], conductor.fresh_seed(0))
-            best = tuner.tuned(entrant, params, games, must_beat=False)
-            batches = tuple(
-                challenge(rules, each, opponents, conductor.seed) for each in (entrant, best)
-            )
-            conductor.run([Job(Measuring(), batches, batches[0].deals_for(conductor.games))])
 
     @cached_property
     def _confirmations(self) -> list[_Confirmation]:
-        played = [outcome.summary for outcome in self._outcomes_of(Measuring)]
-        return [_Confirmation(before, after, len(played)) for before, after in played]
+        return _Confirmation.of_each(self._outcomes_of(Measuring))
 
     def _has_results(self) -> bool:
         return bool(self._confirmations)
@@ -147,10 +92,10 @@ class Tuning(Study):
         return [each.before.setup for each in self._confirmations]
 
     def _json_values(self) -> dict[str, Any]:
-        values = {str(each.players): each.recommended for each in self._confirmations}
+        values = {each.players: each.recommended for each in self._confirmations}
         return super()._json_values() | {
-            "strategy": self._own.strategy,
-            "recommended": values if self._several_counts else self._confirmations[0].recommended,
+            "strategy": self._arguments.strategy,
+            "recommended": self._one_or_by_count(values),
         }
 
     def _heading(self) -> str:
@@ -158,28 +103,27 @@ class Tuning(Study):
 
     def _subtitle(self) -> str:
         searched = sum(outcome.games for outcome in self._outcomes_of(Candidate))
-        setups = self._base_setups()
-        opponents = f", against {sentences.joined(list(dict.fromkeys(self._notes.opponents)))}"
-        opponents *= not setups[-1].is_cooperative
+        opponents = ""
+        if not self._base_setups()[-1].is_cooperative:
+            opponents = f", against {sentences.joined(list(dict.fromkeys(self._notes.opponents)))}"
         return (
             f"{sentences.counted(len(self._notes.ranges), 'parameter')}"
-            f"{opponents}; {players_text(setup.players for setup in setups)}; "
+            f"{opponents}; {self._players_text}; "
             f"{searched:,} games to search and {self._games - searched:,} to confirm; "
-            f"seed {self._common.seed}."
+            f"seed {self._arguments.seed}."
         )
 
-    def _prefix(self, players: int) -> str:
-        return f"{players_text(players)}: " if len(self._confirmations) > 1 else ""
-
     def _findings(self) -> list[str]:
-        findings = [self._prefix(each.players) + each.sentence() for each in self._confirmations]
+        findings = [
+            self._count_label(each.players) + each.sentence() for each in self._confirmations
+        ]
         if any(c.improved and not c.before.setup.is_cooperative for c in self._confirmations):
             findings.append("The gain is against these opponents; against others it may differ.")
         return findings
 
     def _closing_lines(self) -> list[str]:
         return [
-            f"{self._prefix(each.players)}{'Use' if each.improved else 'Keep'}: "
+            f"{self._count_label(each.players)}{'Use' if each.improved else 'Keep'}: "
             f"-s {quoted(each.recommended)}"
             for each in self._confirmations
         ]
@@ -225,7 +169,7 @@ class Tuning(Study):
         ]
         lines: dict[str, dict[str, Any]] = {}
         for row in rows:
-            heading = f"after, {players_text(row['players'])}" if self._prefix(0) else "after"
+            heading = "after" + self._count_label(row["players"], ", {}")
             line = lines.setdefault(row["parameter"], {"parameter": row["parameter"]})
             line |= {"range": row["range"], "before": format_value(row["before"])}
             line[heading] = format_value(row["after"])
@@ -270,21 +214,57 @@ def _average(rates: Sequence[Estimate]) -> Estimate:
     return Estimate(value, low, high, "rate")
 
 
+@study(without=["fixed_seats"])
 def tune(
     game: str | Game,
-    strategy: StrategySpec,
+    strategy: Player,
     *,
-    vary: str | Iterable[str] | Mapping[str, Any] | None = None,
-    budget: int | float | str | None = None,
+    vary: Annotated[Vary | None, Form("PARAM[=LOW..HIGH]", list[str])] = None,
+    budget: Quantity = None,
     **common: Unpack[StudyArguments],
-) -> Tuning:
-    """Optimise the parameters of a `strategy` against the opponents in `strategies`.
+) -> Plan[Tuning]:
+    """Optimise a strategy's parameters against some opponents, and confirm the gain.
 
-    `tune(game, "expert", strategies="greedy", vary={"claim_at": (1, 5)})`
+    Args:
+        strategy: The strategy to tune.
+        vary: The parameters to tune, each with a range if you like; by default all of them.
+        budget: Games for the search at each player count; 500k by default.
+        strategies: The opponents. The last one fills the remaining seats.
+        games: Games for the confirmation on fresh deals; 100k by default.
 
-    `vary` names the parameters to tune, by default all, each with a range if wanted. `budget` is
-    the games for the search at each player count, and `games` those for the confirmation.
-    `result.recommended` is the strategy to use: the tuned one, if its gain was confirmed.
+    Returns:
+        A result whose `recommended` is the strategy to use: the tuned one if its gain is confirmed.
+
+    Example:
+        ms.tune(game, "expert", strategies="greedy", vary={"claim_at": (1, 5)}).recommended
     """
-    own = {"strategy": strategy, "vary": vary, "budget": budget}
-    return Tuning._perform(game, own, **common)
+    request = StudyRequest(game, common, extra_seats=1)
+    entrant, *_ = request.make_entrants([strategy, *request.entrants])
+    params = ranges_to_tune(entrant, vary)
+    games = optional_count(budget, "budget") or _USUAL_BUDGET
+
+    def rules_with_room(players: int) -> Rules:
+        rules = request.rules(players)
+        named, sides = len(request.named_entrants), len(rules.sides)
+        if named < sides:
+            return rules
+        if sides == 1:
+            raise ImpossibleError(f"{entrant.label} has no opponents in this game, so leave out -s")
+        room = f"over {sides} {'teams' if rules.teams else 'seats'}"
+        raise ImpossibleError(f"{entrant.label} and {counted(named, 'opponent')} need {room}")
+
+    each_count = request.at_each_count(rules_with_room)
+
+    def play(runner: Runner) -> None:
+        for rules in each_count:
+            opponents = fill_seats(request.entrants, max(len(rules.sides) - 1, 1))
+            tuner = Tuner(runner, [(rules, opponents)], request.fresh_seed(0))
+            both = [entrant, tuner.tuned(entrant, params, games, must_beat=False)]
+            runner.run(
+                [paired_job(Measuring(), rules, both, opponents, request.seed, request.games)]
+            )
+
+    ranges = {name: range_text(option) for name, option in params.items()}
+    varied = [f"{name}={text}" for name, text in ranges.items()] if vary else []
+    notes = TuneNotes(ranges, [opponent.label for opponent in request.entrants])
+    return Plan(request, play, {"strategy": entrant.label, "vary": varied, "budget": games}, notes)

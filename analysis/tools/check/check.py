@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from typing import Any, Unpack
 
-from meeplesim._src.analysis.conduct.conductor import worker_count
 from meeplesim._src.analysis.findings.provenance import skipped_warnings
 from meeplesim._src.analysis.output.document import Document, Section
 from meeplesim._src.analysis.output.members import Tabled, Value
 from meeplesim._src.analysis.output.result import Result
 from meeplesim._src.analysis.output.tables import ResultTable, side_by_side
-from meeplesim._src.analysis.request.arguments import Request, TableArguments
+from meeplesim._src.analysis.request.arguments import Request, worker_count
+from meeplesim._src.analysis.request.declarations import TableArguments
 from meeplesim._src.analysis.tools.check import of_games, of_strategies
 from meeplesim._src.analysis.tools.check.trial import FaultError, Trial
 from meeplesim._src.sim.basics.command_line import command_line

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from typing import Any, Unpack
 
 from meeplesim._src.analysis.findings.sentences import counted
-from meeplesim._src.analysis.request.arguments import Request, TableArguments, seat_index
+from meeplesim._src.analysis.request.arguments import Request, seat_index
+from meeplesim._src.analysis.request.declarations import TableArguments
 from meeplesim._src.sim.basics.errors import InputError, missing_extra
 from meeplesim._src.sim.basics.spelling import match_name
 from meeplesim._src.sim.define.game import Game

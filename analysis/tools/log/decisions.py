@@ -13,7 +13,6 @@ from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
 
-from meeplesim._src.analysis.conduct.conductor import worker_count
 from meeplesim._src.analysis.findings import sentences
 from meeplesim._src.analysis.findings.unsuited import unsuited_warnings
 from meeplesim._src.analysis.output.document import Document, Section
@@ -22,11 +21,11 @@ from meeplesim._src.analysis.output.result import Result
 from meeplesim._src.analysis.output.tables import ResultTable
 from meeplesim._src.analysis.request.arguments import (
     IN_PYTHON,
-    PathLike,
     Request,
-    TableArguments,
     refuse_unknown,
+    worker_count,
 )
+from meeplesim._src.analysis.request.declarations import PathLike, TableArguments
 from meeplesim._src.analysis.request.functions import names_and_functions
 from meeplesim._src.analysis.tools.watch.replay import _is_stored_run
 from meeplesim._src.analysis.tools.watch.sources import refuse_unless_stored, stored_batch

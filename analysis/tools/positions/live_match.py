@@ -6,7 +6,8 @@ from numbers import Integral
 from typing import Any, Self, Unpack
 
 from meeplesim._src.analysis.output.pictures import picture_as_text
-from meeplesim._src.analysis.request.arguments import Request, TableArguments, seat_index
+from meeplesim._src.analysis.request.arguments import Request, seat_index
+from meeplesim._src.analysis.request.declarations import TableArguments
 from meeplesim._src.analysis.tools.positions.chances import Chances, rollouts_for
 from meeplesim._src.analysis.tools.positions.readable import move_name, readable
 from meeplesim._src.analysis.tools.watch.narrator import Narrator, outcome_sentence, seat_titles

@@ -8,7 +8,8 @@ from typing import Unpack
 from meeplesim._src.analysis.findings import provenance
 from meeplesim._src.analysis.findings.sentences import counted, players_text
 from meeplesim._src.analysis.output.tables import ResultTable
-from meeplesim._src.analysis.request.arguments import Request, TableArguments, seat_index
+from meeplesim._src.analysis.request.arguments import Request, seat_index
+from meeplesim._src.analysis.request.declarations import TableArguments
 from meeplesim._src.analysis.tools.positions.chances import Chances, rollouts_for
 from meeplesim._src.analysis.tools.positions.hindsight import Hindsight
 from meeplesim._src.analysis.tools.positions.verdicts import Verdicts

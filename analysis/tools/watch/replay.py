@@ -15,13 +15,8 @@ from meeplesim._src.analysis.output.document import Document, Section
 from meeplesim._src.analysis.output.members import Tabled, Value
 from meeplesim._src.analysis.output.result import Result
 from meeplesim._src.analysis.output.tables import ResultTable
-from meeplesim._src.analysis.request.arguments import (
-    IN_PYTHON,
-    PathLike,
-    TableArguments,
-    refuse_unknown,
-    seat_index,
-)
+from meeplesim._src.analysis.request.arguments import IN_PYTHON, refuse_unknown, seat_index
+from meeplesim._src.analysis.request.declarations import PathLike, TableArguments
 from meeplesim._src.analysis.tools.positions.chances import rollouts_for
 from meeplesim._src.analysis.tools.positions.hindsight import Hindsight
 from meeplesim._src.analysis.tools.positions.verdicts import Verdicts

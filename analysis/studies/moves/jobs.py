@@ -1,18 +1,27 @@
-"""What a run of `moves` keeps, from which its result is made."""
+"""The jobs of `moves`, and how their games are summarised."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import ClassVar, Literal
 
 import numpy as np
 
-from meeplesim._src.analysis.panel.inquiry import Inquiry
+from meeplesim._src.analysis.adapt.usage import MoveSet
+from meeplesim._src.analysis.panel.convening import Agenda
 from meeplesim._src.analysis.stats.moments import Moments, PerDeal
 from meeplesim._src.analysis.stats.sides import games_cut_short
 from meeplesim._src.sim.parts.records import Array
-from meeplesim._src.sim.play.jobs import Purpose, Tag
+from meeplesim._src.sim.play.batch import Batch
+from meeplesim._src.sim.play.descriptions import describe_strategy
+from meeplesim._src.sim.play.jobs import Job, Purpose, Tag
+from meeplesim._src.sim.play.probes.gauges import OfFunction, OfMove
+from meeplesim._src.sim.play.probes.holdings import holdings_of
+from meeplesim._src.sim.play.probes.kinds import gauges_of
+from meeplesim._src.sim.play.probes.parts import Part
 from meeplesim._src.sim.play.probes.restricted import (
     PARTS_OF_A_WIN,
+    ProbedBatch,
+    ProbingEngine,
     is_tried_always,
     lead,
     lead_scale,
@@ -21,20 +30,6 @@ from meeplesim._src.sim.results.rows import Rows
 
 LEVELS = range(-1, 16)
 """The amounts by which hands are told apart. The two ends take in all beyond them."""
-
-
-@dataclass(frozen=True)
-class MovesArguments:
-    kinds: list[str]
-    second_level: str
-    challenge: bool = False
-    budget: int | None = None
-
-
-@dataclass(frozen=True)
-class MovesNotes:
-    inquiries: list[Inquiry] = field(default_factory=list)
-    """With `challenge`, one for each player count."""
 
 
 @dataclass(frozen=True)
@@ -135,3 +130,44 @@ class Dealing(Purpose[Sums]):
             yield f"share {place}", PerDeal(sums[0], is_studied.sum(0), "rate")
             yield f"win {place}", PerDeal(sums[2], sums[1], "rate_difference")
             yield f"points {place}", PerDeal(sums[3], sums[1], "points")
+
+
+def agenda_of(parts: Sequence[Part]) -> Agenda:
+    """Without the kinds that depend on the situation, which no challenger can be held to."""
+    sets = [
+        MoveSet(part.kind.name, part.kind.moves, part.split.name if part.split.by else "")
+        for part in parts
+        if not part.kind.conditions
+    ]
+    return Agenda(sets, most_trials=len(sets))
+
+
+def weighing(
+    batch: Batch, parts: Sequence[Part], games: int, level: Literal["first", "second"]
+) -> Job[Weighing]:
+    kinds = tuple(part.kind for part in parts)
+    helpers = {g.name: g.entrant for g in gauges_of(kinds) if isinstance(g, OfFunction)}
+    described = {name: describe_strategy(each, batch.rules) for name, each in helpers.items()}
+    by_card = (p.split for p in parts if isinstance(p.split.by, OfMove) and p.split.by.is_card)
+    purpose = Weighing(
+        level=level,
+        kinds=[kind.name for kind in kinds],
+        splits=[part.split.name if part.split.by else "" for part in parts],
+        values=[part.value for part in parts],
+        card_splits=list(dict.fromkeys(split.name for split in by_card)),
+        code={name: each.code_hash for name, each in described.items() if not each.built_in},
+    )
+    probed = ProbedBatch.on(batch, kinds=kinds, restricts=True)
+    return Job(purpose, (probed,), _whole_cycles(probed, games), engine=ProbingEngine)
+
+
+def dealing(batch: Batch, games: int) -> Job[Dealing] | None:
+    if not (holdings := holdings_of(batch.rules)):
+        return None
+    purpose = Dealing([each.name for each in holdings], sum(each.is_card for each in holdings))
+    probed = ProbedBatch.on(batch, notes_deal=True)
+    return Job(purpose, (probed,), _whole_cycles(probed, games), engine=ProbingEngine)
+
+
+def _whole_cycles(batch: Batch, games: int) -> int:
+    return games + -games % len(batch.seatings)

@@ -3,12 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, Unpack
+from typing import Annotated, Unpack
 
 from meeplesim._src.analysis.adapt.training import player_file_of
 from meeplesim._src.analysis.adapt.usage import move_sets
-from meeplesim._src.analysis.conduct.conductor import Conductor, StudyArguments
-from meeplesim._src.analysis.conduct.wording import settings_text
+from meeplesim._src.analysis.conduct.plan import Plan, study
 from meeplesim._src.analysis.findings.effects import grouped
 from meeplesim._src.analysis.findings.sentences import counted, players_text
 from meeplesim._src.analysis.output.document import Section
@@ -18,8 +17,9 @@ from meeplesim._src.analysis.panel import telling
 from meeplesim._src.analysis.panel.convening import Agenda, Panel
 from meeplesim._src.analysis.panel.inquiry import Budget, Inquiry
 from meeplesim._src.analysis.panel.tables import AtTable, PanelSummary, table_jobs
+from meeplesim._src.analysis.request.arguments import StudyRequest
+from meeplesim._src.analysis.request.declarations import Form, StudyArguments, TableArguments
 from meeplesim._src.analysis.stats.summary import Summary
-from meeplesim._src.analysis.studies.simulate.notes import SimulateArguments
 from meeplesim._src.analysis.studies.simulate.study import Simulation
 from meeplesim._src.sim.basics.command_line import command_line
 from meeplesim._src.sim.define.attachments import UNNAMED
@@ -27,16 +27,9 @@ from meeplesim._src.sim.define.game import Game
 from meeplesim._src.sim.learn.model import Model
 from meeplesim._src.sim.learn.player_file import History, LearnedPlayer, read_player
 from meeplesim._src.sim.results.setup import Setup
+from meeplesim._src.sim.run.runner import Runner
 
 BY_TABLE = "Table by table"
-
-
-@dataclass(frozen=True, kw_only=True)
-class PanelArguments(SimulateArguments):
-    budget: dict[str, int]
-    """The fields of a `Budget`."""
-    main: int
-    """The player count at which moves and sources of points are tried."""
 
 
 @dataclass
@@ -75,32 +68,8 @@ class PanelStudy(Simulation):
     trials = Tabled("Each kind of move: the panel's pick rate, its challengers and the verdict.")
     sources = Tabled("Each source of points: its share, its challengers and the verdict.")
 
-    _command = "panel"
     _purposes = (AtTable,)
-    _own: PanelArguments
     _notes: PanelNotes
-
-    @classmethod
-    def _conduct(cls, conductor: Conductor, *_: Any, **own: Any) -> None:
-        conductor.own = arguments = PanelArguments(**own)
-        conductor.notes = notes = PanelNotes()
-        each_count = conductor.at_each_count(conductor.rules)
-        conductor.begin()
-        panels = {}
-        for rules in each_count:
-            agenda = Agenda()
-            if rules.players == arguments.main:
-                sources = rules.game.sources
-                agenda = Agenda(move_sets(rules), sources if len(sources) > 1 else ())
-            panel = panels[rules.players] = Panel(
-                conductor, rules, Budget(**arguments.budget), agenda
-            )
-            notes.inquiries.append(panel.inquiry)
-            names = panel.inquiry.voters
-            conductor.run(table_jobs(rules, names, panel.voters, conductor.games, conductor.seed))
-        if player := _strongest_player(panels[arguments.main], list(panels.values())):
-            notes.player = player.as_bytes()
-            notes.has_trained = True
 
     @cached_property
     def _inquiries(self) -> dict[int, Inquiry]:
@@ -120,29 +89,17 @@ class PanelStudy(Simulation):
 
     @property
     def _command_line(self) -> str:
-        shared = (
-            "game",
-            "players",
-            "strategies",
-            "seed",
-            "variants",
-            "rules",
-            "set",
-            "load",
-            "plain",
-        )
-        return command_line("review", {n: getattr(self._common, n) for n in shared}, ["game"])
+        shared = {name: self._run.arguments[name] for name in TableArguments.__annotations__}
+        return command_line("review", {"game": self._arguments.game} | shared, ["game"])
 
     def _subtitle(self) -> str:
-        common = self._common
-        changed = [*common.variants, *filter(None, [common.rules]), *settings_text(common.set)]
-        parts = [f"{counted(self._games, 'game')} at the panel's tables", *changed]
-        return f"{'; '.join(parts)}; seed {common.seed}."
+        parts = [f"{counted(self._games, 'game')} at the panel's tables", *self._changed_rules]
+        return f"{'; '.join(parts)}; seed {self._arguments.seed}."
 
     def _warnings(self) -> list[str]:
         """If skill tells, the seats are rivals, even if good players always draw."""
         is_a_contest = any(each.is_random_beaten for each in self._inquiries.values())
-        return [] if is_a_contest else super()._warnings()
+        return [] if is_a_contest else self._on_cooperation()
 
     def _findings(self) -> list[str]:
         inquiries = self._inquiries.values()
@@ -201,12 +158,38 @@ class PanelStudy(Simulation):
         ]
 
 
+@study()
 def panel(
     game: str | Game,
     *,
-    budget: dict[str, int],
-    main: int,
+    budget: Annotated[dict[str, int], Form(stored=dict[str, int])],
+    main: Annotated[int, Form(stored=int)],
     **common: Unpack[StudyArguments],
-) -> PanelStudy:
-    """Only `review` calls this. `games` is for all the tables at one player count."""
-    return PanelStudy._perform(game, {"budget": budget, "main": main}, **common)
+) -> Plan[PanelStudy]:
+    """Convene a panel at each player count, and seat it. Only `review` calls this.
+
+    Args:
+        budget: The fields of a `Budget`.
+        main: The player count at which moves and sources of points are tried.
+        games: Games for all the tables at one player count.
+    """
+    request = StudyRequest(game, common)
+    each_count = request.at_each_count(request.rules)
+    notes = PanelNotes()
+
+    def play(runner: Runner) -> None:
+        panels = {}
+        for rules in each_count:
+            agenda = Agenda()
+            if rules.players == main:
+                sources = rules.game.sources
+                agenda = Agenda(move_sets(rules), sources if len(sources) > 1 else ())
+            found = panels[rules.players] = Panel(request, runner, rules, Budget(**budget), agenda)
+            notes.inquiries.append(found.inquiry)
+            names = found.inquiry.voters
+            runner.run(table_jobs(rules, names, found.voters, request.games, request.seed))
+        if player := _strongest_player(panels[main], list(panels.values())):
+            notes.player = player.as_bytes()
+            notes.has_trained = True
+
+    return Plan(request, play, notes=notes)

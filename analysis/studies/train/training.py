@@ -4,25 +4,24 @@ from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
-from meeplesim._src.analysis.adapt.optimiser import challenge
 from meeplesim._src.analysis.adapt.training import Course, player_file_of, seated, teacher_of
-from meeplesim._src.analysis.conduct.conductor import Conductor
+from meeplesim._src.analysis.conduct.head_to_head import paired_job
 from meeplesim._src.analysis.findings.sentences import counted
-from meeplesim._src.analysis.request.arguments import PathLike
+from meeplesim._src.analysis.request.arguments import Request, StudyRequest, optional_count
+from meeplesim._src.analysis.request.declarations import PathLike, Quantity
 from meeplesim._src.analysis.stats.estimates import percent
 from meeplesim._src.analysis.stats.summary import Measuring
-from meeplesim._src.analysis.studies.train.differences import differences
-from meeplesim._src.analysis.studies.train.notes import (
+from meeplesim._src.analysis.studies.train.progress import (
     Checkpoint,
     Progress,
-    TrainArguments,
     TrainNotes,
+    differences,
 )
 from meeplesim._src.analysis.studies.train.saving import PlayerSaver
 from meeplesim._src.sim.basics import notices
 from meeplesim._src.sim.basics.errors import InputError
 from meeplesim._src.sim.basics.paths import located, writable_file
-from meeplesim._src.sim.basics.spelling import folded, parse_count
+from meeplesim._src.sim.basics.spelling import folded
 from meeplesim._src.sim.define.attachments import Attachment
 from meeplesim._src.sim.define.rules import ImpossibleError, Rules
 from meeplesim._src.sim.define.strategy import Entrant
@@ -43,11 +42,11 @@ def _games_to_measure(budget: int) -> int:
     return min(max(budget // 100, _FEWEST_AT_A_CHECKPOINT), _MOST_AT_A_CHECKPOINT)
 
 
-def _start(conductor: Conductor, teacher: StrategySpec | None, rival: Entrant) -> Entrant | None:
+def _start(request: Request, teacher: StrategySpec | None, rival: Entrant) -> Entrant | None:
     if isinstance(teacher, str) and folded(teacher) == "none":
         return None
     if teacher is not None:
-        return conductor.make_entrants([teacher])[0]
+        return request.make_entrants([teacher])[0]
     return rival if rival.effort <= _MOST_EFFORT_UNASKED else None
 
 
@@ -61,36 +60,38 @@ def _target(save: PathLike, start: Entrant | None) -> Path:
     return target
 
 
-class TrainingPlan:
+class TrainingRun:
+    """Checks the arguments of `train`. `play` then trains, saves and confirms the player."""
+
     def __init__(
         self,
-        conductor: Conductor,
+        request: StudyRequest,
         save: PathLike,
         teacher: StrategySpec | None,
         against: StrategySpec | None,
-        budget: int | float | str | None,
+        budget: Quantity,
     ) -> None:
-        if conductor.named_entrants or conductor.fixed_seats:
-            raise InputError(
-                "train seats the players itself; name them with --teacher or --against"
-            )
-        self._conductor, usual = conductor, conductor.entrants[0]
-        self._against = None if against is None else conductor.make_entrants([against])[0]
-        self._start = _start(conductor, teacher, self._against or usual)
+        usual = request.entrants[0]
+        self._request = request
+        self._against = None if against is None else request.make_entrants([against])[0]
+        self._start = _start(request, teacher, self._against or usual)
         self._rival = self._against or self._start or usual
-        self._budget = None if budget is None else parse_count(budget, "budget")
+        self._budget = optional_count(budget, "budget")
         self._name = str(save)
         file = self._start and player_file_of(self._start)
-        earlier = read_player(file, conductor.game) if file else None
-        self._saver = PlayerSaver(self._name, _target(save, self._start), conductor.game, earlier)
-        self._progress: list[Progress] = []
-        conductor.notes = TrainNotes(self._progress)
-        conductor.own = TrainArguments(
-            self._name,
-            self._start.label if self._start else "none",
-            self._against.label if self._against else None,
-            self._budget,
-        )
+        earlier = read_player(file, request.game) if file else None
+        self._saver = PlayerSaver(self._name, _target(save, self._start), request.game, earlier)
+        self._each_count = request.at_each_count(self._rules)
+        heard = teacher_of(request.game, self._start)
+        counts = [rules.players for rules in self._each_count]
+        self._saver.refuse_to_drop_counts(heard.label if heard else None, counts)
+        self.notes = TrainNotes([])
+        self.arguments = {
+            "save": self._name,
+            "teacher": self._start.label if self._start else "none",
+            "against": self._against.label if self._against else None,
+            "budget": self._budget,
+        }
 
     def _report_progress(self, course: Course, progress: Progress, budget: int) -> None:
         games = _games_to_measure(budget)
@@ -144,16 +145,16 @@ class TrainingPlan:
                 if trainer.games:
                     progress.trained, progress.stalled = trainer.games, trainer.stalled
                     progress.saved_as = self._saver.last_saved_as
-                    self._progress.append(progress)
+                    self.notes.progress.append(progress)
 
     def _saved(self) -> Entrant:
         assert self._saver.player is not None
         file = Attachment(self._saver.player.as_bytes(), self._name)
-        return seated(self._conductor.game, file, self._start)
+        return seated(self._request.game, file, self._start)
 
     def _train(self, rules: Rules) -> None:
-        conductor = self._conductor
-        seed, workers = conductor.fresh_seed(0), conductor.runner.workers
+        request = self._request
+        seed, workers = request.fresh_seed(0), request.workers
         against = [self._against] if self._against else []
         try:
             with closing(Course(rules, self._start, seed, workers, against=against)) as course:
@@ -164,41 +165,36 @@ class TrainingPlan:
 
     def _fail_in_the_open(self, rules: Rules) -> None:
         """Play like games in the ordinary loop, which names the line and the deal of a failure."""
-        conductor = self._conductor
-        suspects = [*conductor.make_entrants("random"), self._start or self._rival, self._rival]
+        request = self._request
+        suspects = [*request.make_entrants("random"), self._start or self._rival, self._rival]
         if self._saver.last_saved_as:
             file = Attachment(Path(located(self._saver.last_saved_as)).read_bytes())
-            suspects.append(seated(conductor.game, file, self._start).changed({"noise": 1}))
+            suspects.append(seated(request.game, file, self._start).changed({"noise": 1}))
         for entrant in suspects:
-            batch = conductor.batch(rules, [entrant])
-            Runner(conductor.runner.workers).run([Job(Measuring(), (batch,), batch.chunk_deals)])
+            batch = request.batch(rules, [entrant])
+            Runner(request.workers).run([Job(Measuring(), (batch,), batch.chunk_deals)])
 
     def _rules(self, players: int) -> Rules:
-        rules = self._conductor.rules(players)
+        rules = self._request.rules(players)
         if self._against and len(rules.sides) == 1:
             raise ImpossibleError("there are no opponents in this game, so leave out --against")
         return rules
 
-    def carry_out(self) -> None:
-        each_count = self._conductor.at_each_count(self._rules)
-        teacher = teacher_of(self._conductor.game, self._start)
-        counts = [rules.players for rules in each_count]
-        self._saver.refuse_to_drop_counts(teacher.label if teacher else None, counts)
-        self._conductor.begin()
-        for rules in each_count:
+    def play(self, runner: Runner) -> None:
+        for rules in self._each_count:
             self._train(rules)
-        player, rival = self._saved(), self._rival
+        rival = self._rival
         if player_file_of(rival) and str(rival.values["file"]) == self._name:  # now replaced
             rival = rival.changed({"file": replace(rival.values["file"], name="")})
-        confirm(self._conductor, player, rival)
+        runner.run(confirming_jobs(self._request, self.notes, rival, self._saved()))
 
 
-def confirm(conductor: Conductor, player: Entrant, rival: Entrant) -> None:
-    """On the request's own deals, which training never sees."""
-    assert isinstance(conductor.notes, TrainNotes)
+def confirming_jobs(
+    request: StudyRequest, notes: TrainNotes, rival: Entrant, player: Entrant
+) -> list[Job[Measuring]]:
+    """Return the jobs that measure the player on the request's deals, which training never saw."""
     jobs = []
-    for rules in (conductor.rules(each.players) for each in conductor.notes.progress):
-        rivals = [rival] * (rules.players - 1)
-        pair = tuple(challenge(rules, each, rivals, conductor.seed) for each in (rival, player))
-        jobs.append(Job(Measuring(), pair, pair[1].deals_for(conductor.games)))
-    conductor.run(jobs)
+    for rules in (request.rules(each.players) for each in notes.progress):
+        rivals, both = [rival] * (rules.players - 1), [rival, player]
+        jobs.append(paired_job(Measuring(), rules, both, rivals, request.seed, request.games))
+    return jobs

@@ -1,1 +1,0 @@
-"""The first study of a review: a panel of players, and who wins among them."""
