@@ -30,7 +30,6 @@ class LostCities(ms.Kit):
     discards = ms.Pile(cards).per(COLOUR)
 
     reached = ms.Count(0, 10).per(ms.SEAT, COLOUR)
-    must_draw = ms.YesNo()
     just_discarded = ms.OneOf(COLOUR)
     starter = ms.OneOf(ms.SEAT)
     turns_left = ms.Count(bookkeeping=True)
@@ -40,11 +39,15 @@ class LostCities(ms.Kit):
 def deal(state: LostCities) -> None:
     for seat in range(2):
         state.deck.draw(to=state.hand[seat], count=state.hand_size)
-    state.seat, state.turns_left, state.just_discarded = state.starter, state.turn_limit, -1
+    state.seat = state.starter
+    state.turns_left = state.turn_limit
+    state.just_discarded = -1
 
 
 def worth(state: LostCities, seat: int, colour: int) -> int:
-    played, total, stake = state.expedition[seat, colour], 0, 1
+    played = state.expedition[seat, colour]
+    total = 0
+    stake = 1
     for card in played:
         total += state.cards.value[card]
         stake += state.cards.value[card] == WAGER
@@ -57,40 +60,37 @@ def may_play(view: ms.Seen, card: int) -> bool:
     return view.cards.value[card] >= view.reached[view.seat, view.cards.colour[card]]
 
 
-@ms.move(card=LostCities.hand, when=lambda view, card: not view.must_draw and may_play(view, card))
+@ms.move(card=LostCities.hand, when=may_play)
 def play(state: LostCities, seat: int, card: int) -> None:
     colour = state.cards.colour[card]
     before = worth(state, seat, colour)
     state.hand[seat].move(card, to=state.expedition[seat, colour])
     state.expeditions[seat] += worth(state, seat, colour) - before
-    state.reached[seat, colour], state.must_draw = state.cards.value[card], True
+    state.reached[seat, colour] = state.cards.value[card]
 
 
-@ms.move(card=LostCities.hand, when=lambda view: not view.must_draw)
+@ms.move(card=LostCities.hand)
 def discard(state: LostCities, seat: int, card: int) -> None:
     state.just_discarded = state.cards.colour[card]
     state.hand[seat].move(card, to=state.discards[state.just_discarded])
-    state.must_draw = True
 
 
-@ms.move(when=lambda view: view.must_draw)
+@ms.move()
 def draw(state: LostCities, seat: int) -> None:
     state.deck.draw(to=state.hand[seat])
-    finish_turn(state)
 
 
 def may_take(view: ms.Seen, colour: int) -> bool:
-    return view.must_draw and colour != view.just_discarded and len(view.discards[colour]) > 0
+    return colour != view.just_discarded and len(view.discards[colour]) > 0
 
 
 @ms.move(colour=COLOUR, when=may_take)
 def take(state: LostCities, seat: int, colour: int) -> None:
     state.discards[colour].draw(to=state.hand[seat])
-    finish_turn(state)
 
 
-def finish_turn(state: LostCities) -> None:
-    state.must_draw, state.just_discarded = False, -1
+def finish_turn(state: LostCities, seat: int) -> None:
+    state.just_discarded = -1
     state.turns_left -= 1
     state.end_turn()
     if not state.deck or not state.turns_left:
@@ -117,5 +117,12 @@ def finish_round(state: LostCities) -> None:
 
 
 GAME = ms.assemble(
-    LostCities, name="lost-cities-kit", players=2, start=deal, moves=[play, discard, draw, take]
+    LostCities,
+    name="lost-cities-kit",
+    players=2,
+    start=deal,
+    phases=[
+        ms.Phase("laying", [play, discard]),
+        ms.Phase("drawing", [draw, take], end=finish_turn),
+    ],
 )

@@ -6,6 +6,7 @@ The built-in games and strategies import from here alone, so that a copy of one 
 from meeplesim._src.sim.define.attachments import NumberArray
 from meeplesim._src.sim.define.cards import Cards
 from meeplesim._src.sim.define.game import Game, Metric, Variant
+from meeplesim._src.sim.define.maps import graph, hexes, squares, track
 from meeplesim._src.sim.define.options import (
     Choice,
     Depends,
@@ -18,8 +19,9 @@ from meeplesim._src.sim.define.options import (
 )
 from meeplesim._src.sim.define.strategy import strategy
 from meeplesim._src.sim.kit.assembly import assemble
-from meeplesim._src.sim.kit.components import Die, Kit, Pile, Points, Seen, Tally
-from meeplesim._src.sim.kit.moves import move
+from meeplesim._src.sim.kit.components import Die, Kit, Pile, Points, Secret, Seen, Tally
+from meeplesim._src.sim.kit.handles import Card
+from meeplesim._src.sim.kit.moves import Phase, move
 from meeplesim._src.sim.parts.axes import SEAT, Axis
 from meeplesim._src.sim.parts.bits import (
     all_below,
@@ -33,6 +35,7 @@ from meeplesim._src.sim.parts.bits import (
     size_of,
     without,
 )
+from meeplesim._src.sim.parts.boards import Board, majority
 from meeplesim._src.sim.parts.chance import (
     derive,
     random_below,
@@ -64,6 +67,8 @@ __all__ = [
     "SEAT",
     "Array",
     "Axis",
+    "Board",
+    "Card",
     "Cards",
     "Choice",
     "Count",
@@ -84,12 +89,14 @@ __all__ = [
     "NumberArray",
     "OneOf",
     "Options",
+    "Phase",
     "Piece",
     "Pile",
     "Points",
     "Real",
     "Record",
     "Row",
+    "Secret",
     "Seen",
     "SetOf",
     "Snapshot",
@@ -110,10 +117,13 @@ __all__ = [
     "contains",
     "copy_into",
     "derive",
+    "graph",
+    "hexes",
     "highest",
     "is_legal",
     "legal_moves",
     "lowest",
+    "majority",
     "members",
     "move",
     "nth_member",
@@ -127,7 +137,9 @@ __all__ = [
     "shuffle",
     "shuffle_deck",
     "size_of",
+    "squares",
     "strategy",
+    "track",
     "with_least",
     "with_most",
     "without",

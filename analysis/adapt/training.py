@@ -56,7 +56,10 @@ def why_untrainable(rules: Rules) -> str:
     if rules.plain:
         return "training plays too many games for --plain"
     if game.moves > MOST_MOVES:
-        return f"{game.name} has {game.moves:,} moves; a player can learn at most {MOST_MOVES:,}"
+        return (
+            f"{game.name} has {game.moves:,} moves; a player can learn at most {MOST_MOVES:,}. "
+            "Give a move with several arguments in_steps=True"
+        )
     return ""
 
 

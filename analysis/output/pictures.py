@@ -10,19 +10,26 @@ from rich.table import Table
 from rich.text import Text
 
 from meeplesim._src.analysis.output.terminal import Page
+from meeplesim._src.sim.parts.boards import Board
 from meeplesim._src.sim.parts.picture import Piece, Zone
 
 _STYLES = {name: name for name in ("red", "green", "yellow")}
 _STYLES |= {"blue": "bright_blue", "purple": "magenta"}
 _WIDEST_LABEL = 18
 _WIDEST = 100
+_WIDEST_CELL = 12
+
+
+def _steps_of(zone: Zone) -> list[str]:
+    """The labels of a path's spaces. A map is no path."""
+    return [] if zone.board else [space.label for space in zone.spaces]
 
 
 def groups(zones: Sequence[Zone], seat: int | None) -> list[list[Zone]]:
     """The zones before a seat, or in the middle: the paths of a board together, others alone."""
     here = (zone for zone in zones if zone.seat == seat)
     grouped: list[list[Zone]] = []
-    for labels, alike in groupby(here, lambda zone: [space.label for space in zone.spaces]):
+    for labels, alike in groupby(here, _steps_of):
         run = list(alike)
         grouped += [run] if labels else [[zone] for zone in run]
     return grouped
@@ -44,6 +51,12 @@ def _name(piece: Piece, path: Zone | None, seat: int | None) -> str:
 
 def _initial(piece: Piece) -> str:
     return piece.text[:1].upper()
+
+
+def _in_brief(piece: Piece) -> str:
+    """A piece in a cell of a map."""
+    face = piece.face or (_initial(piece) if _is_figure(piece) else piece.text) or "?"
+    return face if piece.seat is None else f"s{piece.seat + 1}:{face}"
 
 
 class PictureWriter:
@@ -109,13 +122,50 @@ class PictureWriter:
         if figures:
             self.line(f"  ({', '.join(sorted(figures))}; the number is the seat)", "dim")
 
+    def _grid(self, board: Board, places: Sequence[Zone], width: int) -> list[Zone]:
+        """Draw squares or hexes, and return those whose pieces did not fit."""
+        crowded = []
+        for _, row in groupby(zip(board.positions, places, strict=True), lambda each: each[0][1]):
+            labels = Text()
+            contents = Text()
+            for (across, _), place in row:
+                brief = self._page.text(" ".join(map(_in_brief, place.loose)))
+                if brief.cell_len >= width:
+                    crowded.append(place)
+                    brief = Text("...")
+                for line, words in ((labels, Text(place.label, "dim")), (contents, brief)):
+                    start = 2 + round(across * width) + (width - words.cell_len) // 2
+                    line.append(" " * (start - line.cell_len))
+                    line.append(words)
+            for line in (labels, contents):
+                line.rstrip()
+                self._console.print(line, soft_wrap=True)
+        pieces = [piece for place in places for piece in place.loose]
+        examples = {(p.text.removeprefix(p.face or ""), p.seat is None): p for p in pieces}
+        key = [f"{_in_brief(p)} is {_name(p, None, None)}" for p in examples.values() if p.text]
+        if key := [each for each in key if len(set(each.split(" is "))) > 1]:
+            self.paragraph(f"({'; '.join(key)})", "dim", lead="  ")
+        return crowded
+
+    def _map(self, board: Board, places: Sequence[Zone]) -> None:
+        columns = max(across for across, _ in board.positions) + 1
+        width = min(int((self.width - 2) / columns), _WIDEST_CELL) // 2 * 2
+        listed = [place for place in places if place.pieces]
+        if board.outline != "circle" and width >= 4:
+            listed = self._grid(board, places, width)
+        for place in listed:
+            names = ", ".join(_name(piece, None, None) for piece in place.loose)
+            self.paragraph(names, lead=f"  {place.label}: ")
+
     def _zones(self, zones: Sequence[Zone], seat: int | None) -> None:
         grouped = groups(zones, seat)
         labels = [len(group[0].label) for group in grouped if not group[0].spaces]
         width = min(max(labels, default=0), _WIDEST_LABEL) + 1
         for group in grouped:
             zone = group[0]
-            if zone.spaces:
+            if zone.board:
+                self._map(zone.board, zone.spaces)
+            elif zone.spaces:
                 self._board(group)
             elif zone.pieces or zone.note or seat is None:
                 words = [self._piece(piece, None, seat) for piece in zone.loose]

@@ -21,7 +21,19 @@ OUR_WORDS = "meeplesim says: "
 _UNSEEDED = ("random", "numpy.random", "secrets")
 _RECORD = re.compile(r"Record\((?:(?!Record\().)*?;\d+;(?:True|False)\)")
 _USUAL_ADVICE = "write it with numbers, arrays and loops"
+_NO_GROWING = (
+    "a dictionary cannot grow in compiled code; count in a list with a place for each thing, as in "
+    "counts = [0] * len(state.cards), or in a field such as Count().per(cards)"
+)
 _IN_OUR_WORDS = {
+    r"DictType\[undefined|imprecise type: Dict|'(?:defaultdict|Counter)'": _NO_GROWING,
+    r">>> [gs]etitem\(\w*array\(.*OptionalType": (
+        "this index may be None; start its variable at -1, and test for that"
+    ),
+    r">>> [gs]etitem\(\w*array\(.*\), (?:unicode_type|[A-Z][a-z ]*)[,)]": (
+        'an index is a number; keep it in a constant, as in GOLD = Game.cards["Gold"]'
+    ),
+    r">>> setitem\((?:Pile|Seen)": "a pile cannot be assigned to; it changes by draw and move",
     r"Untyped global name '(\w+)'|NameError: name '(\w+)' is not": (
         rf"\1\2 is not defined, or has no compiled form; {_USUAL_ADVICE}"
     ),
@@ -44,7 +56,10 @@ _IN_OUR_WORDS = {
     "Can't unify return type|No conversion from .*return_value": (
         "a function returns one kind of value on every path"
     ),
-    r"imprecise type: (?:list|set|Dict)": "an empty list needs an item, to tell its kind",
+    r"Cannot cast (?:unicode_type|[^\d\s].*?) to u?int\d+: (?:i8\* null|.*unicode)": (
+        "this text is not the label of anything that can be stored here; check its spelling"
+    ),
+    r"imprecise type: (?:list|set)": "an empty list needs an item, to tell its kind",
     r"opcode \(IMPORT_\w+\)": "import at the top of the file, not inside a function",
     r"opcode \(STORE_GLOBAL\)": "keep what changes in the state or in view.memory, not in a global",
     r"opcode \((?:MAP|SET)_ADD\)": "write a loop in place of the comprehension",
@@ -57,6 +72,17 @@ _IN_OUR_WORDS = {
     ),
 }
 """By the pattern of numba's message."""
+_KINDS_OF_VALUE = {
+    r"\w*array\(\w+, (?:\([\d, ]*\)|\dd, \w)\)": "array",
+    r"\bu?int\d+\b": "whole number",
+    r"\bfloat\d+\b": "fraction",
+    r"\bunicode_type\b": "text",
+    r"\b(?:PileInPlay|SeenPile|RecordedPile|OwnHand)\b": "pile",
+    r"\b(?:state|view)_[0-9a-f]{16}\b": "state",
+    r"\bOptionalType\((.*?)\)": r"\1 or None",
+    r"<iv=\w+>": "",
+}
+"""By the pattern of numba's name."""
 
 
 def place(file: str, line: int) -> str:
@@ -123,6 +149,12 @@ def refuse_unseeded_chance(function: Any, bindings: Bindings, subject: str) -> N
                 )
 
 
+def _with_plain_kinds(message: str) -> str:
+    for pattern, words in _KINDS_OF_VALUE.items():
+        message = re.sub(pattern, words, message)
+    return message
+
+
 def _cause(message: str) -> str:
     """The first cause in numba's nested message, in our words where we have them."""
     if own := re.search(f"(?:{OUR_WORDS}|(?=a strategy must return ))(.*)", message):
@@ -132,13 +164,15 @@ def _cause(message: str) -> str:
     message = re.sub(r"Literal\[\w+\]\((.*?)\)|(?:readonly|unaligned) ", r"\1", message)
     for pattern, words in _IN_OUR_WORDS.items():
         if found := re.search(pattern, message):
-            return found.expand(words)
+            return _with_plain_kinds(found.expand(words))
     lines = [line.strip() for line in message.splitlines()]
     cause = next((line for line in lines if line and not line.startswith("Failed in")), "")
     if cause.endswith("signature:"):
         cause = "no compiled form of " + next(x for x in lines if x.startswith(">>>"))[4:]
     cause = shorten(cause.partition(". Raised from")[0].rstrip("."), 200, placeholder=" ...")
-    return f"{cause}; {_USUAL_ADVICE}"
+    if cause.startswith("- Resolution failure"):
+        cause = "this call has no compiled form"
+    return f"{_with_plain_kinds(cause)}; {_USUAL_ADVICE}"
 
 
 def _summary(message: str, functions: list[Any]) -> str:

@@ -136,16 +136,12 @@ def compile_now(function: Any, examples: tuple[Any, ...], bindings: Bindings, ch
     layouts = [np.asarray(each).dtype for each in examples]
     # A choice may be compared with a card table's word, as it may with a text.
     texts = identity.texts.union(*map(words_within, layouts)) if users else set()
-    signature = tuple(
-        with_names(numba.typeof(each), layout, texts)
-        for each, layout in zip(examples, layouts, strict=True)
-    )
-    with (
-        global_compiler_lock,
-        linked_by(linker.twin, names),
-        named_numbers_in_ufuncs(),
-        warnings.catch_warnings(),
-    ):
+    linking = linked_by(linker.twin, names, identity.texts if users else set())
+    with global_compiler_lock, linking, named_numbers_in_ufuncs(), warnings.catch_warnings():
+        signature = tuple(
+            with_names(numba.typeof(each), layout, texts)
+            for each, layout in zip(examples, layouts, strict=True)
+        )
         warnings.simplefilter("ignore", numba.NumbaWarning)
         call_types.clear()
         try:

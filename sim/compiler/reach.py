@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from functools import cache, lru_cache
 from types import CodeType, FunctionType, ModuleType
-from typing import Any, TypeAlias, TypeGuard
+from typing import Any, NamedTuple, TypeAlias, TypeGuard
 
 from meeplesim._src.sim.parts.primitive import is_primitive
 
@@ -73,29 +73,67 @@ def codes(code: CodeType) -> Iterator[CodeType]:
             yield from codes(constant)
 
 
+class _Loads(NamedTuple):
+    """The outside names that some code loads, each with the attributes taken from it."""
+
+    paths: tuple[Path, ...]
+    deferred: tuple[tuple[str, Path], ...]
+    """Those that it hands to the kit's `ask` or `then`, each after the name of that method."""
+    direct: frozenset[Path]
+    """Those that it loads anywhere else."""
+    imports: tuple[str, ...]
+
+
 @cache
-def _names_loaded(code: CodeType) -> tuple[tuple[Path, ...], tuple[str, ...]]:
-    """Each outside name that the code loads, with the attributes taken from it; and its imports."""
-    paths: list[Path] = []
+def _names_loaded(code: CodeType) -> _Loads:
+    loads: list[tuple[str, Path]] = []
     imports = []
     for each in codes(code):
         extends_path = False
+        method = ""
         for step in dis.get_instructions(each):
             is_enclosed = step.opname.endswith("DEREF") and step.argval in code.co_freevars
+            is_attribute = step.opname in ("LOAD_ATTR", "LOAD_METHOD")
             if is_enclosed or step.opname in ("LOAD_GLOBAL", "LOAD_NAME"):
-                paths.append((step.argval,))
+                loads.append((method, (step.argval,)))
                 extends_path = True
-            elif extends_path and step.opname in ("LOAD_ATTR", "LOAD_METHOD"):
-                paths[-1] += (step.argval,)
+                method = "" if method == "then" else method  # which takes one function
+            elif extends_path and is_attribute:
+                loads[-1] = loads[-1][0], (*loads[-1][1], step.argval)
             elif step.opname != "EXTENDED_ARG":
                 extends_path = False
-                imports += [step.argval] * (step.opname == "IMPORT_NAME")
-    return tuple(dict.fromkeys(paths)), tuple(imports)
+                if is_attribute and step.argval in ("ask", "then"):
+                    method = step.argval
+                elif step.opname in ("POP_TOP", "RETURN_VALUE"):  # the end of a statement
+                    method = ""
+                elif step.opname == "IMPORT_NAME":
+                    imports.append(step.argval)
+    return _Loads(
+        paths=tuple(dict.fromkeys(path for _, path in loads)),
+        deferred=tuple((method, path) for method, path in loads if method),
+        direct=frozenset(path for method, path in loads if not method),
+        imports=tuple(imports),
+    )
 
 
 def imported_by(function: FunctionType) -> tuple[str, ...]:
     """The modules that a function imports as it runs."""
-    return _names_loaded(function.__code__)[1]
+    return _names_loaded(function.__code__).imports
+
+
+def deferred_by(function: FunctionType, values: Mapping[Path, Any]) -> dict[Path, Any]:
+    """Of the values that a function reads: the moves that it asks for, and what it does `then`."""
+    return {
+        path: values[path]
+        for method, path in _names_loaded(function.__code__).deferred
+        if path in values and (method == "then" or unwrapped(values[path]) is not values[path])
+    }
+
+
+def _called_by(function: FunctionType, values: Mapping[Path, Any]) -> set[FunctionType]:
+    later = deferred_by(function, values).keys() - _names_loaded(function.__code__).direct
+    now = (unwrapped(value) for path, value in values.items() if path not in later)
+    return set(filter(is_followed, now))
 
 
 def enclosed(function: FunctionType) -> dict[str, Any]:
@@ -117,7 +155,7 @@ def reads(function: FunctionType, bindings: Bindings) -> dict[Path, Any]:
     """The outside values that a function reads, by their path through any modules and classes."""
     scope = ChainMap(enclosed(function), function.__globals__)
     found = {}
-    for path in _names_loaded(function.__code__)[0]:
+    for path in _names_loaded(function.__code__).paths:
         if path[0] not in scope:
             continue
         value, depth = scope[path[0]], 1
@@ -135,7 +173,7 @@ def reads(function: FunctionType, bindings: Bindings) -> dict[Path, Any]:
 
 def built_ins_read(function: FunctionType) -> set[str]:
     """The names that it leaves to Python, such as `len`."""
-    names = {path[0] for path in _names_loaded(function.__code__)[0]}
+    names = {path[0] for path in _names_loaded(function.__code__).paths}
     return names - function.__globals__.keys() - set(function.__code__.co_freevars)
 
 
@@ -145,7 +183,8 @@ def in_circles(functions: Mapping[FunctionType, Mapping[Path, Any]]) -> set[Func
     def reaches_itself(start: FunctionType) -> bool:
         met, waiting = set[FunctionType](), [start]
         while waiting:
-            callees = set(filter(is_followed, map(unwrapped, functions[waiting.pop()].values())))
+            caller = waiting.pop()
+            callees = _called_by(caller, functions[caller])
             waiting += callees.intersection(functions) - met
             met |= callees
         return start in met

@@ -27,6 +27,8 @@ from meeplesim._src.sim.parts.state import Leaf, Table, leaves
 
 Item = tuple[str, int | None]
 """A line of a round's scoring and its points, or None for a line that only explains."""
+Narration = tuple[str | None, list[str]]
+"""A move's words if a part of it is secret, or else None; and what it set off."""
 
 
 @dataclass(frozen=True)
@@ -140,6 +142,9 @@ class Game:
     describe_effects: Callable[[Record, Record, Record, int], list[str]] = lambda *_: []
     """What a move set off, from the positions before and after it, the rules and the move. A
     position has `table` and `private[seat]`, which is None if unseen."""
+    narrate: Callable[[Record, Record, int, int | None], Narration] | None = None
+    """The kit's own, in place of the last two: a move as a viewer is told it, from the
+    state before it, the rules, the move and the viewer. A viewer of None sees everything."""
     freeze_round: Callable[[Record, Record, int], None] | None = None
     """Like `apply`, for a round's last move, but leaves the table as it is before being cleared.
     It runs as plain Python, on copies of the state and the rules."""
@@ -158,9 +163,6 @@ class Game:
 
     base: "Game | None" = None
     """The game that `house_rules` made this one from. That game's strategies play this one too."""
-    rebuild: Callable[[Callable[["Game"], "Game"]], "Game"] | None = None
-    """For a game whose code depends on its records' layout, as that of the kit does: makes the
-    game again, passed through a function that may change the records."""
 
     def __post_init__(self) -> None:
         try:
@@ -206,7 +208,9 @@ class Game:
 
     @property
     def built_in(self) -> bool:
-        return self.base is None and all(map(is_built_in, self.functions.values()))
+        # The kit's functions are ours too, but they enclose a user's.
+        is_ours = (is_built_in(each) and not each.__closure__ for each in self.functions.values())
+        return self.base is None and all(is_ours)
 
     @property
     def original(self) -> "Game":

@@ -120,6 +120,11 @@ def _refuse_faults(base: Game, rules: Mapping[str, Any], options: Mapping[str, O
         raise InputError("house_rules needs a bonus, a starter or both")
     if rules["starter"] and "rounds" not in base.options:
         raise InputError(f"{base.name} has no rounds, so a house rule cannot choose their starter")
+    if rules["starter"] and "_agenda" in field_names(base.table):
+        raise InputError(
+            f"a round of {base.name} may have begun before a house rule could choose its starter; "
+            "give the game an option for that"
+        )
     for name, function in rules.items():
         arguments = _ARGUMENTS[name]
         is_function = inspect.isfunction(function)
@@ -162,8 +167,8 @@ def house_rules(
     base = find_game(game)
     added = dict(options or {})
     _refuse_faults(base, {"bonus": bonus, "starter": starter}, added)
-    amend = partial(
-        _amended,
+    return _amended(
+        base,
         bonus=bonus or _no_bonus,
         starter=starter,
         name=name,
@@ -171,4 +176,3 @@ def house_rules(
         options={**base.options, **added},
         base=base,
     )
-    return base.rebuild(amend) if base.rebuild else amend(base)

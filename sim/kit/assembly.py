@@ -1,27 +1,30 @@
 """Assembles a kit, its moves and its set-up into an ordinary `Game`."""
 
-import inspect
-import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any, TypedDict, Unpack
 
 from meeplesim._src.sim.basics.errors import InputError, unknown
-from meeplesim._src.sim.compiler.identity import identify
 from meeplesim._src.sim.define.cards import Cards
-from meeplesim._src.sim.define.faults import MOST_MOVES
 from meeplesim._src.sim.define.game import Game, Metric, Variant
 from meeplesim._src.sim.define.sides import Teams
 from meeplesim._src.sim.define.typed import most_seats
 from meeplesim._src.sim.kit.auditing import audit
 from meeplesim._src.sim.kit.components import Kit
-from meeplesim._src.sim.kit.inventory import Inventory
-from meeplesim._src.sim.kit.moves import Move
-from meeplesim._src.sim.kit.plans import Planner
-from meeplesim._src.sim.kit.script import Script
-from meeplesim._src.sim.kit.telling import Teller
+from meeplesim._src.sim.kit.flow import apply_of, start_of
+from meeplesim._src.sim.kit.imagining import sample_of
+from meeplesim._src.sim.kit.inventory import AGENDA_NAMES, PHASE_NAMES, STEP_NAMES, Inventory
+from meeplesim._src.sim.kit.joining import join
+from meeplesim._src.sim.kit.legal import legal_moves_of
+from meeplesim._src.sim.kit.moves import Move, Phase, are_moves, takes
+from meeplesim._src.sim.kit.narration import Narration
+from meeplesim._src.sim.kit.numbering import Numbering
+from meeplesim._src.sim.kit.picture import Picture
+from meeplesim._src.sim.kit.records import Records
 from meeplesim._src.sim.parts.axes import Axis
-from meeplesim._src.sim.parts.bits import WORD_BITS
+from meeplesim._src.sim.parts.records import Record
+
+Function = Callable[..., Any]
 
 
 class GameArguments(TypedDict, total=False):
@@ -43,22 +46,33 @@ class GameArguments(TypedDict, total=False):
     strategy_defaults: Mapping[str, Mapping[str, Any]]
 
 
-def _faults(moves: Any, hooks: dict[str, Any], more: GameArguments) -> Iterator[str]:
-    if not (isinstance(moves, Sequence) and moves and all(isinstance(m, Move) for m in moves)):
+def _faults(moves: Any, phases: Any, hooks: dict[str, Any], more: GameArguments) -> Iterator[str]:
+    if not are_moves(moves):
         yield "moves must be a list of functions, each with @move(...) above it"
-    names = [move.name for move in moves]
-    for name in (name for name in names if names.count(name) > 1):
-        yield f"two moves are both called {name}"
+    if not (isinstance(phases, Sequence) and all(isinstance(each, Phase) for each in phases)):
+        yield 'phases must be a list such as [Phase("buy", [buy])]'
+    if moves and phases:
+        yield "give it moves= or phases=, but not both; a phase lists its own moves"
     for name, hook in hooks.items():
         arguments = ["state"] if name in ("start", "after_reveal") else ["state", "seat"]
-        is_function = inspect.isfunction(hook)
-        if hook and not (is_function and hook.__code__.co_argcount == len(arguments)):
+        if hook and not takes(hook, *arguments):
             yield f"{name} must be a function of ({', '.join(arguments)})"
-    if hooks["after_reveal"] and not any(move.together for move in moves):
-        yield "after_reveal needs a move with together=True"
-    allowed = GameArguments.__annotations__.keys() | hooks.keys()
+    allowed = GameArguments.__annotations__.keys() | hooks.keys() | {"moves", "phases"}
     for name in more.keys() - allowed:
         yield str(unknown("argument", name, sorted(allowed)))
+
+
+def _clashes(inventory: Inventory, numbering: Numbering, hooks: dict[str, Any]) -> Iterator[str]:
+    features = [
+        ("phases", numbering.phases, PHASE_NAMES),
+        ("questions", numbering.has_agenda, AGENDA_NAMES),
+        ("moves in steps", numbering.steps, STEP_NAMES),
+    ]
+    for feature, is_used, names in features:
+        for name in sorted(names & inventory.names) if is_used else ():
+            yield f"in a game with {feature} the kit has its own {name}; choose another name"
+    if hooks["after_reveal"] and not numbering.has_together:
+        yield "after_reveal needs a move with together=True"
 
 
 def _conflict(stocks: dict[str, Cards], own: Callable[[Any], Any] | None, rules: Any) -> Any:
@@ -75,9 +89,87 @@ def _totals(stocks: dict[str, Cards], rules: Any) -> dict[str, int]:
     }
 
 
-def _eliminates(*functions: Any) -> bool:
-    reached = (each for function in functions for each in identify(function, {}).functions)
-    return any({"eliminate", "eliminated"} & set(each.__code__.co_names) for each in reached)
+def _about_a_seat(own: Function, schema: str) -> Function:
+    def about_a_seat(state: Record, rules: Record, seat: int) -> Any:
+        return own(join(state.table, state, rules, schema), seat)
+
+    return about_a_seat
+
+
+def _zero(state: Record, rules: Record, seat: int) -> int:
+    return 0
+
+
+def _open_points(state: Record, rules: Record, seat: int) -> Any:
+    return state.table.standing[seat]
+
+
+def _all_points(kit: Kit, seat: int) -> int:
+    return kit.points_of(seat)
+
+
+def _last_ones_standing(standing: Function, tie_break: Function) -> Function:
+    def won(state: Record, rules: Record, seat: int) -> bool:
+        own = standing(state, rules, seat), tie_break(state, rules, seat)
+        for other in range(rules.players):
+            theirs = standing(state, rules, other), tie_break(state, rules, other)
+            if theirs > own and not state.table.eliminated[other]:
+                return False
+        return not state.table.eliminated[seat]
+
+    return won
+
+
+def _outcome(
+    inventory: Inventory, numbering: Numbering, schema: str, hooks: dict[str, Any], has_sides: bool
+) -> dict[str, Function]:
+    """The game's `standing` and `tie_break`, and its `won` if it needs one."""
+    functions = {"standing": _open_points if inventory.points else _zero, "tie_break": _zero}
+    if inventory.points and inventory.has_secrets:
+        functions["standing"] = _about_a_seat(_all_points, schema)
+    for name in ("standing", "tie_break", "won"):
+        if hooks[name]:
+            functions[name] = _about_a_seat(hooks[name], schema)
+    mentioned = {name for each in numbering.functions for name in each.__code__.co_names}
+    if not (hooks["won"] or has_sides) and mentioned & {"eliminate", "eliminated"}:
+        functions["won"] = _last_ones_standing(functions["standing"], functions["tie_break"])
+    if not (inventory.points or hooks["standing"] or "won" in functions):
+        raise InputError("say how it is won: declare Points(), or give standing= or won=")
+    return functions
+
+
+def _parts_of_game(
+    inventory: Inventory, numbering: Numbering, hooks: dict[str, Any], more: GameArguments
+) -> dict[str, Any]:
+    """The arguments of `Game` that follow from the kit."""
+    roles = more.get("roles") or ()
+    has_roles = bool(roles)
+    records = Records(inventory, numbering)
+    state = records.schema(is_live=True, has_roles=has_roles)
+    view = records.schema(is_live=False, has_roles=has_roles)
+    functions = {
+        "start": start_of(inventory, numbering, state.digest, hooks["start"]),
+        "legal_moves": legal_moves_of(inventory, numbering, view.digest),
+        "apply": apply_of(inventory, numbering, state.digest, hooks["after_reveal"]),
+    }
+    sample = sample_of(inventory, numbering, state.digest, functions, has_roles=has_roles)
+    has_sides = bool(more.get("cooperative")) or more.get("teams") is not None
+    picture = Picture(inventory, numbering, roles.labels if isinstance(roles, Axis) else roles)
+    narration = Narration(numbering, picture, functions, (state, view))
+    return {
+        **functions,
+        **_outcome(inventory, numbering, state.digest, hooks, has_sides),
+        "sample": sample,
+        "state": records.typed_state(),
+        "options": inventory.all_options(),
+        "kinds": narration.kinds,
+        "describe_move": narration.describe_move,
+        "narrate": narration.narrate,
+        "draw": picture.draw,
+        "audit": partial(audit, inventory) if inventory.piles else None,
+        "consequences": partial(_totals, inventory.stocks),
+        "conflict": partial(_conflict, inventory.stocks, more.get("conflict")),
+    }
 
 
 def assemble(
@@ -85,7 +177,8 @@ def assemble(
     *,
     name: str,
     players: int | Sequence[int],
-    moves: Sequence[Move[...]],
+    moves: Sequence[Move[...]] = (),
+    phases: Sequence[Phase] = (),
     start: Callable[[Any], None] | None = None,
     after_reveal: Callable[[Any], None] | None = None,
     standing: Callable[[Any, int], int] | None = None,
@@ -95,82 +188,42 @@ def assemble(
 ) -> Game:
     """Make a game of a `Kit` and its moves.
 
-    `start(state)` sets it up, once the cards lie in their first pile. `after_reveal(state)` runs
-    when the moves that were chosen together have been made. `standing(state, seat)` is the score if
-    the game ended now: by default the sum of the `Points`. `tie_break(state, seat)` and
-    `won(state, seat)` are as in `Game`, and so are the other arguments.
+    Args:
+        kit: Your subclass of `Kit`.
+        name: The name by which commands find the game.
+        players: The number of players, or all the numbers that can play.
+        moves: What a seat can do on its turn. The moves given to `state.ask` need not be listed.
+        phases: In place of `moves`: the phases of a turn, each with its own moves.
+        start: `start(state)` sets the game up, once the cards lie in their first pile.
+        after_reveal: `after_reveal(state)` runs when the moves chosen together have been made.
+        standing: `standing(state, seat)` is the score if the game ended now. By default that is
+            the sum of the `Points`.
+        tie_break: Among equal scores, the highest `tie_break(state, seat)` wins.
+        won: `won(state, seat)` says who has won, where the scores do not.
+        more: Further arguments of `Game`.
+
+    Returns:
+        A game, for any argument that takes one.
+
+    Example:
+        GAME = ms.assemble(Village, name="village", players=range(2, 5), moves=[work, build])
     """
     hooks: dict[str, Any] = {"start": start, "after_reveal": after_reveal, "standing": standing}
     hooks |= {"tie_break": tie_break, "won": won}
     counts = [players] if isinstance(players, int) else players
-    caller = sys._getframe(1)
-    file = f"<assembled in {caller.f_code.co_filename}, line {caller.f_lineno}>"
-    return _assembled(kit, name, counts, moves, hooks, more, file)
-
-
-def _assembled(
-    kit: type[Kit],
-    name: str,
-    counts: Sequence[int],
-    moves: Sequence[Move[...]],
-    hooks: dict[str, Any],
-    more: GameArguments,
-    file: str,
-    amend: Callable[[Game], Game] | None = None,
-) -> Game:
-    """`amend` may change the game's records, before the places in them are worked out."""
-    start, after_reveal = hooks["start"], hooks["after_reveal"]
-    standing, tie_break, won = hooks["standing"], hooks["tie_break"], hooks["won"]
     try:
-        for fault in _faults(moves, hooks, more):
+        for fault in _faults(moves, phases, hooks, more):
             raise InputError(fault)
         inventory = Inventory(kit)
-        script, teller = (
-            Script(inventory, moves, most_seats(counts), file),
-            Teller(inventory, moves),
-        )
-        if script.firsts[-1] > MOST_MOVES:
-            raise InputError(
-                f"its moves have {script.firsts[-1]:,} combinations of arguments, and the limit "
-                f"is {MOST_MOVES:,}; split a move into two steps"
-            )
-        functions = {
-            "start": script.start(start),
-            "legal_moves": script.legal_moves(),
-            "apply": script.apply(after_reveal),
-            "sample": script.sample(),
-            "standing": script.about_a_seat("standing", standing),
-            "tie_break": script.about_a_seat("tie_break", tie_break),
-        }
-        own = [each for each in (start, after_reveal, *(move.rule for move in moves)) if each]
-        has_sides = more.get("cooperative") or more.get("teams") is not None
-        if won or (not has_sides and _eliminates(*own)):
-            functions["won"] = script.about_a_seat("won", won)
-        elif not (inventory.points or standing):
-            raise InputError("say how it is won: declare Points(), or give standing= or won=")
-        words = -(-script.firsts[-1] // WORD_BITS) * script.has_together
-        state, options = inventory.typed_state(words, most_seats(counts)), inventory.all_options()
+        numbering = Numbering(moves, phases, start, after_reveal, most_seats(counts))
+        for fault in _clashes(inventory, numbering, hooks):
+            raise InputError(fault)
+        parts = _parts_of_game(inventory, numbering, hooks, more)
     except InputError as fault:
         raise InputError(f"game {name}: {fault}") from None
-    usual = {
+    usual: dict[str, Any] = {
         "title": str(name).replace("-", " ").replace("_", " ").title(),
-        "describe_move": teller.move,
-        "describe_secretly": teller.secretly,
-        "describe_effects": teller.effects,
-        "draw": teller.picture,
-        "audit": partial(audit, inventory) if inventory.piles else None,
-        "consequences": partial(_totals, inventory.stocks),
         "metrics": [Metric(n, each.help, total=n) for n, each in inventory.tallies.items()],
     }
-    functions["conflict"] = partial(_conflict, inventory.stocks, more.get("conflict"))
-    given: dict[str, Any] = {**usual, **more, **functions}
-    given["rebuild"] = partial(_assembled, kit, name, counts, moves, hooks, more, file)
-    game = Game(
-        name=name, players=counts, state=state, options=options, kinds=[*script.kinds()], **given
-    )
-    if amend is not None:
-        game = amend(game)
-    planner = Planner(inventory, game)
-    script.scope.update(STATE=planner.spelled(is_live=True), VIEW=planner.spelled(is_live=False))
-    teller.named, teller.roles = game.named_moves, game.role_names
-    return game
+    given: dict[str, Any] = {**usual, **more, **parts}
+    return Game(name=name, players=counts, **given)

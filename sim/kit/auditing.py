@@ -10,11 +10,16 @@ from meeplesim._src.sim.parts.records import Record
 
 
 def _pile_faults(inventory: Inventory, name: str, state: Any, players: int) -> Iterator[str]:
-    sizes, order = state["table"]["sizes"][name], state[inventory.home(name)]["orders"][name]
-    counts = state[inventory.home(name)][name]
-    is_there = np.arange(order.shape[-1]) < np.asarray(sizes)[..., None]
-    lying = ((order[..., None] == np.arange(counts.shape[-1])) & is_there[..., None]).sum(-2)
-    if (lying != counts).any():
+    home = state[inventory.home(name)]
+    sizes = np.asarray(state["table"]["sizes"][name])
+    counts = home[name]
+    is_miscounted = (counts.sum(-1) != sizes).any()
+    if inventory.piles[name].seen_by != "owner":
+        order = home["orders"][name]
+        is_there = np.arange(order.shape[-1]) < sizes[..., None]
+        lying = ((order[..., None] == np.arange(counts.shape[-1])) & is_there[..., None]).sum(-2)
+        is_miscounted = (lying != counts).any()
+    if is_miscounted:
         yield f"the cards that lie in {name} are not those that it counts"
     if inventory.piles[name].seen_by != "everyone":
         for seat in range(players):

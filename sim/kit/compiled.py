@@ -1,100 +1,179 @@
-"""The compiled forms of the primitives with which the kit reaches its memory."""
+"""The compiled forms of the kit's primitives, which say what each one does."""
 
 from functools import cache
 from typing import Any
 
-from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.extending import (
-    intrinsic,
-)
+from numba.core.errors import RequireLiteralValue
+from numba.extending import intrinsic
 
-from meeplesim._src.sim.compiler.intrinsics import WORD
-from meeplesim._src.sim.compiler.intrinsics import _of_words as of_words
-from meeplesim._src.sim.kit import piles, sampling
-from meeplesim._src.sim.kit.memory import AT_ONCE, HEADER, ROW
+from meeplesim._src.sim.compiler.intrinsics import BYTES, WORD, as_numbers
+from meeplesim._src.sim.compiler.ordinary.kinds import Labelled
+from meeplesim._src.sim.kit import agenda, piles, sampling
+from meeplesim._src.sim.kit.compiled_handles import WHOLE_TYPES, HandleType, handle_type
+from meeplesim._src.sim.kit.compiled_state import JoinedType, read_attribute
+from meeplesim._src.sim.kit.directory import SHARED_ARGUMENTS
 
-WHOLE_TYPES = (types.Integer, types.Boolean, types.IntEnumMember)
+numbers_in = as_numbers
 
 
-@intrinsic
-def numbers_at(typing: Any, address: Any, kind: Any) -> Any:
-    pointer = types.CPointer(kind.dtype)
+def _text(kind: Any) -> str:
+    if not isinstance(kind, types.StringLiteral):
+        raise RequireLiteralValue("the text must be a constant")
+    return str(kind.literal_value)
 
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return builder.inttoptr(arguments[0], context.get_value_type(pointer))
 
-    return pointer(types.int64, kind), generate
+def _last_argument(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    return values[-1]
+
+
+def _nothing(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    return context.get_dummy_value()
 
 
 @intrinsic
 def whole(typing: Any, number: Any) -> Any:
-    if not isinstance(number, WHOLE_TYPES):
-        return None
-    return types.int64(types.int64), lambda context, builder, signature, arguments: arguments[0]
+    return (types.int64(types.int64), _last_argument) if isinstance(number, WHOLE_TYPES) else None
 
 
 @intrinsic
-def matches(typing: Any, address: Any, mask: Any, wanted: Any) -> Any:
-    vector = ir.VectorType(WORD, AT_ONCE)
-
-    def build(builder: Any, address: Any, *numbers: Any) -> Any:
-        alone = (builder.insert_element(vector(None), each, WORD(0)) for each in numbers)
-        first = ir.VectorType(ir.IntType(32), AT_ONCE)(None)
-        mask, wanted = (builder.shuffle_vector(each, each, first) for each in alone)
-        found = builder.load(builder.inttoptr(address, vector.as_pointer()), align=1)
-        bits = builder.icmp_unsigned("==", builder.and_(found, mask), wanted)
-        return builder.ctpop(builder.zext(builder.bitcast(bits, ir.IntType(AT_ONCE)), WORD))
-
-    return of_words(3, build)
+def as_card(typing: Any, pile: Any, card: Any) -> Any:
+    return types.int64(pile, types.int64), _last_argument
 
 
-def _in_plan(builder: Any, plan: Any, entry: Any) -> Any:
-    numbers = builder.inttoptr(plan, ir.IntType(32).as_pointer())
-    number = builder.load(builder.gep(numbers, [entry]))
-    number.set_metadata("invariant.load", builder.module.add_metadata([]))
-    return builder.sext(number, WORD)
+card_number = as_card
 
 
 @intrinsic
-def header(typing: Any, plan: Any, entry: Any) -> Any:
-    return of_words(2, _in_plan)
+def follow(typing: Any, card: Any, to: Any) -> Any:
+    return types.void(card, to), _nothing
 
 
 @intrinsic
-def row(typing: Any, plan: Any, pile: Any, entry: Any) -> Any:
-    def build(builder: Any, plan: Any, pile: Any, entry: Any) -> Any:
-        start = builder.add(builder.mul(pile, WORD(ROW)), WORD(HEADER))
-        return _in_plan(builder, plan, builder.add(start, entry))
+def report(typing: Any, event: Any) -> Any:
+    return types.void(event), _nothing
 
-    return of_words(3, build)
+
+@intrinsic
+def card_or_hand(typing: Any, hand: Any, card: Any, size: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return cgutils.pack_array(builder, values[1:])
+
+    return types.UniTuple(types.int64, 2)(hand, types.int64, types.int64), generate
+
+
+@intrinsic
+def first_of(typing: Any, numbers: Any, length: Any) -> Any:
+    kind = types.Array(numbers.dtype, 1, "C")
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        array = context.make_array(kind)(context, builder)
+        size = numbers.dtype.bitwidth // 8
+        data, length = values
+        context.populate_array(
+            array, data=data, shape=[length], strides=[WORD(size)], itemsize=size, meminfo=None
+        )
+        return array._getvalue()
+
+    return kind(numbers, types.int64), generate
+
+
+@intrinsic
+def blank_like(typing: Any, record: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        memory = cgutils.alloca_once(builder, WORD, size=-(-record.size // 8))
+        cgutils.memset(builder, builder.bitcast(memory, BYTES), WORD(record.size), 0)
+        return builder.bitcast(memory, values[0].type)
+
+    return record(record), generate
+
+
+@intrinsic(prefer_literal=True)
+def join(typing: Any, table: Any, me: Any, rules: Any, digest: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return cgutils.make_anonymous_struct(builder, values[:3])
+
+    return JoinedType((table, me, rules), _text(digest))(table, me, rules, digest), generate
+
+
+@intrinsic(prefer_literal=True)
+def attribute(typing: Any, joined: Any, name: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return read_attribute(context, builder, joined, values[0], _text(name))
+
+    return joined.attribute(_text(name))(joined, name), generate
+
+
+@intrinsic(prefer_literal=True)
+def arguments_of(typing: Any, joined: Any, key: Any, numbers: Any) -> Any:
+    readings = joined.schema.readings[_text(key)]
+    kinds = [Labelled(r.labels) if r.labels in joined.mentioned else types.int64 for r in readings]
+    result = types.Tuple(kinds)
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        arguments = []
+        for reading in readings:
+            value = builder.extract_value(values[2], reading.number)
+            if reading.size:
+                value = builder.urem(builder.udiv(value, WORD(reading.step)), WORD(reading.size))
+            arguments.append(value)
+        return context.make_tuple(builder, result, arguments)
+
+    return result(joined, key, types.UniTuple(types.int64, len(numbers))), generate
+
+
+@intrinsic(prefer_literal=True)
+def unpacked(typing: Any, numbers: Any, names: Any) -> Any:
+    kinds = [types.int64 if name == "int" else handle_type(name) for name in _text(names).split()]
+    result = types.Tuple(kinds)
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        state, *given = cgutils.unpack_tuple(builder, values[0])
+        arguments = []
+        for kind, number in zip(kinds, given, strict=False):
+            if isinstance(kind, HandleType):
+                addresses = [builder.inttoptr(each, BYTES) for each in (state, state, number)]
+                number = cgutils.make_anonymous_struct(builder, addresses)
+            arguments.append(number)
+        return context.make_tuple(builder, result, arguments)
+
+    return result(numbers, names), generate
 
 
 @cache
 def _shared(function: Any) -> Any:
-    def typer(typing: Any, *numbers: Any) -> Any:
-        symbol, words = function.provide(), (types.int64,) * len(numbers)
+    words = (types.int64,) * SHARED_ARGUMENTS
 
-        def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-            convention, given = context.call_conv, cgutils.unpack_tuple(builder, arguments[0])
-            kind = convention.get_function_type(types.int64, words)
-            callee = cgutils.get_or_insert_function(builder.module, kind, symbol)
-            pairs = zip(given, numbers, strict=True)
-            values = [context.cast(builder, *pair, types.int64) for pair in pairs]
-            status, result = convention.call_function(builder, callee, types.int64, words, values)
+    def typer(typing: Any, *kinds: Any) -> Any:
+        symbol = function.provide()
+
+        def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+            given = cgutils.unpack_tuple(builder, values[0])
+            numbers = [builder.ptrtoint(builder.extract_value(given[0], 0), WORD)]
+            for kind, value in zip(kinds, given, strict=True):
+                if isinstance(kind, HandleType):
+                    numbers.append(builder.ptrtoint(builder.extract_value(value, 2), WORD))
+                else:
+                    numbers.append(context.cast(builder, value, kind, types.int64))
+            numbers += [WORD(0)] * (SHARED_ARGUMENTS - len(numbers))
+            convention = context.call_conv
+            declared = convention.get_function_type(types.int64, words)
+            callee = cgutils.get_or_insert_function(builder.module, declared, symbol)
+            status, result = convention.call_function(builder, callee, types.int64, words, numbers)
             with cgutils.if_unlikely(builder, status.is_error):
                 convention.return_status_propagate(builder, status)
             return result
 
-        return types.int64(types.StarArgTuple(numbers)), generate
+        return types.int64(types.StarArgTuple(kinds)), generate
 
     return intrinsic(typer)
 
 
 def __getattr__(name: str) -> Any:
     """The functions that are marked `shared`."""
-    for module in (piles, sampling):
-        if hasattr(found := getattr(module, name, None), "provide"):
+    for module in (agenda, piles, sampling):
+        found = getattr(module, name, None)
+        if hasattr(found, "provide"):
             return _shared(found)
     raise AttributeError(name)

@@ -1,155 +1,151 @@
-"""Teaches numba the handles: their types, their methods, and loops over them."""
+"""Teaches numba the handles: their parts, their methods, and loops over them."""
 
-import dataclasses
 import inspect
 import operator
 from collections.abc import Callable, Sequence
+from functools import cache
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils, imputils
-from numba.core.typing.templates import (
-    AbstractTemplate,
-    AttributeTemplate,
-    infer_getattr,
-    infer_global,
-)
+from numba.core.typing import templates
 from numba.extending import (
     lower_builtin,
-    lower_getattr,
-    make_attribute_wrapper,
+    lower_cast,
+    lower_getattr_generic,
+    lower_setattr_generic,
     models,
     register_model,
-    type_callable,
 )
+from numba.np.numpy_support import from_dtype
 
 from meeplesim._src.sim.compiler.intrinsics import BYTES, WORD
 from meeplesim._src.sim.compiler.link import twin_of
-from meeplesim._src.sim.compiler.ordinary.tables import refusal
-from meeplesim._src.sim.kit.compiled import WHOLE_TYPES
-from meeplesim._src.sim.kit.handles import HANDLES, PileGrid, PileInPlay, PileRow
-from meeplesim._src.sim.kit.seen import BY_DIMENSIONS, NOT_COUNTS, SeenGrid, SeenPile, SeenRow
+from meeplesim._src.sim.compiler.ordinary.kinds import Labelled, call_signature
+from meeplesim._src.sim.compiler.ordinary.operations import TEXT, bare, lowering
+from meeplesim._src.sim.compiler.ordinary.tables import Plan, refusal
+from meeplesim._src.sim.kit.directory import HANDLES, Part
+from meeplesim._src.sim.kit.handles import NOT_COUNTS, OwnHand, Readable, RecordedPile, Row
+from meeplesim._src.sim.kit.stocks import NO_CARD
 from meeplesim._src.sim.parts.chance import MOST_CARDS
 
-_MOVING_CARDS = (PileInPlay.draw, PileInPlay.move, PileInPlay.move_all)
-_ITEMS: dict[type, tuple[Any, str | None]] = {
-    PileInPlay: (None, None),
-    PileRow: (PileRow.__getitem__, "PileInPlay"),
-    PileGrid: (PileGrid._row, "PileRow"),
-    SeenPile: (SeenPile._card_at, None),
-    SeenRow: (SeenRow._pile, "SeenPile"),
-    SeenGrid: (SeenGrid._row, "SeenRow"),
-}
-"""For each class that a loop can go through: the method that gives an item, and its class."""
-_OPERATORS: dict[str, Any] = {
-    "__len__": len,
-    "__bool__": bool,
-    "_is_empty": operator.not_,
-    "__contains__": operator.contains,
-    "__getitem__": operator.getitem,
+WHOLE_TYPES = (types.Integer, types.Boolean, types.IntEnumMember)
+_ADDRESSES = [(name, types.CPointer(types.uint8)) for name in ("home", "table", "entry")]
+_GIVING_CARDS = ("draw", "top", "__getitem__")
+_MOVING_CARDS = ("draw", "move", "move_all")
+_OPERATORS: dict[Any, str] = {
+    len: "__len__",
+    bool: "__bool__",
+    operator.not_: "_is_empty",
+    operator.contains: "__contains__",
+    operator.getitem: "__getitem__",
 }
 
 
-def _as_declared(parameter: inspect.Parameter, given: Any) -> Any:
-    """One type for whatever is given, so that a method is compiled once."""
-    if parameter.annotation is bool:
-        return types.boolean
-    if parameter.annotation == "PileInPlay":
-        if given != HANDLE_TYPES["PileInPlay"]:
-            raise refusal(f"{parameter.name} must be one pile; a row of piles needs its [index]")
-        return given
-    if isinstance(given, types.BaseTuple) and len(given) == 2:
-        return (
-            types.UniTuple(_as_declared(parameter, given[0]), 2)
-            if (_as_declared(parameter, given[1]) == types.int64)
-            else given
-        )
-    if not isinstance(given, WHOLE_TYPES):
-        raise refusal(f"{parameter.name} must be a whole number, not {_in_words(given)}")
-    return types.int64
+class HandleType(types.Type):
+    """`labels` names the cards, if the code compares cards with their names."""
+
+    def __init__(self, class_name: str, labels: tuple[str, ...]) -> None:
+        self.class_name = class_name
+        self.labels = labels
+        super().__init__(class_name)
+
+    @property
+    def key(self) -> Any:
+        return self.class_name, self.labels
+
+    @property
+    def declared(self) -> Any:
+        return HANDLES[self.class_name]
+
+    @property
+    def card(self) -> Any:
+        return Labelled(self.labels) if self.labels else types.int64
+
+    @property
+    def why_not_counts(self) -> str | None:
+        return NOT_COUNTS if self.declared is RecordedPile else None
+
+    def method(self, name: str) -> Any:
+        return inspect.getattr_static(self.declared, name, None)
 
 
-def _in_words(kind: Any) -> str:
-    if isinstance(kind, types.StringLiteral | types.UnicodeType):
-        return 'a text; for a card, keep a constant such as ORCHID = Garden.cards["Orchid"]'
-    return "a fraction" if isinstance(kind, types.Float) else str(kind)
+class IterableHandleType(HandleType, types.IterableType):
+    @property
+    def iterator_type(self) -> "Cursor":
+        return Cursor(self)
 
 
-def _resolved(method: Any, kinds: Sequence[Any]) -> Any:
-    is_pair = isinstance(kinds[-1], types.BaseTuple) and len(kinds[-1]) == 2
-    if method is PileGrid.__getitem__:
-        return PileGrid._cell if isinstance(kinds[1], types.BaseTuple) else PileGrid._row
-    if method is SeenGrid.__getitem__ and is_pair:
-        return SeenGrid._cell
-    if method in (SeenPile.__getitem__, SeenRow.__getitem__, SeenGrid.__getitem__):
-        declared = kinds[0].declared
-        if declared is SeenPile or not isinstance(kinds[1], WHOLE_TYPES):
-            raise refusal(NOT_COUNTS)
-        return _ITEMS[declared][0]
-    return method
+def handle_type(class_name: str, labels: tuple[str, ...] = ()) -> HandleType:
+    is_iterable = issubclass(HANDLES[class_name], Readable | Row)
+    return (IterableHandleType if is_iterable else HandleType)(class_name, labels)
 
 
-def _signature(typing: Any, method: Any, arguments: Any, keywords: Any) -> Any:
-    declared = inspect.signature(method := _resolved(method, arguments))
-    try:
-        this, *_ = (given := declared.bind(*arguments, **keywords).arguments).values()
-    except TypeError as error:
-        raise refusal(f"{method.__name__}: {error}") from None
-    rest = list(declared.parameters.values())[1:]
-    kinds = [this, *(_as_declared(each, given.get(each.name, types.int64)) for each in rest)]
-    signature = types.Dispatcher(twin_of(method)).get_call_type(typing, kinds, {})
-    return signature.replace(pysig=declared)
+class IndexedType(types.Type):
+    """A part that still needs its index. Its value is the handle's."""
+
+    def __init__(self, handle: HandleType, part: str) -> None:
+        self.handle = handle
+        self.part = part
+        super().__init__(f"{handle}.{part}")
 
 
-def _call(context: Any, builder: Any, method: Any, kinds: Any, values: Any) -> Any:
-    if method in _MOVING_CARDS:
-        # Beside that work a call costs nothing, and each inlined copy would take long to compile.
-        builder.function.attributes.discard("alwaysinline")
-        builder.function.attributes.add("noinline")
-    function = types.Dispatcher(twin_of(_resolved(method, kinds)))
-    signature = function.get_call_type(context.typing_context, kinds, {})
-    return context.get_function(function, signature)(builder, values)
+class Cursor(types.SimpleIteratorType):
+    """Goes over a copy of a pile's cards, or over a row of piles."""
+
+    def __init__(self, over: HandleType) -> None:
+        self.over = over
+        self.is_over_cards = issubclass(over.declared, Readable)
+        item = over.card
+        if not self.is_over_cards:
+            item = handle_type(over.declared.parts["_items"].target, over.labels)
+        super().__init__(f"loop over {over}", item)
+
+    @property
+    def key(self) -> Any:
+        return self.over
 
 
-def _give_method(kind: type, name: str, method: Any) -> None:
-    """numba's `overload_method` would compile it again for each way in which it is called."""
-    is_property, method = isinstance(method, property), getattr(method, "fget", method)
+class CardOrHand(Labelled):
+    """What `view.hand[index]` gives: a card, whose `len` is that of the hand of seat `index`."""
 
-    class Call(AbstractTemplate):
-        key = _OPERATORS.get(name, (kind, name))
-
-        def generic(self, arguments: Any, keywords: Any) -> Any:
-            if name not in _OPERATORS:
-                this = (self.this, *arguments)
-                return _signature(self.context, method, this, keywords).as_method()
-            is_ours = arguments and isinstance(arguments[0], kind)
-            return _signature(self.context, method, arguments, keywords) if is_ours else None
-
-    def resolve(template: Any, this: Any) -> Any:
-        if is_property:
-            return _signature(template.context, method, (this,), {}).return_type
-        return types.BoundFunction(Call, this)
-
-    if name in _OPERATORS:
-        infer_global(Call.key)(Call)
-    else:
-        infer_getattr(type(name, (AttributeTemplate,), {"key": kind, f"resolve_{name}": resolve}))
-    if is_property:
-        lower_getattr(kind, name)(
-            lambda c, builder, of, this: _call(c, builder, method, [of], [this])
-        )
-    else:
-        lower_builtin(Call.key, kind, types.VarArg(types.Any))(
-            lambda c, builder, signature, values: _call(c, builder, method, signature.args, values)
-        )
+    why_no_truth = "to ask whether a seat holds any cards, write len(view.hand[seat]) > 0"
 
 
-def give_methods(kind: type, declared: type) -> None:
-    for name, method in vars(declared).items():
-        is_method = inspect.isfunction(method) or isinstance(method, property)
-        if is_method and (name in _OPERATORS or not name.startswith("__")):
-            _give_method(kind, name, method)
+class Method(types.Callable):
+    """A method with its object, whose value it has. `planner` gets the types of a call."""
+
+    def __init__(self, this: Any, name: str, planner: Callable[..., Plan]) -> None:
+        self.this = this
+        self.method_name = name
+        self._planner = planner
+        self._calls: dict[Any, Any] = {}
+        super().__init__(f"{this}.{name}")
+
+    @property
+    def key(self) -> Any:
+        return self.this, self.method_name
+
+    def get_call_type(self, context: Any, unnamed: Any, named: Any) -> Any:
+        named = dict(named)
+        given = [
+            k if isinstance(k, TEXT) else types.unliteral(k) for k in (*unnamed, *named.values())
+        ]
+        plan = self._planner(context, self.method_name, (self.this, *given), tuple(named))
+        signature = call_signature(plan.kind, given, tuple(named))
+        self._calls[signature.as_function().args] = _lowering(plan)
+        return signature
+
+    def get_impl_key(self, signature: Any) -> Any:
+        return self._calls[signature.args]
+
+    def get_call_signatures(self) -> tuple[list[Any], bool]:
+        return [], True
+
+
+_lowering = cache(lowering)
 
 
 def lay_out_as_struct(kind: type, members: Callable[[Any], list[tuple[str, Any]]]) -> None:
@@ -159,14 +155,10 @@ def lay_out_as_struct(kind: type, members: Callable[[Any], list[tuple[str, Any]]
             super().__init__(manager, instance, members(instance))
 
 
-class Cursor(types.SimpleIteratorType):
-    """Goes over a copy of a pile's cards, or over a row of piles."""
-
-    def __init__(self, over: Any, item: Any) -> None:
-        self.over = over
-        super().__init__(f"loop over {over}", item)
-
-
+for _kind in (HandleType, IterableHandleType, IndexedType):
+    lay_out_as_struct(_kind, lambda kind: _ADDRESSES)
+lay_out_as_struct(Method, lambda method: getattr(method.this, "members", _ADDRESSES))
+lay_out_as_struct(CardOrHand, lambda kind: [("card", types.int64), ("size", types.int64)])
 lay_out_as_struct(
     Cursor,
     lambda cursor: [
@@ -178,106 +170,280 @@ lay_out_as_struct(
 )
 
 
-class HandleType(types.Type):
-    declared: Any
-
-    def __init__(self) -> None:
-        super().__init__(self.declared.__name__)
+def _fail_if(context: Any, builder: Any, condition: Any, message: str) -> None:
+    with cgutils.if_unlikely(builder, condition):
+        context.call_conv.return_user_exc(builder, IndexError, (message,))
 
 
-class IterableHandleType(HandleType, types.IterableType):
-    @property
-    def iterator_type(self) -> Cursor:
-        return Cursor(self, HANDLE_TYPES.get(_ITEMS[self.declared][1] or "", types.int64))
+# Parts
+
+
+def _type_of(part: Part) -> Any:
+    if part.target:
+        return handle_type(part.target)
+    return types.CPointer(from_dtype(np.dtype(part.dtype))) if part.is_array else types.int64
+
+
+def _in_entry(builder: Any, handle: Any, slot: int) -> Any:
+    entry = builder.bitcast(builder.extract_value(handle, 2), ir.IntType(32).as_pointer())
+    number = builder.load(builder.gep(entry, [WORD(slot)]))
+    number.set_metadata("invariant.load", builder.module.add_metadata([]))
+    return builder.sext(number, WORD)
+
+
+def _address(builder: Any, handle: Any, part: Part, index: Any) -> Any:
+    origin = 2 if part.dtype is None else 1 if part.is_on_table else 0
+    offset = _in_entry(builder, handle, part.slot)
+    if index is not None:
+        offset = builder.add(offset, builder.mul(index, _in_entry(builder, handle, part.slot + 1)))
+    address = builder.gep(builder.extract_value(handle, origin), [offset])
+    if part.target:
+        return address
+    bits = 8 * np.dtype(part.dtype or np.int32).itemsize
+    return builder.bitcast(address, ir.IntType(bits).as_pointer())
+
+
+def _read_part(builder: Any, handle: Any, part: Part, index: Any = None) -> Any:
+    if part.dtype is None and not part.target and index is None:
+        return _in_entry(builder, handle, part.slot)
+    address = _address(builder, handle, part, index)
+    if part.target:
+        return builder.insert_value(handle, address, 2)
+    if part.is_array:
+        return address
+    widen = builder.zext if part.dtype is np.uint8 else builder.sext
+    return widen(builder.load(address), WORD)
+
+
+@templates.infer_getattr
+class _HandleAttributes(templates.AttributeTemplate):
+    key = HandleType
+
+    def generic_resolve(self, handle: HandleType, name: str) -> Any:
+        member = handle.method(name)
+        if isinstance(member, Part):
+            return IndexedType(handle, name) if member.is_indexed else _type_of(member)
+        if isinstance(member, property):
+            return plan_method(self.context, name, (handle,), ()).kind
+        if inspect.isfunction(member):
+            return Method(handle, name, plan_method)
+        if issubclass(handle.declared, Row) and handle.class_name.startswith("Pile"):
+            raise refusal(f"a row of piles has no {name}; pick one pile with [index]")
+        raise refusal(handle.method("why_not") or f"a pile or a die has no {name}")
+
+
+@lower_getattr_generic(HandleType)
+def _get(context: Any, builder: Any, handle: HandleType, value: Any, name: str) -> Any:
+    member = handle.method(name)
+    if isinstance(member, property):
+        plan = plan_method(context.typing_context, name, (handle,), ())
+        return plan.generate(context, builder, [value])
+    is_a_number = isinstance(member, Part) and not member.is_indexed
+    return _read_part(builder, value, member) if is_a_number else value
+
+
+@lower_setattr_generic(HandleType)
+def _set(context: Any, builder: Any, signature: Any, values: Any, name: str) -> None:
+    handle, given = signature.args
+    address = _address(builder, values[0], handle.method(name), None)
+    stored = from_dtype(np.dtype(handle.method(name).dtype))
+    builder.store(context.cast(builder, values[1], given, stored), address)
+
+
+# Methods
+
+
+def _in_words(kind: Any) -> str:
+    if isinstance(kind, types.SliceType):
+        return "a slice; for some of a pile's cards, write list(pile)[:2]"
+    if isinstance(kind, TEXT):
+        return "a text"
+    return "a fraction" if isinstance(kind, types.Float) else str(kind)
+
+
+def as_whole(name: str, given: Any) -> Any:
+    if not isinstance(bare(given), WHOLE_TYPES):
+        raise refusal(f"{name} must be a whole number, not {_in_words(given)}")
+    return types.int64
+
+
+def _as_declared(parameter: inspect.Parameter, given: Any, this: Any) -> Any:
+    """One type for whatever is given, so that a method is compiled once."""
+    if parameter.annotation is bool:
+        return types.boolean
+    if parameter.annotation == "PileInPlay":
+        if getattr(given, "class_name", "") != "PileInPlay":
+            raise refusal(f"{parameter.name} must be one pile; a row of piles needs its [index]")
+        return handle_type("PileInPlay")
+    if parameter.name == "card" and isinstance(given, TEXT):
+        if not this.labels:
+            raise refusal(f"no card is called {getattr(given, 'literal_value', 'that')!r}")
+        return types.int64
+    if isinstance(given, types.BaseTuple) and parameter.annotation == tuple[int, int]:
+        return types.UniTuple(as_whole("an index", given[0]) and as_whole("an index", given[1]), 2)
+    return as_whole(parameter.name, given)
+
+
+def _function_of(this: Any, name: str, given: Sequence[Any]) -> Any:
+    if name == "__getitem__":
+        is_pair = isinstance(given[0], types.BaseTuple) and len(given[0]) == 2
+        is_whole = isinstance(given[0], WHOLE_TYPES)
+        if this.class_name.startswith("Recorded") and not (is_whole or this.method("_cell")):
+            raise refusal(NOT_COUNTS)
+        if this.declared is RecordedPile:
+            raise refusal(NOT_COUNTS)
+        if is_pair and this.method("_cell"):
+            if this.class_name.startswith("Recorded") and types.slice2_type in given[0]:
+                raise refusal(NOT_COUNTS)
+            return this.method("_cell")
+        return this.method("_item") or this.method(name)
+    member = this.method(name)
+    return member.fget if isinstance(member, property) else member
+
+
+def call_twin(context: Any, builder: Any, function: Any, kinds: Any, values: Any) -> Any:
+    twin = types.Dispatcher(twin_of(function))
+    signature = twin.get_call_type(context.typing_context, tuple(kinds), {})
+    return context.get_function(twin, signature)(builder, values)
+
+
+@cache
+def plan_method(typing: Any, name: str, given: tuple[Any, ...], names: tuple[str, ...]) -> Plan:
+    """A call of a plain method. `given` has the types of its object and its arguments."""
+    this = given[0]
+    function = _function_of(this, name, given[1:])
+    unnamed = len(given) - len(names)
+    declared = inspect.signature(function)
+    try:
+        bound = declared.bind(*range(unnamed), **{n: p for p, n in enumerate(names, unnamed)})
+    except TypeError as error:
+        raise refusal(f"{name}: {error}") from None
+    _, *parameters = declared.parameters.values()
+    places = [bound.arguments.get(each.name) for each in parameters]
+    kinds = [handle_type(this.class_name) if isinstance(this, HandleType) else this]
+    for parameter, place in zip(parameters, places, strict=True):
+        kinds.append(_as_declared(parameter, types.int64 if place is None else given[place], this))
+    result = types.Dispatcher(twin_of(function)).get_call_type(typing, tuple(kinds), {}).return_type
+    if isinstance(result, HandleType):
+        result = handle_type(result.class_name, this.labels)
+    elif name == "__getitem__" and this.declared is OwnHand:
+        result = CardOrHand(this.labels)
+    elif name in _GIVING_CARDS and issubclass(this.declared, Readable):
+        result = this.card
+
+    def generate(context: Any, builder: Any, values: Sequence[Any]) -> Any:
+        arguments = [values[0]]
+        for parameter, place, kind in zip(parameters, places, kinds[1:], strict=True):
+            if place is None:
+                arguments.append(context.get_constant(kind, parameter.default))
+            elif isinstance(kind, HandleType):
+                arguments.append(values[place])
+            else:
+                wanted = this.card if isinstance(given[place], TEXT) else kind
+                arguments.append(context.cast(builder, values[place], given[place], wanted))
+        if name in _MOVING_CARDS:
+            # Beside that work a call costs little, and each inlined copy takes long to compile.
+            builder.function.attributes.discard("alwaysinline")
+            builder.function.attributes.add("noinline")
+        found = call_twin(context, builder, function, kinds, arguments)
+        if isinstance(result, CardOrHand):
+            return cgutils.make_anonymous_struct(builder, cgutils.unpack_tuple(builder, found))
+        return found
+
+    return Plan(result, generate)
+
+
+def _plan_operator(typing: Any, operation: Any, given: tuple[Any, ...]) -> Plan | None:
+    this = given[0]
+    if isinstance(this, HandleType) and this.method(_OPERATORS[operation]):
+        return plan_method(typing, _OPERATORS[operation], given, ())
+    if isinstance(this, IndexedType) and operation is operator.getitem:
+        part = this.handle.method(this.part)
+
+        def read(context: Any, builder: Any, values: Sequence[Any]) -> Any:
+            index = context.cast(builder, values[1], given[1], types.int64)
+            return _read_part(builder, values[0], part, index)
+
+        return Plan(_type_of(part), read)
+    if isinstance(this, CardOrHand) and operation is len:
+        return Plan(types.int64, _size_of_hand)
+    return None
+
+
+def _teach(operation: Any) -> None:
+    keys: dict[Any, Any] = {}
+
+    class Template(templates.AbstractTemplate):
+        key = operation
+        prefer_literal = True
+
+        def generic(self, given: Any, keywords: Any) -> Any:
+            if not (given and isinstance(given[0], HandleType | IndexedType | CardOrHand)):
+                return None
+            given = tuple(k if isinstance(k, TEXT) else types.unliteral(k) for k in given)
+            if (plan := _plan_operator(self.context, operation, given)) is None:
+                return None
+            if given not in keys:
+                keys[given] = lowering(plan)
+            return plan.kind(*given)
+
+        def get_impl_key(self, signature: Any) -> Any:
+            return keys[signature.args]
+
+    templates.infer_global(operation, types.Function(Template))
+
+
+for _operation in _OPERATORS:
+    _teach(_operation)
+
+
+def _size_of_hand(context: Any, builder: Any, values: Sequence[Any]) -> Any:
+    size = builder.extract_value(values[0], 1)
+    _fail_if(context, builder, builder.icmp_signed("<", size, WORD(0)), "there is no such seat")
+    return size
+
+
+@lower_cast(CardOrHand, types.Integer)
+@lower_cast(CardOrHand, types.Float)
+@lower_cast(CardOrHand, types.Boolean)
+def _as_a_card(context: Any, builder: Any, both: Any, kind: Any, value: Any) -> Any:
+    card = builder.extract_value(value, 0)
+    is_missing = builder.icmp_signed("==", card, WORD(NO_CARD))
+    _fail_if(context, builder, is_missing, "the pile has no card at that place")
+    return context.cast(builder, card, types.int64, kind)
+
+
+# Loops
 
 
 @lower_builtin("getiter", IterableHandleType)
-def _begin_loop(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    cursor, declared = (
-        context.make_helper(builder, signature.return_type),
-        signature.args[0].declared,
-    )
-    cursor.over, cursor.place = arguments[0], cgutils.alloca_once_value(builder, WORD(0))
-    if declared is PileInPlay:
-        span = _call(context, builder, PileInPlay._span, signature.args, arguments)
-        address, cursor.end = cgutils.unpack_tuple(builder, span)
-        cards = builder.inttoptr(address, BYTES)
-        copy = cgutils.alloca_once(builder, ir.IntType(8), size=MOST_CARDS)
-        pile = context.make_helper(builder, signature.args[0], arguments[0])
-        may_change = cgutils.is_true(builder, pile.is_live)
-        with builder.if_then(may_change):
-            cgutils.raw_memcpy(builder, copy, cards, cursor.end, 1)
-        cursor.cards = builder.select(may_change, copy, cards)
+def _begin_loop(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    over = signature.args[0]
+    unlabelled = handle_type(over.class_name)
+    cursor = context.make_helper(builder, signature.return_type)
+    cursor.over = values[0]
+    cursor.place = cgutils.alloca_once_value(builder, WORD(0))
+    if signature.return_type.is_over_cards:
+        cards = cgutils.alloca_once(builder, BYTES.pointee, size=MOST_CARDS)
+        kinds = [unlabelled, types.CPointer(types.uint8)]
+        cursor.end = call_twin(context, builder, Readable._list_into, kinds, [values[0], cards])
+        cursor.cards = cards
     else:
-        cursor.end = _call(context, builder, declared.__len__, signature.args, arguments)
+        cursor.end = call_twin(context, builder, Row.__len__, [unlabelled], values)
     return cursor._getvalue()
 
 
 @lower_builtin("iternext", Cursor)
 @imputils.iternext_impl(imputils.RefType.UNTRACKED)
-def _next_in_loop(context: Any, builder: Any, signature: Any, arguments: Any, result: Any) -> None:
-    over = signature.args[0].over
-    cursor = context.make_helper(builder, signature.args[0], arguments[0])
+def _next_in_loop(context: Any, builder: Any, signature: Any, values: Any, result: Any) -> None:
+    kind = signature.args[0]
+    cursor = context.make_helper(builder, kind, values[0])
     place = builder.load(cursor.place)
     is_valid = builder.icmp_signed("<", place, cursor.end)
     result.set_valid(is_valid)
     with builder.if_then(is_valid):
-        if over.declared is PileInPlay:
+        if kind.is_over_cards:
             result.yield_(builder.zext(builder.load(builder.gep(cursor.cards, [place])), WORD))
         else:
-            item = _ITEMS[over.declared][0]
-            result.yield_(_call(context, builder, item, (over, types.int64), (cursor.over, place)))
+            result.yield_(_read_part(builder, cursor.over, kind.over.method("_items"), place))
         builder.store(builder.add(place, WORD(1)), cursor.place)
-
-
-def seen_members(declared: type) -> dict[str, Any]:
-    dimensions = next(count for count, each in BY_DIMENSIONS.items() if each is declared)
-    kinds = {"_counts": types.int16, "_order": types.uint8}
-    return {name: types.Array(kind, dimensions, "C", readonly=True) for name, kind in kinds.items()}
-
-
-def _give_constructor(kind: type, declared: type, members: dict[str, Any]) -> None:
-    # numba reads the typer's signature, so it cannot be written with a star.
-    def typer(*numbers: Any) -> Any:
-        return kind()
-
-    by_place = inspect.Parameter.POSITIONAL_OR_KEYWORD
-    parameters = [inspect.Parameter(name, by_place) for name in members]
-    typer.__dict__["__signature__"] = inspect.Signature(parameters)
-    type_callable(declared)(lambda context: typer)
-
-    @lower_builtin(declared, *members.values())
-    def construct(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return cgutils.make_anonymous_struct(builder, values)
-
-
-def _refuse_array_methods(kind: type) -> None:
-    @infer_getattr
-    class ArrayMethods(AttributeTemplate):
-        key = kind
-
-        def generic_resolve(self, pile: Any, name: str) -> None:
-            if not hasattr(pile.declared, name) and name not in seen_members(pile.declared):
-                raise refusal(NOT_COUNTS)
-
-
-def _handle_type(declared: Any) -> Any:
-    base = IterableHandleType if hasattr(declared, "__len__") else HandleType
-    kind = type(f"{declared.__name__}Type", (base,), {"declared": declared})
-    members = {field.name: types.int64 for field in dataclasses.fields(declared)}
-    if declared in BY_DIMENSIONS.values():
-        members = seen_members(declared)
-        _refuse_array_methods(kind)
-    if declared is SeenPile:
-        kind.why_not_counts = NOT_COUNTS  # type: ignore[attr-defined]
-        _give_method(kind, "__getitem__", SeenPile.__getitem__)
-    lay_out_as_struct(kind, lambda instance: [(name[1:], each) for name, each in members.items()])
-    for name in members:
-        make_attribute_wrapper(kind, name[1:], name)
-    give_methods(kind, declared)
-    if declared in (PileInPlay, PileRow, SeenPile, SeenRow):
-        _give_constructor(kind, declared, members)
-    return kind()
-
-
-HANDLE_TYPES = {each.__name__: _handle_type(each) for each in (*HANDLES, *BY_DIMENSIONS.values())}

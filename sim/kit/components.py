@@ -1,17 +1,19 @@
-"""What a kit is declared with: piles, dice, points and tallies, in a subclass of `Kit`."""
+"""What a kit is declared with: piles, dice, points, secrets and tallies, in a subclass of `Kit`."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import KW_ONLY, dataclass, field, replace
 from numbers import Integral
 from typing import TYPE_CHECKING, Any, Generic, Literal, Self, TypeAlias, get_args, overload
 
+import numpy as np
 from typing_extensions import TypeVar
 
 from meeplesim._src.sim.basics.errors import InputError, unknown
 from meeplesim._src.sim.define.cards import Cards
+from meeplesim._src.sim.kit.agenda import Agenda
 from meeplesim._src.sim.kit.handles import DieInPlay, PileGrid, PileInPlay, PileRow, ScoreSheet
 from meeplesim._src.sim.parts.axes import SEAT, Axis
-from meeplesim._src.sim.parts.fields import Row
+from meeplesim._src.sim.parts.fields import Count, Row
 
 SeenBy = Literal["everyone", "owner", "nobody"]
 Seen: TypeAlias = Any
@@ -26,7 +28,17 @@ class Kit:
     """
 
     seat: int
-    """Whose move it is."""
+    """Whose move it is. Setting it begins that seat's turn, with the first phase."""
+    active: int
+    """Whose turn it is. That is another seat than `seat` while a rival answers a question."""
+    phase: Any
+    """In a game with phases: the current one, which equals its name. Setting it begins it."""
+    answers: int
+    """How many answers the latest question has had."""
+    answers_left: int
+    """How many more answers the current question takes."""
+    about: int
+    """The number that came with the current question."""
     players: int
     round: int
     """The rounds that are finished. Count them only if the game has an option `rounds`."""
@@ -44,7 +56,9 @@ class Kit:
     """In a game with `teams`."""
     tally: Any
     """Each seat's `Tally` counters, as `tally[seat].NAME`."""
+    _active: int
     _scores: ScoreSheet
+    _agenda: Agenda
 
     def next_seat(self, seat: int) -> int:
         """The first one after `seat` that is not out; `seat` itself if there is no other."""
@@ -57,7 +71,12 @@ class Kit:
     def end_turn(self) -> None:
         """Count the turn, and give the next one to the next seat that is not out."""
         self.turns += 1
-        self.seat = self.next_seat(self.seat)
+        self.seat = self.next_seat(self._active)
+
+    def rivals(self, seat: int) -> list[int]:
+        """The other seats that are not out, in the order of their turns."""
+        others = [(seat + step) % self.players for step in range(1, self.players)]
+        return [other for other in others if not self.out[other]]
 
     def seats_in(self) -> int:
         """How many seats are not out."""
@@ -73,6 +92,43 @@ class Kit:
     def points_of(self, seat: int) -> int:
         """The sum of the seat's `Points`."""
         return self._scores.total(seat)
+
+    def ask(
+        self, seat: int, *moves: Callable[..., None], times: int = 1, up_to: int = 0, about: int = 0
+    ) -> None:
+        """Have a seat make one of these moves, once the current rule has returned.
+
+        Args:
+            seat: Who answers. A seat that is out is skipped.
+            moves: The moves among which it chooses. If none is legal, its only move is `done`.
+            times: How many answers it must give. With 0 or fewer it is not asked.
+            up_to: In place of `times`: how many answers it may give, before it says `done`.
+            about: A number that the moves can read as `state.about`. Everyone sees it.
+
+        Example:
+            for rival in state.rivals(seat):
+                state.ask(rival, discard, times=len(state.hand[rival]) - 3)
+        """
+        raise NotImplementedError
+
+    def then(self, function: Callable[..., None], *numbers: int) -> None:
+        """Call `function(state, *numbers)` once the questions asked so far are answered.
+
+        It takes up to three whole numbers, which everyone sees.
+
+        Example:
+            state.ask(target, block, up_to=1)
+            state.then(strike, target)
+        """
+        raise NotImplementedError
+
+    def say(self, words: str, to: int | None = None) -> None:
+        """Add a sentence to the replay of this move, for one seat or by default for all.
+
+        Example:
+            state.say(f"seat {winner + 1} wins the round with {card}")
+        """
+        raise NotImplementedError
 
 
 @dataclass(frozen=True, eq=False)
@@ -135,17 +191,32 @@ class Die:
 
 
 @dataclass(frozen=True)
+class Secret(Count):
+    """A whole number that only its owner sees, such as hidden money: `Secret(0, 20).per(SEAT)`.
+
+    The rules use it like a `Count`. A strategy reads its own as `view.me.NAME`.
+    """
+
+    _: KW_ONLY
+    stored_as: Any = np.int32
+
+
+@dataclass(frozen=True)
 class Points:
     """A source of points: `state.NAME[seat] += 3`. A seat's score is the sum of all sources.
 
-    `Points(cards)` makes each card a source of its own: `state.NAME[seat, card] += 3`.
+    `Points(cards)` makes each card a source of its own: `state.NAME[seat, card] += 3`. With
+    `seen_by="owner"` the other seats do not see these points until the game is over.
     """
 
     cards: Cards | None = None
+    seen_by: Literal["everyone", "owner"] = "everyone"
 
     def __post_init__(self) -> None:
         if not isinstance(self.cards, Cards | None):
             raise InputError(f"Points takes nothing, or Cards to credit, not {self.cards!r}")
+        if self.seen_by not in ("everyone", "owner"):
+            raise unknown("value of seen_by", str(self.seen_by), ["everyone", "owner"])
 
     if TYPE_CHECKING:
 

@@ -1,52 +1,26 @@
-"""Sorts what a `Kit` declares, and turns it into the typed state that every game has."""
+"""Sorts what a `Kit` declares, and finds the faults in it."""
 
 import inspect
-from collections.abc import Iterator, Mapping
-from dataclasses import replace
+from collections.abc import Iterator
 from typing import Any
-
-import numpy as np
 
 from meeplesim._src.sim.basics.errors import InputError
 from meeplesim._src.sim.define.cards import Cards
 from meeplesim._src.sim.define.options import Option
-from meeplesim._src.sim.kit import swaps
-from meeplesim._src.sim.kit.components import Die, Kit, Pile, Points, Tally
-from meeplesim._src.sim.kit.handles import ROLLS_KEPT
-from meeplesim._src.sim.kit.memory import AT_ONCE, MOST_CONCEALED
-from meeplesim._src.sim.kit.seen import COUNTS
+from meeplesim._src.sim.kit.components import Die, Kit, Pile, Points, Secret, Tally
+from meeplesim._src.sim.kit.locating import HOMES
 from meeplesim._src.sim.parts.axes import SEAT, Axis
-from meeplesim._src.sim.parts.fields import (
-    Count,
-    Field,
-    Group,
-    Known,
-    ListOf,
-    OneOf,
-    SetOf,
-    YesNo,
-    attributes_of,
-)
-from meeplesim._src.sim.parts.state import State, Table
+from meeplesim._src.sim.parts.fields import Field, OneOf, SetOf, attributes_of
 
 Fields = dict[str, Field[Any]]
-HOMES = {"everyone": "table", "owner": "private", "nobody": "hidden"}
 _KINDS = (Field, Option, Cards, Pile, Die, Points, Tally)
-_TAKEN = {*vars(Kit), *Kit.__annotations__, "standing", "kit"}
-_TAKEN |= {"sizes", "tops", "orders", "known", "known_tops"}
+PHASE_NAMES = {"phase"}
+AGENDA_NAMES = {"ask", "then", "active", "asked", "answers", "answers_left", "about"}
+STEP_NAMES = {"chosen"}
+"""The kit needs each of these sets of names only in a game that uses that feature."""
+_TAKEN = {*vars(Kit), *Kit.__annotations__} - PHASE_NAMES - AGENDA_NAMES - {"say", "rivals"}
+_TAKEN |= {"standing", "kit", "sizes", "tops", "orders", "known", "known_tops"}
 _TAKEN |= {"has_chosen", "own_choice", "legal_now", "own_rng", "acting"}
-
-
-def _class(name: str, fields: Mapping[str, Any], *bases: type) -> Any:
-    return type(name, bases, dict(fields))
-
-
-def _groups(**groups: Fields) -> Fields:
-    return {
-        name: Group(_class(name, fields), bookkeeping=name in ("kit", "orders"), is_trusted=True)
-        for name, fields in groups.items()
-        if fields
-    }
 
 
 def _faults(declared: type[Kit]) -> Iterator[str]:
@@ -54,7 +28,7 @@ def _faults(declared: type[Kit]) -> Iterator[str]:
         for name, value in vars(base).items():
             if name.startswith("_") and isinstance(value, _KINDS):
                 yield f"{name} cannot begin with _"
-            elif name.startswith("_") or isinstance(value, Axis) > isinstance(value, Cards):
+            elif name.startswith("_") or (isinstance(value, Axis) and not isinstance(value, Cards)):
                 continue
             elif name in _TAKEN:
                 yield f"the kit has its own {name}; choose another name"
@@ -73,14 +47,18 @@ class Inventory:
     def __init__(self, declared: type[Kit]) -> None:
         if not (isinstance(declared, type) and issubclass(declared, Kit)):
             raise InputError(f"it is assembled from a subclass of Kit, not from {declared!r}")
-        self.fields: Fields = attributes_of(declared, Field)
+        self.names = {name for kind in _KINDS for name in attributes_of(declared, kind)}
+        self.secrets: dict[str, Secret] = attributes_of(declared, Secret)
+        fields = attributes_of(declared, Field)
+        self.fields: Fields = {name: f for name, f in fields.items() if name not in self.secrets}
+        """Those that everyone sees."""
         self.options: dict[str, Option] = attributes_of(declared, Option)
         self.cards: dict[str, Cards] = attributes_of(declared, Cards)
         self.piles: dict[str, Pile[Any]] = attributes_of(declared, Pile)
         self.dice: dict[str, Die] = attributes_of(declared, Die)
         self.points: dict[str, Points] = attributes_of(declared, Points)
         self.tallies: dict[str, Tally] = attributes_of(declared, Tally)
-        for fault in (*_faults(declared), *self._pile_faults()):
+        for fault in (*_faults(declared), *self._pile_faults(), *self._secret_faults()):
             raise InputError(fault)
 
     def _pile_faults(self) -> Iterator[str]:
@@ -97,6 +75,15 @@ class Inventory:
             first = next(iter(self.piles_of(cards)), "")
             if first and self.piles[first].axes:
                 yield f"the cards start in the first pile, so declare a single one before {first}"
+
+    def _secret_faults(self) -> Iterator[str]:
+        for name, secret in self.secrets.items():
+            if secret.axes[:1] != (SEAT,) or len(secret.axes) > 2:
+                yield f"{name} is seen by its owner, so it needs .per(SEAT) or .per(SEAT, axis)"
+
+    @property
+    def has_secrets(self) -> bool:
+        return bool(self.secrets) or any(each.seen_by == "owner" for each in self.points.values())
 
     def name_of(self, pile: Pile[Any]) -> str:
         for name, each in self.piles.items():
@@ -118,7 +105,7 @@ class Inventory:
 
     def all_options(self) -> dict[str, Option]:
         options = dict(self.options)
-        axes = [axis for each in self.fields.values() for axis in each.axes]
+        axes = [axis for each in (self.fields | self.secrets).values() for axis in each.axes]
         axes += [axis for each in self.piles.values() for axis in each.axes]
         axes += [each.axis for each in self.fields.values() if isinstance(each, OneOf | SetOf)]
         for holder, cards in self.cards.items():
@@ -143,69 +130,3 @@ class Inventory:
             label if is_clear or not self.points[at[0]].cards else f"{at[0]} {label}": at
             for label, at in entries
         }
-
-    def _table_fields(self) -> Fields:
-        flags = YesNo(stored_as=np.uint8).per(SEAT)
-        fields: Fields = {"out": flags, "eliminated": flags, **self.fields}
-        if self.points:
-            fields["standing"] = Count().per(SEAT)
-        for name, points in self.points.items():
-            along = Count(
-                stored_as=np.int32, bookkeeping=bool(points.cards) or len(self.points) < 2
-            )
-            fields[name] = along.per(SEAT, points.cards) if points.cards else along.per(SEAT)
-        return fields
-
-    def typed_state(self, words_of_moves: int, seats: int) -> Any:
-        """`words_of_moves` is the room for a set of legal moves, if any are made together."""
-        table, private, hidden = self._table_fields(), Fields(), Fields()
-        sizes, tops, known, known_tops = Fields(), Fields(), Fields(), Fields()
-        orders = {"everyone": Fields(), "owner": Fields(), "nobody": Fields()}
-        public: Fields = {"players": Count(stored_as=np.uint8)}
-        own, secret = Fields(), Fields()
-        small = Count(0, stored_as=np.int16, is_trusted=True)
-        counter = Count(stored_as=np.int32)
-        for name, cards in self.stocks.items():
-            public[f"{name} first"] = small.per(Axis("boundary", len(cards) + 1))
-            copies = Axis("copy", cards.most + -cards.most % AT_ONCE)
-            own[f"{name} maybe"] = SetOf(Axis("pile", MOST_CONCEALED)).per(copies)
-            sizes[f"{name} spare"] = replace(small, bookkeeping=True)
-            hidden[f"{name} spare"] = replace(small.per(cards), bookkeeping=True)
-            orders["nobody"][f"{name} spare"] = ListOf(cards, cards.most, stored_as=np.uint8)
-            secret[f"{name} spare"] = counter
-            secret[f"{name} swap"] = Count().per(Axis("entry", swaps.room_for(cards.most, seats)))
-        for name, pile in self.piles.items():
-            cards, axes = pile.cards, pile.axes
-            inner = axes[1:] if pile.seen_by == "owner" else axes
-            home = {"everyone": table, "owner": private, "nobody": hidden}[pile.seen_by]
-            home[name] = replace(small, axes=(*inner, cards), high=cards.most, stored_as=COUNTS)
-            orders[pile.seen_by][name] = ListOf(cards, cards.most, stored_as=np.uint8, axes=inner)
-            sizes[name] = replace(small, axes=axes, high=cards.most)
-            secret[name] = replace(counter, axes=axes)
-            if pile.seen_by == "everyone":
-                tops[name] = OneOf(cards, stored_as=np.int16, axes=axes)
-            else:
-                known[name] = Known(0, cards.most, stored_as=COUNTS, axes=(*axes, cards))
-            if pile.seen_by == "nobody":
-                known_tops[name] = OneOf(cards, stored_as=np.int16, axes=axes)
-                own[name] = replace(small, axes=(*axes, Axis("place", cards.most)))
-        for name in self.dice:
-            public[name] = counter.per(SEAT)
-            public[f"{name} log"] = counter.per(Axis("roll", 1 + ROLLS_KEPT))
-        if words_of_moves:
-            secret["acting"] = counter
-            public["has_chosen"], own["own_choice"] = YesNo().per(SEAT), Count()
-            words = Count().per(Axis("word", words_of_moves))
-            secret |= _groups(legal_now={"words": words}, own_rng={"position": Count()})
-        table |= _groups(sizes=sizes, tops=tops, orders=orders["everyone"], kit=public)
-        private |= _groups(known=known, known_tops=known_tops, orders=orders["owner"], kit=own)
-        hidden |= _groups(orders=orders["nobody"], kit=secret)
-        parts = (
-            _class("Table", table, Table),
-            _class("Private", private),
-            _class("Hidden", hidden),
-            _class("Points", dict.fromkeys(self.sources(), Count())),
-            _class("Tally", dict.fromkeys(self.tallies, Count())),
-        )
-        generic: Any = State
-        return generic[parts]

@@ -1,292 +1,339 @@
-"""Moves cards between piles, and tells each seat just what it would see at the table.
-
-A pile keeps its cards from the bottom up. A hand keeps them sorted, so that its order says nothing.
-"""
-
-from typing import Any
+"""Moves cards between piles, and tells each seat just what it would see at the table."""
 
 import numpy as np
 
-from meeplesim._src.sim.compiler.pointers import array_at
 from meeplesim._src.sim.kit import knowledge, swaps
-from meeplesim._src.sim.kit.memory import (
+from meeplesim._src.sim.kit.directory import kit_primitive, shared, whole
+from meeplesim._src.sim.kit.stocks import (
     ANY,
-    CONCEALED,
-    COUNTS,
+    CHOICES_PER_WORD,
     EVERYONE,
-    FIRST_PILE,
-    KEY,
-    KINDS,
+    MOVED,
     NO_CARD,
-    NOBODY,
-    ORDER,
-    OUT,
-    PILES,
-    PINS,
-    SEERS,
-    SPARE,
-    STREAM,
-    TOP,
-    USES,
-    header,
-    numbers_at,
-    players,
-    row,
-    shared,
-    sizes,
-    whole,
+    SHOWN,
+    SHUFFLED,
+    Stock,
+    Stocks,
+    StoredPile,
+    report,
 )
-from meeplesim._src.sim.parts.bits import all_below, contains, members, only
+from meeplesim._src.sim.parts.bits import all_below, contains, members, only, only_if
 from meeplesim._src.sim.parts.chance import derive, scaled, shuffle_deck
+from meeplesim._src.sim.parts.plain import plain
+from meeplesim._src.sim.parts.records import Array
 
-SHOWN, UNDER = 1, 2
-"""The ways of a transfer, which add up."""
-
-
-def order_of(state: int, plan: int, pile: int) -> Any:
-    return numbers_at(state + row(plan, pile, ORDER), np.uint8)
+FACE_UP, UNDER = 1, 2
+"""The ways in which cards can be moved. They add up."""
 
 
-def counts_of(state: int, plan: int, pile: int) -> Any:
-    return numbers_at(state + row(plan, pile, COUNTS), np.int16)
+@kit_primitive
+def first_of(numbers: Array, length: int) -> Array:
+    """The start of a handle's array, as an array that knows its length."""
+    return plain(np.ctypeslib.as_array(numbers, (length,)))
 
 
-def is_hand(plan: int, pile: int) -> bool:
-    return pile < header(plan, CONCEALED) and not row(plan, pile, PINS)
-
-
-def _next_key(state: int, plan: int, pile: int) -> int:
+def _next_key(pile: StoredPile) -> int:
     """Each pile has chance of its own, so a variant that shuffles one more leaves the others be."""
-    uses = numbers_at(state + row(plan, pile, USES), np.int32)
-    uses[0] += 1
-    key = numbers_at(state + header(plan, KEY), np.int64)[0]
-    return derive(derive(key, row(plan, pile, STREAM)), uses[0])
+    pile.uses += 1
+    return derive(derive(pile.stock.key, pile.stream), pile.uses)
 
 
-def _show_top(state: int, plan: int, pile: int) -> None:
-    if row(plan, pile, TOP):
-        size = sizes(state, plan, pile)[0]
-        top = whole(order_of(state, plan, pile)[size - 1]) if size else -1
-        numbers_at(state + row(plan, pile, TOP), np.int16)[0] = top
-    elif row(plan, pile, PINS):
-        for seat in range(players(state, plan)):
-            knowledge.show_top(state, plan, seat, pile)
+def count_in(pile: StoredPile, card: int, more: int) -> None:
+    """Add to the copies of a card that the pile counts."""
+    copies = pile.counts[card] + more
+    pile.counts[card] = copies
+    word = card // CHOICES_PER_WORD
+    bit = card % CHOICES_PER_WORD
+    pile.present[word] = pile.present[word] & ~only(bit) | only_if(bit, copies > 0)
 
 
-def _remove(state: int, plan: int, pile: int, card: int) -> None:
-    """The topmost copy."""
-    order, size = order_of(state, plan, pile), sizes(state, plan, pile)
-    last = size[0] - 1
-    if is_hand(plan, pile):
-        # Over the whole hand, since the processor could not foresee where a shorter loop ends.
-        for place in range(last):
-            order[place] = order[place + (order[place] >= card)]
-    else:
-        place, carried = last, order[last]
-        while carried != card:
-            place -= 1
-            order[place], carried = carried, order[place]
-    order[last], size[0] = 0, last
-    counts_of(state, plan, pile)[card] -= 1
+def _card_at(pile: StoredPile, place: int) -> int:
+    """A hand is taken to be sorted."""
+    if not pile.is_hand:
+        return whole(pile.order[place])
+    card = 0
+    while place >= pile.counts[card]:
+        place -= pile.counts[card]
+        card += 1
+    return card
 
 
-def insert(state: int, plan: int, pile: int, card: int, under: bool) -> None:
-    order, size = order_of(state, plan, pile), sizes(state, plan, pile)
-    counts_of(state, plan, pile)[card] += 1
-    if is_hand(plan, pile):
-        for place in range(size[0]):
-            held = whole(order[place])
-            order[place], card = min(held, card), max(held, card)
-    elif under:
-        for place in range(size[0]):
-            order[place], card = card, whole(order[place])
-    order[size[0]] = card
-    size[0] += 1
+def _remove(pile: StoredPile, card: int) -> None:
+    """Take out the topmost copy."""
+    count_in(pile, card, -1)
+    pile.size -= 1
+    if pile.is_hand:
+        return
+    order = pile.order
+    place = pile.size
+    carried = order[place]
+    order[place] = 0
+    while carried != card:
+        place -= 1
+        order[place], carried = carried, order[place]
 
 
-def _sees_all(state: int, plan: int, seat: int, pile: int, count: int) -> bool:
-    """Whether it knows each of the top cards of a pile that it cannot look at."""
-    if not row(plan, pile, PINS):
+def _insert(pile: StoredPile, card: int, under: bool) -> None:
+    count_in(pile, card, 1)
+    pile.size += 1
+    if pile.is_hand:
+        return
+    place = pile.size - 1
+    while under and place:
+        pile.order[place] = pile.order[place - 1]
+        place -= 1
+    pile.order[place] = card
+
+
+def _show_top(pile: StoredPile) -> None:
+    if pile.seers == EVERYONE:
+        # An empty pile reads its first place all the same, which spares the processor a branch.
+        top = whole(pile.order[max(pile.size - 1, 0)])
+        pile.top = top if pile.size else -1
+    elif pile.is_face_down:
+        for seat in range(pile.stock.players):
+            knowledge.show_top(pile, seat)
+
+
+def _others(pile: StoredPile, seers: int) -> int:
+    """The bit set of the seats in play that are not among the seers."""
+    return all_below(pile.stock.players) & ~seers
+
+
+def _knows_top(pile: StoredPile, seat: int, count: int) -> bool:
+    """Whether the seat knows each of the top cards of a pile that it cannot look at."""
+    if not pile.is_face_down:
         return False
-    pins, size = knowledge.pins_of(state, plan, seat, pile), sizes(state, plan, pile)[0]
-    for place in range(size - count, size):  # noqa: SIM110 (all() does not compile)
-        if not pins[place]:
+    for place in range(pile.size - count, pile.size):  # noqa: SIM110 (all() does not compile)
+        if not pile.pins[seat][place]:
             return False
     return True
 
 
 def _witness(
-    state: int, plan: int, seat: int, source: int, target: int, card: int, sees: bool, under: bool
+    source: StoredPile, target: StoredPile, seat: int, card: int, sees: bool, under: bool
 ) -> None:
     """The card has left the source, and is about to enter the target."""
-    is_located = contains(row(plan, source, SEERS), seat)
-    if row(plan, source, PINS):
-        pins, place = knowledge.pins_of(state, plan, seat, source), sizes(state, plan, source)[0]
-        is_located, pins[place] = pins[place] != 0, 0
+    is_located = contains(source.seers, seat)
+    if source.is_face_down:
+        is_located = source.pins[seat][source.size] != 0
+        source.pins[seat][source.size] = 0
     if sees and not is_located:
-        knowledge.locate(state, plan, seat, card, source)
-    if row(plan, target, PINS):
-        pins, place = knowledge.pins_of(state, plan, seat, target), sizes(state, plan, target)[0]
+        knowledge.locate(source, seat, card)
+    if target.is_face_down:
+        pins = target.pins[seat]
+        place = target.size
         while under and place:
             pins[place] = pins[place - 1]
             place -= 1
         pins[place] = card + 1 if sees or is_located else 0
-    elif (sees or is_located) and not contains(row(plan, target, SEERS), seat):
-        knowledge.release(state, plan, seat, card, only(target))
-
-
-def _settle(state: int, plan: int, source: int, target: int) -> None:
-    if not sizes(state, plan, source)[0] and source < header(plan, CONCEALED):
-        for seat in members(all_below(players(state, plan)) & ~row(plan, source, SEERS)):
-            knowledge.rule_out(state, plan, seat, source)
-    _show_top(state, plan, source)
-    _show_top(state, plan, target)
+    elif (sees or is_located) and not contains(target.seers, seat):
+        knowledge.release(target, seat, card)
 
 
 @shared
-def transfer(
-    state: int, plan: int, source: int, target: int, card: int, count: int, ways: int
-) -> int:
-    """Move a card; or `count` of `ANY`, one by one from the top. Returns the last one moved.
+def rule_out(pile: StoredPile) -> int:
+    """A concealed pile has run empty, so no card can be there."""
+    for seat in members(_others(pile, pile.seers)):
+        knowledge.rule_out(pile, seat)
+    return 0
 
-    Most often one card goes face up to or from a hand, which has this short cut.
-    """
-    before, after = row(plan, source, SEERS), row(plan, target, SEERS)
-    size, moved = sizes(state, plan, source)[0], card
-    if card == ANY and before == EVERYONE and size:
-        moved = whole(order_of(state, plan, source)[size - 1])
-    is_simple = count == 1 and not ways and before != NOBODY and after != NOBODY
-    is_there = 0 <= moved < header(plan, KINDS) and counts_of(state, plan, source)[moved] > 0
-    if not (is_simple and is_there and before | after == EVERYONE):
-        return carry(state, plan, source, target, card, count, ways)
-    swaps.forget(state, plan)
-    _remove(state, plan, source, moved)
-    seats = all_below(players(state, plan))
-    for seat in members(seats & ~before):
-        knowledge.locate(state, plan, seat, moved, source)
-    for seat in members(seats & ~after):
-        knowledge.release(state, plan, seat, moved, only(target))
-    insert(state, plan, target, moved, False)
-    _settle(state, plan, source, target)
-    return moved
+
+def _settle(source: StoredPile, target: StoredPile) -> None:
+    if source.seers != EVERYONE and not source.size:
+        rule_out(source)
+    _show_top(source)
+    _show_top(target)
+
+
+def _holds(pile: StoredPile, card: int) -> bool:
+    return 0 <= card < pile.stock.kinds and pile.counts[card] > 0
 
 
 @shared
-def carry(state: int, plan: int, source: int, target: int, card: int, count: int, ways: int) -> int:
-    """Any `transfer` at all."""
-    seats, size, under = players(state, plan), sizes(state, plan, source), ways & UNDER != 0
-    if card != ANY and not (card < header(plan, KINDS) and counts_of(state, plan, source)[card]):
-        raise ValueError("that card is not in the pile")
-    if not 0 <= count <= size[0]:
-        if count < 0:
-            raise ValueError("a number of cards cannot be negative")
-        if size[0]:
-            raise ValueError("the pile has too few cards")
-        raise ValueError("the pile is empty")
-    seers = EVERYONE if ways & SHOWN else row(plan, source, SEERS) | row(plan, target, SEERS)
-    is_between_hands = is_hand(plan, source) and is_hand(plan, target) and source != target
-    is_between_hands &= header(plan, SPARE) not in (source, target)
-    may_be_a_swap = is_between_hands and seers != EVERYONE and (card != ANY or count == size[0])
-    if may_be_a_swap:
-        swaps.before_passing(state, plan, source, target)
+def lay(hand: StoredPile, target: StoredPile, card: int) -> int:
+    """A quick `carry` of one card, for the common case that it goes from a hand to an open pile."""
+    if not (hand.is_hand and target.seers == EVERYONE and _holds(hand, card)):
+        return carry(hand, target, card, 1, 0)
+    swaps.forget(hand.stock)
+    _remove(hand, card)
+    for seat in members(_others(hand, hand.seers)):
+        knowledge.locate(hand, seat, card)
+    _insert(target, card, False)
+    _settle(hand, target)
+    report((MOVED, hand, target, card, EVERYONE, True))
+    return card
+
+
+def _is_plain_draw(deck: StoredPile, hand: StoredPile) -> bool:
+    """Whether nobody knows the deck's top two cards, and the draw tells onlookers nothing new."""
+    if not (deck.is_face_down and deck.size > 1):
+        return False
+    is_plain = True
+    for seat in range(deck.stock.players):
+        is_plain &= deck.pins[seat][deck.size - 1] | deck.pins[seat][deck.size - 2] == 0
+        is_plain &= contains(hand.seers, seat) | knowledge.is_mixed(deck, hand, seat)
+    return is_plain
+
+
+@shared
+def take(source: StoredPile, hand: StoredPile) -> int:
+    """A quick `carry` of the top card, for the common case that it goes into a hand."""
+    is_open = source.seers == EVERYONE and source.size > 0
+    if not (hand.is_hand and (is_open or _is_plain_draw(source, hand))):
+        return carry(source, hand, ANY, 1, 0)
+    swaps.forget(hand.stock)
+    card = _card_at(source, source.size - 1)
+    _remove(source, card)
+    _insert(hand, card, False)
+    if is_open:
+        _show_top(source)
+        for seat in members(_others(hand, hand.seers)):
+            knowledge.release(hand, seat, card)
     else:
-        swaps.forget(state, plan)
-    if card != ANY and row(plan, source, PINS):
+        for seat in members(hand.seers):
+            knowledge.locate(source, seat, card)
+    report((MOVED, source, hand, card, source.seers | hand.seers, False))
+    return card
+
+
+def _refuse_impossible(source: StoredPile, card: int, count: int) -> None:
+    if card != ANY and not _holds(source, card):
+        raise ValueError("that card is not in the pile")
+    if count < 0:
+        raise ValueError("a number of cards cannot be negative")
+    if count > source.size > 0:
+        raise ValueError("the pile has too few cards")
+    if count > source.size:
+        raise ValueError("the pile is empty")
+
+
+@shared
+def carry(source: StoredPile, target: StoredPile, card: int, count: int, ways: int) -> int:
+    """Move one card; or `count` of `ANY`, one by one from the top. Returns the last one moved."""
+    _refuse_impossible(source, card, count)
+    stock = source.stock
+    under = ways & UNDER != 0
+    seers = EVERYONE if ways & FACE_UP else source.seers | target.seers
+    is_between_seats = source.is_hand and target.is_hand and source.seers and target.seers
+    is_chosen = card != ANY or count == source.size
+    may_be_a_swap = is_between_seats and source.index != target.index and is_chosen
+    may_be_a_swap = may_be_a_swap and seers != EVERYONE
+    if may_be_a_swap:
+        swaps.before_passing(source, target)
+    else:
+        swaps.forget(stock)
+    if card != ANY and source.is_face_down:
         # Where it lay must not show in anyone's notes.
         seers = EVERYONE
-        for seat in range(seats):
-            knowledge.unpin(state, plan, seat, source)
-    for seat in members(all_below(seats) & ~seers):
-        if count and not _sees_all(state, plan, seat, source, count):
-            knowledge.blur(state, plan, seat, source, target)
-    is_blind = is_hand(plan, source) and (count < size[0] or row(plan, target, PINS) != 0)
+        for seat in range(stock.players):
+            knowledge.unpin(source, seat)
+    for seat in members(_others(source, seers) if count else 0):
+        if not (knowledge.is_mixed(source, target, seat) or _knows_top(source, seat, count)):
+            knowledge.blur(source, target, seat)
+    is_blind = source.is_hand and (count < source.size or target.is_face_down)
     moved = card if count else NO_CARD
-    witnesses = all_below(seats) & ~(row(plan, source, SEERS) & row(plan, target, SEERS))
     for _ in range(count):
         if card == ANY:
-            place = scaled(_next_key(state, plan, source), size[0]) if is_blind else size[0] - 1
-            moved = whole(order_of(state, plan, source)[place])
-        _remove(state, plan, source, moved)
-        for seat in members(witnesses):
-            _witness(state, plan, seat, source, target, moved, contains(seers, seat), under)
-        insert(state, plan, target, moved, under)
-    _settle(state, plan, source, target)
+            place = scaled(_next_key(source), source.size) if is_blind else source.size - 1
+            moved = _card_at(source, place)
+        _remove(source, moved)
+        for seat in members(_others(source, source.seers & target.seers)):
+            _witness(source, target, seat, moved, contains(seers, seat), under)
+        _insert(target, moved, under)
+        report((MOVED, source, target, moved, seers, card != ANY))
+    _settle(source, target)
     if may_be_a_swap:
-        swaps.after_passing(state, plan, count)
+        swaps.after_passing(stock, count)
     return moved
 
 
 @shared
-def shuffle(state: int, plan: int, pile: int) -> int:
-    if is_hand(plan, pile):
+def shuffle(pile: StoredPile) -> int:
+    if pile.is_hand:
         return 0
-    for seat in range(players(state, plan) if row(plan, pile, PINS) else 0):
-        knowledge.unpin(state, plan, seat, pile)
-    order = array_at(state + row(plan, pile, ORDER), sizes(state, plan, pile)[0], np.uint8)
-    counts = array_at(state + row(plan, pile, COUNTS), header(plan, KINDS), np.int16)
-    shuffle_deck(order, counts, _next_key(state, plan, pile))
-    _show_top(state, plan, pile)
+    for seat in range(pile.stock.players if pile.is_face_down else 0):
+        knowledge.unpin(pile, seat)
+    counts = first_of(pile.counts, pile.stock.kinds)
+    shuffle_deck(first_of(pile.order, pile.size), counts, _next_key(pile))
+    _show_top(pile)
+    report((SHUFFLED, pile))
     return 0
 
 
 @shared
-def show(state: int, plan: int, pile: int, seats: int, count: int) -> int:
+def show(pile: StoredPile, seats: int, count: int) -> int:
     """Let a bit set of seats look at a hand, or at the top cards of a face-down pile."""
-    swaps.forget(state, plan)
-    size = sizes(state, plan, pile)[0]
-    for seat in members(all_below(players(state, plan)) & seats & ~row(plan, pile, SEERS)):
-        if is_hand(plan, pile):
-            knowledge.learn_hand(state, plan, seat, pile)
+    swaps.forget(pile.stock)
+    lowest_place = max(pile.size - count, 0)
+    for seat in members(seats & _others(pile, pile.seers)):
+        if pile.is_hand:
+            knowledge.learn_hand(pile, seat)
             continue
-        pins, order = knowledge.pins_of(state, plan, seat, pile), order_of(state, plan, pile)
-        for place in range(max(size - count, 0), size):
+        pins = pile.pins[seat]
+        for place in range(lowest_place, pile.size):
             if not pins[place]:
-                knowledge.locate(state, plan, seat, order[place], pile)
-                pins[place] = order[place] + 1
-        if not knowledge.unknown_places(state, plan, seat, pile):
-            knowledge.rule_out(state, plan, seat, pile)
-        knowledge.show_top(state, plan, seat, pile)
+                knowledge.locate(pile, seat, whole(pile.order[place]))
+                pins[place] = pile.order[place] + 1
+        if not knowledge.unknown_places(pile, seat):
+            knowledge.rule_out(pile, seat)
+        knowledge.show_top(pile, seat)
+    for place in range(pile.size - 1, lowest_place - 1, -1):
+        report((SHOWN, pile, _card_at(pile, place), seats))
     return 0
 
 
-def _seat_in(state: int, plan: int, seat: int, step: int) -> int:
-    """The next that is not out, or else this one."""
-    out, seats = numbers_at(state + header(plan, OUT), np.uint8), players(state, plan)
-    for distance in range(1, seats):
-        other = (seat + step * distance + seats) % seats
-        if not out[other]:
+def _seat_in(stock: Stock, seat: int, step: int) -> int:
+    """The next seat in this direction that is not out, or else this one."""
+    for distance in range(1, stock.players):
+        other = (seat + step * distance + stock.players) % stock.players
+        if not stock.out[other]:
             return other
     return seat
 
 
 @shared
-def pass_on(state: int, plan: int, hands: int, step: int) -> int:
-    """Each seat that is not out gives its hand to the next. `hands` is seat 0's."""
-    first, spare = _seat_in(state, plan, 0, 1), header(plan, SPARE)
-    seat, source, target = first, hands + first, spare
-    if numbers_at(state + header(plan, OUT), np.uint8)[first]:
+def pass_on(first_hand: StoredPile, step: int) -> int:
+    """Each seat that is not out gives its hand to the next. `first_hand` is seat 0's."""
+    stock = first_hand.stock
+    first = seat = _seat_in(stock, 0, 1)
+    if stock.out[first]:
         return 0
+    source = stock.piles[first_hand.index + first]
+    target = spare = stock.piles[0]
     while True:
-        carry(state, plan, source, target, ANY, sizes(state, plan, source)[0], 0)
-        if source == spare:
+        carry(source, target, ANY, source.size, 0)
+        if source.index == spare.index:
             return 0
-        seat = _seat_in(state, plan, seat, -step)
-        source, target = spare if seat == first else hands + seat, source
+        target = source
+        seat = _seat_in(stock, seat, -step)
+        source = spare if seat == first else stock.piles[first_hand.index + seat]
+
+
+def set_out(stocks: Stocks, rules: Array) -> None:
+    """Put each set of cards in its first pile, with as many copies as the rules say."""
+    for index in range(stocks.count):
+        stock = stocks.each[index]
+        for card in range(stock.kinds):
+            stock.first_copy[card + 1] = stock.first_copy[card] + rules[stock.copies_at + card]
+        lay_out(stock)
+
+
+def end_move(stocks: Stocks) -> None:
+    for index in range(stocks.count):
+        swaps.forget(stocks.each[index])
 
 
 @shared
-def lay_out(state: int, plan: int, copies: int) -> int:
-    """Put all the cards in the first pile. `copies` is the address of their counts."""
-    pile, first = header(plan, FIRST_PILE), knowledge.first_copies(state, plan)
-    is_face_down = row(plan, pile, SEERS) == NOBODY
-    for card in range(header(plan, KINDS)):
-        first[card + 1] = first[card] + numbers_at(copies, np.int32)[card]
-        for copy in range(first[card], first[card + 1]):
-            insert(state, plan, pile, card, False)
-            for seat in range(players(state, plan) if is_face_down else 0):
-                knowledge.note(state, plan, seat, card, copy, only(pile))
-    if is_face_down:
-        shuffle(state, plan, pile)
-    for each in range(header(plan, PILES)):
-        _show_top(state, plan, each)
+def lay_out(stock: Stock) -> int:
+    pile = stock.first_pile
+    for card in range(stock.kinds):
+        for copy in range(stock.first_copy[card], stock.first_copy[card + 1]):
+            _insert(pile, card, False)
+            for seat in range(stock.players if pile.is_face_down else 0):
+                knowledge.note(stock, seat, card, copy, only(pile.index))
+    if pile.is_face_down:
+        shuffle(pile)
+    for index in range(stock.pile_count):
+        _show_top(stock.piles[index])
     return 0

@@ -1,24 +1,9 @@
 """Invents the concealed piles from what one seat knows: any way to fill them is about as likely."""
 
-import numpy as np
-
 from meeplesim._src.sim.kit import knowledge
-from meeplesim._src.sim.kit.memory import (
-    CONCEALED,
-    KEY,
-    KINDS,
-    MOST_CONCEALED,
-    PINS,
-    SEERS,
-    header,
-    numbers_at,
-    players,
-    row,
-    shared,
-    sizes,
-    whole,
-)
-from meeplesim._src.sim.kit.piles import counts_of, insert, order_of
+from meeplesim._src.sim.kit.directory import shared, whole
+from meeplesim._src.sim.kit.piles import count_in
+from meeplesim._src.sim.kit.stocks import MOST_CONCEALED, Stock, StoredPile
 from meeplesim._src.sim.parts.bits import contains, members, only, size_of
 from meeplesim._src.sim.parts.chance import MOST_CARDS, derive, scaled, stack_array
 from meeplesim._src.sim.parts.records import Array
@@ -50,8 +35,12 @@ def _make_room(allowed: Array, homes: Array, count: int, room: Array, stuck: int
 
 
 def _find_homes(allowed: Array, homes: Array, count: int, room: Array, key: int) -> None:
-    """Those with the fewest piles choose first, which is exact if their sets of piles nest."""
-    widths, do_nest, last = 0, True, 0
+    """Give each card a pile. Those with the fewest piles choose first.
+
+    That is exact if the cards' sets of piles nest. Otherwise random swaps even it out.
+    """
+    widths = last = 0
+    do_nest = True
     for card in range(count):
         homes[card] = _NOWHERE
         widths |= only(size_of(allowed[card]))
@@ -60,7 +49,8 @@ def _find_homes(allowed: Array, homes: Array, count: int, room: Array, key: int)
             if size_of(allowed[card]) != width:
                 continue
             if width > 1:
-                do_nest, last = do_nest and not last & ~allowed[card], allowed[card]
+                do_nest = do_nest and not last & ~allowed[card]
+                last = allowed[card]
             free = 0
             for pile in members(allowed[card]):
                 free += room[pile]
@@ -76,71 +66,81 @@ def _find_homes(allowed: Array, homes: Array, count: int, room: Array, key: int)
                     break
     for swap in range(0 if do_nest else _SWAPS_PER_CARD * count):
         chance = derive(key, count + swap)
-        one, other = scaled(chance, count), scaled(chance >> 32, count)
+        one = scaled(chance, count)
+        other = scaled(chance >> 32, count)
         if contains(allowed[one], homes[other]) and contains(allowed[other], homes[one]):
             homes[one], homes[other] = homes[other], homes[one]
 
 
-def _fill(state: int, plan: int, seat: int, pile: int, cards: Array, count: int, key: int) -> None:
-    """`cards` are sorted. They go to the places that the seat does not know."""
-    size = sizes(state, plan, pile)
-    if not row(plan, pile, PINS):
-        size[0] = 0
+def _fill(pile: StoredPile, seat: int, cards: Array, count: int, key: int) -> None:
+    """Put the cards in the places of the pile that the seat does not know."""
+    if pile.is_hand:
         for index in range(count):
-            insert(state, plan, pile, cards[index], False)
+            count_in(pile, cards[index], 1)
         return
-    order, pins = order_of(state, plan, pile), knowledge.pins_of(state, plan, seat, pile)
-    for place in range(size[0]):
-        card = pins[place] - 1
+    for place in range(pile.size):
+        card = pile.pins[seat][place] - 1
         if card < 0:
             index = scaled(derive(key, place), count)
             count -= 1
-            card, cards[index] = cards[index], cards[count]
-        order[place] = card
-        counts_of(state, plan, pile)[card] += 1
+            card = cards[index]
+            cards[index] = cards[count]
+        pile.order[place] = card
+        count_in(pile, card, 1)
 
 
-def _forget_history(state: int, plan: int, seat: int) -> None:
+def _unseen_piles(stock: Stock, seat: int) -> int:
+    """The bit set of the piles that hold cards which the seat cannot look at."""
+    unseen = 0
+    for index in range(stock.concealed_count):
+        if stock.piles[index].size and not contains(stock.piles[index].seers, seat):
+            unseen |= only(index)
+    return unseen
+
+
+def _forget_history(stock: Stock, seat: int) -> None:
     """Give another seat the knowledge of someone who has just sat down with its hands."""
-    first, unseen = knowledge.first_copies(state, plan), 0
-    for pile in range(header(plan, CONCEALED)):
-        if sizes(state, plan, pile)[0] and not contains(row(plan, pile, SEERS), seat):
-            unseen |= only(pile)
-        if row(plan, pile, PINS):
-            knowledge.show_top(state, plan, seat, pile)
-    for card in range(header(plan, KINDS)):
-        copy = whole(first[card])
-        for pile in members(unseen):
-            for _ in range(counts_of(state, plan, pile)[card]):
-                knowledge.note(state, plan, seat, card, copy, unseen)
+    for index in range(stock.concealed_count):
+        if stock.piles[index].is_face_down:
+            knowledge.show_top(stock.piles[index], seat)
+    unseen = _unseen_piles(stock, seat)
+    for card in range(stock.kinds):
+        copy = whole(stock.first_copy[card])
+        for index in members(unseen):
+            for _ in range(stock.piles[index].counts[card]):
+                knowledge.note(stock, seat, card, copy, unseen)
                 copy += 1
 
 
 @shared
-def imagine(state: int, plan: int, seat: int, label: int) -> int:
-    """Only the table and the seat's own record are filled in. `label` tells the cards apart."""
-    key = derive(numbers_at(state + header(plan, KEY), np.int64)[0], -1 - label)
-    maybe, first = knowledge.maybe_in(state, plan, seat), knowledge.first_copies(state, plan)
-    room, unseen = stack_array(MOST_CONCEALED), 0
-    for pile in range(header(plan, CONCEALED)):
-        if not contains(row(plan, pile, SEERS), seat) and sizes(state, plan, pile)[0]:
-            unseen |= only(pile)
-            room[pile] = knowledge.unknown_places(state, plan, seat, pile)
-    cards, allowed, count = stack_array(MOST_CARDS), stack_array(MOST_CARDS), 0
-    for card in range(header(plan, KINDS)):
-        for copy in range(first[card], first[card + 1]):
-            if maybe[copy] & unseen:
-                cards[count], allowed[count] = card, maybe[copy] & unseen
+def imagine(stock: Stock, seat: int) -> int:
+    """Fill the concealed piles of a state that has only the table and the seat's own record."""
+    key = derive(stock.key, -1 - stock.stream)
+    unseen = _unseen_piles(stock, seat)
+    room = stack_array(MOST_CONCEALED)
+    for pile in members(unseen):
+        room[pile] = knowledge.unknown_places(stock.piles[pile], seat)
+
+    cards = stack_array(MOST_CARDS)
+    allowed = stack_array(MOST_CARDS)
+    count = 0
+    for card in range(stock.kinds):
+        for copy in range(stock.first_copy[card], stock.first_copy[card + 1]):
+            if stock.maybe_in[seat][copy] & unseen:
+                cards[count] = card
+                allowed[count] = stock.maybe_in[seat][copy] & unseen
                 count += 1
-    homes, chosen = stack_array(MOST_CARDS), stack_array(MOST_CARDS)
+
+    homes = stack_array(MOST_CARDS)
     _find_homes(allowed, homes, count, room, derive(key, -1))
+    chosen = stack_array(MOST_CARDS)
     for pile in members(unseen):
         held = 0
         for index in range(count):
             chosen[held] = cards[index]
             held += homes[index] == pile
-        _fill(state, plan, seat, pile, chosen, held, derive(key, pile))
-    for other in range(players(state, plan)):
+        _fill(stock.piles[pile], seat, chosen, held, derive(key, pile))
+    for other in range(stock.players):
         if other != seat:
-            _forget_history(state, plan, other)
+            _forget_history(stock, other)
     return 0

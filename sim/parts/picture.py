@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Literal, get_args
 
+from meeplesim._src.sim.parts.boards import Board
+
 Shape = Literal["card", "tile", "figure", "big figure", "bar"]
 
 
@@ -48,12 +50,16 @@ class Zone:
     """The seat, counted from 0, in front of which it lies. By default it is in the middle."""
     note: str = ""
     """A few words beside it, such as a count or a score."""
+    board: Board | None = None
+    """Makes its spaces the places of this board, in their order, and has them drawn as a map."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "pieces", tuple(self.pieces))
         kinds = {type(piece) for piece in self.pieces}
         if kinds not in (set(), {Piece}, {Zone}):
             raise TypeError(f"zone {self.label!r} must hold either Pieces or Zones")
+        if self.board is not None and len(self.spaces) != len(self.board):
+            raise TypeError(f"zone {self.label!r} must hold a Zone for each place of its board")
         if any(space.spaces for space in self.spaces):
             raise TypeError(f"the spaces of zone {self.label!r} must hold Pieces")
 

@@ -4,13 +4,11 @@ numpy's own scalars wrap around (as `int8`, 50 * 3 is -106) where compiled code 
 wrappers return Python numbers and check what is written, so that both compute the same.
 """
 
-import dis
 import operator
-import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence, Set
 from contextvars import ContextVar
+from dataclasses import dataclass
 from importlib import import_module
-from types import FrameType
 from typing import Any, NamedTuple, NoReturn, Protocol, Self
 
 import numpy as np
@@ -34,6 +32,15 @@ watcher: ContextVar[Watcher | None] = ContextVar("watcher", default=None)
 def one_of(names: Sequence[str]) -> np.dtype[Any]:
     """The type of a field that holds a place among the names, and equals the name there."""
     return np.dtype(np.int64, metadata={"choices": tuple(names)})
+
+
+NO_LABEL = "none"
+"""What -1 is called, on any axis."""
+
+
+def labelled(labels: Sequence[str]) -> np.dtype[Any]:
+    """The type of a field that holds a thing on an axis, and equals that thing's label."""
+    return np.dtype(np.int64, metadata={"labels": tuple(labels)})
 
 
 def choices_in(kind: np.dtype[Any]) -> tuple[str, ...]:
@@ -83,39 +90,6 @@ LOST_FRACTION = (
 )
 
 
-def _is_keyed_by(value: Any, names: tuple[str, ...], depth: int = 4) -> bool:
-    """Whether it is, or holds, a dictionary or a set with one of the names in it."""
-    if isinstance(value, dict | set | frozenset) and any(name in value for name in names):
-        return True
-    if not depth or callable(value) or isinstance(value, type(sys)):
-        return False
-    named = value if isinstance(value, dict) else getattr(value, "__dict__", {})
-    inside = (*named.values(), *(value if isinstance(value, list | tuple) else ()))
-    return any(_is_keyed_by(each, names, depth - 1) for each in inside)
-
-
-def _read_by_expression(frame: FrameType) -> Iterator[Any]:
-    """The values that the expression which a frame is working out names. Its literals are sets."""
-    steps = [step for step in dis.get_instructions(frame.f_code) if step.positions]
-    spans = {
-        step.offset: (
-            (at.lineno or 0, at.col_offset or 0),
-            (at.end_lineno or 0, at.end_col_offset or 0),
-        )
-        for step in steps
-        if (at := step.positions)
-    }
-    start, end = spans[max(offset for offset in spans if offset <= frame.f_lasti)]
-    within = {offset for offset, (first, last) in spans.items() if start <= first and last <= end}
-    for step in (each for each in steps if each.offset in within):
-        parts = step.argval if isinstance(step.argval, tuple | frozenset) else [step.argval]
-        texts = {each for each in parts if isinstance(each, str)}
-        if step.opcode in dis.hasconst:
-            yield texts
-        else:
-            yield from (frame.f_locals.get(name, frame.f_globals.get(name)) for name in texts)
-
-
 class Chosen(int):
     """The value of a `Choice`: its place among the names, which also equals the name there."""
 
@@ -137,10 +111,7 @@ class Chosen(int):
         return not self == other
 
     def __hash__(self) -> int:
-        # A dictionary may be keyed by the names or by the places, and compiled code takes both.
-        # One object has one hash, so only the expression that asks can say which is meant.
-        read = list(_read_by_expression(sys._getframe(1)))
-        return hash(self.name if _is_keyed_by(read, self.names) else int(self))
+        return hash(self.name)
 
 
 class _ChosenInPlay(Chosen):
@@ -152,6 +123,64 @@ class _ChosenInPlay(Chosen):
         return other == self if isinstance(other, _Word) else super().__eq__(other)
 
     __hash__ = Chosen.__hash__
+
+
+class Label(Chosen):
+    """A card, or another thing on an axis: its number, which also equals its label."""
+
+    @property
+    def name(self) -> str:
+        return self.names[self] if 0 <= self < len(self.names) else NO_LABEL
+
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, str):
+            return place_of(other, self.names) == int(self)
+        return int.__eq__(self, other)
+
+    __hash__ = int.__hash__
+
+    def __str__(self) -> str:
+        return self.name
+
+    def __format__(self, form: str) -> str:
+        return format(int(self), form) if form else self.name
+
+
+def place_of(thing: Any, labels: Sequence[str]) -> int:
+    """The number of a thing on an axis, which is given by its label or by that number."""
+    if not isinstance(thing, str):
+        return int(operator.index(thing))
+    if thing in labels:
+        return labels.index(thing)
+    if thing != NO_LABEL:
+        raise ValueError(misspelt(thing, labels))
+    return -1
+
+
+@dataclass(frozen=True, slots=True)
+class _Keyed:
+    """A dictionary or a set, in which a `Chosen` is found by its name or by its number."""
+
+    container: Any
+
+    def _key(self, key: Any) -> Any:
+        if not isinstance(key, Chosen):
+            return key
+        return key.name if key.name in self.container else int(key)
+
+    def __getitem__(self, key: Any) -> Any:
+        return self.container[self._key(key)]
+
+    def __contains__(self, key: Any) -> bool:
+        return self._key(key) in self.container
+
+    def get(self, key: Any, default: Any = None) -> Any:
+        return self.container.get(self._key(key), default)
+
+
+def keyed(container: Any) -> Any:
+    """Prepare a look-up. One object has one hash, but a `Chosen` equals two kinds of key."""
+    return _Keyed(container) if isinstance(container, Mapping | Set) else container
 
 
 class _Word:
@@ -179,7 +208,7 @@ class _Word:
         return number << operator.index(self)
 
     def __eq__(self, other: object) -> bool:
-        if isinstance(other, _Word | Chosen):
+        if isinstance(other, _Word | Chosen) and not isinstance(other, Label):
             return self.name == other.name
         if isinstance(other, str) and other not in self._words.names:
             raise ValueError(misspelt(other, self._words.names))
@@ -193,7 +222,11 @@ class _Word:
 
 
 def _named(value: Any, kind: np.dtype[Any]) -> Any:
-    if type(value) is not int or not choices_in(kind):
+    if type(value) is not int:
+        return value
+    if labels := notes_on(kind).get("labels"):
+        return Label(value, labels)
+    if not choices_in(kind):
         return value
     if words := notes_on(kind).get("words"):
         return _Word(value, words)
@@ -226,6 +259,8 @@ def _store(raw: Any, key: Any, value: Any, kind: np.dtype[Any]) -> None:
     value, kind = getattr(value, "_raw", value), kind.base
     if isinstance(value, _Word):
         value = operator.index(value)
+    if labels := isinstance(value, str) and notes_on(kind).get("labels"):
+        value = place_of(value, labels)
     if watching := watcher.get():
         watching.writing(raw, key, value, kind)
     if kind.kind in "iu" and isinstance(value, int | float | np.number):
@@ -303,7 +338,7 @@ class PlainArray(NDArrayOperatorsMixin):
     def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **options: Any) -> Any:
         # Compiled code takes a lone integer as 64 bits wide, and widens the array to match.
         operands = [
-            np.int64(x) if type(x) in (int, _ChosenInPlay, _Word) else getattr(x, "_raw", x)
+            np.int64(x) if type(x) in (int, _ChosenInPlay, Label, _Word) else getattr(x, "_raw", x)
             for x in inputs
         ]
         targets = options.pop("out", ())

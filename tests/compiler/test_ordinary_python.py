@@ -8,6 +8,7 @@ import pytest
 import meeplesim as ms
 from meeplesim._src.sim.basics.errors import InputError
 from meeplesim._src.sim.compiler.identity import begin_request
+from meeplesim._src.sim.compiler.uncompiled import uncompiled
 from meeplesim._src.sim.define.options import layout_of
 from meeplesim._src.sim.define.shipping import pack, unpack
 from meeplesim._src.sim.parts.plain import one_of, plain
@@ -138,10 +139,10 @@ def test_a_choice_equals_its_name_and_its_place():
             return total + WORTH[rules.stakes] + by_place(rules.stakes)
     """)
     rules = allocate(STAKES)
-    code = machine_code(names["f"], rules)
-    assert code(rules) == names["f"](plain(rules)) == 1100
+    code, in_python = machine_code(names["f"], rules), uncompiled(names["f"], {}, {})
+    assert code(rules) == in_python(plain(rules)) == 1100
     rules["stakes"] = rules["all"][1] = 1
-    assert code(rules) == names["f"](plain(rules)) == 2233
+    assert code(rules) == in_python(plain(rules)) == 2233
 
 
 @pytest.mark.parametrize(

@@ -77,8 +77,7 @@ def piles_of(match):
         holder = state["table" if number == DISCARDS else "hidden"]
         found.append(tuple(holder["orders"][name][: sizes[name]].tolist()))
     for name in ("hand", "sleeve"):
-        orders = state["private"]["orders"][name]
-        found += [tuple(orders[seat, : sizes[name][seat]].tolist()) for seat in range(SEATS)]
+        found += [tuple(getattr(match.state.private[seat], name)) for seat in range(SEATS)]
     return found
 
 

@@ -23,9 +23,7 @@ def game():
 
 def cards_as_dealt(match):
     state, sizes = match.state, match.table.sizes
-    hands = [
-        card for seat in (0, 1) for card in state.private[seat].orders.hand[: sizes.hand[seat]]
-    ]
+    hands = [card for seat in (0, 1) for card in state.private[seat].hand]
     return [CARDS[card] for card in (*hands, *state.hidden.orders.deck[: sizes.deck][::-1])]
 
 
@@ -54,7 +52,7 @@ def test_it_agrees_after_every_move(game, options, eagerness):
         referee.play(move)
         assert match.standings() == referee.standings()
         table = match.table
-        turns_begun = table.turns + table.must_draw  # the kit counts a turn when it ends
+        turns_begun = table.turns + (table.phase == "drawing")  # the kit counts a turn when it ends
         assert (table.round, turns_begun) == (referee.rounds_done, referee.turns)
     assert (match.over, match.winners()) == (True, referee.winners())
     assert match.table.cut_short == referee.cut_short

@@ -1,5 +1,5 @@
 "use strict";
-const { names, parts, views, result } = JSON.parse(document.getElementById("game").textContent);
+const { names, parts, boards, views, result } = JSON.parse(document.getElementById("game").textContent);
 const byId = (id) => document.getElementById(id);
 
 // Hues that differ in lightness too, for colour-blind readers; every card also names its colour.
@@ -97,6 +97,36 @@ function drawBoard(paths, earlierOf) {
   return board;
 }
 
+function drawLinks({ adjacency }, centres, width, height) {
+  const links = icon(adjacency.flatMap((others, one) => others.map((other) => `M${centres[one]}L${centres[other]}`)).join(""));
+  links.setAttribute("viewBox", `0 0 ${width} ${height}`);
+  links.setAttribute("class", "links");
+  return links;
+}
+
+// Lengths are in units of one place's width, so that the map scales with the page.
+function drawMap(zone, earlier) {
+  const board = boards[zone.board];
+  const tallness = board.outline === "hexagon" ? 2 / Math.sqrt(3) : 1;
+  const [left, top] = [0, 1].map((axis) => Math.min(...board.positions.map((at) => at[axis])));
+  const centres = board.positions.map(([x, y]) => [x - left + 0.5, y - top + tallness / 2]);
+  const width = Math.max(...centres.map(([x]) => x)) + 0.5;
+  const height = Math.max(...centres.map(([, y]) => y)) + tallness / 2;
+  const map = element("div", `map ${board.outline}`, board.outline === "circle" && drawLinks(board, centres, width, height));
+  Object.assign(map.style, { aspectRatio: width / height, minWidth: `${width * 52}px`, maxWidth: `${width * 84}px` });
+  const percent = (length, of) => `${(100 * length) / of}%`;
+  centres.forEach(([x, y], index) => {
+    const space = parts[zone.pieces[index]];
+    const made = element("div", "place", element("small", "", space.label), ...drawPieces(space, parts[earlier?.pieces[index]]));
+    made.style.left = percent(x - 0.5, width);
+    made.style.top = percent(y - tallness / 2, height);
+    made.style.width = percent(1, width);
+    made.style.height = percent(tallness, height);
+    map.append(made);
+  });
+  return element("div", "map-frame", map);
+}
+
 const isPath = (zone) => zone.pieces.length > 0 && "pieces" in parts[zone.pieces[0]];
 
 function drawArea(index) {
@@ -105,6 +135,7 @@ function drawArea(index) {
   const earlierOf = (zone) => before.find((other) => other.label === zone.label && isPath(other) === isPath(zone));
   return screen.areas[index].map((group) => {
     const zones = group.map((number) => parts[number]);
+    if ("board" in zones[0]) return drawMap(zones[0], before.find((other) => other.board === zones[0].board));
     return isPath(zones[0]) ? drawBoard(zones, earlierOf) : drawZone(zones[0], earlierOf(zones[0]));
   });
 }

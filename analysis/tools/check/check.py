@@ -12,7 +12,7 @@ from meeplesim._src.analysis.output.result import Result
 from meeplesim._src.analysis.output.tables import ResultTable, side_by_side
 from meeplesim._src.analysis.request.arguments import Request, worker_count
 from meeplesim._src.analysis.request.declarations import TableArguments
-from meeplesim._src.analysis.tools.check import of_games, of_strategies
+from meeplesim._src.analysis.tools.check import of_games, of_secrets, of_strategies
 from meeplesim._src.analysis.tools.check.trial import FaultError, Trial
 from meeplesim._src.sim.basics.command_line import command_line
 from meeplesim._src.sim.basics.spelling import parse_count
@@ -141,7 +141,8 @@ def check(
     subjects: list[tuple[str, list[Entrant], Checks]] = []
     if not request.named_entrants:
         audited = {"cards": of_games.cards_are_conserved} if request.game.audit else {}
-        subjects.append((request.game.name, [random], {**of_games.CHECKS, **audited}))
+        secret = {"secrets": of_secrets.are_kept} if of_secrets.secrets_of(request.game) else {}
+        subjects.append((request.game.name, [random], {**of_games.CHECKS, **audited, **secret}))
     for entrant in request.named_entrants or request.make_entrants(users_strategies(request.game)):
         # Random opponents lead to positions that good ones never would.
         subjects.append((entrant.label, [entrant, random], of_strategies.CHECKS))

@@ -150,7 +150,8 @@ class Narrator:
     def make(self, move: int) -> list[Frame]:
         """The move's frame and, if it ends a round, the frame of what follows."""
         before, words = self._state, self.words(move)
-        secretly = self._secret_words(move)
+        if self.game.narrate is None:
+            secretly = self._secret_words(move)
         ended = self.match.snapshot()
         self.match.apply(move)
         after = self._state = self.match.snapshot()
@@ -160,7 +161,11 @@ class Narrator:
         else:
             ended = after
         position = self._seen(ended)
-        effects = self._hook("describe_effects", self._seen(before), position, self._rules, move)
+        if self.game.narrate is None:
+            seen = self._seen(before)
+            effects = self._hook("describe_effects", seen, position, self._rules, move)
+        else:
+            secretly, effects = self._hook("narrate", before, self._rules, move, self.viewer)
         told = Move(
             self.match.moves_made,
             before.table.seat,

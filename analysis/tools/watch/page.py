@@ -7,6 +7,7 @@ from typing import Any
 from meeplesim._src.analysis.output.pictures import groups
 from meeplesim._src.analysis.tools.positions.verdicts import Verdicts
 from meeplesim._src.analysis.tools.watch.narrator import Frame, Narrator, outcome_sentence
+from meeplesim._src.sim.parts.boards import Board
 from meeplesim._src.sim.parts.picture import Piece, Zone
 from meeplesim._src.sim.play.match import Match
 
@@ -17,6 +18,7 @@ class PageData:
         self._played = played
         self._numbers: dict[Piece | Zone, int] = {}
         self._parts: list[dict[str, Any]] = []
+        self._boards: dict[Board, int] = {}
         self._views: list[dict[str, Any]] = []
 
     def _number(self, part: Piece | Zone) -> int:
@@ -26,6 +28,8 @@ class PageData:
             fields = {k: v for k, v in vars(part).items() if v is not None and v is not False}
             if isinstance(part, Zone):
                 fields["pieces"] = [self._number(piece) for piece in part.pieces]
+                if part.board:
+                    fields["board"] = self._boards.setdefault(part.board, len(self._boards))
             if part.seat is not None:
                 fields["seat"] = int(part.seat)
             number = self._numbers[part] = len(self._parts)
@@ -86,6 +90,10 @@ class PageData:
         return {
             "names": self._names,
             "parts": self._parts,
+            "boards": [
+                {"positions": each.positions, "adjacency": each.adjacency, "outline": each.outline}
+                for each in self._boards
+            ],
             "views": self._views,
             "result": self._result(),
         }

@@ -10,7 +10,13 @@ from typing import Any, NamedTuple
 from numba import types
 from numba.core import cgutils
 
-from meeplesim._src.sim.compiler.ordinary.kinds import Constant, column, linking, looked_up
+from meeplesim._src.sim.compiler.ordinary.kinds import (
+    Constant,
+    call_signature,
+    column,
+    linking,
+    looked_up,
+)
 from meeplesim._src.sim.compiler.ordinary.operations import UNCHANGING, lowering
 from meeplesim._src.sim.compiler.ordinary.tables import OTHER, Plan, refusal, tabulated
 from meeplesim._src.sim.compiler.reach import is_followed, unwrapped
@@ -151,12 +157,16 @@ def _branching(
         result = cgutils.alloca_once(builder, context.get_value_type(kind), zfill=True)
         which = looked_up(builder, [list(groups).index(shape) for shape in shapes], values[0])
         place = looked_up(builder, [groups[s].index(n) for n, s in enumerate(shapes)], values[0])
+        end = builder.append_basic_block("called")
+        switch = builder.switch(which, end)
         for number, branch in enumerate(branches):
-            with builder.if_then(builder.icmp_signed("==", which, which.type(number))):
-                found = branch.generate(context, builder, place, values[1:])
-                builder.store(
-                    context.cast(builder, found, branch.signature.return_type, kind), result
-                )
+            block = builder.append_basic_block("callee")
+            switch.add_case(which.type(number), block)
+            builder.position_at_end(block)
+            found = branch.generate(context, builder, place, values[1:])
+            builder.store(context.cast(builder, found, branch.signature.return_type, kind), result)
+            builder.branch(end)
+        builder.position_at_end(end)
         return builder.load(result)
 
     return Plan(kind, generate)
@@ -171,10 +181,7 @@ def _planned(context: Any, kind: Constant, given: tuple[Any, ...], *names: str) 
         plan = _branching(context, targets, given, names)
     else:
         plan = _of_pythons_own(kind, given)
-    unnamed = [f"_{place}" for place in range(len(given) - len(names))]
-    usual = inspect.Parameter.POSITIONAL_OR_KEYWORD
-    order = inspect.Signature([inspect.Parameter(name, usual) for name in (*unnamed, *names)])
-    return plan.kind(*given).replace(recvr=kind, pysig=order), lowering(plan)
+    return call_signature(plan.kind, given, names), lowering(plan)
 
 
 def call_plan(kind: Constant, context: Any, unnamed: tuple[Any, ...], named: dict[str, Any]) -> Any:

@@ -5,6 +5,7 @@ each of the objects beforehand, and becomes a look-up in a table.
 """
 
 import enum
+import inspect
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -21,7 +22,7 @@ from numba.core.typeconv import Conversion
 from numba.extending import models, register_model
 from numba.np.numpy_support import from_dtype
 
-from meeplesim._src.sim.parts.plain import Chosen
+from meeplesim._src.sim.parts.plain import Chosen, Label
 
 WORD = ir.IntType(64)
 Generate = Callable[..., Any]
@@ -34,6 +35,8 @@ class Linking:
     twin: Callable[[Any], Any] = lambda function: function
     names: set[str] = field(default_factory=set)
     """The attributes that users' code mentions."""
+    texts: set[str] = field(default_factory=set)
+    """The strings that it mentions."""
     number: int = 0
     """Objects may change from one compilation to the next, so each has types of its own."""
 
@@ -43,9 +46,9 @@ _compilations = count(1)
 
 
 @contextmanager
-def linked_by(twin: Callable[[Any], Any], names: set[str]) -> Iterator[None]:
+def linked_by(twin: Callable[[Any], Any], names: set[str], texts: set[str]) -> Iterator[None]:
     before = vars(linking).copy()  # one compilation can begin another
-    linking.twin, linking.names, linking.number = twin, names, next(_compilations)
+    vars(linking).update(twin=twin, names=names, texts=texts, number=next(_compilations))
     try:
         yield
     finally:
@@ -60,6 +63,15 @@ def sameness(thing: Any) -> Any:
 
 def _distinct(things: Iterable[Any]) -> list[Any]:
     return list({sameness(thing): thing for thing in things}.values())
+
+
+def call_signature(result: Any, given: Sequence[Any], names: Sequence[str]) -> Any:
+    """For a call of a value, whose last arguments are given by these names."""
+    unnamed = [f"_{place}" for place in range(len(given) - len(names))]
+    usual = inspect.Parameter.POSITIONAL_OR_KEYWORD
+    order = inspect.Signature([inspect.Parameter(name, usual) for name in (*unnamed, *names)])
+    # numba finds a call's code by its types alone, and `f(a=1)` must not get that of `f(b=1)`.
+    return result(*given).replace(recvr=types.StringLiteral(" ".join(names)), pysig=order)
 
 
 class Constant(types.Callable):
@@ -153,6 +165,28 @@ class Named(types.Integer):
         return found and max(found, Conversion.promote)
 
 
+class Labelled(Named):
+    """A card, or another thing on an axis. Any whole number or label can take its place."""
+
+    def __init__(self, labels: tuple[str, ...]) -> None:
+        self.labels = labels
+        super().__init__(Label(place, labels) for place in (*range(len(labels)), -1))
+
+    @property
+    def key(self) -> Any:
+        return self.labels
+
+    def can_convert_from(self, context: Any, other: Any) -> Any:
+        is_text = isinstance(other, types.StringLiteral | types.UnicodeType)
+        return Conversion.unsafe if is_text or isinstance(other, types.Integer) else None
+
+
+def if_mentioned(labels: tuple[str, ...]) -> tuple[str, ...]:
+    """The labels, if users' code mentions one. Otherwise bare numbers compile more quickly."""
+    return () if linking.texts.isdisjoint(labels) else labels
+
+
+@register_model(Labelled)
 @register_model(Constant)
 @register_model(Container)
 @register_model(Named)

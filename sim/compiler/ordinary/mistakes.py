@@ -32,8 +32,8 @@ def _never_true(function: Any, kinds: tuple[Any, Any]) -> str | None:
         is_bare = isinstance(number, types.Number) and not isinstance(number, Named)
         if is_bare and isinstance(text, TEXT):
             return (
-                "a number is compared with a text, which it never equals; only a Choice "
-                "equals its own names, so check the spelling, or compare with a number"
+                "a number is compared with a text, which it never equals; only a Choice, a card "
+                "and a OneOf equal their names, so check the spelling, or compare with a number"
             )
     return None
 
@@ -55,8 +55,12 @@ def _in_expression(expression: Any, typemap: Any) -> str | None:
     if expression.op == "unary" and expression.fn is operator.invert:
         is_truth = isinstance(typemap[expression.value.name], types.Boolean)
         return "~True is -2 in Python; write `not`" if is_truth else None
+    if expression.op == "unary" and expression.fn is operator.not_:
+        return getattr(typemap[expression.value.name], "why_no_truth", None)
     if expression.op == "call" and expression.args:
         function = getattr(typemap[expression.func.name], "typing_key", None)
+        if function is bool:
+            return getattr(typemap[expression.args[0].name], "why_no_truth", None)
         if function is sum or function is enumerate:
             return getattr(typemap[expression.args[0].name], "why_not_counts", None)
     return None

@@ -26,6 +26,7 @@ from meeplesim._src.sim.compiler.ordinary.kinds import (
     WORD,
     Constant,
     Container,
+    Labelled,
     Named,
     Walk,
     items_of,
@@ -33,7 +34,7 @@ from meeplesim._src.sim.compiler.ordinary.kinds import (
     sameness,
 )
 from meeplesim._src.sim.compiler.ordinary.tables import OTHER, Plan, refusal, tabulated
-from meeplesim._src.sim.parts.plain import Chosen, misspelt
+from meeplesim._src.sim.parts.plain import Chosen, misspelt, place_of
 
 TEXT = (types.StringLiteral, types.UnicodeType)
 UNCHANGING = (
@@ -78,7 +79,8 @@ def _teach(function: Any, planner: Callable[..., Plan | None]) -> None:
 
 
 def _refuse_misspelt(named: Any, texts: Sequence[Any]) -> None:
-    names = getattr(named.things[0], "names", ()) if isinstance(named, Named) else ()
+    things = named.things if isinstance(named, Named) else ()
+    names = [each.name for each in things if isinstance(each, Chosen)]
     for text in texts if names else ():
         if isinstance(text, str) and text not in names:
             raise refusal(misspelt(text, names))
@@ -226,6 +228,17 @@ def _are_the_same(context: Any, builder: Any, signature: Any, values: Any) -> An
 @lower_cast(Constant, Constant)
 def _among_more(context: Any, builder: Any, some: Any, more: Any, value: Any) -> Any:
     return looked_up(builder, [more.places[sameness(each)] for each in some.things], value)
+
+
+@lower_cast(types.StringLiteral, Labelled)
+@lower_cast(types.UnicodeType, Labelled)
+def _from_its_label(context: Any, builder: Any, text: Any, kind: Labelled, value: Any) -> Any:
+    def place(label: Any) -> int:
+        return place_of("this text" if label is OTHER else label, kind.labels)
+
+    _refuse_misspelt(kind, [getattr(text, "literal_value", None)])
+    labels = [each.name for each in kind.things]
+    return tabulated(place, [text], labels).generate(context, builder, [value])
 
 
 @lower_builtin("getiter", Container)

@@ -1,11 +1,8 @@
 """Rewrites users' functions: generators become loops, and written-out tables become constants."""
 
 import ast
-import linecache
-from collections.abc import Iterator
 from contextlib import suppress
 from copy import deepcopy
-from functools import lru_cache
 from types import CodeType, FunctionType
 from typing import Any
 
@@ -15,7 +12,8 @@ from numba.core.ir import Loc
 from numba.extending import intrinsic
 
 from meeplesim._src.sim.compiler.diagnosis import OUR_WORDS
-from meeplesim._src.sim.compiler.reach import built_ins_read, codes
+from meeplesim._src.sim.compiler.reach import built_ins_read
+from meeplesim._src.sim.compiler.source import recompiled
 
 _BEST = """
 found, best, best_rank = False, None, None
@@ -50,7 +48,6 @@ _OWN_NAMES |= {"kept", "ranks", "in_order"}
 _KEYWORDS = {"sum": {"start"}, "max": {"key", "default"}, "min": {"key", "default"}}
 _KEYWORDS |= {"sorted": {"key", "reverse"}}
 _PREFIX = "_meeplesim_"
-Definition = ast.FunctionDef | ast.Lambda
 
 
 @intrinsic
@@ -177,6 +174,8 @@ class _Rewriter(ast.NodeTransformer):
         """`items.sort(key=...)` becomes `items[:] = sorted(items, key=...)`."""
         call: Any = node.value
         method = getattr(call, "func", None)
+        if isinstance(method, ast.Attribute) and method.attr == "say":
+            return self._without_its_words(node, call)
         is_sort = isinstance(method, ast.Attribute) and method.attr == "sort"
         if not (is_sort and any(each.arg == "key" for each in call.keywords)):
             return self.generic_visit(node)
@@ -187,9 +186,22 @@ class _Rewriter(ast.NodeTransformer):
         )
         return self.generic_visit(ast.copy_location(ast.Assign([whole], in_order), node))
 
+    def _without_its_words(self, node: ast.Expr, call: ast.Call) -> ast.Expr:
+        """What `state.say` says is worked out only for a replay, which runs as plain Python."""
+        self.has_changed = True
+        call.args = []
+        call.keywords = []
+        return node
+
     def visit_GeneratorExp(self, node: ast.GeneratorExp) -> Any:
         self.has_changed = True
         return self.generic_visit(ast.copy_location(ast.ListComp(node.elt, node.generators), node))
+
+    def visit_SetComp(self, node: ast.SetComp) -> Any:
+        self.has_changed = True
+        items = ast.copy_location(ast.ListComp(node.elt, node.generators), node)
+        self.generic_visit(items)
+        return ast.copy_location(ast.Call(_name("set"), [items], []), node)
 
     def visit_Call(self, node: ast.Call) -> Any:
         function = getattr(node.func, "id", "")
@@ -240,61 +252,14 @@ class _Rewriter(ast.NodeTransformer):
         return ast.copy_location(ast.Call(_name(name), list(arguments.values()), []), node)
 
 
-def _shape(code: CodeType) -> Any:
-    """What the code does, wherever in its file it stands."""
-    constants = [_shape(each) if isinstance(each, CodeType) else each for each in code.co_consts]
-    return code.co_code, code.co_names, code.co_varnames, code.co_freevars, constants
-
-
-def _definitions(tree: ast.Module, code: CodeType) -> Iterator[Definition]:
-    around = (each for each in tree.body if (each.end_lineno or 0) >= code.co_firstlineno)
-    for node in ast.walk(next(around, tree)):
-        if isinstance(node, Definition) and getattr(node, "name", "<lambda>") == code.co_name:
-            first = [*getattr(node, "decorator_list", ()), node][0]
-            if first.lineno == code.co_firstlineno:
-                yield node
-
-
-@lru_cache(maxsize=16)
-def _parsed(source: str) -> ast.Module:
-    try:
-        return ast.parse(source)
-    except (SyntaxError, ValueError):
-        return ast.Module([], [])
-
-
-def _compiles_to(tree: ast.Module, code: CodeType) -> bool:
-    """Else the file has been edited since it ran. A notebook compiles each statement on its own."""
-    for whole in (tree, *(ast.Module([each], []) for each in tree.body)):
-        with suppress(SyntaxError):
-            for each in codes(compile(whole, "", "exec", dont_inherit=True)):
-                if each.co_firstlineno == code.co_firstlineno and _shape(each) == _shape(code):
-                    return True
-    return False
-
-
-def _copied(node: Definition) -> ast.FunctionDef:
-    node = deepcopy(node)
-    body: list[ast.stmt] = [ast.Return(node.body)] if isinstance(node, ast.Lambda) else node.body
-    (definition,) = ast.parse(f"def {_PREFIX}function(): pass").body
-    assert isinstance(definition, ast.FunctionDef)
-    definition.args, definition.body = node.args, body
-    return ast.fix_missing_locations(ast.copy_location(definition, node))
-
-
 def rewritten(function: FunctionType) -> tuple[CodeType, dict[str, Any]]:
     """Code that numba can compile, and the new globals that it reads."""
-    code, rewriter = function.__code__, _Rewriter(built_ins_read(function))
-    tree = _parsed("".join(linecache.getlines(code.co_filename)))
-    if len(found := list(_definitions(tree, code))) != 1:
-        return code, {}
-    definition = _copied(found[0])
-    _refuse_kept_generators(definition, code.co_filename)
-    rewriter.visit(definition)
-    if not (rewriter.has_changed and _compiles_to(tree, code)):
-        return code, {}
-    module = ast.parse(f"def outer({', '.join(code.co_freevars)}): pass")
-    vars(module.body[0])["body"] = [definition]
-    whole = compile(ast.fix_missing_locations(module), code.co_filename, "exec", dont_inherit=True)
-    new = next(each for each in codes(whole) if each.co_name == definition.name)
-    return new.replace(co_name=code.co_name, co_qualname=code.co_qualname), rewriter.constants
+    rewriter = _Rewriter(built_ins_read(function))
+
+    def rewrite(definition: ast.FunctionDef) -> bool:
+        _refuse_kept_generators(definition, function.__code__.co_filename)
+        rewriter.visit(definition)
+        return rewriter.has_changed
+
+    code = recompiled(function.__code__, rewrite)
+    return code, {} if code is function.__code__ else rewriter.constants

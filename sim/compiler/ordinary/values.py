@@ -22,8 +22,10 @@ from meeplesim._src.sim.compiler.ordinary.calls import call_plan
 from meeplesim._src.sim.compiler.ordinary.kinds import (
     WORD,
     Constant,
+    Labelled,
     Named,
     constant,
+    if_mentioned,
     is_a_tuple,
     sameness,
 )
@@ -132,7 +134,7 @@ def with_names(kind: Any, layout: np.dtype[Any], texts: set[str]) -> Any:
         for name, field in kind.members:
             found = with_names(field, layout[name], texts)
             # A record is known by its fields' names and titles, and `Named` goes by "int64".
-            title = None if found is field else f"{name} {_names_within(layout[name])}"
+            title = None if found is field else f"{name} {_named_within(found)}"
             fields.append((name, {"type": found, "offset": kind.offset(name), "title": title}))
         notes = (notes_on(layout[name]) for name in layout.names or ())
         if home := next((each["compiled_in"] for each in notes if "compiled_in" in each), None):
@@ -144,15 +146,18 @@ def with_names(kind: Any, layout: np.dtype[Any], texts: set[str]) -> Any:
         return kind if item is kind.dtype else types.NestedArray(item, kind.shape)
     if words := notes_on(layout).get("words"):
         return Word(words)
+    if labels := if_mentioned(notes_on(layout).get("labels", ())):
+        return Labelled(labels)
     names = choices_in(layout)
     if kind != types.int64 or texts.isdisjoint(names):
         return kind
     return Named(Chosen(place, names) for place in range(len(names)))
 
 
-def _names_within(layout: np.dtype[Any]) -> Any:
-    inner = [_names_within(layout.base[name]) for name in layout.base.names or ()]
-    return inner or dict(notes_on(layout))
+def _named_within(kind: Any) -> Any:
+    if isinstance(kind, types.NestedArray):
+        return _named_within(kind.dtype)
+    return str(kind) if isinstance(kind, types.Record) else (type(kind).__name__, kind.key)
 
 
 def words_within(layout: np.dtype[Any]) -> set[str]:

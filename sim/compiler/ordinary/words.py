@@ -9,7 +9,7 @@ from numba.core import ir
 from numba.core.typeconv import Conversion
 from numba.extending import models, register_model
 
-from meeplesim._src.sim.compiler.ordinary.kinds import Constant, Named
+from meeplesim._src.sim.compiler.ordinary.kinds import Constant, Labelled, Named
 from meeplesim._src.sim.compiler.ordinary.operations import TEXT, bare
 from meeplesim._src.sim.compiler.ordinary.tables import Plan, tabulated
 from meeplesim._src.sim.parts.plain import Chosen, Words
@@ -49,7 +49,8 @@ class _WordModel(models.IntegerModel): ...
 
 
 def _is_named(kind: Any) -> bool:
-    return isinstance(kind, Named) and isinstance(kind.things[0], Chosen)
+    is_choice = isinstance(kind, Named) and isinstance(kind.things[0], Chosen)
+    return is_choice and not isinstance(kind, Labelled)
 
 
 def comparison_by_word(operation: Any, kinds: tuple[Any, Any]) -> Plan | None:

@@ -70,6 +70,8 @@ def _sorts(rules: Rules, cards: dict[Axis, Array]) -> Iterator[tuple[Holding, Ar
 def _holdings(rules: Rules, private: Array) -> Iterator[tuple[Holding, Array]]:
     leaves = [leaf for leaf in rules.game.leaves("private") if not leaf.field.bookkeeping]
     leaves = [leaf for leaf in leaves if not isinstance(leaf.field, Known)]
+    # The kit's `chosen` holds a move that is half made, and nothing that a seat was dealt.
+    leaves = [leaf for leaf in leaves if not (leaf.path[0] == "chosen" and leaf.field.is_trusted)]
     cards: dict[Axis, Array] = {}
     for leaf in leaves:
         if axis := _card_axis(leaf):
