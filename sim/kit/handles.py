@@ -86,9 +86,10 @@ def card_number(pile: Handle, card: Card) -> int:
 
 def _place_among(index: int, length: int) -> int:
     """As in a list, a negative index counts from the end. Any other outside it gives -1."""
-    if not -length <= whole(index) < length:
+    place = whole(index)
+    if not -length <= place < length:
         return -1
-    return index + length if index < 0 else index
+    return place + length if place < 0 else place
 
 
 class Readable(Handle):
