@@ -13,6 +13,7 @@ import meeplesim as ms
 from meeplesim._src.analysis.conduct.plan import declaration_of
 from meeplesim._src.analysis.conduct.study import Study
 from meeplesim._src.analysis.findings.metrics import GENERAL, PARTICULAR
+from meeplesim._src.analysis.findings.sentences import spaced
 from meeplesim._src.analysis.output.members import Tabled, Value
 from meeplesim._src.analysis.studies.catalogue import STUDY_NAMES, find_study, module_of
 from meeplesim._src.sim import toolkit
@@ -37,9 +38,9 @@ def _summary(documented: object) -> str:
 def _options(game: str) -> str:
     found, rows = find_game(game), []
     for name, option in found.options.items():
-        doubt = f" **Assumed.** {option.assumed}" * bool(option.assumed)
-        doubt += f" **Derived.** {option.derived}" * bool(option.derived)
-        default = option.default_text().replace(", ", ",").replace(",", ", ")
+        doubt = f" **Assumed.** {option.assumed}" if option.assumed else ""
+        doubt += f" **Derived.** {option.derived}" if option.derived else ""
+        default = spaced(option.default_text())
         rows.append([f"`{name}`", default, f"{option.help} Takes {option.accepts()}.{doubt}"])
     variants = [[f"`{name}`", variant.help] for name, variant in found.variants.items()]
     options = _table(["option", "default", "meaning"], rows)

@@ -11,7 +11,7 @@ from meeplesim._src.analysis.findings.effects import (
     negligible_size,
     relabelled,
 )
-from meeplesim._src.analysis.findings.sentences import NEGLIGIBLE, bare
+from meeplesim._src.analysis.findings.sentences import NEGLIGIBLE, bare, spaced
 from meeplesim._src.analysis.output.tables import ResultTable
 from meeplesim._src.analysis.request.arguments import optional_count
 from meeplesim._src.analysis.request.declarations import Form, Quantity
@@ -157,12 +157,12 @@ def tuned_rows(summary: Summary, labels: Sequence[str]) -> list[dict[str, Any]]:
 
 
 def retuned_table(rows: list[dict[str, Any]], column: str = "tuned") -> ResultTable:
-    spaced = [row | {column: row[column].replace(",", ", ")} for row in rows]
     return ResultTable(
         "retuned",
         rows,
         "The players after adapting",
-        shown_as=ResultTable("", spaced, headings={"name": "strategy", column: "became"}),
+        headings={"name": "strategy", column: "became"},
+        formats={column: spaced},
         in_terminal=False,
         in_report=len(rows) <= _MOST_ROWS_IN_A_REPORT,
     )

@@ -40,7 +40,7 @@ class CandidateResult:
 
     win_rate: Moments
     margins: Histogram
-    """Its score minus the best other side's, if there is one, game by game."""
+    """Its score minus the best other side's, game by game. Without rivals, it is the score."""
     cut_short: int
 
     def __add__(self, other: "CandidateResult") -> "CandidateResult":
@@ -53,12 +53,12 @@ class CandidateResult:
 
 @dataclass(frozen=True)
 class Candidate(Purpose[CandidateResult]):
-    """A study that tunes lists this among its purposes."""
+    """The games of one candidate. A study that tunes lists this among its purposes."""
 
     mark: ClassVar[Tag] = {"summary": "challenge"}
     is_incidental: ClassVar[bool] = True
     generation: int
-    """0 is the play-off."""
+    """Counted from 1. Generation 0 is the final play-off."""
 
     def summarise(self, chunk: Sequence[Rows]) -> CandidateResult:
         (rows,) = chunk
@@ -71,7 +71,7 @@ class Candidate(Purpose[CandidateResult]):
 
 
 def merits(results: Sequence[CandidateResult], rules: Rules) -> list[float]:
-    """Mostly a win rate in which close games count partly.
+    """Score each candidate by a smoothed win rate, in which close games count partly.
 
     That is less noisy than the win rate, and still ranks candidates that never or always win.
     Where the game says who won, the score may mislead, so it counts for little.
@@ -97,14 +97,15 @@ class Tuner:
 
     runner: Runner
     tables: Sequence[tuple[Rules, Sequence[Entrant]]]
-    """Each has an opponent for every other seat. A candidate is judged by its mean over them."""
+    """Pairs of rules and opponents. A candidate is judged by its mean over these pairs."""
     seed: int
 
     def _play(self, candidates: Sequence[Entrant], games: float, generation: int) -> list[float]:
-        """Each candidate's merit. Generation 0 is the play-off."""
+        """Play the candidates on the same deals, and return each one's merit."""
         distinct = {candidate.label: candidate for candidate in candidates}
         seed = seed_for(self.seed, generation)
-        purpose, at_each_table = Candidate(generation), []
+        purpose = Candidate(generation)
+        at_each_table = []
         for rules, opponents in self.tables:
             batches = [among_opponents(rules, each, opponents, seed) for each in distinct.values()]
             deals = max(1, int(games / len(self.tables) / len(batches) / len(rules.sides)))
@@ -114,7 +115,7 @@ class Tuner:
         return [means[candidate.label] for candidate in candidates]
 
     def _evolve(self, space: SearchSpace, games: float) -> list[Entrant]:
-        """The finalists: the best guesses at where the search was heading."""
+        """Run CMA-ES, and return a few finalists near the point where it ended."""
         from cmaes import CMA
 
         axes = len(space.start)
@@ -143,14 +144,17 @@ class Tuner:
     def tuned(
         self, entrant: Entrant, params: Mapping[str, Option], budget: int, *, must_beat: bool
     ) -> Entrant:
-        """The best that `budget` games find. With `must_beat`, the entrant joins the play-off."""
+        """Return the best variation of the entrant that `budget` games can find.
+
+        With `must_beat`, the entrant itself joins the play-off, and is returned if it wins.
+        """
         finalists = self._evolve(SearchSpace(entrant, params), budget * (1 - _PLAY_OFF_SHARE))
         finalists = ([entrant] if must_beat else []) + finalists
         return finalists[int(np.argmax(self._play(finalists, budget * _PLAY_OFF_SHARE, 0)))]
 
 
 def free_parameters(entrant: Entrant) -> dict[str, Option]:
-    """What retuning may change. A parameter that was set is what makes the entrant itself."""
+    """Return the parameters that retuning may change. Those that the user set stay fixed."""
     if player_file_of(entrant):  # only training adapts it
         return {}
     return {name: option for name, option in tunable(entrant).items() if name not in entrant.given}
@@ -159,7 +163,7 @@ def free_parameters(entrant: Entrant) -> dict[str, Option]:
 def retuned(
     runner: Runner, rules: Rules, entrants: Sequence[Entrant], budget: int, seed: int
 ) -> list[Entrant]:
-    """The entrants, in order, each tuned in one of its seats against the rest as they were.
+    """Tune each entrant in one of its seats, against the untuned others.
 
     They share the budget equally. Different entrants stay different, and equal ones equal.
     """

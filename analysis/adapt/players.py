@@ -6,6 +6,7 @@ players. A stored run keeps the players found, not the games that found them.
 
 import hashlib
 import json
+import math
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -34,7 +35,7 @@ from meeplesim._src.sim.storage.writing import Store
 from meeplesim._src.strategies.catalogue import master_file
 
 _FIRST_REPEAT = 1000
-"""Among the purposes of a seed, beyond those that tuning uses."""
+"""The first stream of seeds for repeats. It lies beyond the streams that tuning uses."""
 _KEEPING = threading.Lock()
 
 
@@ -53,16 +54,19 @@ def can_adapt(adapting: Adapting | None, entrants: Sequence[Entrant]) -> bool:
 
 
 def _file_name(batch: Batch, budget: int, seed: object, suffix: str) -> str:
-    """It stands for all that the players depend on, so that none is reused after a change."""
+    """Name a file by a hash of all that its players depend on, so that no stale one is reused."""
     setup = batch.setup
     causes = (setup.game.code_hash, setup.rules, setup.strategies, setup.seatings[0], budget, seed)
     return f"players/{hashlib.sha256(repr(causes).encode()).hexdigest()[:32]}.{suffix}"
 
 
 @contextmanager
-def _aside(runner: Runner) -> Iterator[None]:
-    """What is played inside is neither stored nor among the run's outcomes."""
-    store, outcomes, runner.store, runner.outcomes = runner.store, runner.outcomes, None, []
+def _unrecorded(runner: Runner) -> Iterator[None]:
+    """Keep the games that are played inside this block out of the stored run and its outcomes."""
+    store = runner.store
+    outcomes = runner.outcomes
+    runner.store = None
+    runner.outcomes = []
     try:
         yield
     finally:
@@ -82,13 +86,14 @@ def _keep(store: Store, name: str, contents: bytes) -> None:
 
 
 def _tuned(runner: Runner, batch: Batch, budget: int, seed: int) -> Batch:
-    store, name = runner.store, _file_name(batch, budget, seed, "json")
+    store = runner.store
+    name = _file_name(batch, budget, seed, "json")
     if store is not None:
         with suppress(OSError, ValueError, TypeError, AttributeError):  # then it is tuned again
             kept = zip(batch.entrants, json.loads((store.folder / name).read_bytes()), strict=True)
             return replace(batch, entrants=tuple(each.changed(found) for each, found in kept))
     seating = batch.seatings[0][0]
-    with _aside(runner):
+    with _unrecorded(runner):
         lineup = retuned(runner, batch.rules, [batch.entrants[i] for i in seating], budget, seed)
     entrants = tuple(lineup[seating.index(index)] for index in range(len(batch.entrants)))
     if store is not None:
@@ -108,7 +113,7 @@ def kept_player(
     causes: object,
     train: Callable[[], Attachment],
 ) -> Entrant:
-    """The player that `train` gives. A stored run keeps it, so that `resume` need not train it.
+    """Return the player that `train` gives. A stored run keeps it, so `resume` need not train.
 
     `causes` is all that the player depends on, besides the rules and its start.
     """
@@ -186,11 +191,12 @@ def adapted(
 def repeated(
     purpose: Repeating, batches: Sequence[Sequence[Batch]], games: int
 ) -> list[Job[Repeating]]:
-    """A job for each repeat of `batches[batch][repeat]`. The repeats share the games."""
-    jobs, repeats = [], len(batches[0])
+    """Return a job for each repeat of `batches[batch][repeat]`. The repeats share the games."""
+    jobs = []
+    repeats = len(batches[0])
     for repeat, together in enumerate(zip(*batches, strict=True)):
         dealt = tuple(replace(each, seed=_seed_of(repeat, each.seed)) for each in together)
-        deals = dealt[0].deals_for(-(-games // repeats))
+        deals = dealt[0].deals_for(math.ceil(games / repeats))
         jobs.append(Job(replace(purpose, repeat=repeat, repeats=repeats), dealt, deals))
     return jobs
 

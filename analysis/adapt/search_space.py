@@ -21,7 +21,7 @@ _HEAD_START = 0.2
 
 @dataclass(frozen=True)
 class _Range:
-    """Numbers, on one axis."""
+    """A numeric parameter, mapped to one axis from 0 to 1."""
 
     low: float
     high: float
@@ -50,7 +50,7 @@ class _Range:
 
 @dataclass(frozen=True)
 class _Words:
-    """Values without an order. Each has an axis, and the highest wins."""
+    """A parameter whose values have no order. Each value has an axis, and the highest wins."""
 
     words: tuple[Any, ...]
 
@@ -73,12 +73,13 @@ def _axes(option: Option) -> _Range | _Words:
 def _sets_effort(entrant: Entrant, name: str, option: Option) -> bool:
     if not isinstance(option, Integer | Number):
         return False
-    effort, values = entrant.strategy.effort, entrant.values
+    effort = entrant.strategy.effort
+    values = entrant.values
     return effort(values | {name: option.low}) != effort(values | {name: option.high})
 
 
 def tunable(entrant: Entrant) -> dict[str, Option]:
-    """The parameters worth tuning. More thinking time always helps, so that is not among them."""
+    """Return the parameters to tune. Those that buy thinking time always help, so are left out."""
     return {
         name: option
         for name, option in entrant.strategy.params.items()
@@ -89,7 +90,7 @@ def tunable(entrant: Entrant) -> dict[str, Option]:
 
 
 class SearchSpace:
-    """`params` are those to vary; each one's declaration gives the values to try."""
+    """Converts points to entrants. `params` declares what varies, and within what range."""
 
     def __init__(self, entrant: Entrant, params: Mapping[str, Option]) -> None:
         self._entrant = entrant
@@ -100,7 +101,8 @@ class SearchSpace:
         self.steps = np.concatenate([axes.steps() for axes in self._axes.values()])
 
     def entrant_at(self, point: Array) -> Entrant:
-        before, parts = self._entrant.values, np.split(point, self._ends[:-1])
+        before = self._entrant.values
+        parts = np.split(point, self._ends[:-1])
         values = {
             name: axes.value(part)
             for (name, axes), part in zip(self._axes.items(), parts, strict=True)

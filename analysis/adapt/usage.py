@@ -35,7 +35,7 @@ class Usage:
 
     @property
     def share_of_games(self) -> float:
-        """Of the games in which it was a choice, those in which it was chosen at least once."""
+        """The share of games in which it was chosen, among those in which it was a choice."""
         return self.games_taken / max(self.games_offered, 1)
 
 
@@ -53,7 +53,7 @@ def _move_sets(rules: Rules) -> Iterator[MoveSet]:
 
 
 def move_sets(rules: Rules) -> list[MoveSet]:
-    """The game's usual kinds and splits, as far as they depend on the move alone. Each once."""
+    """Return the game's kinds of move that do not depend on the position, without duplicates."""
     distinct: dict[frozenset[int], MoveSet] = {}
     for each in _move_sets(rules):
         if each.moves:
@@ -62,6 +62,6 @@ def move_sets(rules: Rules) -> list[MoveSet]:
 
 
 def usages_of(tally: Tally) -> list[Usage]:
-    """For each set of moves that the arena counted."""
+    """Return the usage of each set of moves that the arena counted."""
     rows = zip(*tally.usage.values(), strict=True)
     return [Usage(**dict(zip(tally.usage, row, strict=True))) for row in rows]

@@ -10,7 +10,7 @@ from meeplesim._src.sim.basics.errors import RunError
 
 
 class _Stream:
-    """Once a write has failed, it notes why, and drops the rest."""
+    """Wraps a stream. After a write fails, it records the error and discards further output."""
 
     def __init__(self, stream: TextIO | None) -> None:
         self.failure: OSError | None = None if stream else OSError(0, "it is closed")
@@ -40,14 +40,14 @@ class _Stream:
 
 @contextmanager
 def guarded_messages() -> Iterator[None]:
-    """Messages that nobody can read are no reason to stop."""
+    """Ignore failures to write to standard error, so that lost messages do not stop the work."""
     with redirect_stderr(_Stream(sys.stderr)):
         yield
 
 
 @contextmanager
 def guarded_output() -> Iterator[None]:
-    """The work is finished and its files are written; lost output is then an error."""
+    """Let the work finish even if standard output fails, and then raise a `RunError`."""
     with redirect_stdout(_Stream(sys.stdout)) as output:
         try:
             yield

@@ -1,4 +1,4 @@
-"""`result.estimate`: an analyst's own question, put to every batch of a run."""
+"""`result.estimate`: estimates the mean of a user's expression in every batch of a run."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -65,7 +65,7 @@ def _question(expression: Expression, by: By, where: Expression | None) -> Quest
             raise InputError(
                 f'{each!r} is neither an expression, such as "score > 100", nor a function of rows'
             )
-    for name in by.keys() & set(_ANSWER):
+    if name := next((each for each in _ANSWER if each in by), None):
         raise InputError(f"{name} is a column of the answer, so give that part of by another name")
     return Question(expression, by, where)
 
@@ -77,15 +77,15 @@ def _labels(outcome: Outcome[Any]) -> list[Labels]:
     ]
 
 
-def _telling(batches: Sequence[Labels]) -> list[str]:
-    """The labels that it takes to tell the batches apart."""
+def _distinguishing_labels(batches: Sequence[Labels]) -> list[str]:
+    """Return the names of the labels that are needed to tell the batches apart."""
     chosen: list[str] = []
 
-    def kinds(names: Sequence[str]) -> int:
+    def distinct(names: Sequence[str]) -> int:
         return len({tuple(labels.get(name) for name in names) for labels in batches})
 
     for name in dict.fromkeys(name for labels in batches for name in labels):
-        if kinds([*chosen, name]) > kinds(chosen):
+        if distinct([*chosen, name]) > distinct(chosen):
             chosen.append(name)
     return chosen
 
@@ -93,7 +93,7 @@ def _telling(batches: Sequence[Labels]) -> list[str]:
 def _played_again(
     outcomes: Sequence[Outcome[Any]], asked: Mapping[int, _Asking], workers: int
 ) -> Iterator[tuple[int, _Answers]]:
-    """`asked` is by the outcome's place."""
+    """Answer the question by playing the games again. `asked` is keyed by the outcome's index."""
     setups = [(outcomes[place].deals, setup) for place in asked for setup in outcomes[place].setups]
     size = sum(n * s.games_per_deal * s.players * len(column_names(s)) for n, s in setups)
     jobs = []
@@ -116,14 +116,15 @@ def _played_again(
 
 
 def _read(outcomes: Sequence[Outcome[Any]], asked: Mapping[int, _Asking]) -> dict[int, _Answers]:
-    """A chunk at a time."""
+    """Answer the question from the kept rows, one chunk at a time."""
     games = 0
 
     def answers(place: int) -> Iterator[_Answers]:
         nonlocal games
         for chunk in outcomes[place].rows:
             yield asked[place].summarise(chunk)
-            show(games := games + sum(rows.games for rows in chunk))
+            games += sum(rows.games for rows in chunk)
+            show(games)
 
     with notices.progress(sum(outcomes[place].games for place in asked), "Reading") as show:
         return {place: reduce(add, answers(place)) for place in asked}
@@ -158,16 +159,15 @@ def estimate(
     if unkept := {place: each for place, each in asked.items() if place not in found}:
         found.update(_played_again(outcomes, unkept, workers))
 
-    telling, lines = _telling(batches), []
+    label_names = _distinguishing_labels(batches)
+    lines = []
     every = [means for place in asked for means in found[place].batches]
     for labels, means in zip(batches, every, strict=True):
         for group in _in_order(list(means.sums)):
             mean = means.estimate(group)
-            lines.append(
-                {name: labels.get(name) for name in telling}
-                | dict(zip(question.by, group, strict=True))
-                | dict(
-                    zip(_ANSWER, (mean.value, mean.low, mean.high, means.rows(group)), strict=True)
-                )
-            )
-    return pd.DataFrame(lines, columns=list(dict.fromkeys([*telling, *question.by, *_ANSWER])))
+            answer = (mean.value, mean.low, mean.high, means.rows(group))
+            line = {name: labels.get(name) for name in label_names}
+            line |= zip(question.by, group, strict=True)
+            line |= zip(_ANSWER, answer, strict=True)
+            lines.append(line)
+    return pd.DataFrame(lines, columns=list(dict.fromkeys([*label_names, *question.by, *_ANSWER])))

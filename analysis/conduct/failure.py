@@ -1,6 +1,6 @@
-"""A failed game in full: what went wrong, the position, and the command that plays it again."""
+"""Reports a failed game: what went wrong, the position, and the command that replays it."""
 
-from meeplesim._src.analysis.request.arguments import IN_PYTHON, Request
+from meeplesim._src.analysis.request.arguments import Request
 from meeplesim._src.sim.basics.command_line import command_line
 from meeplesim._src.sim.play.failures import GameError
 
@@ -8,7 +8,7 @@ _MOST_MOVES_LISTED = 24
 
 
 def failure_report(error: GameError, request: Request | None) -> str:
-    """Without a request, there is no command."""
+    """Describe the failure. The replay command is left out if there is no request."""
     from meeplesim._src.analysis.output.pictures import picture_as_text  # which loads rich
 
     labels = error.replay_arguments["strategies"]
@@ -23,6 +23,6 @@ def failure_report(error: GameError, request: Request | None) -> str:
     ]
     if request is not None:
         again = error.replay_arguments | {"load": request.files, "plain": request.plain}
-        command = command_line("replay", again, ["game"]) + IN_PYTHON * request.needs_python
+        command = request.marked(command_line("replay", again, ["game"]))
         lines.append(f"\nTo see that game: {command}")
     return "\n".join(lines)

@@ -235,7 +235,8 @@ class _Performance:
 
     def _explained(self, stop: BaseException) -> BaseException:
         """Add the results so far, and the way to carry on, to an interrupt or a failure."""
-        request, store = self._request, self._runner.store
+        request = self._request
+        store = self._runner.store
         so_far = self._result_so_far()
         result = so_far if so_far._has_results() else None
         resume = resume_command(store.name) if store and store.can_resume else None

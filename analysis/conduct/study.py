@@ -12,14 +12,13 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from meeplesim._src.analysis.conduct.estimating import By, estimate
 from meeplesim._src.analysis.findings import provenance
-from meeplesim._src.analysis.findings.players import about_players, figure_source
+from meeplesim._src.analysis.findings.players import about_players, figure_source, unsuited_warnings
 from meeplesim._src.analysis.findings.sentences import (
     counted,
     lineups_text,
     players_text,
     settings_text,
 )
-from meeplesim._src.analysis.findings.unsuited import unsuited_warnings
 from meeplesim._src.analysis.output.document import Document, Section
 from meeplesim._src.analysis.output.members import Tabled, Value
 from meeplesim._src.analysis.output.result import Result
@@ -55,9 +54,9 @@ class Study(Result):
     rules = Tabled("Every option's value, and whether it is assumed.")
     game = Value[str]("The game's name.")
     players = Value[Any]("The player count; a list if several were asked for.")
-    games = Value[int]("How many were played.")
-    seed = Value[int]("With it, the same request gives the same results.")
-    seconds = Value[float]("Spent playing and summarising, without start-up or compiling.")
+    games = Value[int]("The number of games that were played.")
+    seed = Value[int]("The seed, with which the same request gives the same results.")
+    seconds = Value[float]("The time spent playing and summarising, without start-up or compiling.")
     partial = Value[bool]("Whether the run was cut off.")
     command = Value[str]("The command line that reproduces it.")
     skipped = Value[list[dict[str, Any]]]("What could not be played, and why.")

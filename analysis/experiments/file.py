@@ -1,4 +1,4 @@
-"""Reads a list of experiments: TOML, as forgiving as a rules file."""
+"""Reads an experiment file. It is TOML, with the same free spelling as a rules file."""
 
 import re
 from collections.abc import Iterator
@@ -39,7 +39,7 @@ class _Section:
     line: int
     settings: dict[str, _Setting] = field(default_factory=dict)
     options: dict[str, _Setting] = field(default_factory=dict)
-    """Those under `set`. Both are by their folded names."""
+    """The settings under `set`. Both mappings are keyed by the folded name."""
 
 
 class _LineError(InputError):
@@ -78,7 +78,7 @@ def _items(text: str) -> list[Any]:
     listing = text if inside is None else inside
     parts = re.findall(r"""(?:"(?:\\.|[^"\\])*"|'[^']*'|[^,])+""", listing)
     parts = [part.strip() for part in parts if part.strip()]
-    if parts[1:] and any(part[0] not in "'\"" and re.search("[=:(]", part) for part in parts):
+    if len(parts) > 1 and any(part[0] not in "'\"" and re.search("[=:(]", part) for part in parts):
         if inside is not None or (sum("=" in part for part in parts) > 1 and ":" not in text):
             raise InputError(f"the commas in {text} could part the entries or not; quote each")
         return [text]
@@ -115,12 +115,12 @@ def _note(into: dict[str, _Setting], setting: _Setting) -> None:
 
 def _assign(section: _Section, key: list[str], text: str, line: int) -> None:
     if folded(key[0]) != "set":
-        if key[1:]:
+        if len(key) > 1:
             raise InputError(f"unknown setting {'.'.join(key)!r}; only set has parts")
         _note(section.settings, _Setting(line, key[0], text))
         return
     pairs: Any = [(".".join(key[1:]), text)]
-    if not key[1:]:
+    if len(key) == 1:
         table = parse_value(text)
         pairs = table.items() if isinstance(table, dict) else map(split_setting, _items(text))
     for name, value in pairs:
@@ -128,7 +128,7 @@ def _assign(section: _Section, key: list[str], text: str, line: int) -> None:
 
 
 def _sections(text: str) -> list[_Section]:
-    """The shared settings, and then each study's."""
+    """Split the file into sections: first the shared settings, and then one for each study."""
     sections = {"": (current := _Section("", 1))}
     under: list[str] = []
     for line, statement in statements(text):
@@ -138,7 +138,8 @@ def _sections(text: str) -> list[_Section]:
             if statement.startswith("[") and statement.endswith("]"):
                 name, *under = _key_parts(statement[1:-1])
                 if folded(name) == "set" and not under:
-                    name, under = "", ["set"]
+                    name = ""
+                    under = ["set"]
                 elif not name or list(map(folded, under)) not in ([], ["set"]):
                     raise InputError(f"unknown section {statement}; quote a name that has a dot")
                 if not under and folded(name) in sections:
@@ -183,7 +184,7 @@ class Entry:
     settings: list[_Setting]
 
     def line_of(self, error: InputError) -> int:
-        """That of the setting which the message names, or else the study's own."""
+        """Return the line of the setting that the error names, or else the study's own line."""
         quoted = re.findall(r"""['"]([^'"]+)['"]""", message := str(error))[:1]
         words = quoted or [*message.split()[:1], *re.findall(r"\S+\.[a-z]{2,4}\b", message)]
         lines = (s.line for s in self.settings for word in words if word in f"{s.key} {s.text}")
@@ -242,7 +243,7 @@ class ExperimentsFile:
 
 
 def _check_version(text: str) -> None:
-    """First of all, since a later format may not read like this one."""
+    """Refuse a newer version before anything else is read, since its syntax may differ."""
     for line, statement in statements(text):
         key, _, value = statement.partition("=")
         if statement.startswith("["):
@@ -256,7 +257,8 @@ def _check_version(text: str) -> None:
 
 
 def read_experiments(path: Path) -> ExperimentsFile:
-    text, used = text_of(path, "experiments file"), {"version", "title"}
+    text = text_of(path, "experiments file")
+    used = {"version", "title"}
     try:
         _check_version(text)
         shared, *sections = _sections(text)
@@ -269,8 +271,8 @@ def read_experiments(path: Path) -> ExperimentsFile:
             if key not in used and key not in every:
                 raise _LineError(setting.line, unknown("setting", setting.key, [*used, *every]))
         entries = [_entry(shared, section, used) for section in sections]
-        for setting in (each for key, each in shared.settings.items() if key not in used):
-            raise _LineError(setting.line, f"none of these studies takes {setting.key}")
+        if unused := [each for key, each in shared.settings.items() if key not in used]:
+            raise _LineError(unused[0].line, f"none of these studies takes {unused[0].key}")
         title = shared.settings.get("title")
         return ExperimentsFile((title and _unquoted(title.text)) or path.stem, entries)
     except InputError as error:

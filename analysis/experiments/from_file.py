@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +19,7 @@ _MOST_FAULTS_NAMED = 5
 
 
 def _check(experiment: Experiment, to_come: Sequence[str]) -> None:
-    """A study that reads a file which an earlier one saves can be checked only in part."""
+    """Check a study's arguments, except those that name a file which an earlier study will save."""
     arguments = experiment.arguments
     reading = (name for name in arguments if name != "save")
     waiting = [name for name in reading if any(file in str(arguments[name]) for file in to_come)]
@@ -32,7 +31,8 @@ def _check(experiment: Experiment, to_come: Sequence[str]) -> None:
 
 
 def _check_all(path: Path, entries: Sequence[Entry]) -> None:
-    faults, to_come = dict[str, None](), list[str]()
+    faults = dict[str, None]()
+    to_come = list[str]()
     for entry in entries:
         try:
             _check(entry.experiment, to_come)
@@ -43,10 +43,10 @@ def _check_all(path: Path, entries: Sequence[Entry]) -> None:
         if saved := entry.experiment.arguments.get("save"):
             to_come.append(Path(saved).name)
     if faults:
-        more = (
-            [f"{len(faults) - _MOST_FAULTS_NAMED} more"] if len(faults) > _MOST_FAULTS_NAMED else []
-        )
-        raise InputError(f"{path}, {'. Also '.join([*[*faults][:_MOST_FAULTS_NAMED], *more])}")
+        named = list(faults)[:_MOST_FAULTS_NAMED]
+        if len(faults) > len(named):
+            named.append(f"{len(faults) - len(named)} more")
+        raise InputError(f"{path}, {'. Also '.join(named)}")
 
 
 def run(
@@ -69,24 +69,22 @@ def run(
     """
     if not isinstance(file, str | os.PathLike):
         raise InputError(f"run takes the path of a TOML file, not {file!r}")
-    path, earlier = Path(file).expanduser(), earlier_index(out)
+    path = Path(file).expanduser()
+    earlier = earlier_index(out)
     worker_count(workers)
     listed = read_experiments(path)
     usual = seed_from(earlier.seed if seed is None and earlier else seed)
-    named = {str(entry.experiment.arguments.get("seed")) for entry in listed.entries}
-    if "None" not in named and seed is not None:
+    each_has_a_seed = all("seed" in entry.experiment.arguments for entry in listed.entries)
+    if each_has_a_seed and seed is not None:
         raise InputError(f"{path} gives each study a seed, so leave out --seed")
-    entries = [
-        replace(
-            e, experiment=replace(e.experiment, arguments={"seed": usual} | e.experiment.arguments)
-        )
-        for e in listed.entries
-    ]
+    entries = listed.entries
+    for entry in entries:
+        entry.experiment.arguments.setdefault("seed", usual)
     home = path.absolute().parent
     with paths_from(home):
         _check_all(path, entries)
-    shown = usual if "None" in named else seed_from(entries[0].experiment.arguments["seed"])
-    arguments = {"file": os.fspath(file), "out": out, "seed": usual if "None" in named else None}
+    shown = seed_from(entries[0].experiment.arguments["seed"]) if each_has_a_seed else usual
+    arguments = {"file": os.fspath(file), "out": out, "seed": None if each_has_a_seed else usual}
     index = Index("run", listed.title, shown, command_line("run", arguments, ["file"]))
     series = Series(index, out, workers, scheduler)
 
@@ -94,4 +92,4 @@ def run(
         with paths_from(home):
             series.conduct([entry.experiment for entry in entries])
 
-    return series.concluded(Experiments, conduct, report)
+    return series.finish(Experiments, conduct, report)

@@ -18,7 +18,7 @@ _LONGEST_NAME = 40
 
 
 def folder_name(study: str) -> str:
-    """Safe on any system, and another for each name that the list can tell from this one."""
+    """Return a folder name that is valid on any system, and differs for different studies."""
     plain = re.sub(r"[-_\s]+", "-", study.strip().lower())
     is_device = re.fullmatch(r"con|prn|aux|nul|(com|lpt)\d", plain)
     if re.fullmatch(rf"[a-z0-9][a-z0-9-]{{,{_LONGEST_NAME}}}", plain) and not is_device:
@@ -34,9 +34,9 @@ class Index:
     seed: int
     command_line: str
     studies: list[str] = field(default_factory=list)
-    """Those that have been begun, in order. Each is a stored run in its `folder_name`."""
+    """The studies that have been started, in order. Each is stored in its `folder_name`."""
     left_out: dict[str, str] = field(default_factory=dict)
-    """The optional ones that could not be done, and why."""
+    """The optional studies that could not be done, with the reason for each."""
     notes: dict[str, Any] = field(default_factory=dict)
     partial: bool = True
 
@@ -46,7 +46,7 @@ class Index:
 
 
 def read_index(folder: Path) -> Index | None:
-    """None unless the folder holds experiments."""
+    """Read a folder's index. Return None if the folder has none."""
     path = folder / INDEX
     try:
         data = json.loads(path.read_bytes())

@@ -20,14 +20,16 @@ class Experiments(Result):
     """The result of `run`. `result["NAME"]` is one study's own."""
 
     contents = Tabled("Each study's name, command and games, and whether this call played any.")
-    title = Value[str]("The file's, or the game's.")
-    seed = Value[int]("That of the studies which name none.")
-    games = Value[int]("In all the studies.")
+    title = Value[str]("The title of the file, or of the game.")
+    seed = Value[int]("The seed of the studies that name none.")
+    games = Value[int]("The number of games in all the studies.")
     partial = Value[bool]("Whether it was cut off.")
-    command = Value[str]("Does the same again, or carries on.")
+    command = Value[str]("The command line that repeats or resumes it.")
 
     def __init__(self, index: Index, studies: Mapping[str, Study], played: Sequence[str]) -> None:
-        self._index, self._studies, self._played = index, dict(studies), played
+        self._index = index
+        self._studies = dict(studies)
+        self._played = played
 
     @property
     def studies(self) -> dict[str, Study]:
@@ -65,7 +67,8 @@ class Experiments(Result):
         return self._page
 
     def _compose(self) -> Document:
-        index, studies = self._index, self._studies.items()
+        index = self._index
+        studies = self._studies.items()
         chapters = {name: study._document for name, study in studies}
         rows = [
             {"name": name, "study": study._run.command, "games": study._games}

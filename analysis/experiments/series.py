@@ -1,4 +1,4 @@
-"""Conducts experiments one after another, into one folder, playing only what it lacks.
+"""Runs experiments one after another, and plays only the games that their folder lacks.
 
 Each study is resumed in its own stored run. That run knows whether its rules, its players or their
 code have changed, and refuses if so; it is then set aside, and the study played anew.
@@ -59,7 +59,7 @@ class Experiment:
 
 
 def earlier_index(out: PathLike | None) -> Index | None:
-    """Refuses a folder that holds anything else."""
+    """Return the index of an earlier call with this folder. Refuse a folder with other contents."""
     if out is None:
         return None
     if not str(out):
@@ -74,13 +74,14 @@ def earlier_index(out: PathLike | None) -> Index | None:
 def _difference(stored: StoredRun, study: str, arguments: dict[str, Any]) -> str | None:
     if stored.study.command != study:
         return f"it was a run of {stored.study.command}"
-    before, now = stored.study.arguments, json.loads(as_json(arguments))
+    before = stored.study.arguments
+    now = json.loads(as_json(arguments))
     names = [n for n in now if n in before and n not in _LEFT_TO_THE_STORE and before[n] != now[n]]
     return f"its {names[0].replace('_', ' ')} changed" if names else None
 
 
 def _set_aside(folder: Path) -> None:
-    """The latest run that had any games is kept."""
+    """Move an outdated run into `.replaced`, or delete it if it has no games."""
     try:
         is_empty = False
         with suppress(InputError):
@@ -100,15 +101,15 @@ class Series:
     ) -> None:
         self.index, self._out = index, out
         self.folder = None if out is None else Path(out).expanduser().absolute()
-        self._means = {"workers": workers, "scheduler": scheduler}
+        self._resources = {"workers": workers, "scheduler": scheduler}
         self.results: dict[str, Study] = {}
         self.played: list[str] = []
-        """Those that needed any new games."""
+        """The names of the experiments that needed new games."""
 
     def _resumed(
         self, experiment: Experiment, folder: Path, arguments: dict[str, Any]
     ) -> Study | str:
-        """Its result, or why its stored run will not do."""
+        """Resume the experiment's stored run. If that run does not fit, return the reason."""
         try:
             StoredRun(folder)
         except InputError as error:
@@ -117,7 +118,7 @@ class Series:
             if difference := _difference(store.before, experiment.study.__name__, arguments):
                 return difference
             try:
-                result = experiment.perform(out=store, **self._means)
+                result = experiment.perform(out=store, **self._resources)
             except InputError as refusal:
                 return str(refusal)
         self.played += [experiment.name] if store.has_advanced else []
@@ -135,7 +136,7 @@ class Series:
             notices.say(f"It is played anew: {found}.")
             _set_aside(folder)
         self.played.append(experiment.name)
-        return experiment.perform(out=folder, **self._means)
+        return experiment.perform(out=folder, **self._resources)
 
     def conduct(self, experiments: Sequence[Experiment]) -> None:
         for experiment in experiments:
@@ -166,10 +167,10 @@ class Series:
         finally:
             lock.release()
 
-    def concluded(
+    def finish(
         self, kind: type[Whole], conduct: Callable[[], None], report: PathLike | None
     ) -> Whole:
-        """Calls `conduct`, and writes the report however that ends."""
+        """Call `conduct`, and write the report even if it fails or is interrupted."""
         with self._locked():
             pages = [] if report is None else [writable_file(report, "the report")]
             pages += [self.folder / REPORT] if self.folder else []

@@ -16,7 +16,7 @@ from meeplesim._src.sim.results.setup import Setup
 Item = TypeVar("Item")
 
 NEGLIGIBLE_PART = 0.01
-"""Of the base's value. A smaller difference in points or in a count is called negligible."""
+"""A change in points or in a count is negligible if it is under this share of the base."""
 
 _HEADLINES = {
     "win_chance": "the chance of winning",
@@ -36,22 +36,22 @@ BETWEEN_WINNERS = (*GAPS, "seat_advantage")
 ON_WINNING = ("win_rate", "win_chance", *BETWEEN_WINNERS)
 
 
-def telling_win_rates(setup: Setup) -> list[MetricEntry]:
-    """Those of strategies, teams and roles. Of two, one's mostly gives the other's."""
+def main_win_rates(setup: Setup) -> list[MetricEntry]:
+    """Return the win rates of the strategies, teams and roles. Of a pair, keep only the first."""
     groups = (metrics.strategy_metrics, metrics.team_metrics, metrics.role_metrics)
     each = (metrics.win_rates(group(setup)) for group in groups)
     return [e for wins in each for e in (wins[:1] if len(wins) == 2 and wins[0].fair else wins)]
 
 
 def headline_metrics(setup: Setup) -> list[MetricEntry]:
-    """Those that designers ask about first."""
+    """Return the metrics that designers ask about first."""
     general = {entry.metric: entry for entry in metrics.general_metrics(setup)}
-    wins = [*telling_win_rates(setup), *metrics.seat_metrics(setup)]
+    wins = [*main_win_rates(setup), *metrics.seat_metrics(setup)]
     return [*wins, *(general[name] for name in _HEADLINES if name in general)]
 
 
-def is_repeated(entry: MetricEntry, others: Iterable[MetricEntry]) -> bool:
-    """Whether it is a gap between win rates that are among the others."""
+def is_gap_between(entry: MetricEntry, others: Iterable[MetricEntry]) -> bool:
+    """Return whether the entry is a gap between win rates that are themselves among `others`."""
     between = (GAPS | {"seat_advantage": "seat_win_rate"}).get(entry.metric)
     return any(other.measure == between for other in others)
 
@@ -62,18 +62,13 @@ def in_words(entry: MetricEntry) -> str:
     return _HEADLINES.get(entry.name, entry.label)
 
 
-def capitalised(text: str) -> str:
-    """Only our own opening words are capitalised; a name stays as its owner spelled it."""
-    return text[0].upper() + text[1:] if text.startswith(("the ", "seat ", "team ")) else text
-
-
 def as_title(label: str) -> str:
-    """A metric's label over a figure. A first word such as `pH` stays as its owner spelled it."""
+    """Capitalise a label for a figure's title. A first word such as `pH` is left alone."""
     return label[0].upper() + label[1:] if label.partition(" ")[0].islower() else label
 
 
 def relabelled(setup: Setup, labels: Sequence[str]) -> Setup:
-    """With names for its strategies that stay the same while their parameters change."""
+    """Give the strategies names that stay the same while their parameters change."""
     if not labels:
         return setup
     named = zip(setup.strategies, labels, strict=True)
@@ -81,7 +76,7 @@ def relabelled(setup: Setup, labels: Sequence[str]) -> Setup:
 
 
 def unit_text(estimate: Estimate) -> str:
-    """What follows a difference."""
+    """Return the unit to write after a difference."""
     return " pp" if estimate.is_share else " points" if estimate.unit == "points" else ""
 
 
@@ -91,7 +86,7 @@ def negligible_size(base: Estimate) -> float:
 
 
 def at_most(differences: Sequence[Estimate]) -> str:
-    """The furthest from 0 that any of them may be, rounded up: `at most ± 0.42 pp`."""
+    """Word a bound on all the differences, rounded up: `at most ± 0.42 pp`."""
     if not all(each.is_bounded for each in differences):
         return "too few games to bound it"
     if all(each.value == 0 and each.error == 0 for each in differences):
@@ -103,7 +98,7 @@ def at_most(differences: Sequence[Estimate]) -> str:
 
 
 def rare_events(deals: int) -> str:
-    """By the rule of three: what happens more often would have been seen 95 times in 100."""
+    """Say how rare an event must be to go unseen in so many deals, by the rule of three."""
     rate = f", in up to 1 deal in {deals // 3:,}," if deals >= 6 else ""
     return f"A rare event{rate} could have gone unseen."
 
@@ -144,12 +139,12 @@ class Effect:
         return difference.text(signed=True) + ("" if difference.is_share else unit_text(difference))
 
     def in_thresholds(self, size: float) -> float:
-        """A scale on which effects of any unit can be compared."""
+        """Express a size in multiples of what is negligible, so that any units can be compared."""
         return size / max(self.threshold if self.base.defined else 0, NEGLIGIBLE_RATE)
 
     @property
     def weight(self) -> float:
-        """The least that the difference can be, in thresholds."""
+        """The smallest size in the interval, in multiples of what is negligible."""
         return self.in_thresholds(self.difference.least) if self.matters else 0.0
 
     @property
@@ -173,7 +168,7 @@ class Effect:
 
 
 def prominence(effect: Effect) -> tuple[int, float, bool]:
-    """Sorts effects for telling: who wins, then gaps in that, then the rest; each by size."""
+    """Return a sort key that ranks win rates highest, then their gaps, then the other metrics."""
     metric = effect.entry.metric
     kind = 1 if metric in BETWEEN_WINNERS else 2 if metric in ON_WINNING else 0
     least = effect.in_thresholds(effect.difference.least)
@@ -200,7 +195,7 @@ class Comparing(Repeated):
 
     changes: list[str]
     strategies: list[str]
-    """The base's, before any retuning; none if each batch's own names hold."""
+    """The base's labels before any retuning. It is empty if each batch keeps its own."""
 
     def labels(self, place: int) -> dict[str, Any]:
         return {"change": ["(base)", *self.changes][place]} | super().labels(place)
@@ -209,8 +204,7 @@ class Comparing(Repeated):
 def effects_of(
     outcomes: Iterable[Outcome[Comparing]], chosen: Callable[[Setup], list[MetricEntry]]
 ) -> list[Effect]:
-    """Each change's effect on the metrics that it shares with its base. Their intervals hold all
-    at once."""
+    """Return each change's effects on the chosen metrics, with simultaneous intervals."""
     pairs = []
     for outcome in outcomes:
         base, *others = outcome.summary

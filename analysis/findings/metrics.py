@@ -69,18 +69,18 @@ class MetricEntry:
     measure: str
     index: tuple[int, ...] = ()
     of_what: str = field(default="", compare=False)
-    """What `of` counts, where it does not speak for itself."""
+    """What `of` stands for, if that is not obvious, such as "round"."""
     fair: float | None = field(default=None, compare=False)
     """What it would be if nobody were favoured, where that is known before playing."""
 
     @property
     def name(self) -> str:
-        """As users type it: `tie_rate`, or `win_rate[seat 1]`."""
+        """The name that users type: `tie_rate`, or `win_rate[seat 1]`."""
         return f"{self.metric}[{self.of}]" if self.of else self.metric
 
     @property
     def words(self) -> str:
-        """The metric, for people."""
+        """The metric's name in plain words."""
         return _PLAIN.get(self.metric, self.metric.replace("_", " "))
 
     @property
@@ -107,20 +107,20 @@ def _entries(
     return [MetricEntry(metric, of, definition, measure, (i,)) for i, of in enumerate(labels)]
 
 
-def _has_telling_roles(setup: Setup) -> bool:
-    """Where all the roles are always on one side, they all win alike."""
+def _roles_can_differ(setup: Setup) -> bool:
+    """Return whether the roles' win rates can differ. They cannot if all are always on one side."""
     return bool(setup.roles) and (not setup.is_cooperative or len(setup.roles) > setup.players)
 
 
 def general_metrics(setup: Setup) -> list[MetricEntry]:
-    """Those that mean something in this kind of game."""
+    """Return the standard metrics that apply to this kind of game."""
     applies = {
         **dict.fromkeys(("seat_advantage", "seat_gap"), bool(seat_metrics(setup))),
         **dict.fromkeys(_WITHOUT_RIVALS, True),
         "tie_break_rate": not (setup.is_cooperative or setup.says_who_won),
         "win_chance": setup.says_who_won,
         "team_gap": bool(setup.team_names),
-        "role_gap": _has_telling_roles(setup) and setup.has_wins,
+        "role_gap": _roles_can_differ(setup) and setup.has_wins,
         "tension": bool(setup.stages),
     }
     definitions = GENERAL | PARTICULAR | (_WITHOUT_ROUNDS if setup.stages else {})
@@ -141,7 +141,7 @@ def _win_rates(
 
 
 def seat_metrics(setup: Setup) -> list[MetricEntry]:
-    """None unless each seat plays for itself, against others."""
+    """Return the seats' win rates. The list is empty in a solo game, and in a game with teams."""
     has_rivals = setup.players > 1 and not setup.teams
     seats = [f"seat {seat + 1}" for seat in range(setup.players) if has_rivals]
     return _win_rates(setup, "seat", seats, "The seat's share of the wins.")
@@ -151,7 +151,9 @@ def team_metrics(setup: Setup) -> list[MetricEntry]:
     return _win_rates(setup, "team", setup.team_names, "The team's share of the wins.")
 
 
-def _of_holders(setup: Setup, group: str, labels: Sequence[str], wins: bool) -> list[MetricEntry]:
+def _win_rates_and_scores(
+    setup: Setup, group: str, labels: Sequence[str], wins: bool
+) -> list[MetricEntry]:
     definition = f"The {group}'s share of the wins, for each seat that it holds."
     return [
         *_win_rates(setup, group, labels if wins else (), definition),
@@ -160,13 +162,13 @@ def _of_holders(setup: Setup, group: str, labels: Sequence[str], wins: bool) -> 
 
 
 def role_metrics(setup: Setup) -> list[MetricEntry]:
-    return _of_holders(setup, "role", setup.roles, _has_telling_roles(setup))
+    return _win_rates_and_scores(setup, "role", setup.roles, _roles_can_differ(setup))
 
 
 def strategy_metrics(setup: Setup) -> list[MetricEntry]:
-    """None for one strategy in all seats, whose win rate is the fair share by construction."""
+    """Return the strategies' win rates and scores. The list is empty if there is one strategy."""
     labels = setup.labels if len(setup.labels) > 1 else []
-    return _of_holders(setup, "strategy", labels, not setup.is_cooperative)
+    return _win_rates_and_scores(setup, "strategy", labels, not setup.is_cooperative)
 
 
 def win_rates(entries: Iterable[MetricEntry]) -> list[MetricEntry]:
@@ -180,7 +182,7 @@ def source_metrics(setup: Setup) -> list[MetricEntry]:
 
 
 def own_metrics(setup: Setup) -> list[MetricEntry]:
-    """Those that the game declares, and then the user's."""
+    """Return the metrics that the game declares, and then the user's own."""
     entries = []
     for each in setup.game.metrics:
         measure = f"own_{each.name}"
@@ -204,23 +206,25 @@ def all_metrics(setup: Setup) -> list[MetricEntry]:
 
 
 def find_metrics(setup: Setup, name: str) -> list[MetricEntry]:
-    """The one entry that `metric[of]` names, or all the entries of `metric`."""
+    """Return the one entry that `metric[of]` names, or all the entries of `metric`."""
     entries = all_metrics(setup)
     if setup.is_cooperative and folded(name) == folded("win_rate"):
         name = "win_chance"
     named = [entry for entry in entries if folded(entry.name) == folded(name)]
     if named:
         return named
-    for other in (other for other in GENERAL | PARTICULAR if folded(other) == folded(name)):
+    if (standard := folded(name)) in GENERAL | PARTICULAR:
         has = ", ".join(entry.metric for entry in general_metrics(setup))
-        raise InputError(f"{other} does not apply to {setup.game.name} as played here; try {has}")
+        raise InputError(
+            f"{standard} does not apply to {setup.game.name} as played here; try {has}"
+        )
     known = [entry.name if "[" in name else entry.metric for entry in entries]
     metric = match_name(name, dict.fromkeys(known), "metric")
     return [entry for entry in entries if entry.metric == metric]
 
 
 def selection(setup: Setup, names: Sequence[str]) -> Callable[[Setup], list[MetricEntry]]:
-    """Gives those of a batch's entries that the names stand for in this one, in their order."""
+    """Resolve the names in this setup, and return a function that finds them in any setup."""
     wanted = dict.fromkeys((e.measure, e.name) for name in names for e in find_metrics(setup, name))
 
     def chosen(other: Setup) -> list[MetricEntry]:

@@ -1,8 +1,9 @@
-"""Says who played the games, for readers who have not seen the manual."""
+"""Tells the reader who played the games, and warns if a player does not suit the rules."""
 
 from collections.abc import Iterable, Sequence
 
-from meeplesim._src.analysis.findings.sentences import counted, joined, players_text
+from meeplesim._src.analysis.findings.sentences import abridged, counted, joined, players_text
+from meeplesim._src.sim.define.attachments import UNNAMED
 from meeplesim._src.sim.results.setup import Setup
 
 PANEL = "the panel"
@@ -14,6 +15,7 @@ _HOW_THEY_PLAY = {
     "master": "self-taught at this game",
     "learned": "self-taught at this game",
 }
+_MOST_OPTIONS_NAMED = 6
 
 
 def _names(setups: Iterable[Setup]) -> list[str]:
@@ -54,3 +56,18 @@ def figure_source(setups: Sequence[Setup], games: int, changed: Sequence[str] = 
         who = PANEL
     counts = players_text(sorted(setup.players for setup in setups))
     return f"{title}, {counts}. {counted(games, 'game')} by computer players ({who})."
+
+
+def unsuited_warnings(setups: Iterable[Setup]) -> list[str]:
+    """Warn of learned players who play under rules that they were not trained for."""
+    differences: dict[str, dict[str, None]] = {}
+    for strategy in (each for setup in setups for each in setup.strategies if each.unsuited):
+        if any(name.startswith(UNNAMED) for name in strategy.attachments):
+            continue  # the study trained it, and knows what it asks of it
+        differences.setdefault(strategy.label, {}).update(dict.fromkeys(strategy.unsuited))
+    return [
+        f"{label} was trained for other rules, which differ in "
+        f"{abridged(list(names), _MOST_OPTIONS_NAMED)}. It has not adapted, and may play badly; "
+        "`train` and --retrain adapt a player."
+        for label, names in differences.items()
+    ]

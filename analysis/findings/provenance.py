@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from meeplesim._src.analysis.findings.sentences import players_text
+from meeplesim._src.analysis.findings.sentences import players_text, spaced
 from meeplesim._src.analysis.output.document import Section
 from meeplesim._src.analysis.output.tables import ResultTable, side_by_side
 from meeplesim._src.analysis.request.arguments import skipped_text
@@ -30,7 +30,7 @@ def rules_section(setups: Sequence[Setup]) -> Section:
         row
         | {
             "players": players_text(row["players"]),
-            "value": format_value(row["value"]).replace(",", ", "),
+            "value": spaced(format_value(row["value"])),
         }
         for row in rows
     ]
@@ -56,13 +56,14 @@ def assumed_rules(setups: Sequence[Setup]) -> list[str]:
 
 
 def assumed_line(setups: Sequence[Setup]) -> list[str]:
-    """One line for the terminal, or none if nothing is assumed."""
-    game, named = setups[0].game, _assumed_options(setups)
+    """Return a line for the terminal that lists the assumed rules, if there are any."""
+    game = setups[0].game
+    named = _assumed_options(setups)
     if game.assumptions:
         named.append(f"{len(game.assumptions)} without an option")
-    return (
-        [f"Assumed rules: {', '.join(named)} (see: meeplesim rules {game.name})"] if named else []
-    )
+    if not named:
+        return []
+    return [f"Assumed rules: {', '.join(named)} (see: meeplesim rules {game.name})"]
 
 
 def skipped_warnings(skipped: Sequence[dict[str, Any]]) -> list[str]:

@@ -20,14 +20,25 @@ _CONFOUNDED = "Seats were fixed, so a seat's effect cannot be told from its stra
 
 
 def joined(items: Sequence[str]) -> str:
-    """`a`, `a and b`, `a, b and c`."""
+    """Join items into a phrase: `a`, `a and b`, `a, b and c`."""
     return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
 
 
-def abridged(items: Sequence[str], most: int) -> str:
+def capitalised(text: str) -> str:
+    """Capitalise our own opening words. A name stays as its owner spelled it."""
+    is_ours = text.startswith(("the ", "seat ", "seats ", "team "))
+    return text[0].upper() + text[1:] if is_ours else text
+
+
+def abridged(items: Sequence[str], most: int = 5) -> str:
     """Join the items, or the first `most` of a long list: `a, b and 3 more`."""
     more = len(items) - most
     return joined([*items[:most], f"{more} more"] if more > 1 else items)
+
+
+def spaced(text: str) -> str:
+    """Put a space after each comma, so that a long value can wrap in a table."""
+    return text.replace(", ", ",").replace(",", ", ")
 
 
 def settings_text(settings: Mapping[str, Any]) -> list[str]:
@@ -39,9 +50,9 @@ def counted(number: int, noun: str) -> str:
 
 
 def players_text(counts: int | Iterable[int]) -> str:
-    """`1 player`, `4 players`, `2, 3 and 4 players`."""
+    """Name one or more player counts: `1 player`, `2, 3 and 4 players`."""
     each = [str(count) for count in dict.fromkeys([counts] if isinstance(counts, int) else counts)]
-    return f"{joined(each)} player{'s' * (each != ['1'])}"
+    return "1 player" if each == ["1"] else f"{joined(each)} players"
 
 
 def with_players(counts: Iterable[int]) -> str:
@@ -49,21 +60,23 @@ def with_players(counts: Iterable[int]) -> str:
 
 
 def seat_names(seats: Sequence[int]) -> str:
-    """`seat 1`, `seats 1 and 3`, `seats 2 to 4`, from seats counted from 0."""
-    first, *_, last = (numbers := sorted(seat + 1 for seat in seats)) * 2
-    if len(numbers) > 2 and last - first == len(numbers) - 1:
-        return f"seats {first} to {last}"
-    return f"seat{'s' * (first != last)} {joined(list(map(str, numbers)))}"
+    """Name seats that are counted from 0: `seat 1`, `seats 1 and 3`, `seats 2 to 4`."""
+    numbers = sorted(seat + 1 for seat in seats)
+    if len(numbers) == 1:
+        return f"seat {numbers[0]}"
+    if len(numbers) > 2 and numbers[-1] - numbers[0] == len(numbers) - 1:
+        return f"seats {numbers[0]} to {numbers[-1]}"
+    return f"seats {joined(list(map(str, numbers)))}"
 
 
 def bare(*estimates: Estimate) -> list[str]:
-    """The values without their intervals, all with the decimals of the vaguest."""
+    """Format the values without intervals, all with the decimals of the least precise one."""
     vaguest = max(estimates, key=lambda each: each.margin)
     return [vaguest.number(each.value) + each.suffix for each in estimates]
 
 
 def from_to(estimates: Sequence[Estimate]) -> str:
-    """Several figures, without ranking them: `18.2% to 18.5%, each ± 0.4`."""
+    """Give the range of several figures without ranking them: `18.2% to 18.5%, each ± 0.4`."""
     if len(estimates) == 1:
         return str(estimates[0])
     ends = bare(*sorted(estimates, key=lambda each: each.value))
@@ -103,7 +116,7 @@ def confounding_warnings(setups: Sequence[Setup]) -> list[str]:
 
 def _on_close_calls(ranking: Ranking, names: Sequence[str]) -> str:
     told = ""
-    for tier in (tier for tier in ranking.tiers if tier[1:]):
+    for tier in (tier for tier in ranking.tiers if len(tier) > 1):
         group = joined([names[entry] for entry in tier])
         is_level = ranking.are_level(tier)
         told += f" {group} are {EQUAL}." if is_level else f" The order of {group} is not settled."
@@ -116,7 +129,7 @@ def team_labels(setup: Setup) -> list[str]:
 
 
 def _on_shares(summary: Summary, group: str, labels: Sequence[str], comparisons: int) -> str:
-    """The win rates of the strategies, the teams or the roles."""
+    """Describe the win rates of the strategies, the teams or the roles."""
     measure = f"{group}_win_rate"
     rates = [
         summary.estimate(measure, index, comparisons=comparisons * len(labels))
@@ -124,15 +137,17 @@ def _on_shares(summary: Summary, group: str, labels: Sequence[str], comparisons:
     ]
     if not all(rate.defined for rate in rates):
         return f"These games are too few to have had every {group} in play."
-    fair, ranking = summary.fair_share(measure), summary.ranking(measure, comparisons)
+    fair = summary.fair_share(measure)
+    ranking = summary.ranking(measure, comparisons)
     quoted = [summary.estimate(measure, index) for index in range(len(labels))]
     off = [index for index in ranking.order if rates[index].excludes(fair)]
     if not off:
         each = joined([f"{label} wins {rate}" for label, rate in zip(labels, quoted, strict=True)])
         return f"No {group} is detectably off the fair share of {percent(fair)}: {each}."
     # A role that is far too weak matters more than the others' being a little strong.
-    lead = max(off, key=lambda i: round(rates[i].minus(fair).least, 9) * (group == "role"))
-    lead = off[0] if len(labels) == 2 else lead
+    lead = off[0]
+    if group == "role" and len(labels) > 2:
+        lead = max(off, key=lambda index: round(rates[index].minus(fair).least, 9))
     others = joined(
         [f"{labels[index]} {quoted[index]}" for index in ranking.order if index != lead]
     )
@@ -149,7 +164,7 @@ def _on_shares(summary: Summary, group: str, labels: Sequence[str], comparisons:
 
 
 def on_strategies(summary: Summary, comparisons: int = 1) -> list[str]:
-    """`comparisons` is the number of batches that are judged at once."""
+    """Describe the strategies' win rates. `comparisons` counts the batches judged at once."""
     labels = [entry.of for entry in metrics.win_rates(metrics.strategy_metrics(summary.setup))]
     return [_on_shares(summary, "strategy", labels, comparisons)] if labels else []
 
@@ -160,7 +175,7 @@ def on_roles(summary: Summary, comparisons: int = 1) -> list[str]:
 
 
 def side_rates(summary: Summary, comparisons: int = 1) -> list[Estimate]:
-    """The seats' win rates, or the teams'. Their intervals hold all at once, in so many batches."""
+    """Return the seats' or the teams' win rates, with simultaneous intervals."""
     entries = [*metrics.seat_metrics(summary.setup), *metrics.team_metrics(summary.setup)]
     is_one_figure = len(entries) == 2 and entries[0].fair  # one's rate gives the other's
     return [
@@ -169,42 +184,45 @@ def side_rates(summary: Summary, comparisons: int = 1) -> list[Estimate]:
 
 
 def by_chance(summary: Summary) -> float:
-    """What the average side wins."""
+    """Return the win rate of the average seat or team."""
     return summary.fair_share("team_win_rate" if summary.setup.team_names else "seat_win_rate")
 
 
 def _on_unequal_seats(summary: Summary, rates: Sequence[Estimate], ranking: Ranking) -> str:
-    """The seat furthest from fair comes first. Only ranks that were shown are told."""
+    """Describe unequal seats, starting with the least fair. Only proven ranks are stated."""
     fair = summary.fair_share()
     tiers = ranking.tiers
     lead = max(ranking.order, key=lambda seat: round(rates[seat].minus(fair).least, 9))
     if len(rates) == 2:
         lead = ranking.order[0]
-    level = [tier for tier in tiers if ranking.are_level(tier) and tiers[1:]]
+    level = [tier for tier in tiers if ranking.are_level(tier) and len(tiers) > 1]
     group = next((tier for tier in level if lead in tier), [lead])
     group = group if all(rates[seat].excludes(fair) for seat in group) else [lead]
 
     def figures(seats: Sequence[int]) -> str:
         return from_to([summary.estimate("seat_win_rate", seat) for seat in seats])
 
-    opening = f"{seat_names(group).capitalize()} win{'s' * (len(group) == 1)} {figures(group)}"
-    clauses = [
-        f"{opening}, against a fair {percent(fair)}{f', and are {EQUAL}' * (len(group) > 1)}"
-    ]
+    def winning(seats: Sequence[int]) -> str:
+        return f"{seat_names(seats)} {'wins' if len(seats) == 1 else 'win'} {figures(seats)}"
+
+    clauses = [f"{capitalised(winning(group))}, against a fair {percent(fair)}"]
+    if len(group) > 1:
+        clauses[0] += f", and are {EQUAL}"
     for tier in (tier for tier in level if lead not in tier):
-        if tier[1:]:
+        if len(tier) > 1:
             clauses.append(f"{seat_names(tier)} are {EQUAL}, with {figures(tier)}")
         elif tier in (tiers[0], tiers[-1]):
             how = "best" if tier == tiers[0] else "worst"
             clauses.append(f"{seat_names(tier)} does {how}, with {figures(tier)}")
-    if not clauses[1:]:
+    if len(clauses) == 1:
         others = [seat for seat in ranking.order if seat not in group]
-        clauses.append(f"{seat_names(others)} win{'s' * (len(others) == 1)} {figures(others)}")
+        clauses.append(winning(others))
     return "; ".join(clauses) + "."
 
 
 def on_chance(summary: Summary) -> list[str]:
-    setup, chance = summary.setup, summary.estimate("win_chance")
+    setup = summary.setup
+    chance = summary.estimate("win_chance")
     if not setup.has_wins:
         return ["The game does not say when it is won, so it is judged by its score alone."]
     if setup.is_cooperative:
@@ -213,7 +231,7 @@ def on_chance(summary: Summary) -> list[str]:
 
 
 def on_seats(summary: Summary, comparisons: int = 1) -> list[str]:
-    """Or on the teams. `comparisons` is the number of batches that are judged at once."""
+    """Say whether the seats or teams are fair. `comparisons` counts the batches judged at once."""
     setup = summary.setup
     if setup.is_cooperative or summary.estimate("win_chance").value == 0:
         return []
@@ -221,7 +239,8 @@ def on_seats(summary: Summary, comparisons: int = 1) -> list[str]:
         return [_CONFOUNDED]
     if setup.team_names:
         return [_on_shares(summary, "team", team_labels(setup), comparisons)]
-    rates, fair = side_rates(summary, comparisons), summary.fair_share()
+    rates = side_rates(summary, comparisons)
+    fair = summary.fair_share()
     furthest = max(rate.minus(fair).most for rate in rates)
     if not any(rate.excludes(fair) for rate in rates):
         bound = rates[0].number(furthest)
@@ -234,24 +253,26 @@ def on_seats(summary: Summary, comparisons: int = 1) -> list[str]:
     return [sentence]
 
 
-def _so_many(amount: object, unit: str) -> str:
+def _with_unit(amount: object, unit: str) -> str:
     return f"{amount} {unit}{'' if str(amount) == '1' else 's'}"
 
 
 def on_endings(summary: Summary) -> list[str]:
     setup, estimate = summary.setup, summary.estimate
-    scores, margin = f"The average score is {estimate('mean_score')}", estimate("winning_margin")
+    scores = f"The average score is {estimate('mean_score')}"
+    margin = estimate("winning_margin")
     if not setup.is_cooperative:
         first = "the highest" if setup.says_who_won else "the winner"
-        points = _so_many(margin, "point") + (" a seat" if setup.teams else "")
+        points = _with_unit(margin, "point") + (" a seat" if setup.teams else "")
         scores += f", and {first} is {points} ahead of the runner-up. "
         scores += f"The win is shared in {estimate('tie_rate')} of games"
-    rounds = f"{_so_many(estimate('rounds'), 'round')} and " if "rounds" in setup.rules else ""
-    return [f"{scores}.", f"A game lasts {rounds}{_so_many(estimate('turns'), 'turn')}."]
+    rounds = f"{_with_unit(estimate('rounds'), 'round')} and " if "rounds" in setup.rules else ""
+    return [f"{scores}.", f"A game lasts {rounds}{_with_unit(estimate('turns'), 'turn')}."]
 
 
 def on_leads(summary: Summary) -> list[str]:
-    setup, rounds = summary.setup, summary.estimate("rounds")
+    setup = summary.setup
+    rounds = summary.estimate("rounds")
     leader, last = summary.estimate("leader_wins"), summary.estimate("comeback_rate")
     if setup.is_cooperative or not (leader.defined and last.defined):
         return []
@@ -291,7 +312,8 @@ def on_sources(summary: Summary) -> list[str]:
         each = joined([f"{sources[source]} ({quoted[source]} points)" for source in shown])
         return [f"Winners gain on the others from {each}; no source is shown to give the most."]
     then = f", then {gains(later[0])}" if later and is_clear(later[0]) else ""
-    return [f"Winners gain {'most ' * bool(later)}on the others {gains(first)}{then}."]
+    verb = "gain most" if later else "gain"
+    return [f"Winners {verb} on the others {gains(first)}{then}."]
 
 
 def on_batch(summary: Summary) -> list[str]:

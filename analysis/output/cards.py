@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
 from meeplesim._src.analysis.output.charts import Chart
-from meeplesim._src.analysis.output.tables import ResultTable
+from meeplesim._src.analysis.output.tables import ResultTable, data_table
 
 Status: TypeAlias = Literal["look", "unsettled", "fine", "info"]
 
@@ -100,4 +100,4 @@ def verdicts_table(cards: Sequence[Card]) -> ResultTable:
         }
         for card in cards
     ]
-    return ResultTable("verdicts", rows, in_terminal=False, in_report=False)
+    return data_table("verdicts", rows)

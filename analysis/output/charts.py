@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 from meeplesim._src.analysis.stats.estimates import Estimate
 from meeplesim._src.analysis.stats.histogram import Histogram
@@ -10,7 +11,7 @@ from meeplesim._src.analysis.stats.histogram import Histogram
 @dataclass(frozen=True)
 class Chart:
     name: str
-    """What `result.plot` calls it."""
+    """The name that `result.plot` takes."""
     title: str
     in_report: bool = field(default=True, kw_only=True)
     source: str = field(default="", kw_only=True)
@@ -93,7 +94,7 @@ def on_its_own(panel: Chart, whole: Chart) -> Chart:
 
 
 def with_source(chart: Chart, source: str) -> Chart:
-    """The chart, with this source on it and on its panels wherever they have none."""
+    """Return the chart with this source line on it, and on each panel that has none."""
     chart = replace(chart, source=chart.source or source)
     if isinstance(chart, Panels):
         return replace(chart, panels=[with_source(panel, chart.source) for panel in chart.panels])
@@ -101,7 +102,7 @@ def with_source(chart: Chart, source: str) -> Chart:
 
 
 def by_count(name: str, title: str, charts: Mapping[int, Chart]) -> Chart:
-    """A panel for each player count, in order; or the one chart, if there is one count."""
+    """Combine one chart for each player count into panels. A single chart stays as it is."""
     panels = []
     for count in sorted(charts):
         heading = "1 player" if count == 1 else f"{count} players"
@@ -109,6 +110,24 @@ def by_count(name: str, title: str, charts: Mapping[int, Chart]) -> Chart:
     if len(panels) == 1:
         return replace(panels[0], name=name, title=title)
     return Panels(name, title, panels, same_scale=True)
+
+
+def intervals_by_count(
+    name: str,
+    title: str,
+    marks: Iterable[tuple[int, Mark]],
+    axis: str,
+    reference_label: str = "",
+    **more: Any,
+) -> Chart:
+    """Return a forest plot for each player count. Each mark comes with its count."""
+    groups: dict[int, list[Mark]] = {}
+    for players, mark in marks:
+        groups.setdefault(players, []).append(mark)
+    plots = {
+        n: Intervals("", "", each, axis, reference_label, **more) for n, each in groups.items()
+    }
+    return by_count(name, title, plots)
 
 
 @dataclass(frozen=True)
@@ -145,7 +164,7 @@ class Distributions(Chart):
 
 @dataclass(frozen=True)
 class HeatMap(Chart):
-    """`cells[row][column]`. With a `centre`, the colours diverge from it."""
+    """A grid of estimates, `cells[row][column]`. With a `centre`, the colours diverge from it."""
 
     cells: Sequence[Sequence[Estimate]]
     rows: Sequence[str]

@@ -22,7 +22,7 @@ class Column:
 
     @cached_property
     def narrowest(self) -> int:
-        """An estimate is never wrapped, nor is a short text; a long one breaks between words."""
+        """The least width that wraps only long texts, and never an estimate."""
         unbroken = map(cell_len, (*self.heading.split(), *self.cells))
         return max(1, *(min(length, _WIDEST_UNWRAPPED) for length in unbroken))
 
@@ -32,7 +32,7 @@ def _needed(widths: Sequence[int]) -> int:
 
 
 def widths(columns: Sequence[Column], room: int) -> list[int]:
-    """The widest column gives way first."""
+    """Return the columns' widths. The widest is narrowed first, until the table fits."""
     found = [column.widest for column in columns]
     while _needed(found) > room and max(found) > 1:
         can_wrap = [i for i, column in enumerate(columns) if found[i] > column.narrowest]
@@ -41,7 +41,7 @@ def widths(columns: Sequence[Column], room: int) -> list[int]:
 
 
 def parts(columns: Sequence[Column], room: int) -> list[list[Column]]:
-    """A table that is too wide goes on below, with the columns that name its rows repeated."""
+    """Split a table that is too wide into parts. Each part repeats the columns that name a row."""
     rows = list(zip(*(column.cells for column in columns), strict=True))
     keys = next(
         n for n in range(1, len(columns) + 1) if len({r[:n] for r in rows}) == len(set(rows))

@@ -23,7 +23,7 @@ class Document:
     subtitle: str = ""
     warnings: Sequence[str] = ()
     findings: Sequence[str] = ()
-    """What matters most comes first. So does the chart that shows it."""
+    """The main results in sentences, the most important first."""
     sections: Sequence[Section] = ()
     assumed: Sequence[str] = ()
     """The assumed rules that the results rest on, each as a sentence."""
@@ -32,7 +32,7 @@ class Document:
     seed: int | None = None
     command: str = ""
     cards: Sequence[Card] = ()
-    """If there are any, they are shown in place of the findings."""
+    """A review's cards. If there are any, they are shown in place of the findings."""
     chapters: Mapping[str, "Document"] = field(default_factory=dict)
     """Other results that its page holds, by name."""
     about_players: str = ""

@@ -33,7 +33,7 @@ class Canvas:
     inches: float
     """The width of the axes with their labels."""
     series: list[str] = field(default_factory=list)
-    """In the order of their colours, which all the panels of a figure share."""
+    """The series' names in the order of their colours, which all the panels of a figure share."""
     legend: dict[str, Any] = field(default_factory=dict)
     is_compact: bool = False
     names: list[Text] = field(default_factory=list)
@@ -50,7 +50,7 @@ class Canvas:
         return float(mpl.rcParams["font.size"]) / 60
 
     def letters(self, share: float) -> int:
-        """How many fit into this share of the width."""
+        """Return how many letters fit into this share of the width."""
         return max(6, int(share * self.inches / (0.46 * self.line)))
 
     def number(self, series: str) -> int:
@@ -62,9 +62,8 @@ class Canvas:
 def _scale(estimates: Sequence[Estimate]) -> tuple[float, str]:
     """What to multiply by, and the unit to put on the axis."""
     unit = next((estimate.unit for estimate in estimates if estimate.defined), "count")
-    return {"rate": (100, " (%)"), "rate_difference": (100, " (percentage points)")}.get(
-        unit, (1, "")
-    )
+    scales = {"rate": (100, " (%)"), "rate_difference": (100, " (percentage points)")}
+    return scales.get(unit, (1, ""))
 
 
 def _rule() -> dict[str, Any]:
@@ -73,7 +72,7 @@ def _rule() -> dict[str, Any]:
 
 @singledispatch
 def draw_on(chart: Chart, canvas: Canvas) -> float:
-    """Returns the height that it wants, in inches, without a title or a legend."""
+    """Draw the chart, and return the height that it needs in inches, without title or legend."""
     raise TypeError(f"cannot draw {chart!r}")
 
 
@@ -94,7 +93,9 @@ def _draw_intervals(chart: Intervals, canvas: Canvas) -> float:
         legend[chart.band_label] = shade
     thickness = 0.76 / max(len(series), 1)
     for mark in chart.marks:
-        number, estimate, line = canvas.number(mark.series), mark.estimate, labels.index(mark.label)
+        number = canvas.number(mark.series)
+        estimate = mark.estimate
+        line = labels.index(mark.label)
         y = line + (series.index(mark.series) - (len(series) - 1) / 2) * thickness
         if mark.reference is not None:
             x = [mark.reference * scale] * 2
@@ -105,7 +106,8 @@ def _draw_intervals(chart: Intervals, canvas: Canvas) -> float:
             place = axes.get_yaxis_transform()
             axes.text(0.02, y, "n/a", transform=place, va="center", size="small")
             continue
-        value, own = estimate.value * scale, colour(number)
+        value = estimate.value * scale
+        own = colour(number)
         if chart.bars:
             handle: Any = axes.barh(y, value, thickness * 0.9, color=own)
         else:
@@ -167,7 +169,8 @@ def _draw_curves(chart: Curves, canvas: Canvas) -> float:
 
 @draw_on.register
 def _draw_distributions(chart: Distributions, canvas: Canvas) -> float:
-    axes, histograms = canvas.axes, chart.series.values()
+    axes = canvas.axes
+    histograms = chart.series.values()
     least = min(histogram.quantile(0.0005) for histogram in histograms)
     most = max(histogram.quantile(0.9995) for histogram in histograms)
     # Bins are a multiple of the scores' own step, or some would catch more values than others.

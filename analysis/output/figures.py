@@ -56,7 +56,8 @@ def _share_scale(panels: Sequence[Chart], all_axes: Sequence[Axes]) -> None:
     for axes, centre in centred:
         low, high = centre + min(ends), centre + max(ends)
         if centre:
-            low, high = max(low, -_BEYOND_A_RATE), min(high, 100 + _BEYOND_A_RATE)
+            low = max(low, -_BEYOND_A_RATE)
+            high = min(high, 100 + _BEYOND_A_RATE)
         axes.set(**{f"{way}lim": (low, high)})
 
 
@@ -79,7 +80,7 @@ def _legend_entries(canvases: Sequence[Canvas]) -> dict[str, Any]:
 
 
 def _caption(chart: Chart, letters: int, opening: str = "") -> str:
-    """What lets a figure be sent on by itself: where its numbers come from, and their intervals."""
+    """Return a caption that names the source of the numbers, and explains the intervals."""
     text = " ".join(filter(None, [opening, chart.source, chart.interval_note]))
     return wrapped(text, int(letters / _CAPTION_SIZE), _MOST_CAPTION_LINES)
 
@@ -119,7 +120,7 @@ def _add_footer(
 
 
 def _add_title(figure: Figure, canvas: Canvas, title: str, columns: int = 1, **font: Any) -> float:
-    """Returns the inches that the title takes."""
+    """Add the title, and return its height in inches."""
     title = wrapped(title, canvas.letters(0.82) * columns)
     font = {"weight": "bold"} | font
     keep_as_text([figure.suptitle(title, x=0.01, ha="left", size="medium", **font)])
@@ -219,7 +220,7 @@ def _divided(axes: Axes, count: int) -> list[Axes]:
 
 
 def _label_axes(canvas: Canvas, title: str, caption: str) -> None:
-    """The caption goes between the title and the axes, where any layout leaves room for it."""
+    """Add a title, and a caption under it, where any layout leaves room for one."""
     size = _CAPTION_SIZE * canvas.line * 60
     pad = 9 + 1.2 * size * len(caption.splitlines())
     heading = canvas.axes.set_title(wrapped(title, canvas.letters(0.7)), pad=pad)

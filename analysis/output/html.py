@@ -110,7 +110,7 @@ def _anchor(link: Link) -> str:
 
 
 def _existing(link: Link | None, outlines: dict[str, _Outline]) -> Link | None:
-    """The link, or one to its chapter if an unfinished study lacks the section."""
+    """Return the link, or a link to its chapter if an unfinished study lacks the section."""
     if link is None or link.chapter not in outlines:
         return None
     if any(section.title == link.section for section in outlines[link.chapter].sections):

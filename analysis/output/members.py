@@ -9,7 +9,7 @@ Kind = TypeVar("Kind")
 
 
 class Value(Generic[Kind]):
-    """The JSON key of the same name."""
+    """Declares an attribute of a result, which has the value of the JSON key of the same name."""
 
     def __init__(self, meaning: str) -> None:
         self.__doc__ = meaning
@@ -25,4 +25,4 @@ class Value(Generic[Kind]):
 
 
 class Tabled(Value["pd.DataFrame"]):
-    """The table of the same name."""
+    """Declares a table of a result, which it gives as a pandas table."""

@@ -63,7 +63,8 @@ class PictureWriter:
     """Writes positions to a terminal or a file."""
 
     def __init__(self, file: IO[str], names: Sequence[str]) -> None:
-        self._page, self._names = Page(file), names
+        self._page = Page(file)
+        self._names = names
         self._console = self._page.console
         self.width = min(self._console.width, _WIDEST)
 

@@ -26,7 +26,7 @@ FIGURE_FORMATS = ("svg", "png")
 
 
 def writable_folder(path: str | os.PathLike[str], what: str) -> Path:
-    """The folder, made if need be, once it is known that a file can be put there."""
+    """Make the folder if need be, check that it can be written to, and return it."""
     folder = Path(path).expanduser()
     try:
         folder.mkdir(parents=True, exist_ok=True)
@@ -38,7 +38,7 @@ def writable_folder(path: str | os.PathLike[str], what: str) -> Path:
 
 
 def _file_names(document: Document) -> Iterator[tuple[str, Chart]]:
-    """Names hold users' text, so they are made safe, and then made to differ."""
+    """Yield each chart with a file name that is safe and unique, although it holds users' text."""
     taken = set()
     for prefix, each in (("", document), *document.chapters.items()):
         for chart in each.charts:
@@ -103,7 +103,8 @@ class Result(ABC):
         """Write every figure into a folder, as "svg" or "png". Returns the files."""
         from meeplesim._src.analysis.output.figures import draw
 
-        kind, files = match_name(format, FIGURE_FORMATS, "figure format"), []
+        kind = match_name(format, FIGURE_FORMATS, "figure format")
+        files = []
         folder = writable_folder(directory, "the figures")
         for name, chart in _file_names(self._document):
             files.append(folder / f"{name}.{kind}")

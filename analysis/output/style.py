@@ -100,7 +100,7 @@ def colour(number: int) -> Any:
 
 
 def ink() -> Any:
-    """For rules and bands: it shows on any background that the text shows on."""
+    """Return the colour for reference lines and bands. It shows wherever the text does."""
     return mpl.rcParams["text.color"]
 
 

@@ -1,7 +1,7 @@
 """A table of results. The terminal, the report, JSON and pandas all show this one thing."""
 
 import math
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
@@ -18,7 +18,7 @@ _MOST_ROWS_UNFOLDED = 16
 
 
 def for_json(value: Any) -> Any:
-    """Plain data. An estimate under `key` becomes `key` and `key_ci`; NaN becomes null."""
+    """Convert to plain data. An estimate under `key` becomes `key` and `key_ci`; NaN is null."""
     if isinstance(value, Mapping):
         plain = {}
         for key, item in value.items():
@@ -60,6 +60,8 @@ class ResultTable:
     signed: Collection[str] = ()
     """Columns of differences, shown with their sign."""
     headings: Mapping[str, str] = field(default_factory=dict)
+    formats: Mapping[str, Callable[[Any], str]] = field(default_factory=dict)
+    """For some columns, the function that turns a cell into text for people."""
     shown_as: "ResultTable | None" = None
     """A more readable arrangement of the same numbers, for people."""
     in_terminal: bool = True
@@ -67,7 +69,7 @@ class ResultTable:
 
     @property
     def length(self) -> int:
-        """The rows that people would see."""
+        """The number of rows that are displayed."""
         return len((self.shown_as or self).rows)
 
     @property
@@ -88,17 +90,18 @@ class ResultTable:
     def for_people(self) -> list[Column]:
         if self.shown_as is not None:
             return self.shown_as.for_people()
-        return [
-            Column(
-                self.headings.get(key, key.replace("_", " ")),
-                [_cell(row.get(key, ""), key in self.signed) for row in self.rows],
-                any(isinstance(row.get(key), Estimate | int | float) for row in self.rows),
-            )
-            for key in self.columns()
-        ]
+        return [self._column(key) for key in self.columns()]
+
+    def _column(self, key: str) -> Column:
+        heading = self.headings.get(key, key.replace("_", " "))
+        cells = [row.get(key, "") for row in self.rows]
+        if key in self.formats:
+            cells = list(map(self.formats[key], cells))
+        is_numeric = any(isinstance(cell, Estimate | int | float) for cell in cells)
+        return Column(heading, [_cell(cell, key in self.signed) for cell in cells], is_numeric)
 
     def to_frame(self) -> "pd.DataFrame":
-        """An estimate under `key` becomes the columns `key`, `key_low` and `key_high`."""
+        """Convert to pandas. An estimate under `key` becomes `key`, `key_low` and `key_high`."""
         import pandas as pd
 
         records = []
@@ -113,10 +116,15 @@ class ResultTable:
         return pd.DataFrame(records)
 
 
+def data_table(name: str, rows: list[dict[str, Any]]) -> ResultTable:
+    """Return a table for JSON and pandas only. Neither the terminal nor a report shows it."""
+    return ResultTable(name, rows, in_terminal=False, in_report=False)
+
+
 def side_by_side(
     rows: list[dict[str, Any]], by: str, value: str, heading: str = "{}"
 ) -> ResultTable:
-    """For `shown_as`: the rows' `value` in one column for each `by`, the other keys as they are."""
+    """Pivot the rows for display: each value of `by` becomes a column that holds `value`."""
     merged: dict[str, dict[str, Any]] = {}
     headings = {f" {row[by]}": heading.format(row[by]) for row in rows}
     for row in rows:
@@ -127,7 +135,7 @@ def side_by_side(
 
 
 def without_zeros(table: ResultTable, label: str) -> ResultTable:
-    """The table as people see it, without the rows in which every estimate is always 0.
+    """Hide the rows in which every estimate is always 0.
 
     Its note names them, by the column `label`.
     """
@@ -140,7 +148,7 @@ def without_zeros(table: ResultTable, label: str) -> ResultTable:
     kept = [row for row in shown.rows if not is_zero(row)]
     names = dict.fromkeys(str(row[label]) for row in shown.rows if is_zero(row))
     gone = [name for name in names if all(str(row[label]) != name for row in kept)]
-    note = (
-        f"{table.note} Always 0 or n/a in these games: {'; '.join(gone)}." if gone else table.note
-    )
+    note = table.note
+    if gone:
+        note += f" Always 0 or n/a in these games: {'; '.join(gone)}."
     return replace(table, note=note.strip(), shown_as=replace(shown, rows=kept))

@@ -19,7 +19,7 @@ from meeplesim._src.sim.basics.notices import printable
 _WIDTH_OF_A_FILE = 110
 _READABLE_WIDTH = 100
 _MOST_ROWS = 20
-"""Of a study's table. A listing is shown whole."""
+"""The most rows that are printed of a study's table. A listing is printed whole."""
 _IN_ASCII = str.maketrans(
     {"−": "-", "±": "+/-", "×": "x", "–": "-", "’": "'", "•": "*", "…": "..."}
 )
@@ -43,7 +43,8 @@ class Page:
         )
 
     def text(self, text: str, style: str = "") -> Text:
-        text, encoding = printable(text), self.console.encoding
+        text = printable(text)
+        encoding = self.console.encoding
         if not encoding.startswith("utf"):
             text = text.translate(_IN_ASCII).encode(encoding, "backslashreplace").decode(encoding)
         return Text(text, style)
@@ -84,7 +85,7 @@ class Page:
             self.paragraph(f"and {left_out:,} more rows, in --report and --json", "dim")
 
     def unwrapped(self, line: str) -> None:
-        """So that a command can be pasted."""
+        """Print a line without wrapping it, so that a command can be pasted."""
         self.console.print(self.text(line, "dim"), soft_wrap=True)
 
     def card(self, card: Card) -> None:
@@ -109,7 +110,7 @@ class Page:
                 self.card(card)
 
     def rendered(self, grid: RichTable) -> None:
-        """Without the spaces that pad each line."""
+        """Print a table without the spaces that pad the end of each line."""
         for segments in self.console.render_lines(grid, pad=False):
             line = Text.assemble(*((part.text, part.style or "") for part in segments))
             line.rstrip()

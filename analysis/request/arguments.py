@@ -1,5 +1,6 @@
 """Checks the arguments that the commands share, and turns them into rules and line-ups."""
 
+import math
 import os
 import re
 import secrets
@@ -59,8 +60,8 @@ def skipped_text(entry: Mapping[str, Any]) -> str:
 
 
 def refuse_unknown(arguments: Iterable[str], known: Iterable[str]) -> None:
-    for name in set(arguments) - set(known):
-        raise unknown("argument", name, sorted(known))
+    if strangers := set(arguments) - set(known):
+        raise unknown("argument", min(strangers), sorted(known))
 
 
 def player_counts(game: Game, players: int | str | Iterable[int]) -> tuple[int, ...]:
@@ -75,8 +76,8 @@ def player_counts(game: Game, players: int | str | Iterable[int]) -> tuple[int, 
         if not found or int(found[2] or found[1]) < int(found[1]):
             raise InputError(f"players must be a number, 2,3,4 or 2-4 or all, not {text!r}")
         counts |= set(range(int(found[1]), int(found[2] or found[1]) + 1))
-    for count in sorted(counts - set(game.players)):
-        raise InputError(f"{game.name} is for {player_range(game)} players, not {count}")
+    if impossible := counts - set(game.players):
+        raise InputError(f"{game.name} is for {player_range(game)} players, not {min(impossible)}")
     return tuple(sorted(counts))
 
 
@@ -109,7 +110,8 @@ def seat_index(seat: int | str, players: int) -> int:
 
 
 def _default_count(game: Game, strategies: int, extra_seats: int) -> int:
-    if strategies > max(most := max(game.players) - extra_seats, 1):
+    most = max(game.players) - extra_seats
+    if strategies > max(most, 1):
         raise InputError(f"{strategies} strategies do not fit: {game.name} has room for {most}")
     if strategies > 1:
         return min(count for count in game.players if count >= strategies + extra_seats)
@@ -161,7 +163,7 @@ class Request:
         self._file = read_rules_file(self.game, self.rules_path) if self.rules_path else RulesFile()
         self.settings = read_settings(self.game, given.get("set") or {})
         self.metrics: tuple[RowMetric, ...] = ()
-        """The user's own, which every batch works out."""
+        """The user's own metrics, which every batch computes."""
         self.skipped: list[dict[str, Any]] = []
         """What could not be played, as `players`, `what` and `reason`."""
 
@@ -169,6 +171,10 @@ class Request:
         entrants = make_entrants(self.game, specs, plain=self.plain)
         self.needs_python |= _holds_strategy(specs) or any(each.needs_python for each in entrants)
         return entrants
+
+    def marked(self, command: str) -> str:
+        """Add a remark to a command line if it cannot name all the code that was used."""
+        return command + IN_PYTHON if self.needs_python else command
 
     def only_count(self) -> int:
         if len(self.counts) > 1:
@@ -290,13 +296,17 @@ def _holds_strategy(specs: Any) -> bool:
     return isinstance(specs, Strategy) and not specs.built_in
 
 
+def number_or_percentage(text: str) -> float:
+    """Read `0.15` or `15%`. Return NaN if the text is neither."""
+    try:
+        return float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
+    except ValueError:
+        return math.nan
+
+
 def parse_share(share: float | str, what: str) -> float:
     """Read a share above 0 and below a half, written as `0.001` or `0.1%`."""
-    text = str(share).strip()
-    try:
-        value = float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
-    except ValueError:
-        value = 0
+    value = number_or_percentage(str(share).strip())
     if not 0 < value < 0.5:
         raise InputError(f"{what} must be above 0 and below 50%, as 0.1% or 0.001, not {share!r}")
     return value

@@ -13,7 +13,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
-from meeplesim._src.analysis.request.arguments import Request
+from meeplesim._src.analysis.request.arguments import Request, first_duplicate
 from meeplesim._src.sim.basics.errors import InputError, unknown
 from meeplesim._src.sim.basics.paths import located
 from meeplesim._src.sim.basics.spelling import (
@@ -50,12 +50,12 @@ _LABELLED = re.compile(r"(.*):\s(.*)", re.DOTALL)
 class Change:
     label: str
     text: str
-    """What `read_changes` reads as this change again."""
+    """The text from which `read_changes` makes this change again."""
     game: Game
     layers: Sequence[RulesFile]
 
     def rules(self, request: Request, players: int) -> Rules:
-        """The request's rules with this change on top. It may raise `ImpossibleError`."""
+        """Return the request's rules with this change on top. It may raise `ImpossibleError`."""
         given = request.given_options(players)
         if players not in self.game.players:
             raise ImpossibleError(f"{self.game.name} is for {player_range(self.game)} players")
@@ -65,7 +65,7 @@ class Change:
         return make_rules(self.game, players, given, *layers, plain=request.plain)
 
     def entrants(self, base: Iterable[Entrant], plain: bool) -> tuple[Entrant, ...]:
-        """The base's strategies. A copy of the game has its own, under the same names."""
+        """Return the base's strategies, or their namesakes if the change is another game."""
         return tuple(
             each if self._suits(each) else make_entrant(self.game, each.label, plain=plain)
             for each in base
@@ -147,7 +147,7 @@ def _parts(spec: ChangeSpec, names: Sequence[str]) -> list[str | Game]:
             return [text]
         return [unshielded(part.strip()) for part in shielded(text, names).split(";")]
     if isinstance(spec, Mapping):
-        plain = {name: getattr(v, "tolist", lambda v=v: v)() for name, v in spec.items()}
+        plain = {name: v.tolist() if hasattr(v, "tolist") else v for name, v in spec.items()}
         return [f"{name}={format_value(value)}" for name, value in plain.items()]
     if not isinstance(spec, Iterable):
         raise InputError(f"{spec!r} is no change: give a variant, a file, options or a game")
@@ -155,7 +155,7 @@ def _parts(spec: ChangeSpec, names: Sequence[str]) -> list[str | Game]:
 
 
 def _holds_options(game: Game, spec: Mapping[str, Any]) -> bool:
-    """Whether its keys are options. Else they are labels."""
+    """Return whether the mapping's keys are options, as opposed to labels of changes."""
     if any(isinstance(value, Mapping | Game | os.PathLike) for value in spec.values()):
         return False
     has_number = any(isinstance(value, int | float) for value in spec.values())
@@ -169,11 +169,10 @@ def _read(game: Game, spec: ChangeSpec) -> list[Change]:
         return [
             _change(game, str(label), _parts(each, names) or [game]) for label, each in spec.items()
         ]
-    is_text = isinstance(spec, str) and not _is_file(spec)
-    if is_text and (
-        found := _LABELLED.fullmatch(shielded(str(spec).replace("\uff1a", ": "), names))
-    ):
-        return [_change(game, unshielded(found[1]), _parts(unshielded(found[2]), names))]
+    if isinstance(spec, str) and not _is_file(spec):
+        text = shielded(spec.replace("\uff1a", ": "), names)  # a full-width colon has its own space
+        if found := _LABELLED.fullmatch(text):
+            return [_change(game, unshielded(found[1]), _parts(unshielded(found[2]), names))]
     if isinstance(spec, Iterable) and not isinstance(spec, str | Mapping):
         return [change for each in spec for change in _read(game, each)]
     return [_change(game, None, _parts(spec, names))]
@@ -185,8 +184,6 @@ def read_changes(game: Game, specs: ChangeSpec) -> list[Change]:
         raise InputError("name a change to compare: a variant, FILE.toml or OPTION=VALUE")
     if len(changes) > MOST_CHANGES:
         raise InputError(f"{len(changes):,} changes are over the {MOST_CHANGES} allowed; use sweep")
-    labels = [change.label for change in changes]
-    for label in labels:
-        if labels.count(label) > 1:
-            raise InputError(f"two changes are both called {label!r}")
+    if label := first_duplicate(change.label for change in changes):
+        raise InputError(f"two changes are both called {label!r}")
     return changes

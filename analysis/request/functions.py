@@ -15,12 +15,14 @@ from meeplesim._src.strategies.advised import functions_in, loaded_functions
 def names_and_functions(
     request: Request, given: Any, what: str
 ) -> tuple[list[str], dict[str, OfFunction]]:
-    """What was given as texts, and the functions that those may name.
+    """Return the given texts and functions as names, and every function that a text may use.
 
     They come from the notebook or script, from loaded files and from `given`; the later wins. None
     may take a name from the game.
     """
-    taken, passed, texts = names_taken(request.game), dict[str, Any](), []
+    taken = names_taken(request.game)
+    passed = dict[str, Any]()
+    texts = []
     for each in [given] if callable(given) else listed(given):
         function = getattr(each, "py_func", each)
         name = each if isinstance(each, str) else getattr(function, "__name__", "")

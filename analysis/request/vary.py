@@ -47,7 +47,7 @@ class Dimension(OptionPart):
     """One thing to vary, and its values."""
 
     values: tuple[Any, ...] = ()
-    """Checked, in the order given. They are factors if the axis is `scaled`."""
+    """The checked values in the order given. They are factors if the axis is `scaled`."""
     bounds: tuple[float, float] | None = None
     """The lower and the upper end, if the values were given as one range without a step."""
     strategy: str = ""
@@ -62,12 +62,14 @@ class Dimension(OptionPart):
 
     @property
     def text(self) -> str:
-        """What `read_axes` reads as this axis again."""
+        """The text from which `read_axes` makes this axis again."""
         return f"{self.name}={self.typed}"
 
 
 def split_outside_brackets(text: str, separator: str) -> list[str]:
-    parts, start, depth = [], 0, 0
+    parts = []
+    start = 0
+    depth = 0
     for place, character in enumerate(text):
         depth += (character == "[") - (character == "]")
         if character == separator and depth <= 0:
@@ -140,7 +142,8 @@ def _slot(entrants: Sequence[Entrant], spelled: str) -> int:
 
 
 def _target(request: Request, name: str) -> Dimension:
-    game, whole = request.game, folded(whole_name(name))
+    game = request.game
+    whole = folded(whole_name(name))
     if not whole or re.search(r"[\[\]*]", whole_name(name)):
         raise InputError(
             f"cannot vary {unshielded(name)!r}; write OPTION, OPTION[N], OPTION* or STRATEGY.PARAM"
@@ -180,8 +183,11 @@ def _as_text(values: Any) -> str:
 
 
 def read_axes(request: Request, vary: Vary | None, *, whole_grid: bool = True) -> list[Dimension]:
-    """An axis for each thing to vary. A search, which plays only part of the grid, may turn off
-    `whole_grid`, and with it the limit on the number of cells."""
+    """Return an axis for each thing to vary.
+
+    A search plays only part of the grid, so it turns off `whole_grid`, and with it the limit on the
+    number of cells.
+    """
     if isinstance(vary, Mapping):
         texts = [f"{name}={_as_text(values)}" for name, values in vary.items()]
     else:
@@ -216,7 +222,7 @@ def _in_turn(axes: Sequence[Dimension], values: Sequence[Any]) -> list[tuple[Dim
 def options_at(
     request: Request, players: int, axes: Sequence[Dimension], values: Sequence[Any]
 ) -> dict[str, Any]:
-    """The whole options that these values set, as a rules file would hold them."""
+    """Return the options that these values set, each whole, as a rules file would hold them."""
     own = [pair for pair in _in_turn(axes, values) if pair[0].slot is None]
     layer = {axis.name: value for axis, value in own}
     given = overlaid(request.game, players, request.given_options(players), layer)
@@ -247,7 +253,7 @@ def entrants_at(
 
 
 def _distinct(request: Request, axes: Sequence[Dimension]) -> list[int | str]:
-    """For each entrant, what tells it from the others: its slot if it is varied, else its label."""
+    """Return a key for each entrant: its position if it is varied, and otherwise its label."""
     varied = {axis.slot for axis in axes}
     return [slot if slot in varied else each.label for slot, each in enumerate(request.entrants)]
 
@@ -263,9 +269,13 @@ def lasting_labels(request: Request, axes: Sequence[Dimension]) -> list[str]:
 def batch_at(
     request: Request, players: int, axes: Sequence[Dimension], values: Sequence[Any]
 ) -> Batch:
-    """The batch for these values. Its seatings are the same whatever the values: a varied strategy
-    stays apart from the others even where it comes to equal one of them."""
-    entrants, keys = entrants_at(request, axes, values), _distinct(request, axes)
+    """Return the batch for these values.
+
+    The seatings do not depend on the values: a varied strategy stays distinct from the others even
+    if it comes to equal one of them.
+    """
+    entrants = entrants_at(request, axes, values)
+    keys = _distinct(request, axes)
     keys += keys[-1:] * (len(fill_seats(entrants, players)) - len(keys))
     distinct = dict(zip(keys, entrants, strict=False))
     seating = tuple(map(list(distinct).index, keys))

@@ -19,7 +19,7 @@ class DealMeans:
 
     @classmethod
     def of(cls, numbers: Array, cut_short: int = 0) -> "DealMeans":
-        """From `numbers[entry, deal]`."""
+        """Summarise an array `numbers[entry, deal]`."""
         products = np.einsum("ad,bd->ab", numbers, numbers)
         return cls(numbers.shape[1], numbers.sum(1), products, cut_short)
 
@@ -40,16 +40,18 @@ class DealMeans:
 
     @cached_property
     def covariance(self) -> Array:
-        """Of `means`."""
+        """The covariance matrix of `means`."""
         centred = self.products - np.outer(self.sums, self.means)
         return centred / (self.deals * max(self.deals - 1, 1))
 
     def contrast(self, weights: Array, comparisons: int = 1) -> Estimate:
-        """One rate minus another, each picked out by its weight."""
-        value, variance = weights @ self.means, weights @ self.covariance @ weights
+        """Estimate a difference of rates, as the weighted sum of the entries."""
+        value = weights @ self.means
+        variance = weights @ self.covariance @ weights
         return interval(float(value), float(variance), self.deals, "rate_difference", comparisons)
 
     def rate(self, entry: int, comparisons: int = 1) -> Estimate:
-        """For an entry that lies from 0 to 1."""
-        mean, variance = self.means[entry], self.covariance[entry, entry]
+        """Estimate the mean of an entry that lies between 0 and 1."""
+        mean = self.means[entry]
+        variance = self.covariance[entry, entry]
         return interval(float(mean), float(variance), self.deals, "rate", comparisons)

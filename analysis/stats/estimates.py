@@ -51,33 +51,33 @@ class Estimate:
 
     @property
     def least(self) -> float:
-        """The nearest to 0 that it may be, as a distance."""
+        """The smallest absolute value in the interval."""
         return max(0.0, self.low, -self.high)
 
     @property
     def most(self) -> float:
-        """The furthest from 0 that it may be, as a distance."""
+        """The largest absolute value in the interval."""
         return max(-self.low, self.high)
 
     def negated(self) -> "Estimate":
         return replace(self, value=0.0 - self.value, low=-self.high, high=-self.low)
 
     def complement(self) -> "Estimate":
-        """Of a rate: the rate at which it does not happen."""
+        """Return one minus this rate."""
         return replace(self, value=1 - self.value, low=1 - self.high, high=1 - self.low)
 
     def excludes(self, value: float) -> bool:
         return value < self.low or value > self.high
 
     def minus(self, value: float) -> "Estimate":
-        """The distance from a known value, such as the fair share."""
+        """Subtract a known value, such as the fair share."""
         unit: Unit = "rate_difference" if self.is_share else self.unit
         return replace(
             self, value=self.value - value, low=self.low - value, high=self.high - value, unit=unit
         )
 
     def _digits(self) -> int:
-        """Enough decimals to show the margin's first figure."""
+        """Return enough decimals to show the margin's first significant figure."""
         margin = self.margin * (100 if self.is_share else 1)
         if not 0 < margin < math.inf:
             return 0 if float(self.value * (100 if self.is_share else 1)).is_integer() else 2
@@ -89,7 +89,7 @@ class Estimate:
         return f"{shown:{'+' if signed and shown else ''},.{self._digits()}f}".replace("-", "−")
 
     def _never_or_always(self) -> str:
-        """A share that was 0 or 100% in every deal, with how far from that the truth may be."""
+        """Format a share that was 0 or 100% in every deal, with a bound on the true value."""
         reach = max(100 * self.margin, 0.01)
         digits = max(0, -math.floor(math.log10(reach)))
         reach = math.ceil(round(reach * 10**digits, 6)) / 10**digits
@@ -98,7 +98,7 @@ class Estimate:
         return f"100% (at least {100 - reach:g}%)" if self.value else f"0% (at most {reach:g}%)"
 
     def text(self, *, signed: bool = False) -> str:
-        """Such as `27.2% ± 0.1`, or `0.4% (0.2 to 0.7)` where the interval is lopsided."""
+        """Format it as `27.2% ± 0.1`, or as `0.4% (0.2 to 0.7)` if the interval is lopsided."""
         if not self.defined:
             return "n/a"
         signed = signed or self.unit == "rate_difference"
@@ -131,7 +131,7 @@ def exactly(value: float, unit: Unit = "count") -> Estimate:
 
 
 def percent(share: float) -> str:
-    """A known share, such as a fair one: `25%`, `33.3%`."""
+    """Format a known share, such as a fair one: `25%`, `33.3%`."""
     return f"{100 * share:.3g}%"
 
 
@@ -145,14 +145,15 @@ def critical_value(deals: float, comparisons: int = 1) -> float:
 
 def _wilson(rate: float, reach: float, unseen: float) -> tuple[float, float]:
     """Wilson's interval, with the spread between deals in place of the binomial one."""
-    centre, margin = rate + unseen / 2, math.hypot(reach, unseen / 2)
+    centre = rate + unseen / 2
+    margin = math.hypot(reach, unseen / 2)
     return (centre - margin) / (1 + unseen), (centre + margin) / (1 + unseen)
 
 
 def interval(
     value: float, variance: float, deals: float, unit: Unit, comparisons: int = 1, rare: float = 0
 ) -> Estimate:
-    """The interval around a value whose variance was estimated from so many deals.
+    """Return the 95% interval around a value whose variance was estimated from `deals` deals.
 
     For points and counts, it leaves room for an unseen kind of deal that is off by `rare`.
     """
@@ -174,5 +175,6 @@ def interval(
     if unit != "rate_difference" or math.isnan(margin):
         margin = max(margin, unseen * rare)
         return Estimate(value, value - margin, value + margin, unit, error)
-    margin, most = max(math.hypot(margin, unseen / 2), unseen), max(abs(value), 1)
+    margin = max(math.hypot(margin, unseen / 2), unseen)
+    most = max(abs(value), 1)
     return Estimate(value, max(value - margin, -most), min(value + margin, most), unit, error)

@@ -13,7 +13,7 @@ from meeplesim._src.analysis.stats.estimates import Estimate, undefined
 from meeplesim._src.analysis.stats.ranking import pair_count
 
 Pairs: TypeAlias = Callable[[int, int, int], Estimate]
-"""One entry minus another, with an interval that holds among so many comparisons."""
+"""A function of `(a, b, comparisons)` that estimates entry a minus entry b."""
 
 
 def _both_ways(entries: int, pairs: Pairs, comparisons: int) -> dict[tuple[int, int], Estimate]:
@@ -36,7 +36,9 @@ def widest_gap(entries: int, pairs: Pairs, comparisons: int) -> Estimate:
 def change_in_gap(
     entries: int, before: Pairs, after: Pairs, change: Pairs, comparisons: int
 ) -> Estimate:
-    """The widest gap after, minus the widest before. `change` is each pair's own, paired.
+    """Estimate the widest gap after a change minus the widest gap before it.
+
+    `change` gives the paired change in each pair's own gap.
 
     It is at least the change of the pair that was widest, and at most that of the pair that now
     is. Where those pairs are in doubt, the two gaps' own intervals may bound it better.

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 
-from meeplesim._src.analysis.stats.estimates import Estimate
+from meeplesim._src.analysis.stats.estimates import Estimate, Unit
 from meeplesim._src.analysis.stats.moments import Moments
 from meeplesim._src.sim.basics.errors import InputError
 from meeplesim._src.sim.parts.records import Array
@@ -44,10 +44,10 @@ class GroupMeans:
 
     def estimate(self, group: Group) -> Estimate:
         total, rows, tt, tn, nn = self.sums[group]
-        sums, squares = np.array([total, rows]), np.array([[tt, tn], [tn, nn]])
-        return Moments(
-            "rate" if self.is_rate else "count", False, self.deals, sums, squares
-        ).estimate()
+        sums = np.array([total, rows])
+        squares = np.array([[tt, tn], [tn, nn]])
+        unit: Unit = "rate" if self.is_rate else "count"
+        return Moments(unit, False, self.deals, sums, squares).estimate()
 
 
 def _refuse_too_many(groups: int) -> None:
@@ -61,7 +61,7 @@ def _refuse_too_many(groups: int) -> None:
 class Question:
     expression: Expression
     by: Mapping[str, Expression]
-    """By the name of its column in the answer."""
+    """The expressions to group by, keyed by their columns' names in the answer."""
     where: Expression | None
 
     def _kept(self, frame: "pd.DataFrame") -> Array:
@@ -78,7 +78,7 @@ class Question:
             refuse_unless_by_deal(part, frame)
 
     def means(self, frame: "pd.DataFrame", deals: int) -> GroupMeans:
-        """Of a chunk with so many deals."""
+        """Summarise one chunk of rows, which has `deals` deals."""
         import pandas as pd
 
         kept = self._kept(frame)
@@ -91,10 +91,13 @@ class Question:
         of_deals = pd.Series(values[kept]).groupby(
             [*keys, frame["deal"].to_numpy()[kept]], observed=True, sort=False
         )
-        total, rows = of_deals.sum(), of_deals.size().astype(float)
+        total = of_deals.sum()
+        rows = of_deals.size().astype(float)
         terms = pd.concat([total, rows, total * total, total * rows, rows * rows], axis=1)
         sums = terms.groupby(level=levels, observed=True, sort=False).sum()
         _refuse_too_many(len(sums))
-        groups = (key if levels[1:] else (key,)[: len(self.by)] for key in sums.index)
+        groups = list(sums.index)
+        if len(self.by) < 2:  # pandas makes tuples only of several keys
+            groups = [(key,) if self.by else () for key in groups]
         is_rate = bool(((values[kept] >= 0) & (values[kept] <= 1)).all())
         return GroupMeans(deals, dict(zip(groups, sums.to_numpy(), strict=True)), is_rate)

@@ -12,7 +12,7 @@ _WIDEST_DENSE_RANGE = 100_000
 @dataclass(frozen=True)
 class Histogram:
     values: Array
-    """Those that occurred, in rising order."""
+    """The values that occurred, in rising order."""
     counts: Array
 
     @classmethod

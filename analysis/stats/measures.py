@@ -1,4 +1,4 @@
-"""Works every standard measure out from a chunk of rows, deal by deal."""
+"""Computes every standard measure from a chunk of rows, deal by deal."""
 
 from collections.abc import Iterator
 from typing import Any, TypeAlias
@@ -24,12 +24,13 @@ def _over_seats(values: Array) -> Array:
     return values.sum(SEAT, dtype=np.int8 if values.dtype == bool else values.dtype)
 
 
-def _each(sums: Array, games: Array | float) -> Array:
+def _per_game(sums: Array, games: Array | float) -> Array:
     return sums if isinstance(games, int) and games == 1 else sums / np.maximum(games, 1)
 
 
 def _by_seat_and_strategy(rows: Rows) -> Measures:
-    setup, per_deal = rows.setup, rows.setup.games_per_deal
+    setup = rows.setup
+    per_deal = rows.setup.games_per_deal
     score = rows["score"].astype(float)
     lead = (score * setup.players - _over_seats(score)) / max(setup.players - 1, 1)
     columns = {"win_rate": rows.win, "mean_score": score, "lead": lead, "points": rows.points}
@@ -48,7 +49,7 @@ def _by_seat_and_strategy(rows: Rows) -> Measures:
         held = holds.sum((SEAT, REPLICATE), float)
 
     for group, sums, games in (("seat", by_seat, per_deal), ("strategy", by_strategy, held)):
-        wins, *moments = (_each(sums[n], games) for n in ("win_rate", "square", "mean_score"))
+        wins, *moments = (_per_game(sums[n], games) for n in ("win_rate", "square", "mean_score"))
         yield f"{group}_win_rate", PerDeal(wins, 1.0, "rate", is_ranked=True)
         for name in ("mean_score", "lead", "points"):
             yield f"{group}_{name}", PerDeal(sums[name], games, "points")
@@ -69,7 +70,8 @@ def winning_margins(rows: Rows) -> Array:
 
 def _endings(rows: Rows) -> Measures:
     per_deal, players = rows.setup.games_per_deal, rows.setup.players
-    winners, margins = _over_seats(rows["won"]), winning_margins(rows)
+    winners = _over_seats(rows["won"])
+    margins = winning_margins(rows)
     sides = _over_seats(rows.of_sides(rows["won"])) if rows.setup.teams else winners
     scores = rows.side_means(rows["score"])
     spread = scores.max(SEAT) - scores.min(SEAT)
@@ -88,17 +90,19 @@ def _endings(rows: Rows) -> Measures:
 
 
 def _outcomes(rows: Rows) -> Measures:
-    setup, per_deal = rows.setup, rows.setup.games_per_deal
+    setup = rows.setup
+    per_deal = rows.setup.games_per_deal
     if setup.says_who_won:
         yield "win_chance", PerDeal(by_deal(rows["won"].any(SEAT)), per_deal, "rate")
     if setup.team_names:
-        wins, scores = by_deal(rows.of_sides(rows.win)), by_deal(rows.side_means(rows["score"]))
+        wins = by_deal(rows.of_sides(rows.win))
+        scores = by_deal(rows.side_means(rows["score"]))
         yield "team_win_rate", PerDeal(wins / per_deal, 1.0, "rate", is_ranked=True)
         yield "team_mean_score", PerDeal(scores, per_deal, "points")
 
 
 def _roles(rows: Rows) -> Measures:
-    """A match-up is between rivals; in a cooperative game, it is how a pair fares together."""
+    """Yield the roles' results. In a cooperative game, a match-up is how a pair fares together."""
     setup = rows.setup
     if not setup.roles:
         return
@@ -111,7 +115,8 @@ def _roles(rows: Rows) -> Measures:
     yield "role_mean_score", PerDeal(by_deal(scores), by_deal(held), "points")
 
     a, b = np.triu_indices(len(holds), 1)
-    meet, each = (held[a] > 0) & (held[b] > 0), wins / np.maximum(held, 1)
+    meet = (held[a] > 0) & (held[b] > 0)
+    each = wins / np.maximum(held, 1)
     for seats in setup.sides if setup.team_names else ():
         is_on_team = np.stack([role[list(seats)].any(SEAT) for role in holds])
         meet &= ~(is_on_team[a] & is_on_team[b])
@@ -120,8 +125,9 @@ def _roles(rows: Rows) -> Measures:
 
 
 def _lead_changes(leads: Array) -> Array:
-    """A lead changes hands when none of those who held it, alone or level, still has it."""
-    holders, changes = leads[0], np.zeros(leads.shape[-2:], np.int32)
+    """Count the changes of lead. The lead changes when none of those who held it still has it."""
+    holders = leads[0]
+    changes = np.zeros(leads.shape[-2:], np.int32)
     for leaders in leads[1:]:
         still = holders & leaders
         changed = ~still.any(SEAT)
@@ -131,31 +137,36 @@ def _lead_changes(leads: Array) -> Array:
 
 
 def _leads(rows: Rows) -> Measures:
-    """In a game without rounds, each tenth of it stands for one."""
-    standings, rounds = rows.side_means(rows.standings), rows["rounds"][0] + rows.setup.stages
+    """Yield the measures of leads. In a game without rounds, each tenth stands for a round."""
+    standings = rows.side_means(rows.standings)
+    rounds = rows["rounds"][0] + rows.setup.stages
     leads = standings == standings.max(SEAT, keepdims=True)
     yield "lead_changes", PerDeal(by_deal(_lead_changes(leads)), by_deal(rounds - 1), "rate")
 
     after = np.arange(1, len(standings), dtype=np.int32)[:, None, None]
-    goes_on, is_halfway = after < rounds, after == rounds // 2
+    goes_on = after < rounds
+    is_halfway = after == rounds // 2
     trails = standings[:-1] == standings[:-1].min(SEAT, keepdims=True)
-    won, share = rows.of_sides(rows["won"]).astype(bool), rows.win.max(SEAT)
+    won = rows.of_sides(rows["won"]).astype(bool)
+    share = rows.win.max(SEAT)
     for name, holds in (("leader_wins", leads[:-1]), ("comeback_rate", trails)):
         alone = (_over_seats(holds) == 1) & goes_on
         wins = (holds & won).any(SEAT) & alone
         yield f"{name}_by_round", PerDeal(by_deal(wins * share), by_deal(alone), "rate")
-        halfway_wins, halfway = (wins & is_halfway).any(0) * share, (alone & is_halfway).any(0)
+        halfway_wins = (wins & is_halfway).any(0) * share
+        halfway = (alone & is_halfway).any(0)
         yield name, PerDeal(by_deal(halfway_wins), by_deal(halfway), "rate")
     if rows.setup.stages:
         is_ahead = (leads & won).any(SEAT) & (_over_seats(leads) == 1)
         held_for = np.logical_and.accumulate(is_ahead[::-1]).sum(0)
-        open_for, is_won = np.minimum(1 - (held_for - 1) / len(leads), 1), won.any(SEAT)
+        open_for = np.minimum(1 - (held_for - 1) / len(leads), 1)
+        is_won = won.any(SEAT)
         yield "tension", PerDeal(by_deal(open_for * is_won), by_deal(is_won), "rate")
         *_, second, best = np.sort(standings[:-1], SEAT).swapaxes(0, 1).astype(float)
         yield "lead_by_stage", PerDeal(by_deal(best - second), rows.setup.games_per_deal, "points")
 
 
-def _games_own(rows: Rows) -> Measures:
+def _game_metrics(rows: Rows) -> Measures:
     seats = rows.setup.players * rows.setup.games_per_deal
     totals = {name: by_deal(_over_seats(rows.tally(name))) for name in rows.setup.game.tallies}
     totals |= {"seat": seats, "round": by_deal(rows["rounds"][0]) * rows.setup.players}
@@ -166,11 +177,12 @@ def _from_tallies(rows: Rows, totals: dict[str, Any], prefix: str) -> Measures:
     for metric in rows.setup.game.metrics:
         top, bottom = totals[metric.total], totals[metric.per]
         if not metric.by:
-            top, bottom = top[0], bottom[0] if np.ndim(bottom) == 2 else bottom
+            top = top[0]
+            bottom = bottom[0] if np.ndim(bottom) == 2 else bottom
         yield f"{prefix}_{metric.name}", PerDeal(top, bottom, metric.unit)
 
 
-def games_own_by_strategy(rows: Rows) -> Measures:
+def game_metrics_by_strategy(rows: Rows) -> Measures:
     """The game's own metrics, each from the seats of one strategy alone."""
     if len(rows.setup.strategies) == 1 or not rows.setup.game.metrics:
         return
@@ -183,14 +195,14 @@ def games_own_by_strategy(rows: Rows) -> Measures:
         yield from _from_tallies(rows, totals, f"strategy_{index}_own")
 
 
-def _users_own(rows: Rows) -> Measures:
+def _user_metrics(rows: Rows) -> Measures:
     for metric, values in zip(rows.setup.game.row_metrics, rows.metrics.values(), strict=True):
         parts = (np.nansum(values, (SEAT, REPLICATE)), (~np.isnan(values)).sum((SEAT, REPLICATE)))
         yield f"own_{metric.name}", PerDeal(*parts, metric.unit)
 
 
 def measures(rows: Rows) -> Measures:
-    """One at a time, so that each can use the memory that the last has left in the cache."""
+    """Yield every measure. They come one at a time, so that each reuses the last one's memory."""
     standard = (_by_seat_and_strategy, _endings, _outcomes, _roles, _leads)
-    for family in (*standard, _games_own, _users_own):
+    for family in (*standard, _game_metrics, _user_metrics):
         yield from family(rows)

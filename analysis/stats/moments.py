@@ -25,43 +25,53 @@ _inner = partial(np.einsum, "...d,...d->...")
 class PerDeal:
     """A measure in one chunk. The deal is the last axis; the axes before it index its entries."""
 
-    top: Array
-    bottom: Array | float
+    numerator: Array
+    denominator: Array | float
     unit: Unit
     is_deviation: bool = False
-    """If set, `top` is a deal's mean square and `bottom` its mean; else the measure is a ratio."""
+    """If set, the two parts are a deal's mean square and its mean, and the measure is their s.d."""
     is_ranked: bool = False
-    """Whether its entries are compared with each other. They must then share their `bottom`."""
+    """Whether its entries are compared with each other. They must then share their denominator."""
 
     @cached_property
     def parts(self) -> tuple[Array, Array | float]:
-        """A `bottom` that all the entries share is kept once."""
-        top, bottom = np.asarray(self.top, float), np.asarray(self.bottom, float)
-        return top, bottom if bottom.ndim else float(bottom)
+        """The two parts as floats. A denominator that all the entries share is kept once."""
+        numerator, denominator = (
+            np.asarray(self.numerator, float),
+            np.asarray(self.denominator, float),
+        )
+        return numerator, denominator if denominator.ndim else float(denominator)
 
     @cached_property
     def sums(self) -> Array:
-        """`[..., part]`."""
-        top, bottom = self.parts
-        sums = np.empty((*top.shape[:-1], 2))
-        sums[..., 0] = _total(top, -1)
-        sums[..., 1] = bottom * top.shape[-1] if isinstance(bottom, float) else _total(bottom, -1)
+        """The sums over deals of the two parts, as `[..., part]`."""
+        numerator, denominator = self.parts
+        sums = np.empty((*numerator.shape[:-1], 2))
+        sums[..., 0] = _total(numerator, -1)
+        sums[..., 1] = (
+            denominator * numerator.shape[-1]
+            if isinstance(denominator, float)
+            else _total(denominator, -1)
+        )
         return sums
 
     def squares(self) -> Array:
-        """Its products with itself. Every chunk needs these, so they take few calls."""
-        (top, bottom), sums = self.parts, self.sums
+        """Return `products(self)`, with few numpy calls, since every chunk needs it."""
+        (numerator, denominator), sums = self.parts, self.sums
         squares = np.empty((*sums.shape, 2))
-        squares[..., 0, 0] = _inner(top, top)
-        if isinstance(bottom, float):
-            squares[..., 1] = sums * bottom
+        squares[..., 0, 0] = _inner(numerator, numerator)
+        if isinstance(denominator, float):
+            squares[..., 1] = sums * denominator
         else:
-            squares[..., 0, 1], squares[..., 1, 1] = _inner(top, bottom), _inner(bottom, bottom)
+            squares[..., 0, 1], squares[..., 1, 1] = (
+                _inner(numerator, denominator),
+                _inner(denominator, denominator),
+            )
         squares[..., 1, 0] = squares[..., 0, 1]
         return squares
 
     def products(self, other: "PerDeal") -> Array:
-        """`[..., own part, other's part]`: sums of products, over the entries that both have."""
+        """Return sums of products over the shared entries: `[..., own part, other's part]`."""
         shape = tuple(map(min, self.sums.shape[:-1], other.sums.shape[:-1]))
         shared = tuple(map(slice, shape))
         products = np.empty((*shape, 2, 2))
@@ -77,7 +87,7 @@ class PerDeal:
         return products
 
     def products_among(self, other: "PerDeal") -> Array | None:
-        """`[own entry, other's entry]`: sums of products of the tops, if the entries are ranked."""
+        """If the entries are ranked, return the numerators' products: `[own, other's]`."""
         if not self.is_ranked:
             return None
         products: Array = np.einsum("ad,bd->ab", self.parts[0], other.parts[0])
@@ -89,7 +99,7 @@ def _added(one: Array | None, other: Array | None) -> Array | None:
 
 
 def _of_contrast(products: Array, among: Array, a: int, b: int) -> Array:
-    """The products of one entry's top minus another's, over the bottom that they share."""
+    """Return the sums of products for entry a minus entry b, which share a denominator."""
     contrast: Array = products[a] - products[b]
     contrast[0, 0] = among[a, a] + among[b, b] - among[a, b] - among[b, a]
     contrast[1, 1] = products[a, 1, 1]
@@ -142,7 +152,8 @@ class Moments:
     def contrast(self, a: int, b: int) -> "Moments":
         """One entry of a ranked measure minus another, as a measure of its own."""
         assert self.among is not None
-        sums, crossed = np.array([self.sums[a, 0] - self.sums[b, 0], self.sums[a, 1]]), None
+        sums = np.array([self.sums[a, 0] - self.sums[b, 0], self.sums[a, 1]])
+        crossed = None
         squares = _of_contrast(self.squares, self.among, a, b)
         is_shared = self.with_base is not None and max(a, b) < len(self.with_base)
         if is_shared and self.with_base is not None and self.among_with_base is not None:
@@ -158,13 +169,15 @@ class Moments:
 
     def _linearised(self, index: Index) -> tuple[float, Array]:
         """The value, and its gradient in the two means."""
-        top, bottom = self.sums[index] / self.deals
+        numerator, denominator = self.sums[index] / self.deals
         if self.is_deviation:
-            deviation = math.sqrt(max(top - bottom**2, 0.0))
-            return deviation, np.array([0.5, -bottom]) / deviation if deviation else np.zeros(2)
-        if bottom == 0:
+            deviation = math.sqrt(max(numerator - denominator**2, 0.0))
+            return deviation, np.array([0.5, -denominator]) / deviation if deviation else np.zeros(
+                2
+            )
+        if denominator == 0:
             return math.nan, np.zeros(2)
-        return float(top / bottom), np.array([1, -top / bottom]) / bottom
+        return float(numerator / denominator), np.array([1, -numerator / denominator]) / denominator
 
     def _covariance(self, other: "Moments", products: Array, index: Index) -> float:
         own, theirs = self._linearised(index)[1], other._linearised(index)[1]
@@ -179,8 +192,8 @@ class Moments:
     def variance(self, index: Index) -> float:
         return self._covariance(self, self.squares, index)
 
-    def _telling_deals(self, index: Index) -> float:
-        """How many deals a ratio rests on; fewer than all if its bottom is often 0."""
+    def _effective_deals(self, index: Index) -> float:
+        """Return the effective number of deals, which is smaller if the denominator is often 0."""
         squares = self.squares[index][1, 1]
         if self.is_deviation or not squares:
             return self.deals
@@ -189,11 +202,12 @@ class Moments:
     def estimate(self, index: Index = (), comparisons: int = 1) -> Estimate:
         if not self.has(index):
             return undefined(self.unit)
-        value, deals = self._linearised(index)[0], self._telling_deals(index)
+        value = self._linearised(index)[0]
+        deals = self._effective_deals(index)
         return interval(value, self.variance(index), deals, self.unit, comparisons)
 
     def difference(self, base: "Moments", index: Index = (), comparisons: int = 1) -> Estimate:
-        """This measure minus the base's: paired deal by deal, or else on deals of its own."""
+        """Estimate this measure minus the base's. It is paired if the two share their deals."""
         unit = self._unit_of_differences
         if not (self.has(index) and base.has(index)):
             return undefined(unit)
@@ -201,7 +215,7 @@ class Moments:
         apart = self.variance(index) + base.variance(index)
         shared = 0 if self.with_base is None else self._covariance(base, self.with_base, index)
         variance = apart - 2 * shared if apart - 2 * shared > 1e-9 * apart else 0.0
-        deals = min(self._telling_deals(index), base._telling_deals(index))
+        deals = min(self._effective_deals(index), base._effective_deals(index))
         # Nothing bounds a rare event's size. It is taken to be the usual spread between deals.
         rare = max(math.sqrt(max(base.variance(index), 0.0) * deals), 1.0)
         return interval(value, variance, deals, unit, comparisons, rare)

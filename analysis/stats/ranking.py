@@ -1,4 +1,4 @@
-"""A ranking that holds only what the games show: which entries are above which."""
+"""Ranks entries only as far as their intervals prove an order."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -13,16 +13,16 @@ def pair_count(entries: int) -> int:
 
 @dataclass(frozen=True)
 class Ranking:
-    """If the intervals that it was made from hold all at once, so does all that it says."""
+    """A partial order. It is as reliable as the simultaneous intervals that it was made from."""
 
     order: tuple[int, ...]
-    """By the measured value, highest first. Alone, it proves nothing."""
+    """The entries by their measured values, highest first. This order may be due to noise."""
     above: frozenset[tuple[int, int]]
-    """Each (higher, lower) that is shown, directly or through others."""
+    """Each pair (higher, lower) that is proven, directly or by transitivity."""
 
     @classmethod
     def of(cls, values: Sequence[float], is_above: Callable[[int, int], bool]) -> "Ranking":
-        """`is_above` is asked about each pair, with the one that measured higher first."""
+        """Rank by a test. `is_above` gets each pair, with the entry that measured higher first."""
         order = sorted(range(len(values)), key=lambda entry: -values[entry])
         below: dict[int, set[int]] = {}
         for place in reversed(range(len(order))):
@@ -35,7 +35,7 @@ class Ranking:
 
     @classmethod
     def apart(cls, estimates: Sequence[Estimate]) -> "Ranking":
-        """Where the covariances are unknown: one is above another if their intervals part."""
+        """Rank without covariances, by whether the intervals overlap."""
         values = [each.value for each in estimates]
         return cls.of(values, lambda a, b: estimates[a].low > estimates[b].high)
 
@@ -55,12 +55,12 @@ class Ranking:
 
     @property
     def contenders(self) -> list[int]:
-        """Those that nothing is shown to be above. The highest is among them."""
+        """The entries that nothing is shown to be above. The truly highest is among them."""
         return [entry for entry in sorted(self.order) if not self._number_above(entry)]
 
     def _number_above(self, entry: int) -> int:
         return sum((other, entry) in self.above for other in self.order)
 
     def rank(self, entry: int) -> int:
-        """Its true place is no better. Equals share a rank, and ranks never fall along `order`."""
+        """Return the best rank that the entry can have. Entries that are level share a rank."""
         return 1 + min(map(self._number_above, self.order[self.order.index(entry) :]))

@@ -22,18 +22,16 @@ _HOPELESS = 0.02
 
 
 def pairs(entrants: int) -> list[tuple[int, int]]:
-    """The order of the pairings."""
+    """Return every pair of entrants, in the order in which they are played."""
     return list(combinations(range(entrants), 2))
 
 
-def _chances(log_odds: Array) -> Array:
-    return 1 / (1 + np.exp(-log_odds))
-
-
 class Ratings:
-    """The average of the `anchors` is 0."""
+    """Ratings fitted by Newton's method. The average rating of the `anchors` is 0."""
 
     def __init__(self, entrants: int, pairings: DealMeans) -> None:
+        from scipy.special import expit
+
         self._deals = deals = pairings.deals
         self._each = np.eye(entrants)
         design = np.array([self._each[a] - self._each[b] for a, b in pairs(entrants)])
@@ -44,7 +42,7 @@ class Ratings:
 
         self._strengths = np.zeros(entrants)
         for _ in range(_MOST_STEPS):
-            expected = _chances(design @ self._strengths)
+            expected = expit(design @ self._strengths)
             information = design.T * (expected * (1 - expected)) @ design
             # How each strength follows each share. It gives both Newton's step and the intervals.
             sensitivity = np.linalg.solve(information + 1 / entrants, design.T)
@@ -71,11 +69,13 @@ class Ratings:
         return self._estimate(self._each[entrant] - self._each[other], comparisons)
 
     def expected_share(self, entrant: int, other: int) -> float:
-        return float(_chances(self._strengths[entrant] - self._strengths[other]))
+        from scipy.special import expit
+
+        return float(expit(self._strengths[entrant] - self._strengths[other]))
 
 
 def cycles(entrants: int, beats: Collection[tuple[int, int]]) -> list[tuple[int, ...]]:
-    """For each (winner, loser) that lies on a cycle, the shortest one; shorter cycles first.
+    """Return the shortest cycle through each (winner, loser) that has one, shorter cycles first.
 
     In a cycle each entrant beats the next, and the last beats the first.
     """

@@ -10,7 +10,7 @@ from meeplesim._src.sim.play.jobs import Outcome
 
 @dataclass(frozen=True, kw_only=True)
 class Repeated(Measuring):
-    """Each repeat has deals of its own, and players that were adapted on their own."""
+    """The purpose of a repeated job. Each repeat has its own deals and its own adapted players."""
 
     repeat: int = 0
     repeats: int = 1
@@ -39,8 +39,11 @@ def _as_one(repeats: list[Outcome[Repeating]], unadapted: int) -> Outcome[Repeat
 
 
 def pooled(outcomes: Iterable[Outcome[Repeating]], unadapted: int = 0) -> list[Outcome[Repeating]]:
-    """One outcome for all the repeats of a job. Its intervals include the spread between them,
-    but for the first `unadapted` batches, whose players are the same in every repeat."""
+    """Merge the repeats of each job into one outcome.
+
+    The intervals include the spread between repeats, except in the first `unadapted` batches, whose
+    players are the same in every repeat.
+    """
     alike: dict[tuple[int, str], list[Outcome[Repeating]]] = {}
     for outcome in outcomes:
         key = (outcome.setups[0].players, repr(replace(outcome.purpose, repeat=0)))

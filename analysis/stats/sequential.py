@@ -23,7 +23,7 @@ _TINY = 1e-12
 
 @dataclass(frozen=True)
 class Shares:
-    """One side's share of the wins in each deal, as so many `parts` of a `whole`."""
+    """One side's share of the wins in each deal, counted in `parts` of a `whole`."""
 
     parts: Histogram
     whole: int
@@ -45,7 +45,10 @@ class Shares:
         return Shares(parts, self.whole)
 
     def _evidence_above(self, mean: float, alpha: float) -> float:
-        """Positive once the true mean is shown to be higher. Each direction gets half of alpha."""
+        """Return a number that is positive once the true mean is shown to be above `mean`.
+
+        Each of the two directions gets half of `alpha`.
+        """
         returns = _STAKES * (self.parts.values / (self.whole * max(mean, _TINY)) - 1)
         log_wealths = (np.log1p(returns) * self.parts.counts).sum(axis=1)
         return float(np.logaddexp.reduce(log_wealths) - np.log(len(_STAKES) * 2 / alpha))
@@ -58,11 +61,11 @@ class Shares:
         return float(brentq(self._evidence_above, 0, self.mean, args=(alpha,)))
 
     def bounds(self, alpha: float) -> tuple[float, float]:
-        """With a chance of at least 1 - alpha, these hold the true mean at every look at once."""
+        """Return bounds that contain the true mean at every look, with probability 1 - alpha."""
         return self._lower_bound(alpha), 1 - self.opponents._lower_bound(alpha)
 
     def verdict(self, margin: float, alpha: float) -> Verdict:
-        """Any wrong verdict needs `bounds` to miss, so all of them together have chance alpha."""
+        """Return the verdict so far. It can be wrong only if `bounds` misses the true mean."""
         sides = (self, self.opponents)
         if sides[0]._evidence_above(EVEN, alpha) > 0:
             return "stronger"

@@ -1,4 +1,4 @@
-"""What the summaries of one strategy against others are made from."""
+"""Computes how one strategy fares against others, deal by deal."""
 
 from collections.abc import Sequence
 
@@ -24,11 +24,12 @@ def first_sides_seats(rows: Rows) -> Array:
 
 
 def win_rates_of_two(rows: Rows) -> Array:
-    """`[strategy, deal]`, for each side held. Each side must be held by one strategy.
+    """Return two strategies' win rates for each side that they hold, as `[strategy, deal]`.
 
     Where there is only a score to play for, a strategy wins a deal by scoring more than the other.
     """
-    has_wins, held = rows.setup.has_wins, rows.of_sides(rows["strategy"])
+    has_wins = rows.setup.has_wins
+    held = rows.of_sides(rows["strategy"])
     merit = rows.of_sides(rows.win) if has_wins else rows.side_means(rows["score"])
     first, second = (
         (merit * holds).sum(_SEATS_AND_REPLICATES) / holds.sum(_SEATS_AND_REPLICATES).clip(1)

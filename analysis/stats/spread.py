@@ -1,4 +1,4 @@
-"""Tuning and training are random too, so what is measured through them is repeated from scratch.
+"""Adds the spread between independent tunings or trainings to an interval.
 
 Each repeat has players and deals of its own. The repeat is then the unit of observation.
 """
@@ -13,7 +13,7 @@ from meeplesim._src.analysis.stats.estimates import CONFIDENCE, Estimate, critic
 
 
 def with_spread(whole: Estimate, repeats: Sequence[Estimate], comparisons: int) -> Estimate:
-    """`whole` is from all the repeats' deals together, and its interval is never narrowed."""
+    """Widen the interval of `whole`, which pools all the repeats, by the spread between them."""
     values = [each.value for each in repeats if each.defined]
     if len(values) < 2:
         return Estimate(whole.value, math.nan, math.nan, whole.unit)
@@ -37,6 +37,7 @@ def disagreement(repeats: Sequence[Estimate], comparisons: int) -> float:
     if len(known) < 2:
         return 0.0
     between = float(np.var([each.value for each in known], ddof=1))
-    within, freedom = float(np.mean([each.error**2 for each in known])), len(known) - 1
+    within = float(np.mean([each.error**2 for each in known]))
+    freedom = len(known) - 1
     by_chance = within * chdtri(freedom, (1 - CONFIDENCE) / comparisons) / freedom
     return math.sqrt(between - within) if between > by_chance else 0.0

@@ -10,7 +10,11 @@ import numpy as np
 from meeplesim._src.analysis.stats.estimates import Estimate, exactly, interval, undefined
 from meeplesim._src.analysis.stats.gaps import change_in_gap, widest_gap
 from meeplesim._src.analysis.stats.histogram import Histogram
-from meeplesim._src.analysis.stats.measures import games_own_by_strategy, measures, winning_margins
+from meeplesim._src.analysis.stats.measures import (
+    game_metrics_by_strategy,
+    measures,
+    winning_margins,
+)
 from meeplesim._src.analysis.stats.moments import Moments, PerDeal
 from meeplesim._src.analysis.stats.ranking import Ranking, pair_count
 from meeplesim._src.analysis.stats.spread import with_spread
@@ -19,19 +23,19 @@ from meeplesim._src.sim.results.rows import Rows
 from meeplesim._src.sim.results.setup import Setup
 
 GAPS = {f"{group}_gap": f"{group}_win_rate" for group in ("seat", "team", "role")}
-"""Each is the highest entry of a measure minus its lowest."""
+"""Maps each gap to the measure whose highest entry minus its lowest it is."""
 
 
 @dataclass(frozen=True)
 class Summary:
-    """One batch. A measure by seat, strategy, source or round is indexed from 0."""
+    """The measures of one batch. A measure by seat, strategy, source or round is indexed from 0."""
 
     setup: Setup
     moments: dict[str, Moments]
     histograms: dict[tuple[str, int], Histogram]
     """By ("seat", n) and ("strategy", n) for scores, ("winning_margin", 0) and ("turns", 0)."""
     repeats: tuple["Summary", ...] = ()
-    """If its players were adapted several times over: the parts that it is the sum of."""
+    """If the players were adapted several times, the summaries that this one is the sum of."""
 
     def __add__(self, other: "Summary") -> "Summary":
         return Summary(
@@ -72,7 +76,7 @@ class Summary:
             return whole
         return with_spread(whole, list(map(read, self.repeats)), comparisons)
 
-    def _against(
+    def _paired_over_repeats(
         self, base: "Summary", read: Callable[["Summary", "Summary"], Estimate], comparisons: int
     ) -> Estimate:
         whole = read(self, base)
@@ -91,9 +95,10 @@ class Summary:
             lambda part: part.moments[measure].estimate(index, comparisons), comparisons
         )
 
-    def _apart(self, one: Estimate, other: Estimate, comparisons: int) -> Estimate:
-        """Two errors, added, give an interval that holds however they are correlated."""
-        value, variance = one.value - other.value, (one.error + other.error) ** 2
+    def _unpaired_difference(self, one: Estimate, other: Estimate, comparisons: int) -> Estimate:
+        """Subtract two estimates. Adding their errors is safe however they are correlated."""
+        value = one.value - other.value
+        variance = (one.error + other.error) ** 2
         return interval(value, variance, self.deals, one.minus(0).unit, comparisons)
 
     def contrast(self, measure: str, a: int, b: int, comparisons: int = 1) -> Estimate:
@@ -102,13 +107,15 @@ class Summary:
         def read(part: Summary) -> Estimate:
             moments = part.moments[measure]
             if moments.among is None:
-                return part._apart(moments.estimate((a,)), moments.estimate((b,)), comparisons)
+                return part._unpaired_difference(
+                    moments.estimate((a,)), moments.estimate((b,)), comparisons
+                )
             return moments.contrast(a, b).estimate((), comparisons)
 
         return self._over_repeats(read, comparisons)
 
     def ranking(self, measure: str, comparisons: int = 1) -> Ranking:
-        """Of a measure's entries. It holds together with so many others."""
+        """Rank a measure's entries. `comparisons` counts the rankings that must hold at once."""
         entries = self._entries(measure)
         values = [self.moments[measure].estimate((entry,)).value for entry in range(entries)]
         comparisons *= pair_count(entries)
@@ -119,10 +126,12 @@ class Summary:
             def read(own: Summary, theirs: Summary) -> Estimate:
                 new, old = own.moments[ranked], theirs.moments[ranked]
                 if new.among is None:
-                    return own._apart(new.difference(old, (a,)), new.difference(old, (b,)), count)
+                    return own._unpaired_difference(
+                        new.difference(old, (a,)), new.difference(old, (b,)), count
+                    )
                 return new.contrast(a, b).difference(old.contrast(a, b), (), count)
 
-            return self._against(base, read, count)
+            return self._paired_over_repeats(base, read, count)
 
         if self._entries(ranked) != base._entries(ranked):
             return undefined("rate_difference")
@@ -141,15 +150,17 @@ class Summary:
         def read(own: Summary, theirs: Summary) -> Estimate:
             return own.moments[measure].difference(theirs.moments[measure], index, comparisons)
 
-        return self._against(base, read, comparisons)
+        return self._paired_over_repeats(base, read, comparisons)
 
     def plays_like(self, other: "Summary") -> bool:
         """Whether the two play the very same games, whatever the number of deals."""
-        own, theirs = ([_essentials(p.setup) for p in s.repeats or [s]] for s in (self, other))
+        own, theirs = (
+            [_what_decides_play(p.setup) for p in s.repeats or [s]] for s in (self, other)
+        )
         return own == theirs
 
 
-def _essentials(setup: Setup) -> tuple[object, ...]:
+def _what_decides_play(setup: Setup) -> tuple[object, ...]:
     strategies = [(strategy.code_hash, strategy.params) for strategy in setup.strategies]
     game = (setup.game.code_hash, setup.rules, setup.teams, setup.roles)
     return game, strategies, setup.seatings, setup.seed
@@ -179,7 +190,8 @@ class Summaries:
 
 
 def _histograms(rows: Rows) -> dict[tuple[str, int], Histogram]:
-    score, strategies = rows["score"], len(rows.setup.strategies)
+    score = rows["score"]
+    strategies = len(rows.setup.strategies)
     found = {("seat", seat): Histogram.of(scores) for seat, scores in enumerate(score)}
     for index in range(strategies):
         scores = score if strategies == 1 else score[rows["strategy"] == index]
@@ -199,7 +211,7 @@ def summarise(chunk: Sequence[Rows], *, with_histograms: bool = True) -> Summari
 
     first, *others = chunk
     if not others:  # nothing is paired with its measures, so they need not be kept
-        own = chain(measures(first), games_own_by_strategy(first))
+        own = chain(measures(first), game_metrics_by_strategy(first))
         return Summaries((summary(first, own, {}),))
     base = dict(measures(first))
     paired = (summary(rows, measures(rows), base) for rows in others)

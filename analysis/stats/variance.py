@@ -18,7 +18,9 @@ _TOTAL, _DEAL_AND_SEAT, _FIRST_SEAT = range(3)
 
 
 def variance_terms(scores: Array, strategies: Array, repeats: int) -> Array:
-    """`[term, deal]`, from two arrays `[seat, game, deal]` whose games go repeat by repeat.
+    """Return the terms of the variance as `[term, deal]`.
+
+    The two arrays are `[seat, game, deal]`, and their games go repeat by repeat.
 
     A team counts as one seat. With only one, there is no table to measure its score from.
     """
@@ -38,8 +40,11 @@ def variance_terms(scores: Array, strategies: Array, repeats: int) -> Array:
 
 
 def variance_shares(terms: DealMeans, seats: int, holders: Sequence[int]) -> dict[str, Estimate]:
-    """Each cause's share. `terms` begins with the means of `variance_terms`, and `holders` lists
-    the strategies as often as they are seated."""
+    """Estimate each cause's share of the variance.
+
+    `terms` begins with the means of `variance_terms`. `holders` lists each strategy as often as it
+    is seated.
+    """
     means, covariance = terms.means, terms.covariance
     # Each part is `linear @ means + squared @ means**2`.
     one, nothing = np.eye(len(means)), np.zeros(len(means))

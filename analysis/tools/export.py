@@ -35,7 +35,7 @@ _NEGATIVE_NUMBER = re.compile(r"-\d+(\.\d+)?", re.ASCII)
 
 
 def kept_as_text(text: str) -> str:
-    """With an apostrophe in front, if a spreadsheet could take it for a formula."""
+    """Put an apostrophe before a text that a spreadsheet could take for a formula."""
     is_risky = ascii_punctuation(text).lstrip().startswith(("=", "+", "-", "@"))
     if (is_risky or text.startswith(("\t", "\r", "\n"))) and not _NEGATIVE_NUMBER.fullmatch(text):
         return f"'{text}"
@@ -45,20 +45,25 @@ def kept_as_text(text: str) -> str:
 class Export(Result):
     """What `export` wrote."""
 
-    files = Value[list[str]]("Those written.")
-    rows = Value[int]("How many they hold.")
+    files = Value[list[str]]("The files that were written.")
+    rows = Value[int]("The number of rows in them.")
     partial = Value[bool]("Whether the run is unfinished.")
 
     def __init__(self, files: Sequence[Path], rows: int, is_partial: bool) -> None:
-        self._files, self._rows, self._is_partial = list(map(str, files)), rows, is_partial
+        self._files = list(map(str, files))
+        self._rows = rows
+        self._is_partial = is_partial
 
     def _json_values(self) -> dict[str, Any]:
         return {"files": self._files, "rows": self._rows, "partial": self._is_partial}
 
     def _compose(self) -> Document:
-        first, last, rows = self._files[0], self._files[-1], sentences.counted(self._rows, "row")
+        first = self._files[0]
+        last = self._files[-1]
+        rows = sentences.counted(self._rows, "row")
         if len(self._files) == 1:
-            title, why = f"Wrote {rows} to {first}", ""
+            title = f"Wrote {rows} to {first}"
+            why = ""
         else:
             title = f"Wrote {rows} to {len(self._files)} files, from {first} to {last}"
             why = f"A spreadsheet holds at most {ROWS_IN_A_SHEET:,} rows."
@@ -135,7 +140,7 @@ def _tables(stored: StoredRun) -> Iterator[tuple[Any, int]]:
 
 
 def _lines(table: Any) -> bytes:
-    """As CSV, ended with CRLF, which older releases of pyarrow cannot be asked for."""
+    """Return the table as CSV with CRLF line ends, which older pyarrow has no option for."""
     from pyarrow.csv import WriteOptions, write_csv
 
     write_csv(table, written := io.BytesIO(), WriteOptions(include_header=False))
@@ -145,7 +150,7 @@ def _lines(table: Any) -> bytes:
 
 
 def _write_rows(stored: StoredRun, target: Path) -> tuple[list[Path], int]:
-    """No game is split between files, and no file takes its place until all are written."""
+    """Write the rows, and never split a game between files. All the files appear at the end."""
     import pyarrow as pa
 
     names = chunks.column_order(stored.setups.values())
@@ -159,13 +164,16 @@ def _write_rows(stored: StoredRun, target: Path) -> tuple[list[Path], int]:
                     files.append(next(more) if files else target)
                     current.close()
                     draft = drafts.enter_context(replacing(files[-1]))
-                    file, room = current.enter_context(draft.open("wb")), ROWS_IN_A_SHEET
+                    file = current.enter_context(draft.open("wb"))
+                    room = ROWS_IN_A_SHEET
                     file.write(codecs.BOM_UTF8 + ",".join(names).encode() + b"\r\n")
                 part = table.slice(0, room - room % players)
                 has = set(part.column_names)
                 columns = [part[name] if name in has else pa.nulls(len(part)) for name in names]
                 file.write(_lines(pa.Table.from_arrays(columns, names)))
-                table, rows, room = table.slice(len(part)), rows + len(part), room - len(part)
+                table = table.slice(len(part))
+                rows = rows + len(part)
+                room = room - len(part)
     return files, rows
 
 
@@ -180,7 +188,8 @@ def export(
     stored = StoredRun(directory)
     usual = "-".join(filter(None, [stored.folder.resolve().name, table and Path(table).name]))
     target = writable_file(f"{usual}.csv" if file is None else file, "the CSV")
-    folder, place = stored.folder.resolve(), target.resolve()
+    folder = stored.folder.resolve()
+    place = target.resolve()
     if place == folder / manifest.FILE or place.is_relative_to(folder / chunks.FOLDER):
         raise InputError(f"cannot write the CSV to {target}: that is part of the stored run")
     if target.suffix.lower() in (".xlsx", ".xls", ".ods", ".parquet"):

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, Unpack
 
+from meeplesim._src.analysis.findings.sentences import spaced
 from meeplesim._src.analysis.output.document import Document, Section
 from meeplesim._src.analysis.output.members import Tabled, Value
 from meeplesim._src.analysis.output.result import Result
@@ -75,10 +76,6 @@ def option_meaning(option: Option) -> str:
     return f"{option.help} Takes {option.accepts()}.{doubt}{derived}"
 
 
-def _spaced(text: str) -> str:
-    return text.replace(", ", ",").replace(",", ", ")
-
-
 def rules(game: str | Game, **common: Unpack[TableArguments]) -> Listing:
     """A game's options, variants and assumed rules; `result.toml` is a rules file to start from.
 
@@ -103,9 +100,9 @@ def rules(game: str | Game, **common: Unpack[TableArguments]) -> Listing:
                     "note": option.assumed or option.derived,
                 }
             )
-        values = [_spaced(format_value(each.values[name])) for each in in_force]
+        values = [spaced(format_value(each.values[name])) for each in in_force]
         value = values[0] if len(set(values)) == 1 else "; ".join(values)
-        shown = {"value": value} if is_asked else {"default": _spaced(option.default_text())}
+        shown = {"value": value} if is_asked else {"default": spaced(option.default_text())}
         readable.append({"option": name, **shown, "meaning": option_meaning(option)})
     variants = [
         {"variant": name, "options": dict(variant.options), "help": variant.help}

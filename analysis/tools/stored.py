@@ -52,7 +52,7 @@ def _declaration(stored: StoredRun) -> Declaration:
 
 
 def _chunks(stored: StoredRun, run: Run) -> Iterator[tuple[Outcome[Any], Future[Chunk]]]:
-    """Each chunk to come, with its job's outcome. Only a few are read ahead."""
+    """Yield each chunk's future with its job's outcome. Only a few chunks are read ahead."""
     ahead: deque[tuple[Outcome[Any], Future[Chunk]]] = deque()
     with closing(Threads(min(usable_cores(), _MOST_READERS))) as threads:
         for job, outcome in zip(stored.jobs, run.outcomes, strict=True):
@@ -111,7 +111,7 @@ def _load_experiments(folder: Path, index: Index) -> Experiments:
 
 
 def load(directory: PathLike) -> Any:
-    """The result of a stored run, worked out from its rows. It plays nothing and runs no file.
+    """Return the result of a stored run, computed from its rows. It plays nothing and runs no file.
 
     If a chunk is damaged or missing, a `RunError` names it. The error's `result` then holds what
     the other chunks give. The folder of `run` or `review` gives the result of that command.
@@ -121,7 +121,7 @@ def load(directory: PathLike) -> Any:
 
 
 def report(directory: PathLike, *, report: PathLike | None = None) -> Any:
-    """As `load`. With `report`, it also writes the HTML report to that file."""
+    """Return the result of a stored run, as `load` does. With `report`, also write the report."""
     page = None if report is None else writable_file(report, "the report")
     result = load(directory)
     if page is not None:
@@ -136,7 +136,7 @@ def report(directory: PathLike, *, report: PathLike | None = None) -> Any:
 
 @contextmanager
 def offering(stored: StoredRun, given: Sequence[Any]) -> Iterator[None]:
-    """Let names find what was defined in Python: what is given, or else is in the notebook."""
+    """Within this block, let names find the games and strategies that were defined in Python."""
     setups = stored.setups.values()
     names = {setup.game.name for setup in setups}
     for strategy in (strategy for setup in setups for strategy in setup.strategies):

@@ -146,7 +146,7 @@ def test_a_mean_after_a_choice_is_not_drawn_as_if_it_were_advice():
     result = ms.simulate("cardcassonne", games=100, seed=1)
     drawn = re.findall(r'alt="(.*?)"', result.to_html())
     assert "Claim timing" in drawn and not any("Claim points" in title for title in drawn)
-    assert "no cause" in " ".join(result.plot("claim_points").get_suptitle().split())
+    assert "not causal" in " ".join(result.plot("claim_points").get_suptitle().split())
 
 
 def test_a_tournaments_matrix_has_no_number_that_could_pass_for_a_rank():

@@ -11,7 +11,6 @@ from meeplesim._src.analysis.experiments.review.plan import ReviewPlan
 from meeplesim._src.analysis.experiments.review.result import Review
 from meeplesim._src.analysis.experiments.series import Series, earlier_index
 from meeplesim._src.analysis.request.arguments import (
-    IN_PYTHON,
     Request,
     StudyRequest,
     refuse_unknown,
@@ -33,7 +32,7 @@ def _convene(request: Request, plan: ReviewPlan, series: Series) -> bytes:
     series.conduct([plan.panel_study()])
     panel = series.results[SEATS]
     assert isinstance(panel, PanelStudy)
-    plan.heed(panel)
+    plan.choose_players(panel)
     if panel._notes.player and series.folder:
         saver = PlayerSaver(PLAYER_FILE, series.folder / PLAYER_FILE, request.game, None)
         saver.replace_with(panel._notes.player)
@@ -63,7 +62,8 @@ def review(
     The other arguments are those of `simulate`. `result["Moves"]` is one study's own result.
     """
     refuse_unknown(table, [*TableArguments.__annotations__, "budget", "workers", "out", "report"])
-    games, earlier = None if budget is None else parse_count(budget, "budget"), earlier_index(out)
+    games = None if budget is None else parse_count(budget, "budget")
+    earlier = earlier_index(out)
     given: Any = {**table, "workers": workers}
     given["players"] = "all" if table.get("players") is None else table["players"]
     if earlier and table.get("seed") is None:
@@ -75,7 +75,7 @@ def review(
         writable_file(report, "the report")
     arguments = request.arguments() | {"budget": games, "out": out}
     arguments["players"] = None if table.get("players") is None else arguments["players"]
-    command = command_line("review", arguments, ["game"]) + IN_PYTHON * request.needs_python
+    command = request.marked(command_line("review", arguments, ["game"]))
     shared = {name: given[name] for name in _SHARED if name in given}
     plan = ReviewPlan(request, shared | {"game": game, "seed": request.seed}, games)
     folder = None if out is None else os.fspath(out)
@@ -89,4 +89,4 @@ def review(
             series.conduct(list(plan.studies()))
             series.conduct(list(plan.checks(series.results)))
 
-    return series.concluded(Review, conduct, report)
+    return series.finish(Review, conduct, report)

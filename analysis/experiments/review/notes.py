@@ -1,4 +1,4 @@
-"""What a review keeps beside its studies, and their names."""
+"""The names of a review's studies, and the notes that it stores beside them."""
 
 from dataclasses import dataclass
 
@@ -12,9 +12,9 @@ TRAINED = f"learned:file={PLAYER_FILE}"
 @dataclass(frozen=True)
 class ReviewNotes:
     players: int
-    """The count at which all but the seats are studied."""
+    """The player count of every study except the one on the seats."""
     usual_player: str
-    """The one that needs no -s."""
+    """The game's default strategy, which a suggested command need not name."""
     folder: str | None
     """Where the trained player is kept."""
     budget: int = 0

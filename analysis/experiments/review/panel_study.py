@@ -43,13 +43,16 @@ class PanelNotes:
 
 
 def _newly_trained(panel: Panel) -> list[LearnedPlayer]:
-    """The strongest first."""
+    """Return the players that this panel trained, the strongest first."""
     files = (player_file_of(member.entrant) for member in panel.members)
     return [read_player(f, panel.rules.game) for f in files if f and str(f).startswith(UNNAMED)]
 
 
 def _strongest_player(main: Panel, panels: Sequence[Panel]) -> LearnedPlayer | None:
-    """One file's worth. It has one teacher, so the main player count decides which."""
+    """Gather the strongest trained player at each count into one file.
+
+    A file has only one teacher, so the main player count decides which teacher that is.
+    """
     if not (trained := _newly_trained(main)):
         return None
     models: dict[int, tuple[Model, History]] = {}
@@ -97,7 +100,7 @@ class PanelStudy(Simulation):
         return f"{'; '.join(parts)}; seed {self._arguments.seed}."
 
     def _warnings(self) -> list[str]:
-        """If skill tells, the seats are rivals, even if good players always draw."""
+        """Suggest `cooperative=True` only if nobody beats random play, since rivals may draw."""
         is_a_contest = any(each.is_random_beaten for each in self._inquiries.values())
         return [] if is_a_contest else self._on_cooperation()
 

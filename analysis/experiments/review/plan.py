@@ -36,22 +36,22 @@ _SECONDS = {
 """The work that each study gets by default, in seconds of a typical core."""
 _SECONDS_TO_ADAPT = 40
 _MOST_GAMES, _MOST_GAMES_TO_ADAPT = 1_000_000, 600_000
-"""A tiny game gains nothing from more."""
+"""These caps matter for a tiny game, which is quick but gains nothing from more games."""
 _PLAIN_EFFORT = 1000
 _REPEATS = 4
 _MOST_RETRAINED = 4
 """If there are more changes than this, a quick player first picks the ones to retrain for."""
 _MEASUREMENTS = 30
-"""About so many are made for a panel."""
-_OF_SCALE = ("mean_score", "turns", "tie_rate", "seat_advantage")
-"""Most options move these, and yet leave the balance as it is."""
+"""Roughly how many times a panel's players are measured."""
+_SCALE_METRICS = ("mean_score", "turns", "tie_rate", "seat_advantage")
+"""Most options move these metrics without changing the balance, so a review ignores them."""
 
 Player = Entrant | str
-"""The text is `TRAINED`, whose file exists only while the review runs."""
+"""An entrant, or the text `TRAINED` for the player whose file exists only during the review."""
 
 
 class ReviewPlan:
-    """First the panel. Its strongest member then plays the studies that need a single player."""
+    """Plans the panel, and then the studies that its strongest member plays."""
 
     def __init__(
         self, request: StudyRequest, shared: Mapping[str, Any], budget: int | None
@@ -69,10 +69,10 @@ class ReviewPlan:
         self._scale = budget / rounded(self._usual_games()) if budget else 1
         self._leader: Player = request.entrants[0]
         self._learned: Player | None = None
-        self._reader: Player = self._leader
+        self._rules_player: Player = self._leader
 
     def _usual_games(self) -> float:
-        """Roughly, since what the panel finds decides how much is played."""
+        """Estimate the default budget. The true number depends on what the panel finds."""
         effort = _PLAIN_EFFORT if self._request.plain else LEARNED_EFFORT
         games = sum(self._costs.games_to_play(s, effort, _MOST_GAMES) for s in _SECONDS.values())
         if why_untrainable(self._rules):
@@ -92,7 +92,7 @@ class ReviewPlan:
     def _one(
         self, name: str, study: Callable[..., Study], player: Player, parts: float, **own: Any
     ) -> Experiment:
-        """An optional study, whose games are divided into so many parts."""
+        """Make an optional study. Its share of the games is divided by `parts`."""
         usual = {"players": self.players, "strategies": [player]}
         games = {"games": self._games(name, player, parts)}
         return Experiment(name, study, {**self._shared, **usual, **games, **own}, is_optional=True)
@@ -107,9 +107,10 @@ class ReviewPlan:
         }
         return Experiment(notes.SEATS, panel, {**self._shared, **own})
 
-    def heed(self, panel: PanelStudy) -> None:
+    def choose_players(self, panel: PanelStudy) -> None:
         """Choose the players of the later studies from what the panel found."""
-        game, voters = self._request.game, panel._inquiries[self.players].voters
+        game = self._request.game
+        voters = panel._inquiries[self.players].voters
         if panel._notes.has_trained:
             self._learned = TRAINED
         elif master_file(game) and not why_untrainable(self._rules):
@@ -119,22 +120,22 @@ class ReviewPlan:
             strongest and player_file_of(strongest) and self._was_trained_on(panel, voters[0])
         )
         self._leader = (None if is_adapted else strongest) or self._learned or self._leader
-        readers = [each for each in self._readers if game.built_in or each.label in voters]
-        self._reader = readers[0] if readers else self._leader
+        readers = [each for each in self._rule_readers if game.built_in or each.label in voters]
+        self._rules_player = readers[0] if readers else self._leader
 
     def _was_trained_on(self, panel: PanelStudy, name: str) -> bool:
         standings = panel._inquiries[self.players].standings
         return any(each.name == name and each.origin != "trained before" for each in standings)
 
     @property
-    def _readers(self) -> list[Entrant]:
-        """Heuristics work from the rules as they are, so changed rules need no training."""
+    def _rule_readers(self) -> list[Entrant]:
+        """The heuristics, which read the rules and so need no retraining when those change."""
         entrants = self._heuristics.values()
         return [each for each in entrants if not (player_file_of(each) or is_random(each))]
 
     @property
     def _must_retrain(self) -> bool:
-        return isinstance(self._reader, str) or bool(player_file_of(self._reader))
+        return isinstance(self._rules_player, str) or bool(player_file_of(self._rules_player))
 
     def _retraining(self, sets_of_rules: int) -> dict[str, int]:
         if not self._must_retrain:
@@ -153,7 +154,9 @@ class ReviewPlan:
 
     def _metrics(self) -> list[str]:
         entries = headline_metrics(self._setup)
-        names = dict.fromkeys(entry.metric for entry in entries if entry.metric not in _OF_SCALE)
+        names = dict.fromkeys(
+            entry.metric for entry in entries if entry.metric not in _SCALE_METRICS
+        )
         return list(names) or ["mean_score"]
 
     def _compare(self, name: str, player: Player, changes: int, /, **own: Any) -> Experiment:
@@ -161,7 +164,8 @@ class ReviewPlan:
         return self._one(name, compare, player, changes + 1, **own)
 
     def studies(self) -> Iterator[Experiment]:
-        game, rules = self._request.game, self._rules
+        game = self._request.game
+        rules = self._rules
         yield self._skill()
         if self._setup.has_wins:
             splits = KindReader(game, {}, rules.values).usual()
@@ -170,26 +174,30 @@ class ReviewPlan:
             yield self._one(notes.MOVES, moves, self._leader, replays, second_level="none")
         changes = len(list(nudges([rules])))
         if self._must_retrain and changes > _MOST_RETRAINED:
-            quick = next(iter(self._readers), self._heuristics["random"])
+            quick = next(iter(self._rule_readers), self._heuristics["random"])
             yield self._compare(notes.OPTIONS_SCREENED, quick, changes, nudge=True)
         elif changes:
             retraining = self._retraining(changes + 1)
-            yield self._compare(notes.OPTIONS, self._reader, changes, nudge=True, **retraining)
-        if assumed := [
-            n for n, each in game.options.items() if each.assumed and n not in rules.given
-        ]:
+            yield self._compare(
+                notes.OPTIONS, self._rules_player, changes, nudge=True, **retraining
+            )
+        assumed = [n for n, each in game.options.items() if each.assumed and n not in rules.given]
+        if assumed:
             guesses = 2 * len(assumed) + 1
             retraining = self._retraining(guesses)
-            yield self._one(notes.ASSUMPTIONS, assumptions, self._reader, guesses, **retraining)
+            yield self._one(
+                notes.ASSUMPTIONS, assumptions, self._rules_player, guesses, **retraining
+            )
 
     def checks(self, results: Mapping[str, Study]) -> Iterator[Experiment]:
-        """The options that the screening picked, on other deals and with retrained players."""
+        """Yield a study of the options that the screening picked, with retrained players."""
         if not isinstance(screened := results.get(notes.OPTIONS_SCREENED), Comparison):
             return
-        evidence, changes = screened._evidence, {}
+        evidence = screened._evidence
+        changes = {}
         for name, (change, *_) in list(evidence.options.items())[:_MOST_RETRAINED]:
             for _, changed in evidence.summaries(change):
                 changes[change] = {name: changed.setup.rules[name]}
         own = {"changes": changes, "seed": seed_for(self._request.seed, 0) % 10**9}
         own |= self._retraining(len(changes) + 1)
-        yield self._compare(notes.OPTIONS, self._reader, len(changes), **own)
+        yield self._compare(notes.OPTIONS, self._rules_player, len(changes), **own)

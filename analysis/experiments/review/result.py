@@ -5,10 +5,10 @@ from functools import cached_property
 
 from meeplesim._src.analysis.conduct.plan import parsed
 from meeplesim._src.analysis.experiments.result import PARTIAL, Experiments
-from meeplesim._src.analysis.experiments.review import notes, of_design, of_play, of_seats
-from meeplesim._src.analysis.experiments.review.dossier import Dossier
+from meeplesim._src.analysis.experiments.review import design_cards, notes, play_cards, seat_cards
 from meeplesim._src.analysis.experiments.review.notes import ReviewNotes
 from meeplesim._src.analysis.experiments.review.panel_study import PanelStudy
+from meeplesim._src.analysis.experiments.review.studies import ReviewStudies
 from meeplesim._src.analysis.findings.players import about_players, figure_source
 from meeplesim._src.analysis.findings.provenance import assumed_line
 from meeplesim._src.analysis.findings.sentences import counted
@@ -21,18 +21,18 @@ _ON_THE_PANEL = (
     "The panel is the strongest of them, with others that taught themselves separately. A card "
     "that names a weaker player can have other figures than the rest."
 )
-_ASKED = [
-    of_play.chance,
-    of_seats.sides,
-    of_seats.roles,
-    of_seats.beginners,
-    of_play.skill,
-    of_play.closeness,
-    of_design.routes,
-    of_design.moves,
-    of_design.options,
-    of_play.soundness,
-    of_design.assumed,
+_CARD_MAKERS = [
+    play_cards.chance,
+    seat_cards.sides,
+    seat_cards.roles,
+    seat_cards.beginners,
+    play_cards.skill,
+    play_cards.closeness,
+    design_cards.routes,
+    design_cards.moves,
+    design_cards.options,
+    play_cards.soundness,
+    design_cards.assumed,
 ]
 
 
@@ -44,19 +44,19 @@ class Review(Experiments):
     moves = Tabled("Each kind of move's verdict, and the results of its challengers.")
 
     @cached_property
-    def _dossier(self) -> Dossier:
-        return Dossier(self._studies, parsed(ReviewNotes, self._index.notes))
+    def _review(self) -> ReviewStudies:
+        return ReviewStudies(self._studies, parsed(ReviewNotes, self._index.notes))
 
     def _cards(self) -> list[Card]:
-        cards = [card for ask in _ASKED for card in ask(self._dossier)]
+        cards = [card for ask in _CARD_MAKERS for card in ask(self._review)]
         return [replace(c, chart=None) if c.chart and c.chart.is_flat else c for c in cards]
 
     @property
     def _games(self) -> int:
-        return super()._games + sum(each.games for each in self._dossier.inquiries.values())
+        return super()._games + sum(each.games for each in self._review.inquiries.values())
 
     def _warnings(self) -> list[str]:
-        """The rest are in the chapters. These bear on every verdict."""
+        """Return only the warnings that affect every verdict. The chapters have the others."""
         index = self._index
         warnings = [PARTIAL] if index.partial else []
         warnings += [f"{name} was left out: {why}" for name, why in index.left_out.items()]
@@ -68,7 +68,7 @@ class Review(Experiments):
         parts = [f"{counted(self._games, 'game')} by computer players"]
         if seats := self._studies.get(notes.SEATS):
             if len(seats._base_setups()) > 1:
-                rest = self._dossier.notes.players
+                rest = self._review.notes.players
                 parts.append(f"wins and closeness with {seats._players_text}, the rest with {rest}")
             else:
                 parts.append(seats._players_text)
@@ -84,18 +84,17 @@ class Review(Experiments):
         ]
 
     def _compose(self) -> Document:
-        whole, cards = super()._compose(), self._cards()
+        whole = super()._compose()
+        cards = self._cards()
         tables = [
             replace(t, in_terminal=False, in_report=False)
             for t in (verdicts_table(cards), *self._tables_of_the_panel(), *whole.tables)
         ]
         advice = "--report FILE.html shows the evidence"
-        panel = self._dossier.get(notes.SEATS, PanelStudy)
-        if panel and panel._notes.has_trained and self._dossier.notes.folder is None:
+        panel = self._review.get(notes.SEATS, PanelStudy)
+        if panel and panel._notes.has_trained and self._review.notes.folder is None:
             advice += ", and --out DIR also keeps the trained player for other commands"
-        setups = [
-            study._base_setups() for name, study in self._studies.items() if name == notes.SEATS
-        ]
+        seats = self._studies.get(notes.SEATS)
         played = [setup for study in self._studies.values() for setup in study._base_setups()]
         return replace(
             whole,
@@ -106,7 +105,7 @@ class Review(Experiments):
             findings=[card.sentence for card in cards],
             sections=[Section("Verdicts", tables)],
             footer=[
-                *(line for each in setups for line in assumed_line(each)),
+                *(assumed_line(seats._base_setups()) if seats else []),
                 f"{advice}.",
                 *whole.footer,
             ],

@@ -1,11 +1,11 @@
-"""The findings that can be put without a figure, and whether each survives every guess."""
+"""Checks whether each yes-or-no finding holds under other values of the assumed options."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from meeplesim._src.analysis.findings.effects import Comparing, telling_win_rates
+from meeplesim._src.analysis.findings.effects import Comparing, main_win_rates
 from meeplesim._src.analysis.findings.metrics import MetricEntry, seat_metrics, source_metrics
 from meeplesim._src.analysis.findings.sentences import NEGLIGIBLE, joined, seats_are_confounded
 from meeplesim._src.analysis.stats.estimates import NEGLIGIBLE_RATE, Estimate
@@ -15,11 +15,11 @@ from meeplesim._src.sim.results.setup import Setup
 
 
 @dataclass(frozen=True)
-class Guessing(Comparing):
-    """Each change is another value for an assumed option."""
+class TryingGuesses(Comparing):
+    """A job in which each change is another plausible value of an assumed option."""
 
     options: list[str]
-    """The one that each change sets."""
+    """The option that each change sets."""
 
 
 @dataclass(frozen=True)
@@ -28,14 +28,14 @@ class _Answer:
     figure: Estimate | None = None
 
     def contradicts(self, other: "_Answer") -> bool:
-        """One small figure can be both above its fair value and about that, so words do not do."""
+        """Compare the intervals too: a figure can be both "over" and "about" its fair share."""
         if self.text == other.text or self.figure is None or other.figure is None:
             return self.text != other.text
         return self.figure.low > other.figure.high or other.figure.low > self.figure.high
 
 
 Question = Callable[[Summary, int], _Answer | None]
-"""Given a summary and the number of comparisons: the answer, or None if the games leave it open."""
+"""Takes a summary and the number of comparisons. It returns None if the games cannot tell."""
 
 
 @dataclass(frozen=True)
@@ -88,16 +88,17 @@ def _on_sources(summary: Summary, comparisons: int) -> _Answer | None:
 def _questions(setup: Setup) -> Iterator[Question]:
     # Of two seats, one's win rate gives the other's.
     seats = [] if seats_are_confounded(setup) else seat_metrics(setup)
-    for entry in (*telling_win_rates(setup), *(seats[:1] if setup.players == 2 else seats)):
+    for entry in (*main_win_rates(setup), *(seats[:1] if setup.players == 2 else seats)):
         yield partial(_on_win_rate, entry)
     if len(source_metrics(setup)) > 1:
         yield _on_sources
 
 
-def claims_of(outcomes: Sequence[Outcome[Guessing]]) -> list[Claim]:
-    """Each outcome has the base, and then the guesses that its tag names as `changes`."""
+def claims_of(outcomes: Sequence[Outcome[TryingGuesses]]) -> list[Claim]:
+    """Answer each question for the base, and compare that with its answer under each guess."""
     asked = [(each, question) for each in outcomes for question in _questions(each.setups[0])]
-    comparisons, claims = sum(len(outcome.setups) for outcome, _ in asked), []
+    comparisons = sum(len(outcome.setups) for outcome, _ in asked)
+    claims = []
     for outcome, question in asked:
         base, *others = (question(summary, comparisons) for summary in outcome.summary)
         if base is not None:

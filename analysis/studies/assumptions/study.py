@@ -12,7 +12,6 @@ from meeplesim._src.analysis.conduct.study import Study
 from meeplesim._src.analysis.findings.effects import (
     Effect,
     at_most,
-    capitalised,
     effects_of,
     grouped,
     headline_metrics,
@@ -23,10 +22,12 @@ from meeplesim._src.analysis.findings.effects import (
 )
 from meeplesim._src.analysis.findings.sentences import (
     bare,
+    capitalised,
     confounding_warnings,
     counted,
     joined,
     seat_names,
+    spaced,
 )
 from meeplesim._src.analysis.output.document import Section
 from meeplesim._src.analysis.output.members import Tabled
@@ -34,7 +35,7 @@ from meeplesim._src.analysis.output.tables import ResultTable
 from meeplesim._src.analysis.request.arguments import StudyRequest
 from meeplesim._src.analysis.request.declarations import Quantity, StudyArguments
 from meeplesim._src.analysis.stats.repeats import pooled
-from meeplesim._src.analysis.studies.assumptions.claims import Claim, Guessing, claims_of
+from meeplesim._src.analysis.studies.assumptions.claims import Claim, TryingGuesses, claims_of
 from meeplesim._src.analysis.studies.compare.sections import (
     UNMOVED,
     effects_table,
@@ -52,13 +53,17 @@ from meeplesim._src.sim.results.setup import Setup
 _LONGEST_VALUE_IN_A_LABEL = 24
 
 
-def _job(request: StudyRequest, base: Batch) -> Job[Guessing]:
-    """The base, and each other plausible value of each assumed option that the user left alone."""
-    rules, batches, guesses = base.rules, [base], {}
+def _job(request: StudyRequest, base: Batch) -> Job[TryingGuesses]:
+    """Return a job with the base, and each plausible value of each assumed option not set."""
+    rules = base.rules
+    batches = [base]
+    guesses = {}
     for name, option in rules.game.options.items():
-        plausible = option.plausible_for(vars(rules.namespace())) if option.assumed else ()
+        if not option.assumed or name in rules.given:
+            continue
+        plausible = option.plausible_for(vars(rules.namespace()))
         others = [value for value in plausible if value != rules.values[name]]
-        for number, value in enumerate([] if name in rules.given else others, start=1):
+        for number, value in enumerate(others, start=1):
             text = format_value(value)
             is_short = len(text) <= _LONGEST_VALUE_IN_A_LABEL
             label = f"{name}={text}" if is_short else f"{name} #{number}"
@@ -68,7 +73,7 @@ def _job(request: StudyRequest, base: Batch) -> Job[Guessing]:
             except ImpossibleError as error:
                 request.skip(rules.players, label, error)
     labels = [entrant.label for entrant in base.entrants]
-    purpose = Guessing(list(guesses), labels, list(guesses.values()))
+    purpose = TryingGuesses(list(guesses), labels, list(guesses.values()))
     return Job(purpose, tuple(batches), base.deals_for(request.games))
 
 
@@ -79,11 +84,11 @@ class Assumptions(Study):
     effects = Tabled("Each guess minus the base, in every metric.")
     guesses = Tabled("The values that were tried.")
 
-    _purposes = (Guessing,)
-    _outcomes: list[Outcome[Guessing]]
+    _purposes = (TryingGuesses,)
+    _outcomes: list[Outcome[TryingGuesses]]
 
     @cached_property
-    def _by_count(self) -> list[Outcome[Guessing]]:
+    def _by_count(self) -> list[Outcome[TryingGuesses]]:
         return pooled(self._outcomes)
 
     def _base_setups(self) -> list[Setup]:
@@ -91,7 +96,7 @@ class Assumptions(Study):
 
     @cached_property
     def _option_of(self) -> dict[str, str]:
-        """By each guess's label."""
+        """The option that each guess changes, by the guess's label."""
         jobs = [outcome.purpose for outcome in self._outcomes]
         return {k: v for job in jobs for k, v in zip(job.changes, job.options, strict=True)}
 
@@ -123,7 +128,7 @@ class Assumptions(Study):
         )
 
     def _on_figures(self, effects: list[Effect]) -> Iterator[str]:
-        """Of the seats that move, the one that moves furthest is told in full."""
+        """Describe the effects. Only the seat that moves furthest is described in full."""
         moved = sorted((each for each in effects if each.matters), key=prominence, reverse=True)
         by_entry = grouped(moved, lambda effect: effect.entry)
         seats = [entry for entry in by_entry if entry.is_seat]
@@ -141,15 +146,10 @@ class Assumptions(Study):
                 f"{name} ({at_most([e.difference for e in alike])})"
                 for name, alike in by_name.items()
             ]
-            is_rare = any(
-                all(e.verdict == "unchanged" for e in alike) for alike in by_name.values()
-            )
-            rare = (
-                f" {rare_events(min(outcome.deals for outcome in self._by_count))}"
-                if is_rare
-                else ""
-            )
-            yield f"No guess is found to matter for {joined(bounds)}.{rare}"
+            sentence = f"No guess is found to matter for {joined(bounds)}."
+            if any(all(e.verdict == "unchanged" for e in alike) for alike in by_name.values()):
+                sentence += f" {rare_events(min(outcome.deals for outcome in self._by_count))}"
+            yield sentence
 
     def _findings(self) -> list[str]:
         setup = self._base_setups()[0]
@@ -180,7 +180,7 @@ class Assumptions(Study):
                 outcome.purpose.changes, outcome.purpose.options, outcome.setups[1:], strict=True
             )
         ]
-        values = {row["change"]: format_value(row["value"]).replace(",", ", ") for row in rows}
+        values = {row["change"]: spaced(format_value(row["value"])) for row in rows}
         shown = ResultTable(
             "", [{"guess": label, "value": value} for label, value in values.items()]
         )
@@ -188,10 +188,8 @@ class Assumptions(Study):
 
     def _sections(self) -> list[Section]:
         rows = [claim.row() for claim in self._claims]
-        readable = [row | {"depends_on": ", ".join(row["depends_on"])} for row in rows]
-        claims = ResultTable(
-            "claims", rows, "Findings under every guess", shown_as=ResultTable("", readable)
-        )
+        formats = {"depends_on": ", ".join}
+        claims = ResultTable("claims", rows, "Findings under every guess", formats=formats)
         charts = forests("Each guess minus the base", self._effects)
         note = reading_note(len(self._effects))
         effects = effects_table(

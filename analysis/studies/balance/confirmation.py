@@ -1,4 +1,4 @@
-"""What fresh deals say of the rules that `balance` found at one player count."""
+"""Judges the rules that `balance` found at one player count, on fresh deals."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -48,7 +48,7 @@ class Confirmation:
 
     @cached_property
     def stages(self) -> dict[str, Summary]:
-        """The last of the three is played only if adapting to the rules found changed a player."""
+        """The summaries before and after the change, and with adapted players if any changed."""
         return dict(zip(("before", "after", self._adapted), self.outcome.summary, strict=False))
 
     @property
@@ -84,13 +84,15 @@ class Confirmation:
         )
 
     def verdict(self, goals: Sequence[Goal] = ()) -> Verdict:
-        """By default for all the goals. Players trained for other rules have no say in it."""
-        stages = list(self.stages)[-1 if self.retrain else 1 :]
+        """Judge some goals, by default all. With retraining, only the retrained players count."""
+        _, *changed = self.stages
+        stages = changed[-1:] if self.retrain else changed
         return worst(self._verdict_at(stage, goals) for stage in stages)
 
-    def _on_discord(self, found: str) -> str:
-        """For when the players who searched and the adapted ones give different verdicts."""
-        before, after = self._verdict_at("after"), self._verdict_at(list(self.stages)[-1])
+    def _on_disagreement(self, found: str) -> str:
+        """Return a sentence if adapted players change the verdict, and otherwise ""."""
+        before = self._verdict_at("after")
+        after = self._verdict_at(list(self.stages)[-1])
         if before == after or (self.retrain and after != "missed"):
             return ""
         if after == "missed":
@@ -104,15 +106,16 @@ class Confirmation:
         return f"With {found}, {one} meet the target, but {_DOUBT} that {other} do. {_ADVICE}"
 
     def headline(self) -> str:
-        change, verdict = joined(self.settings), self.verdict()
+        change = joined(self.settings)
+        verdict = self.verdict()
         if verdict == "met":
             if not change:
                 return "The rules as they are meet the target; nothing needs to change."
             trained = ", with players trained for it" if self.retrain else ""
             return f"{change} meets the target on fresh deals{trained}."
         found = change or "the rules as they are"
-        if discord := self._on_discord(found):
-            return discord
+        if disagreement := self._on_disagreement(found):
+            return disagreement
         if verdict == "unclear":
             return f"The best found is {found}, but {_DOUBT} that it meets the target. {_ADVICE}"
         sentence = f"The target is out of reach of this search: the nearest it came is {found}."
@@ -133,12 +136,14 @@ class Confirmation:
         first = goals[0]
         group = first.entry.measure.removesuffix("_win_rate")
         whose = f"each {group}'s " if target in EQUAL_SHARES else ""
-        subject = whose + (first.entry.metric.replace("_", " ") if goals[1:] else first.entry.label)
-        was, now = ("They were", "are") if goals[1:] else ("It was", "is")
-        figures = f"{was.split()[0]} {now} {self._figures(goals, 'after')}"
+        subject = whose + (
+            first.entry.metric.replace("_", " ") if len(goals) > 1 else first.entry.label
+        )
+        pronoun, was, now = ("They", "were", "are") if len(goals) > 1 else ("It", "was", "is")
+        before, after = (self._figures(goals, stage) for stage in ("before", "after"))
+        figures = f"{pronoun} {now} {after}"
         if self.changes:
-            before, after = (self._figures(goals, stage) for stage in ("before", "after"))
-            figures = f"{was} {before}, and {now} now {after}"
+            figures = f"{pronoun} {was} {before}, and {now} now {after}"
         if self._adapted in self.stages:
             figures += f"; with {self._adapted} players, {self._figures(goals, self._adapted)}"
         return f"Wanted: {subject} {first.aim}. {figures}."
@@ -146,10 +151,11 @@ class Confirmation:
     def findings(self) -> list[str]:
         details = [self._on_target(target, goals) for target, goals in self.by_target().items()]
         before, after = (setup.consequences for setup in self.outcome.setups[:2])
-        if effects := [
+        effects = [
             f"{name.replace('_', ' ')} from {format_value(before.get(name))} to {format_value(new)}"
             for name, new in after.items()
             if new != before.get(name) and name not in self.changes
-        ]:
+        ]
+        if effects:
             details.append(f"That also changes {joined(effects)}.")
         return [self.headline(), *details]

@@ -24,7 +24,7 @@ from meeplesim._src.sim.play.jobs import Job, Outcome, Tag
 from meeplesim._src.sim.run.runner import Runner
 
 _TUNING_SHARE, _TRAINING_SHARE = 0.1, 0.02
-"""Of the search's budget, and on top of it, for each repeat."""
+"""The games for each repeat, as shares of the search's budget. They come on top of it."""
 _ENOUGH_TO_TUNE = 20_000
 """With less, a tuning has too few generations to cross a parameter's range."""
 _SEARCHING, _ADAPTING, _SCOUTING = range(3)
@@ -76,11 +76,12 @@ def _search(
     tables: Sequence[Batch],
     budget: int,
 ) -> Point:
-    """Each of the `tables` of players takes a share of every measurement."""
+    """Return the best point of the grid. The line-ups in `tables` share each measurement."""
     seeds = (seed_for(request.fresh_seed(_SEARCHING), step) for step in count())
 
     def measure(points: Sequence[Point], games: float) -> tuple[Array, Array]:
-        rules, jobs = list(map(grid.rules, points)), []
+        rules = list(map(grid.rules, points))
+        jobs = []
         for table, seed in zip(tables, seeds, strict=False):
             batches = tuple(replace(table, rules=each, seed=seed) for each in rules)
             deals = table.deals_for(max(int(games / len(tables)), 1))

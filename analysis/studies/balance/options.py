@@ -1,4 +1,4 @@
-"""What `balance` may change: `--vary` as a grid, and a point of that grid as rules."""
+"""Turns `--vary` into a grid for `balance`, and a point of that grid into rules."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -17,7 +17,7 @@ from meeplesim._src.sim.define.rules import ImpossibleError, Rules
 
 
 def _list_varied_by_entry(request: Request, name: str, values: Any) -> str | None:
-    """The option, if it is a whole list and the values are single numbers."""
+    """Return the option's name if it is a list and the values are single numbers, or else None."""
     key = {folded(key): key for key in request.game.options}.get(folded(name), "")
     if isinstance(values, str) or not isinstance(values, Iterable):
         are_lists = "[" in str(values)
@@ -27,7 +27,7 @@ def _list_varied_by_entry(request: Request, name: str, values: Any) -> str | Non
 
 
 def vary_texts(request: Request, vary: Vary | None) -> list[str]:
-    """What was asked for, checked, and in the command line's form."""
+    """Check `vary`, and return it as the command line writes it."""
     if isinstance(vary, Mapping):
         asked = list(vary.items())
     else:
@@ -89,9 +89,10 @@ class OptionGrid:
         return [(axis, place) for axis, dimension, place in each if place != dimension.present]
 
     def changes(self, point: Point) -> dict[str, Any]:
-        """The whole options that the point sets."""
+        """Return the options that the point changes, each with its whole value."""
         moved = self._moved(point)
-        axes, values = [axis for axis, _ in moved], [axis.values[place] for axis, place in moved]
+        axes = [axis for axis, _ in moved]
+        values = [axis.values[place] for axis, place in moved]
         return options_at(self._request, self.base.players, axes, values)
 
     def rules(self, point: Point) -> Rules:
@@ -105,7 +106,7 @@ class OptionGrid:
         return True
 
     def at_their_limits(self, point: Point) -> list[str]:
-        """The numbers that were moved to an end of their range."""
+        """Return the names of the numeric options that were moved to an end of their range."""
         return [
             axis.name
             for axis, place in self._moved(point)

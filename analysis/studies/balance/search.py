@@ -16,7 +16,7 @@ import numpy as np
 from meeplesim._src.sim.parts.records import Array
 
 Point: TypeAlias = tuple[int, ...]
-"""For each dimension, which of its values."""
+"""The index of a value in each dimension."""
 
 _MOST_CELLS_RACED = 24
 _STEPS = ((0.5, 0.08), (0.25, 0.1), (0.125, 0.12), (0.125, 0.15))
@@ -28,14 +28,14 @@ _FINALISTS = 8
 _IN_THE_FINAL = 4
 _HEAT_SHARE = 0.35
 _SAFETY = 3.5
-"""The search aims so many standard errors of the confirmation inside the tolerance..."""
+"""The search aims this many of the confirmation's standard errors inside the tolerance."""
 _MOST_PADDING = 0.6
-"""...but gives up no more of the tolerance than this."""
+"""It never gives up more than this share of the tolerance."""
 
 
 @dataclass(frozen=True)
 class SearchRange:
-    """One option's values: rising numbers, or if they have no order, their places."""
+    """One option's values as rising numbers. Values without an order are numbered."""
 
     places: Array
     present: int
@@ -52,7 +52,8 @@ class SearchRange:
         if last < _FEW_VALUES or not self.is_ordered:
             return set(range(last + 1))
         step = math.ceil(reach * last)
-        return {max(at - step, 0), at, min(at + step, last), *(0, last) * with_ends}
+        near = {max(at - step, 0), at, min(at + step, last)}
+        return near | {0, last} if with_ends else near
 
 
 Measure: TypeAlias = Callable[[Sequence[Point], float], tuple[Array, Array]]
@@ -71,14 +72,18 @@ class Search:
         seed: int,
     ) -> None:
         self._dimensions, self._measure, self._is_possible = dimensions, measure, is_possible
-        self._confirming_games, self._rng = confirming_games, np.random.default_rng(seed)
+        self._confirming_games = confirming_games
+        self._rng = np.random.default_rng(seed)
         self._origin = tuple(dimension.present for dimension in dimensions)
         self._padding: Array | float = _MOST_PADDING
         self._noise = 0.0
 
     def _distances(self, points: Sequence[Point], games: float) -> Array:
-        """Shared deals give the differences between points cheaply, but not their common level.
-        So a third of the games go to the first point alone."""
+        """Measure each point's distance from each target.
+
+        Shared deals give the differences between points cheaply, but not their common level. So a
+        third of the games go to the first point alone.
+        """
         each = 2 / 3 * games / len(points)
         distances, errors = self._measure(points, each)
         (level,), _ = self._measure(points[:1], games / 3)
@@ -89,7 +94,7 @@ class Search:
         return distances + np.nan_to_num(level - distances[0]) * games / (games + 3 * each)
 
     def _ranked(self, points: Array, distances: Array, doubt: float = 0.0) -> Array:
-        """Best first: the smallest change among those that miss the targets by the least."""
+        """Order the points, best first. Of those that miss by the least, a smaller change wins."""
         misses = np.abs(distances) + self._padding
         loss = np.nan_to_num(np.linalg.norm(np.maximum(misses - 1, 0), axis=1), nan=math.inf)
         size = sum(each.changes[points[:, i]] for i, each in enumerate(self._dimensions))
@@ -98,7 +103,7 @@ class Search:
         return np.lexsort((misses.max(axis=1), np.round(size, 9), np.maximum(loss, good_enough)))
 
     def _effects(self, at: Point, reach: float, games: float) -> tuple[Array, list[Array]]:
-        """The distances at a point, and what each value of each dimension adds to them."""
+        """Measure the distances at a point, and how each value of each dimension shifts them."""
         tried = {
             (i, value): (*at[:i], value, *at[i + 1 :])
             for i, each in enumerate(self._dimensions)
@@ -137,7 +142,7 @@ class Search:
                 return
 
     def _promising(self, at: Point, level: Array, effects: Sequence[Array]) -> list[Point]:
-        """The best points by the added effects, best first."""
+        """Predict every combination by adding up the effects, and return the best, in order."""
         choices = [np.flatnonzero(np.isfinite(effect).all(axis=1)) for effect in effects]
         best = [at]
         for block in self._blocks(choices):
@@ -148,7 +153,9 @@ class Search:
                 np.asarray(each)[cells // math.prod(counts[i + 1 :]) % counts[i]]
                 for i, each in enumerate(values)
             ]
-            predicted = level + sum(map(np.ndarray.__getitem__, effects, columns))
+            predicted = level + sum(
+                each[column] for each, column in zip(effects, columns, strict=True)
+            )
             points = np.stack(columns, axis=1)
             leaders = points[self._ranked(points, predicted)[: 10 * _FINALISTS]].tolist()
             best = list(filter(self._is_possible, map(tuple, leaders))) or best
@@ -159,12 +166,14 @@ class Search:
         for reach, share in _STEPS:
             at = promising[0]
             promising = self._promising(at, *self._effects(at, reach, share * budget))
-        at, origin = promising[0], self._origin
+        at = promising[0]
+        origin = self._origin
         undone = [(*at[:i], origin[i], *at[i + 1 :]) for i in range(len(at))]
         return list(filter(self._is_possible, dict.fromkeys([*promising, *undone, origin])))
 
     def best(self, budget: int) -> Point:
-        sizes, games = [len(each.places) for each in self._dimensions], float(budget)
+        sizes = [len(each.places) for each in self._dimensions]
+        games = float(budget)
         if math.prod(sizes) <= _MOST_CELLS_RACED:
             cells = dict.fromkeys([self._origin, *product(*map(range, sizes))])
             field = list(filter(self._is_possible, cells))

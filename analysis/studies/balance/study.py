@@ -104,7 +104,8 @@ class Balance(Study):
 
     def save(self, path: PathLike) -> None:
         """Write the rules file. One that is already there is first copied to `NAME.1.bak`."""
-        target, text = writable_file(path, "the rules file"), self._notes.toml
+        target = writable_file(path, "the rules file")
+        text = self._notes.toml
         if text is None:
             raise InputError("the run stopped before it had rules to save")
         try:
@@ -189,8 +190,8 @@ class Balance(Study):
             for each in self._confirmations
             for name, value in each.changes.items()
         ]
-        shown = [row | {key: format_value(row[key]) for key in ("before", "after")} for row in rows]
-        return ResultTable("changes", rows, "Changes", shown_as=ResultTable("", shown))
+        formats = dict.fromkeys(("before", "after"), format_value)
+        return ResultTable("changes", rows, "Changes", formats=formats)
 
     def _targets(self) -> ResultTable:
         found = [(each, goal) for each in self._confirmations for goal in each.goals]

@@ -9,7 +9,7 @@ from typing import Any, Literal, TypeAlias
 from meeplesim._src.analysis.findings import metrics
 from meeplesim._src.analysis.findings.metrics import MetricEntry
 from meeplesim._src.analysis.findings.sentences import counted
-from meeplesim._src.analysis.request.arguments import listed
+from meeplesim._src.analysis.request.arguments import first_duplicate, listed, number_or_percentage
 from meeplesim._src.analysis.stats.estimates import Estimate, percent
 from meeplesim._src.analysis.stats.summary import Summary, summarise
 from meeplesim._src.sim.basics.errors import InputError
@@ -31,7 +31,7 @@ class Goal:
     target: str
     entry: MetricEntry
     value: float | None
-    """None for a fair share that has to be measured."""
+    """The wanted value. It is None for a fair share that has to be measured."""
     tolerance: float
     is_share: bool
 
@@ -49,7 +49,7 @@ class Goal:
         return summary.fair_share(self.entry.measure) if self.value is None else self.value
 
     def distance(self, summary: Summary) -> tuple[float, float]:
-        """From the goal, and its standard error; both in tolerances."""
+        """Return the distance from the goal and its standard error, in units of the tolerance."""
         found = self.entry.estimate(summary)
         return (found.value - self.wanted(summary)) / self.tolerance, found.error / self.tolerance
 
@@ -65,7 +65,7 @@ def worst(verdicts: Iterable[Verdict]) -> Verdict:
 
 
 def target_texts(targets: Targets | None) -> list[str]:
-    """In the command line's form."""
+    """Return the targets as the command line writes them."""
     if isinstance(targets, Mapping):
         names = (metric(key) if isinstance(key, FunctionType) else key for key in targets)
         values = map(format_value, targets.values())
@@ -86,10 +86,7 @@ def _unit(setup: Setup, entry: MetricEntry) -> str:
 
 def _value(text: str, name: str, unit: str) -> float:
     is_share, is_percent = unit.startswith("rate"), text.endswith("%")
-    try:
-        value = float(text.removesuffix("%")) / (100 if is_percent else 1)
-    except ValueError:
-        value = math.nan
+    value = number_or_percentage(text)
     if not math.isfinite(value) or (is_percent and not is_share):
         raise InputError(f"the target for {name} must be a number, not {text!r}")
     if is_share and not (0 if unit == "rate" else -1) <= value <= 1:
@@ -106,9 +103,12 @@ def _equal_shares(setup: Setup, target: str) -> list[MetricEntry]:
     if target == "roles" and not setup.roles:
         raise InputError(f"{setup.game.name} has no roles")
     # Where a game has teams at some counts only, each of those two targets stands for the other.
-    sides = [*metrics.seat_metrics(setup), *metrics.team_metrics(setup)]
-    holders = {"roles": metrics.role_metrics, "strategies": metrics.strategy_metrics}
-    if entries := metrics.win_rates(holders[target](setup)) if target in holders else sides:
+    entries = [*metrics.seat_metrics(setup), *metrics.team_metrics(setup)]
+    if target == "roles":
+        entries = metrics.win_rates(metrics.role_metrics(setup))
+    elif target == "strategies":
+        entries = metrics.win_rates(metrics.strategy_metrics(setup))
+    if entries:
         return entries
     example = "win_chance=50%" if setup.has_wins else "mean_score=20"
     raise InputError(
@@ -128,7 +128,8 @@ def _goals_of(setup: Setup, text: str, tolerance: float) -> list[Goal]:
     goals = []
     for entry in metrics.find_metrics(setup, name):
         unit = _unit(setup, entry)
-        number, is_share = _value(value, name, unit), unit.startswith("rate")
+        number = _value(value, name, unit)
+        is_share = unit.startswith("rate")
         near = tolerance if is_share else tolerance * max(abs(number), 1)
         goals.append(Goal(text, entry, number, near, is_share))
     return goals
@@ -136,8 +137,6 @@ def _goals_of(setup: Setup, text: str, tolerance: float) -> list[Goal]:
 
 def read_goals(setup: Setup, texts: Sequence[str], tolerance: float) -> list[Goal]:
     goals = [goal for text in texts for goal in _goals_of(setup, text, tolerance)]
-    entries = [goal.entry for goal in goals]
-    for entry in entries:
-        if entries.count(entry) > 1:
-            raise InputError(f"{entry.name} has two targets")
+    if entry := first_duplicate(goal.entry for goal in goals):
+        raise InputError(f"{entry.name} has two targets")
     return goals

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Literal
 
 from meeplesim._src.analysis.adapt.second_level import EffectPair
-from meeplesim._src.analysis.findings.effects import Comparing, Effect, grouped, is_repeated
+from meeplesim._src.analysis.findings.effects import Comparing, Effect, grouped, is_gap_between
 from meeplesim._src.analysis.findings.sentences import with_players
 from meeplesim._src.analysis.stats.estimates import Estimate
 from meeplesim._src.analysis.stats.ranking import Ranking
@@ -17,7 +17,7 @@ from meeplesim._src.sim.play.jobs import Outcome
 from meeplesim._src.sim.results.setup import Setup
 
 FEW_CHANGES = 3
-"""Up to so many changes are told in full; more are told briefly."""
+"""Up to this many changes are described in full. More are described briefly."""
 _LONGEST_VALUE = 24
 
 
@@ -27,15 +27,15 @@ class Level(Comparing):
     """Whether the line-up asked for plays, or the second level."""
 
 
-def _telling(effects: Sequence[Effect]) -> Sequence[Effect]:
-    """Beside the win rates themselves, the gaps between them would count twice."""
+def _without_gaps(effects: Sequence[Effect]) -> Sequence[Effect]:
+    """Drop the gaps between win rates if those rates are present, or they would count twice."""
     entries = {effect.entry for effect in effects}
-    return [effect for effect in effects if not is_repeated(effect.entry, entries)]
+    return [effect for effect in effects if not is_gap_between(effect.entry, entries)]
 
 
 def _size(effects: Sequence[Effect]) -> Estimate:
-    """Of the largest effect, whichever it is. Its value is the least that is shown."""
-    known = [effect for effect in _telling(effects) if effect.difference.defined]
+    """Bound the size of the largest effect, in multiples of what is negligible."""
+    known = [effect for effect in _without_gaps(effects) if effect.difference.defined]
     least = max((effect.weight for effect in known), default=0.0)
     mosts = (
         e.in_thresholds(e.difference.most) if e.difference.is_bounded else math.inf for e in known
@@ -48,7 +48,7 @@ class Evidence:
     asked: list[str]
     """The changes that were played, in the order given."""
     outcomes: list[Outcome[Level]]
-    """One for each player count."""
+    """One outcome for each player count."""
     effects: list[Effect]
     headlines: list[Effect]
     second_level: str
@@ -57,17 +57,17 @@ class Evidence:
 
     @cached_property
     def by_change(self) -> dict[str, list[Effect]]:
-        """The headline effects."""
+        """The headline effects of each change."""
         return {change: [] for change in self.asked} | grouped(self.headlines, lambda e: e.change)
 
     @cached_property
     def ranking(self) -> Ranking:
-        """Of `asked`."""
+        """The ranking of the changes in `asked`, by their largest effects."""
         return Ranking.apart([_size(effects) for effects in self.by_change.values()])
 
     @cached_property
     def changes(self) -> list[str]:
-        """Largest effect first."""
+        """The changes' labels, with the largest effect first."""
         return [self.asked[place] for place in self.ranking.order]
 
     @cached_property
@@ -76,12 +76,12 @@ class Evidence:
         return grouped((c for c in self.changes if c in self.nudged), self.nudged.__getitem__)
 
     def ranking_of(self, groups: Sequence[Sequence[str]]) -> Ranking:
-        """Of groups of changes, each as large as its largest."""
+        """Rank groups of changes, each by the largest effect in it."""
         effects = ([e for change in group for e in self.by_change[change]] for group in groups)
         return Ranking.apart(list(map(_size, effects)))
 
     def largest(self, change: str) -> Effect | None:
-        moved = (effect for effect in _telling(self.by_change[change]) if effect.matters)
+        moved = (effect for effect in _without_gaps(self.by_change[change]) if effect.matters)
         return max(moved, key=lambda e: (round(e.weight, 6), e.difference.value), default=None)
 
     @cached_property
@@ -91,13 +91,13 @@ class Evidence:
         return [(effect, second[key]) for key, effect in keyed if key in second]
 
     def summaries(self, change: str) -> Iterator[tuple[Summary, Summary]]:
-        """The base's and the change's, at each count where the change was played."""
+        """Yield the base's summary and the change's, at each count where the change was played."""
         for outcome in self.outcomes:
             if change in outcome.purpose.changes:
                 yield outcome.summary[0], outcome.summary[outcome.purpose.changes.index(change) + 1]
 
     def where(self, counts: Sequence[int]) -> str:
-        """Which player counts a statement is about; nothing if there is only one."""
+        """Return a phrase that names these player counts. It is empty if only one was played."""
         if len(self.outcomes) == 1:
             return ""
         is_everywhere = len(set(counts)) == len(self.outcomes)
@@ -105,9 +105,10 @@ class Evidence:
 
 
 def side_effects(base: Setup, changed: Setup) -> list[str]:
-    """What follows from a change although it does not set it, such as a round fewer."""
+    """Describe what a change alters without setting it, such as the number of rounds."""
     followers = {name: v for name, v in changed.rules.items() if name not in changed.given}
-    before, found = base.rules | base.consequences, []
+    before = base.rules | base.consequences
+    found = []
     for name, value in (followers | changed.consequences).items():
         if (old := before.get(name, value)) == value:
             continue

@@ -18,9 +18,9 @@ from meeplesim._src.sim.define.rules import Rules
 from meeplesim._src.sim.define.rules_file import RulesFile
 
 _STEP = 0.2
-"""Of the present value. A whole number moves by at least 1."""
+"""A step, as a share of the present value. A whole number moves by at least 1."""
 _STEP_FROM_0 = 0.1
-"""Of the range of an option that takes any number."""
+"""The step of a real-valued option that is at 0, as a share of its range."""
 _LONGEST_VALUE_IN_A_LABEL = 12
 
 

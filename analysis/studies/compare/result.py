@@ -1,4 +1,4 @@
-"""The result of `compare`, however its games came about."""
+"""The result of `compare`, for games that were just played and for two stored runs."""
 
 import math
 from collections.abc import Callable
@@ -31,7 +31,7 @@ from meeplesim._src.sim.results.setup import Setup
 @dataclass(frozen=True)
 class CompareNotes:
     changes: list[str]
-    """Their labels, even of those that proved impossible."""
+    """The labels of all the changes, including those that proved impossible."""
     can_adapt: bool = True
     nudged: dict[str, str] = field(default_factory=dict)
     """The option that each nudge moves, by the nudge's label."""
@@ -105,7 +105,7 @@ class Comparison(Study):
 
     @cached_property
     def _pairing_gain(self) -> float:
-        """Unknown with repeats, whose spread no number of games would make up for."""
+        """The median gain from pairing. It is NaN with repeats, whose spread it cannot reduce."""
         gains = [
             effect.pairing_gain
             for effect in self._headlines

@@ -13,8 +13,15 @@ from meeplesim._src.analysis.findings.effects import (
     grouped,
     prominence,
 )
-from meeplesim._src.analysis.findings.sentences import NEGLIGIBLE
-from meeplesim._src.analysis.output.charts import Chart, Intervals, Mark, Panels, by_count
+from meeplesim._src.analysis.findings.sentences import NEGLIGIBLE, spaced
+from meeplesim._src.analysis.output.charts import (
+    Chart,
+    Intervals,
+    Mark,
+    Panels,
+    by_count,
+    intervals_by_count,
+)
 from meeplesim._src.analysis.output.document import Section
 from meeplesim._src.analysis.output.tables import ResultTable, without_zeros
 from meeplesim._src.analysis.stats.estimates import percent, undefined
@@ -35,7 +42,7 @@ def reading_note(comparisons: int) -> str:
 
 
 def _worth_showing(effects: Sequence[Effect]) -> list[Effect]:
-    """The gap between the seats speaks for those that nothing moves."""
+    """Drop the seats that no change moves, if the gap between the seats is shown anyway."""
     if not any(effect.entry.metric == "seat_gap" for effect in effects):
         return list(effects)
     moved = {effect.entry for effect in effects if effect.matters}
@@ -56,7 +63,7 @@ def _panel(effects: Sequence[Effect], series: Callable[[Effect], str]) -> Interv
 def forests(
     title: str, effects: Sequence[Effect], series: Callable[[Effect], str] = lambda effect: ""
 ) -> list[Chart]:
-    """A plot for each metric that something moves, or else the first, and for each count."""
+    """Return a forest plot for each metric that moves, or for the first metric if none does."""
     every = list(grouped(_worth_showing(effects), lambda effect: effect.entry).values())
     moved = [alike for alike in every if any(each.matters for each in alike)] or every[:1]
     moved.sort(key=lambda alike: max(map(prominence, alike)), reverse=True)
@@ -73,7 +80,8 @@ def forests(
 
 
 def _forests(evidence: Evidence) -> list[Chart]:
-    title, drawn = "Each change minus the base", evidence.changes[:_MOST_CHANGES_DRAWN]
+    title = "Each change minus the base"
+    drawn = evidence.changes[:_MOST_CHANGES_DRAWN]
     if len(drawn) < len(evidence.changes):
         title = f"The top {len(drawn)} changes, each minus the base"
     headlines = [effect for change in drawn for effect in evidence.by_change[change]]
@@ -88,19 +96,17 @@ def _forests(evidence: Evidence) -> list[Chart]:
 
 
 def _win_rates(evidence: Evidence, source: str) -> list[Chart]:
-    """Who wins under the base and under each change, if the changes are few enough to draw."""
+    """Chart who wins under the base and under each change, if there are few enough changes."""
     rates = [e for e in evidence.headlines if e.entry.metric in ("win_rate", "win_chance")]
     if not rates or len(evidence.changes) > FEW_CHANGES:
         return []
-    panels = {}
-    for players, effects in grouped(rates, lambda effect: effect.players).items():
-        marks = []
-        for entry, alike in grouped(effects, lambda effect: effect.entry).items():
-            label = entry.of or "all players"
-            marks.append(Mark(label, alike[0].base, "base", entry.fair))
-            marks += [Mark(label, effect.value, effect.change) for effect in alike]
-        panels[players] = Intervals("", "", marks, "win rate", "fair share")
-    chart = by_count("win_rates", "Who wins under each set of rules", panels)
+    marks = []
+    for (players, entry), alike in grouped(rates, lambda e: (e.players, e.entry)).items():
+        label = entry.of or "all players"
+        marks.append((players, Mark(label, alike[0].base, "base", entry.fair)))
+        marks += [(players, Mark(label, effect.value, effect.change)) for effect in alike]
+    title = "Who wins under each set of rules"
+    chart = intervals_by_count("win_rates", title, marks, "win rate", "fair share")
     return [replace(chart, source=source)]
 
 
@@ -108,11 +114,12 @@ def _ranking(evidence: Evidence) -> ResultTable:
     rows, shown = [], []
     ranks = {change: evidence.ranking.rank(place) for place, change in enumerate(evidence.asked)}
     for change in sorted(evidence.changes, key=ranks.__getitem__):
-        effect, rank = evidence.largest(change), ranks[change]
-        found = {"players": None, "metric": "", "of": ""} | dict.fromkeys(
-            ("base", "value", "difference"), undefined()
-        )
-        found |= {key: cell for key, cell in effect.row().items() if key in found} if effect else {}
+        effect = evidence.largest(change)
+        rank = ranks[change]
+        found: dict[str, Any] = {"players": None, "metric": "", "of": ""}
+        found |= dict.fromkeys(("base", "value", "difference"), undefined())
+        if effect:
+            found = {key: effect.row()[key] for key in found}
         rows.append(
             {"rank": rank, "change": change, "option": evidence.nudged.get(change), **found}
         )
@@ -144,7 +151,7 @@ def _marked(effect: Effect) -> str:
 
 
 def _overview(evidence: Evidence) -> ResultTable:
-    """Metrics down and changes across; the other way round if the changes are many."""
+    """Tabulate metrics down and changes across, or the other way round for many changes."""
     lines: dict[Any, dict[str, Any]] = {}
     entries = list(dict.fromkeys(effect.entry for effect in evidence.headlines))
     if len(entries) > _METRICS_ACROSS:
@@ -206,8 +213,9 @@ def _changes(evidence: Evidence) -> ResultTable:
     for change in evidence.asked:
         for base, changed in evidence.summaries(change):
             before, setup = base.setup, changed.setup
-            sets = ([f"game: {setup.game.name}"] if setup.game.name != before.game.name else []) + [
-                f"{name} = {format_value(value).replace(',', ', ')}"
+            sets = [f"game: {setup.game.name}"] if setup.game.name != before.game.name else []
+            sets += [
+                f"{name} = {spaced(format_value(value))}"
                 for name, value in setup.given.items()
                 if value != before.rules.get(name)
             ]
@@ -251,7 +259,7 @@ def _every_metric(evidence: Evidence) -> list[ResultTable]:
 
 
 def sections(evidence: Evidence, is_retuned: bool, source: str) -> list[Section]:
-    """`source` is the line under a figure that shows only the first level of skill."""
+    """Return all the sections. `source` is the caption for the first level of skill alone."""
     headlines = effects_table(
         "headlines",
         evidence.headlines,

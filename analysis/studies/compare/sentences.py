@@ -9,33 +9,36 @@ from meeplesim._src.analysis.findings.effects import (
     at_most,
     grouped,
     in_words,
-    is_repeated,
+    is_gap_between,
     prominence,
     rare_events,
 )
-from meeplesim._src.analysis.findings.sentences import bare, counted, joined, seat_names
+from meeplesim._src.analysis.findings.sentences import abridged, bare, counted, joined, seat_names
 from meeplesim._src.analysis.studies.compare.evidence import FEW_CHANGES, Evidence, side_effects
 
 MOST_TOLD = 6
 _MOST_NAMED = 12
 
 
-def _also(evidence: Evidence, change: str) -> list[str]:
+def _on_side_effects(evidence: Evidence, change: str) -> list[str]:
     counts: dict[str, list[int]] = {}
     for base, changed in evidence.summaries(change):
+        texts = side_effects(base.setup, changed.setup)
         # Across counts the details differ, and the table of changes has them.
-        for text in side_effects(base.setup, changed.setup)[: 1 if evidence.outcomes[1:] else None]:
-            brief = text.split(" (")[0] if evidence.outcomes[1:] else text
-            counts.setdefault(brief, []).append(base.setup.players)
+        if len(evidence.outcomes) > 1:
+            texts = [text.split(" (")[0] for text in texts[:1]]
+        for text in texts:
+            counts.setdefault(text, []).append(base.setup.players)
     parts = [text + evidence.where(players) for text, players in counts.items()]
     return [f"It also means {'; '.join(parts)}."] if parts else []
 
 
-def _moves(evidence: Evidence, effects: Sequence[Effect]) -> Iterator[str]:
-    """One metric's effects that matter, at all counts."""
+def _effect_clauses(evidence: Evidence, effects: Sequence[Effect]) -> Iterator[str]:
+    """Yield clauses such as "raises the tie rate", for one metric at all player counts."""
     moved = sorted((effect for effect in effects if effect.matters), key=prominence, reverse=True)
     for verdict, alike in grouped(moved, lambda effect: effect.verdict).items():
-        first, verb = alike[0], "raises" if verdict == "higher" else "lowers"
+        first = alike[0]
+        verb = "raises" if verdict == "higher" else "lowers"
         where = evidence.where(sorted(effect.players for effect in alike))
         if len(alike) == 1:
             before, after = bare(first.base, first.value)
@@ -46,7 +49,7 @@ def _moves(evidence: Evidence, effects: Sequence[Effect]) -> Iterator[str]:
 
 
 def _other_seats(groups: Sequence[list[Effect]]) -> Iterator[str]:
-    """Those that move too. Of two seats, one's win rate gives the other's."""
+    """Yield clauses on the other seats that move. With two seats, the other goes without saying."""
     moved = [e for effects in groups for e in effects if e.matters and e.players > 2]
     ways: dict[str, list[int]] = {}
     for seat, effects in grouped(moved, lambda effect: effect.entry.index[0]).items():
@@ -56,8 +59,8 @@ def _other_seats(groups: Sequence[list[Effect]]) -> Iterator[str]:
     yield from (f"{verb} the win rate of {seat_names(seats)}" for verb, seats in ways.items())
 
 
-def _unmoved(groups: dict[str, list[Effect]], deals: int) -> list[str]:
-    """The metrics on which no effect matters, each with the most that it can be."""
+def _on_unmoved(groups: dict[str, list[Effect]], deals: int) -> list[str]:
+    """Describe the metrics that do not move, each with a bound on its change."""
     kinds: dict[str, list[str]] = {}
     unchanged = []
     for name, effects in groups.items():
@@ -71,8 +74,9 @@ def _unmoved(groups: dict[str, list[Effect]], deals: int) -> list[str]:
             size = "A negligible" if is_small else "Little or no" if is_mixed else "No detectable"
             kinds.setdefault(f"{size} effect on", []).append(f"{name} ({at_most(defined)})")
     told = [f"{opening} {joined(names)}." for opening, names in kinds.items()]
-    same = [f"No deal showed any change in {joined(unchanged)}.", rare_events(deals)]
-    return told + same * bool(unchanged)
+    if unchanged:
+        told += [f"No deal showed any change in {joined(unchanged)}.", rare_events(deals)]
+    return told
 
 
 def _prominent(groups: Sequence[list[Effect]]) -> list[list[Effect]]:
@@ -81,28 +85,30 @@ def _prominent(groups: Sequence[list[Effect]]) -> list[list[Effect]]:
 
 
 def _clauses(evidence: Evidence, groups: Sequence[list[Effect]], most: int) -> Iterator[str]:
-    """Who wins is always told. Of the rest, only the `most` that move furthest."""
+    """Yield clauses on each win rate that moves, and on the `most` largest other effects."""
     moved = _prominent(groups)
     seats = [group for group in moved if group[0].entry.is_seat]
     for group in (group for group in moved if group[0].entry.metric in ON_WINNING):
-        if not is_repeated(group[0].entry, [g[0].entry for g in moved]) and group not in seats[1:]:
-            yield from _moves(evidence, group)
+        if (
+            not is_gap_between(group[0].entry, [g[0].entry for g in moved])
+            and group not in seats[1:]
+        ):
+            yield from _effect_clauses(evidence, group)
         if seats and group is seats[0]:
             yield from _other_seats(seats[1:])
     for group in [group for group in moved if group[0].entry.metric not in ON_WINNING][:most]:
-        yield from _moves(evidence, group)
+        yield from _effect_clauses(evidence, group)
 
 
-def _still(groups: Sequence[list[Effect]], most: int) -> dict[str, list[Effect]]:
-    """The metrics to tell of although nothing moved them, by name."""
+def _unmoved_metrics(groups: Sequence[list[Effect]], most: int) -> dict[str, list[Effect]]:
+    """Return the metrics to mention although nothing moved them, by their names in words."""
     seats = [effect for group in groups for effect in group if effect.entry.is_seat]
     still = {}
     if seats and not any(effect.matters for effect in seats):
         places = {effect.entry.index[0] for effect in seats}
         is_all = len(places) == max(effect.players for effect in seats)
-        still["any seat's win rate" if is_all else f"the win rate of {seat_names([*places])}"] = (
-            seats
-        )
+        name = "any seat's win rate" if is_all else f"the win rate of {seat_names([*places])}"
+        still[name] = seats
     rest = [g for g in groups if g[0].entry.metric not in ON_WINNING][:most]
     entries = [group[0].entry for group in groups]
     has_role_gap = any(entry.metric == "role_gap" for entry in entries)
@@ -111,7 +117,7 @@ def _still(groups: Sequence[list[Effect]], most: int) -> dict[str, list[Effect]]
         for entry, group in zip(entries, groups, strict=True)
         if entry.metric in ON_WINNING
         and not (entry.is_seat or (has_role_gap and entry.measure == "role_win_rate"))
-        and (entry.metric == "role_gap" or not is_repeated(entry, entries))
+        and (entry.metric == "role_gap" or not is_gap_between(entry, entries))
     ]
     unmoved = (group for group in (*winning, *rest) if not any(e.matters for e in group))
     return still | {in_words(group[0].entry): group for group in unmoved}
@@ -129,51 +135,50 @@ def _on_change(evidence: Evidence, change: str) -> str:
     every = [e for e in evidence.effects if e.change == change and e.difference.defined]
     if every and all(effect.verdict == "unchanged" for effect in every):
         told = [f"{change} made no difference in any of {counted(deals, 'deal')}."]
-        return " ".join([*told, rare_events(deals), *_also(evidence, change)])
+        return " ".join([*told, rare_events(deals), *_on_side_effects(evidence, change)])
 
     in_full = len(evidence.changes) <= FEW_CHANGES
     headlines = grouped(evidence.by_change[change], lambda effect: effect.entry)
     groups = list(headlines.values())
     clauses = list(_clauses(evidence, groups, 3 if in_full else 2))
-    still = _still(groups, 3 * in_full)
+    still = _unmoved_metrics(groups, 3 if in_full else 0)
     winning = {name: each for name, each in still.items() if each[0].entry.metric in ON_WINNING}
-    on_winning = _unmoved(winning, deals)
+    on_winning = _on_unmoved(winning, deals)
     if clauses and on_winning and not _moves_winners(evidence, change):
         # Who wins comes first, even if the answer is that nothing changes.
         verdict, *caveats = on_winning
         told = [f"{change}: {verdict[0].lower()}{verdict[1:]}", *caveats, f"It {joined(clauses)}."]
-        rest = _unmoved({name: still[name] for name in still if name not in winning}, deals)
+        rest = _on_unmoved({name: still[name] for name in still if name not in winning}, deals)
         told += [sentence for sentence in rest if sentence not in told]
     else:
         told = [f"{change} {joined(clauses) or 'is not found to move any headline metric'}."]
-        told += _unmoved(still, deals)
+        told += _on_unmoved(still, deals)
     others = grouped((e for e in every if e.entry not in headlines), lambda effect: effect.entry)
     if not clauses and (moved := _prominent(list(others.values()))):
-        told.append(f"Among the other metrics, it {joined(list(_moves(evidence, moved[0])))}.")
-    return " ".join(told + _also(evidence, change))
-
-
-def _named(names: Sequence[str]) -> str:
-    more = [f"{len(names) - _MOST_NAMED} more"] if len(names) > _MOST_NAMED else []
-    return joined([*names[:_MOST_NAMED], *more])
+        told.append(
+            f"Among the other metrics, it {joined(list(_effect_clauses(evidence, moved[0])))}."
+        )
+    return " ".join(told + _on_side_effects(evidence, change))
 
 
 def _on_the_largest(evidence: Evidence, groups: dict[str, list[str]], noun: str) -> list[str]:
-    names, ranking = list(groups), evidence.ranking_of(list(groups.values()))
+    names = list(groups)
+    ranking = evidence.ranking_of(list(groups.values()))
     first, *others = (names[place] for place in ranking.contenders)
     among = f"Of the {counted(len(names), noun)}"
     if not others:
         return [f"{among}, {first} has the largest effect."]
     if len(others) + 1 == len(names):
         return [f"{among}, none is shown to have a larger effect than another."]
+    contenders = abridged([first, *others], _MOST_NAMED)
     return [
-        f"{among}, the largest effect is that of one of {_named([first, *others])}, which these "
-        "games do not put in order."
+        f"{among}, the largest effect is that of one of {contenders}, which these games do not put "
+        "in order."
     ]
 
 
 def on_changes(evidence: Evidence) -> list[str]:
-    """The changes that move who wins come first, and otherwise those with the largest effect.
+    """Describe the changes: first those that move who wins, then those with the largest effect.
 
     The nudges of one option count as one, and the larger is told.
     """
@@ -187,12 +192,14 @@ def on_changes(evidence: Evidence) -> list[str]:
     moved.sort(key=lambda name: not _moves_winners(evidence, groups[name][0]))
     told += [_on_change(evidence, groups[name][0]) for name in moved[:MOST_TOLD]]
     if moved[MOST_TOLD:]:
-        told.append(f"These have an effect too: {_named(moved[MOST_TOLD:])}.")
+        told.append(f"These have an effect too: {abridged(moved[MOST_TOLD:], _MOST_NAMED)}.")
     if still := [name for name in groups if name not in moved]:
         effects = [e for name in still for c in groups[name] for e in evidence.by_change[c]]
         rates = [e.difference for e in effects if e.entry.metric in ("win_rate", "win_chance")]
         bound = f" (win rates: {at_most(rates)})" if rates else ""
-        told.append(f"Not found to move any headline metric{bound}: {_named(still)}.")
+        told.append(
+            f"Not found to move any headline metric{bound}: {abridged(still, _MOST_NAMED)}."
+        )
         if any(effect.verdict == "unchanged" for effect in effects):
             told[-1] += f" {rare_events(min(outcome.deals for outcome in evidence.outcomes))}"
     return told
@@ -212,7 +219,7 @@ def on_second_level(evidence: Evidence) -> list[str]:
 
 
 def on_reversals(evidence: Evidence) -> list[str]:
-    """A warning, if some effect goes the other way at the second level of skill."""
+    """Return a warning if some effect reverses at the second level of skill."""
     opposed = [
         first for first, then in evidence.at_both_levels if agreement(first, then) == "opposite"
     ]
@@ -221,7 +228,7 @@ def on_reversals(evidence: Evidence) -> list[str]:
     first = max(opposed, key=prominence)
     way = "raises" if first.verdict == "higher" else "lowers"
     opening = "An effect reverses with other computer players:"
-    if opposed[1:]:
+    if len(opposed) > 1:
         opening = f"{len(opposed)} effects reverse with other computer players. For example,"
     return [
         f"{opening} {first.change} {way} "

@@ -31,23 +31,23 @@ from meeplesim._src.sim.storage.reading import StoredRun
 
 
 def names_a_run(text: str) -> bool:
-    """A game's name wins over a folder of that name; `./NAME` is the folder."""
+    """Return whether the text names a stored run. For a folder named like a game, use `./NAME`."""
     is_path = os.sep in text or os.path.isfile(Path(text).expanduser() / FILE)  # noqa: PTH113
     return is_path and folded(text) not in map(folded, game_names())
 
 
-def _cut(rows: Rows, start: int, stop: int | None) -> Rows:
+def _slice_of_deals(rows: Rows, start: int, stop: int | None) -> Rows:
     return Rows(rows.setup, rows.first_deal + start, rows.values[..., start:stop])
 
 
-def _in_step(ones: Iterator[Rows], others: Iterator[Rows]) -> Iterator[list[Rows]]:
-    """The deals that both have, although their chunks may differ in size."""
+def _on_shared_deals(ones: Iterator[Rows], others: Iterator[Rows]) -> Iterator[list[Rows]]:
+    """Yield matching pieces of two runs, whose chunks may differ in size."""
     one, other = next(ones, None), next(others, None)
     while one is not None and other is not None:
         deals = min(one.deals, other.deals)
-        yield [_cut(one, 0, deals), _cut(other, 0, deals)]
-        one = _cut(one, deals, None) if one.deals > deals else next(ones, None)
-        other = _cut(other, deals, None) if other.deals > deals else next(others, None)
+        yield [_slice_of_deals(one, 0, deals), _slice_of_deals(other, 0, deals)]
+        one = _slice_of_deals(one, deals, None) if one.deals > deals else next(ones, None)
+        other = _slice_of_deals(other, deals, None) if other.deals > deals else next(others, None)
 
 
 def _summed(chunks: Iterator[list[Rows]]) -> Summaries:
@@ -60,7 +60,7 @@ class _Source:
 
     @cached_property
     def batches(self) -> dict[int, int]:
-        """By player count, those with any games."""
+        """The number of each batch that has games, by its player count."""
         setups = self.run.setups.items()
         return {setup.players: batch for batch, setup in setups if self.run.games(batch)}
 
@@ -139,7 +139,8 @@ class RunComparison(Comparison):
 def _remarks(sources: list[_Source], outcomes: list[Outcome[Level]]) -> Iterator[str]:
     counts = [outcome.setups[0].players for outcome in outcomes]
     for place, source in enumerate(sources):
-        name, used = source.run.name, sum(outcome.summary[place].games for outcome in outcomes)
+        name = source.run.name
+        used = sum(outcome.summary[place].games for outcome in outcomes)
         if others := [str(players) for players in source.batches if players not in counts]:
             yield f"Only {name} has games with {joined(others)} players, so those are left out."
         if (stored := sum(map(source.games, counts))) > used:
@@ -159,7 +160,8 @@ def compare_runs(base: PathLike, changes: Any, given: Mapping[str, Any]) -> RunC
     for name, value in given.items():
         if name not in ("metrics", "report") and value is not None and value is not False:
             raise InputError(f"stored runs are compared as they were played, so leave out {name}")
-    sources, metrics = [first, _source(folders[1])], listed(given["metrics"])
+    sources = [first, _source(folders[1])]
+    metrics = listed(given["metrics"])
     report = given.get("report") and writable_file(given["report"], "the report")
     names = [str(source.run.name) for source in sources]
     counts = sorted(first.batches.keys() & sources[1].batches.keys())
@@ -174,7 +176,7 @@ def compare_runs(base: PathLike, changes: Any, given: Mapping[str, Any]) -> RunC
         for players in counts:
             ones, others = (source.chunks(players) for source in sources)
             if is_paired:
-                found = _summed(_in_step(ones, others))
+                found = _summed(_on_shared_deals(ones, others))
             else:
                 apart = (_summed([rows] for rows in chunks)[0] for chunks in (ones, others))
                 found = Summaries(tuple(apart))

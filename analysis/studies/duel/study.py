@@ -35,7 +35,7 @@ from meeplesim._src.sim.results.rows import Rows
 from meeplesim._src.sim.results.setup import Setup
 
 _PARTS_OF_A_WIN = math.lcm(*range(1, MOST_SEATS + 1))
-"""However many share a win, each gets a whole number of these."""
+"""A win is counted in this many parts, so that any number of players can share it exactly."""
 _BETWEEN_LOOKS = 1.25
 """A contest remembers how it stood each time that it has grown by this factor."""
 _GAMES_BETWEEN_LOOKS = 1000
@@ -44,7 +44,7 @@ _GAMES_BETWEEN_LOOKS = 1000
 @dataclass(frozen=True)
 class DuelNotes:
     alpha_each: float
-    """Each player count's part of `alpha`, which is for all of them together."""
+    """The error rate for each player count. They add up to `alpha`."""
 
 
 @dataclass(frozen=True)
@@ -54,7 +54,7 @@ class Contest:
     now: Shares
     cut_short: int
     outright: tuple[Shares, ...] = ()
-    """Where a game can be won by neither: the share that each strategy won."""
+    """If a game can end without a winner, the share that each strategy won."""
     earlier: tuple[Shares, ...] = ()
 
     def __add__(self, other: "Contest") -> "Contest":
@@ -70,7 +70,8 @@ class Duelling(Purpose[Contest]):
 
     def summarise(self, chunk: Sequence[Rows]) -> Contest:
         (rows,) = chunk
-        whole, shares = _PARTS_OF_A_WIN * rows.setup.games_per_deal, [first_sides_share(rows)]
+        whole = _PARTS_OF_A_WIN * rows.setup.games_per_deal
+        shares = [first_sides_share(rows)]
         if rows.setup.says_who_won:
             shares += [*win_rates_of_two(rows) / rate_per_share(rows.setup)]
         now, *outright = (
@@ -102,7 +103,8 @@ class _Test:
         return list(map(self._rate, contest.outright or (contest.now, contest.now.opponents)))
 
     def difference(self, shares: Shares) -> Estimate:
-        a, b = self._rate(shares), self._rate(shares.opponents)
+        a = self._rate(shares)
+        b = self._rate(shares.opponents)
         return Estimate(a.value - b.value, a.low - b.high, a.high - b.low, "rate_difference")
 
 
@@ -110,9 +112,9 @@ class Duel(Study):
     """The result of `duel`."""
 
     verdicts = Tabled("The win rates and the verdict at each player count.")
-    verdict = Value[Any]("About the first strategy; by count if there are several.")
-    first = Value[str]("One strategy.")
-    second = Value[str]("The other.")
+    verdict = Value[Any]("The verdict on the first strategy, by player count if there are several.")
+    first = Value[str]("The strategy that the verdict is about.")
+    second = Value[str]("Its opponent.")
     margin = Value[float]("The difference within which they count as equal.")
     alpha = Value[float]("The accepted chance of a wrong verdict.")
 
@@ -128,7 +130,8 @@ class Duel(Study):
     def _verdicts(self) -> list[dict[str, Any]]:
         rows = []
         for outcome in self._outcomes:
-            test, shares = self._test(outcome), outcome.summary.now
+            test = self._test(outcome)
+            shares = outcome.summary.now
             first, second = test.win_rates(outcome.summary)
             rows.append(
                 {
@@ -166,7 +169,8 @@ class Duel(Study):
         )
 
     def _sentence(self, row: dict[str, Any], outcome: Outcome[Duelling]) -> str:
-        (first, second), difference = self._names, row["difference"]
+        first, second = self._names
+        difference = row["difference"]
         rates = (
             f"After {row['games']:,} games {first} wins {row['first_win_rate']} of its games and "
             f"{second} {row['second_win_rate']}, a difference of {difference}."
@@ -195,8 +199,9 @@ class Duel(Study):
             "than usual.",
         ]
 
-    def _course(self, outcome: Outcome[Duelling]) -> list[Chart]:
-        test, contest = self._test(outcome), outcome.summary
+    def _evidence_chart(self, outcome: Outcome[Duelling]) -> list[Chart]:
+        test = self._test(outcome)
+        contest = outcome.summary
         games = outcome.setups[0].games_per_deal
         looks = [(each.deals * games, test.difference(each)) for each in contest.earlier]
         looks.append((outcome.games, test.difference(contest.now)))
@@ -207,9 +212,7 @@ class Duel(Study):
 
     def _sections(self) -> list[Section]:
         (first, second), rows = self._names, self._verdicts
-        marks = [
-            Mark(f"{players_text(row['players'])}", row["difference"], reference=0) for row in rows
-        ]
+        marks = [Mark(players_text(row["players"]), row["difference"], reference=0) for row in rows]
         readable = [row | {"verdict": row["verdict"].replace("_", " the ")} for row in rows]
         headings = {"verdict": "A is", "first_win_rate": "A wins", "second_win_rate": "B wins"}
         table = ResultTable(
@@ -221,8 +224,8 @@ class Duel(Study):
         )
         title = f"{first} minus {second}"
         chart = Intervals("difference", title, marks, "difference in win rate", "equal")
-        courses = [course for outcome in self._outcomes for course in self._course(outcome)]
-        return [Section("Verdict", [chart, table]), Section("The course of the duel", courses)]
+        charts = [course for outcome in self._outcomes for course in self._evidence_chart(outcome)]
+        return [Section("Verdict", [chart, table]), Section("The course of the duel", charts)]
 
 
 @study(without=["strategies", "fixed_seats"])

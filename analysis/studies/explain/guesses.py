@@ -1,4 +1,4 @@
-"""Guesses at tips, from the decisions at which the strong player would have moved otherwise.
+"""Proposes tips, from the decisions at which the strong player would have moved otherwise.
 
 A guess only says where the two players differ. Whether following it wins games is found by playing.
 """
@@ -19,7 +19,7 @@ from meeplesim._src.sim.play.probes.gauges import kind_gauge
 MOST_CONDITIONS = 3
 _BEAM_WIDTH = 8
 _MOST_ALIKE = 2
-"""So many guesses may use the very same gauges, with other numbers."""
+"""The most guesses that may differ only in their numbers."""
 _FEWEST_DECISIONS = 10
 
 
@@ -76,13 +76,14 @@ class _LoggedKind:
             fits &= condition.fits
         return fits
 
-    def promise(self, use: Use, fits: Array) -> float:
-        """How surely the rule would make the player more like the shadow, as a z score."""
+    def z_score(self, use: Use, fits: Array) -> float:
+        """Return a z score for whether the rule makes the weak player more like the strong one."""
         by_player = self._decision[self._played[fits[self._played]]]
         by_shadow = self._decision[self._shadows[fits[self._shadows]]]
         if use == "never":
             # A shadow that often differs, for no reason, would support any narrow ban.
-            support, against = len(by_player), 2 * len(by_shadow)
+            support = len(by_player)
+            against = 2 * len(by_shadow)
             changed = len(by_player)
         else:
             is_changed = np.logical_or.reduceat(fits, self._starts)
@@ -95,7 +96,7 @@ class _LoggedKind:
         return (support - against) / math.sqrt(support + against + 1)
 
     def narrowed(self, guess: Guess) -> Iterator[tuple[Guess, float]]:
-        """The guess with each further condition, and its promise."""
+        """Yield the guess with each further condition, and its z score."""
         fits = self.fitting(guess)
         count = fits.sum()
         for condition in self.conditions:
@@ -104,24 +105,24 @@ class _LoggedKind:
             narrower = fits & condition.fits
             if np.count_nonzero(narrower) < count:
                 longer = Guess(guess.use, guess.kind, guess.conditions | {condition})
-                yield longer, self.promise(guess.use, narrower)
+                yield longer, self.z_score(guess.use, narrower)
 
 
-def _varied(promises: dict[Guess, float], count: int) -> list[Guess]:
-    """The most promising, but only a few that read the same gauges."""
+def _best_distinct(z_scores: dict[Guess, float], count: int) -> list[Guess]:
+    """Return the guesses with the best scores, but only a few that read the same gauges."""
     chosen: list[Guess] = []
     alike = Counter[object]()
-    for guess in sorted(promises, key=lambda each: -promises[each]):
+    for guess in sorted(z_scores, key=lambda each: -z_scores[each]):
         alike[guess.use, guess.kind, guess.gauges] += 1
         is_fresh = alike[guess.use, guess.kind, guess.gauges] <= _MOST_ALIKE
-        if is_fresh and len(chosen) < count and promises[guess] > -math.inf:
+        if is_fresh and len(chosen) < count and z_scores[guess] > -math.inf:
             chosen.append(guess)
     return chosen
 
 
 class Guesser:
     def __init__(self, game: Game, vocabularies: Sequence[Vocabulary], rows: Array) -> None:
-        """`rows` is a log of `ShadowEngine`."""
+        """Prepare to search `rows`, which is a log from a `ShadowEngine`."""
         kinds = kind_gauge(game).by_move(game)[rows["move"]]
         self._kinds = {
             each.kind: _LoggedKind(game, each, rows[kinds == place])
@@ -130,23 +131,27 @@ class Guesser:
         }
 
     def _beam_search(self, logged: _LoggedKind, use: Use) -> list[dict[Guess, float]]:
-        """The guesses with no condition, with one, and so on, each with its promise."""
+        """Return the guesses with no condition, with one, and so on, each with its z score."""
         whole = Guess(use, logged.kind, frozenset())
-        by_length = [{whole: logged.promise(use, logged.fitting(whole))}]
+        by_length = [{whole: logged.z_score(use, logged.fitting(whole))}]
         beam = [whole]
         for _ in range(MOST_CONDITIONS):
             longer = dict(each for guess in beam for each in logged.narrowed(guess))
             by_length.append(longer)
-            beam = _varied(longer, _BEAM_WIDTH)
+            beam = _best_distinct(longer, _BEAM_WIDTH)
         return by_length
 
     def first_guesses(self, count: int) -> list[Guess]:
-        """Each kind, use and length takes turns, so that simple and rare tips are tried too."""
+        """Return guesses of each kind, use and length in turn, so that rare tips are tried too."""
         groups = [
-            [each for each in _varied(promises, count) if promises[each] > 0 or not each.conditions]
+            [
+                each
+                for each in _best_distinct(z_scores, count)
+                if z_scores[each] > 0 or not each.conditions
+            ]
             for logged in self._kinds.values()
             for use in get_args(Use)
-            for promises in self._beam_search(logged, use)
+            for z_scores in self._beam_search(logged, use)
         ]
         ranked = [(rank, guess) for group in groups for rank, guess in enumerate(group)]
         return [guess for _, guess in sorted(ranked, key=lambda each: each[0])[:count]]
@@ -162,5 +167,5 @@ class Guesser:
             rivals.sort(key=lambda each: np.count_nonzero(each.fits != condition.fits))
             found += [Guess(guess.use, guess.kind, others | {each}) for each in rivals[1:4]]
         if len(guess.conditions) < MOST_CONDITIONS:
-            found += _varied(dict(logged.narrowed(guess)), count)
+            found += _best_distinct(dict(logged.narrowed(guess)), count)
         return found[:count]

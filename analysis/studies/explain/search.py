@@ -29,14 +29,14 @@ _GAMES_FOR_EACH_GUESS = 5000
 _SURVIVING_SHARE = 1 / 3
 _FINALISTS = 3
 _SHARES = {"guesses": 0.5, "neighbours": 0.4, "trial": 0.1}
-"""Of the games for one tip."""
+"""Each stage's share of the games for one tip."""
 _MOST_ROWS, _MOST_DECISIONS = 200_000, 30_000
 _MOST_FAILURES = 2
 """It gives up when so many tips in a row have failed their trial."""
 
 
 @dataclass(frozen=True)
-class Pairing(Purpose[Summaries]):
+class ComparingPlayers(Purpose[Summaries]):
     """Several players, each in the same seat of the same deals. The first is the baseline."""
 
     mark: ClassVar[Tag] = {"summary": "pairing"}
@@ -48,7 +48,7 @@ class Pairing(Purpose[Summaries]):
 
 
 def following(rules: Rules, player: Entrant, tips: Sequence[Tip]) -> Entrant:
-    """The player, following these tips."""
+    """Return the player that follows these tips."""
     if not tips:
         return player
     advice = make_advice(
@@ -68,14 +68,14 @@ class TipSearch:
     opponents: Sequence[Entrant]
     games_for_a_tip: int
     tips: list[Tip]
-    """It adds to this list as it goes."""
+    """The tips found so far. `find` appends to this list."""
     _steps: "count[int]" = field(default_factory=lambda: count(1))
 
     def _with(self, *more: Tip) -> Entrant:
         return following(self.rules, self.weak, [*self.tips, *more])
 
     def _guesser(self) -> Guesser:
-        """From the games of the weak player, as it plays with the tips so far."""
+        """Log games of the weak player with the tips so far, and propose tips from them."""
         seed = self.request.fresh_seed(next(self._steps))
         batch = among_opponents(self.rules, self._with(), self.opponents, seed)
         words = vocabularies(self.rules)
@@ -86,7 +86,7 @@ class TipSearch:
         return Guesser(self.rules.game, words, rows)
 
     def _best_first(self, guesses: Sequence[Guess], games: float) -> list[Guess]:
-        """They all play the same deals, which no other step has."""
+        """Play every guess on the same fresh deals, and return them with the best first."""
         step = next(self._steps)
         seed = self.request.fresh_seed(step)
         jobs = []
@@ -112,7 +112,7 @@ class TipSearch:
         players = (self._with(), self._with(tip))
         batches = tuple(among_opponents(self.rules, each, self.opponents, seed) for each in players)
         deals = max(2, batches[0].deals_for(int(games / 2)))
-        (outcome,) = self.runner.run([Job(Pairing("trial"), batches, deals)])
+        (outcome,) = self.runner.run([Job(ComparingPlayers("trial"), batches, deals)])
         before, after = outcome.summary
         return after.difference(before, merit(before.setup), 0).low > 0
 

@@ -1,11 +1,8 @@
 """`explain`: what does a strong player do differently, and which of that is worth copying?"""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Annotated, Any, ClassVar, Unpack
-
-import numpy as np
+from typing import Annotated, Any, Unpack
 
 from meeplesim._src.analysis.adapt.optimiser import Candidate
 from meeplesim._src.analysis.conduct.head_to_head import paired_job
@@ -26,23 +23,20 @@ from meeplesim._src.analysis.request.declarations import (
     StudyArguments,
 )
 from meeplesim._src.analysis.stats.estimates import Estimate
-from meeplesim._src.analysis.stats.moments import Moments, PerDeal
-from meeplesim._src.analysis.stats.sides import games_cut_short, merit
+from meeplesim._src.analysis.stats.sides import merit
 from meeplesim._src.analysis.stats.summary import Summaries, Summary
 from meeplesim._src.analysis.studies.explain.guesses import Tip
-from meeplesim._src.analysis.studies.explain.search import Pairing, TipSearch, following
+from meeplesim._src.analysis.studies.explain.search import ComparingPlayers, TipSearch, following
+from meeplesim._src.analysis.studies.moves.jobs import CountingMoves, counting_job
 from meeplesim._src.sim.basics.command_line import quoted
 from meeplesim._src.sim.basics.errors import InputError
 from meeplesim._src.sim.define.game import Game
 from meeplesim._src.sim.define.options import Integer
 from meeplesim._src.sim.define.rules import Rules
 from meeplesim._src.sim.define.strategy import Entrant
-from meeplesim._src.sim.parts.records import Array
-from meeplesim._src.sim.play.jobs import Job, Purpose, Tag
+from meeplesim._src.sim.play.jobs import Job
 from meeplesim._src.sim.play.probes.kinds import KindReader
 from meeplesim._src.sim.play.probes.parts import parts_of
-from meeplesim._src.sim.play.probes.restricted import ProbedBatch, ProbingEngine
-from meeplesim._src.sim.results.rows import Rows
 from meeplesim._src.sim.results.setup import Setup
 from meeplesim._src.sim.run.runner import Runner
 from meeplesim._src.strategies.lineup import fill_seats
@@ -62,59 +56,13 @@ class ExplainNotes:
     tips: list[Tip] = field(default_factory=list)
 
 
-@dataclass(frozen=True)
-class Usage:
-    """By kind of move."""
-
-    pick_rate: Moments
-    per_game: Moments
-    cut_short: int
-
-    def __add__(self, other: "Usage") -> "Usage":
-        return Usage(
-            self.pick_rate + other.pick_rate,
-            self.per_game + other.per_game,
-            self.cut_short + other.cut_short,
-        )
-
-
-@dataclass(frozen=True)
-class Counting(Purpose[Usage]):
-    """How often the batch's first strategy makes each kind of move."""
-
-    mark: ClassVar[Tag] = {"summary": "usage"}
-    is_incidental: ClassVar[bool] = True
-    kinds: list[str]
-
-    def summarise(self, chunk: Sequence[Rows]) -> Usage:
-        (rows,) = chunk
-        is_studied = rows["strategy"] == 0
-
-        def total(tally: str) -> Array:
-            by_deal: Array = np.einsum("ksrd,srd->kd", rows.tally(tally), is_studied, dtype=float)
-            return by_deal
-
-        offered, taken, forced = map(total, ("kind_offered", "kind_taken", "kind_no_choice"))
-        return Usage(
-            Moments.of(PerDeal(taken - forced, offered - forced, "rate")),
-            Moments.of(PerDeal(taken, is_studied.sum((0, 1)), "count")),
-            games_cut_short(chunk),
-        )
-
-
 def _watching_jobs(
     rules: Rules, players: list[Entrant], opponents: list[Entrant], seed: int, games: int
 ) -> list[Job[Any]]:
     """Return the jobs that measure both players, and count their moves, on the same deals."""
-    paired = paired_job(Pairing("players"), rules, players, opponents, seed, games)
+    paired = paired_job(ComparingPlayers("players"), rules, players, opponents, seed, games)
     parts = parts_of(paired.batches[0], KindReader(rules.game, {}, rules.values).usual())
-    kinds = tuple(part.kind for part in parts)
-    jobs: list[Job[Any]] = [paired]
-    for batch in paired.batches:
-        probed = ProbedBatch.on(batch, kinds=kinds)
-        deals = games + -games % len(probed.seatings)
-        jobs.append(Job(Counting([k.name for k in kinds]), (probed,), deals, engine=ProbingEngine))
-    return jobs
+    return [paired, *(counting_job(batch, parts, games) for batch in paired.batches)]
 
 
 class Explanation(Study):
@@ -124,23 +72,23 @@ class Explanation(Study):
     habits = Tabled("How often each player makes each kind of move.")
     sources = Tabled("Each player's points from each source.")
     strategy = Value[str]("The weaker player with all the tips, as `-s` takes it.")
-    opponents = Value[list[str]]("Whom all this was measured against.")
+    opponents = Value[list[str]]("The opponents in all these games.")
 
-    _purposes = (Pairing, Counting, Candidate)
+    _purposes = (ComparingPlayers, CountingMoves, Candidate)
     _notes: ExplainNotes
 
     def _paired(self, step: str) -> Summaries | None:
-        outcomes = self._outcomes_of(Pairing)
+        outcomes = self._outcomes_of(ComparingPlayers)
         return next((each.summary for each in outcomes if each.purpose.step == step), None)
 
     @cached_property
     def _players(self) -> tuple[Summary, Summary]:
-        """The weak one and the strong one."""
-        weak, strong = self._outcomes_of(Pairing)[0].summary
+        """The summaries of the weak player and of the strong one."""
+        weak, strong = self._outcomes_of(ComparingPlayers)[0].summary
         return weak, strong
 
     def _has_results(self) -> bool:
-        return len(self._outcomes_of(Counting)) == 2
+        return len(self._outcomes_of(CountingMoves)) == 2
 
     def _base_setups(self) -> list[Setup]:
         return [self._players[0].setup]
@@ -148,7 +96,7 @@ class Explanation(Study):
     def _result_of(self, summary: Summary) -> Estimate:
         return summary.estimate(merit(summary.setup), 0)
 
-    def _does(self, summary: Summary) -> str:
+    def _wins_or_scores(self, summary: Summary) -> str:
         return f"{'wins' if summary.setup.has_wins else 'scores'} {self._result_of(summary)}"
 
     @cached_property
@@ -178,19 +126,19 @@ class Explanation(Study):
 
     @cached_property
     def _habits(self) -> list[dict[str, Any]]:
-        weak, strong = self._outcomes_of(Counting)
+        weak, strong = self._outcomes_of(CountingMoves)
         rows = []
         for place, kind in enumerate(weak.purpose.kinds):
             row: dict[str, Any] = {"kind": kind}
-            for measure in ("pick_rate", "per_game"):
+            for column, measure in (("pick_rate", "pick_rate"), ("per_game", "taken")):
                 for who, outcome in (("strategy", strong), ("versus", weak)):
-                    row[f"{who}_{measure}"] = getattr(outcome.summary, measure).estimate((place,))
+                    row[f"{who}_{column}"] = outcome.summary[measure].estimate((place,))
             rows.append(row)
         return rows
 
     @cached_property
     def _striking_habits(self) -> list[dict[str, Any]]:
-        """Those whose pick rates clearly differ, the largest difference first."""
+        """The kinds of move whose pick rates clearly differ, the largest difference first."""
 
         def gap(row: dict[str, Any]) -> float:
             one, other = row["strategy_pick_rate"], row["versus_pick_rate"]
@@ -234,22 +182,26 @@ class Explanation(Study):
         rivals = joined(self._notes.opponents)
         among = "" if weak.setup.is_cooperative else f" among {rivals}"
         findings = [
-            f"In one seat{among}, {first} {self._does(strong)} and {second} {self._does(weak)}."
+            f"In one seat{among}, {first} {self._wins_or_scores(strong)} and "
+            f"{second} {self._wins_or_scores(weak)}."
         ]
-        for row in self._striking_habits[:1]:
+        if self._striking_habits:
+            row = self._striking_habits[0]
             findings.append(
                 f"They differ most in {row['kind']}. When it is on offer, {first} chooses it "
                 f"{row['strategy_pick_rate']} of the time, and {second} {row['versus_pick_rate']}."
             )
-        for row in sorted(self._sources, key=lambda row: -row["difference"].value)[:1]:
-            if row["difference"].low > 0:
-                source = row["source"].replace("_", " ")
-                findings.append(f"{first} gains most from {source}: {row['difference']} points.")
+        best = max(self._sources, key=lambda row: row["difference"].value, default=None)
+        if best and best["difference"].low > 0:
+            source = best["source"].replace("_", " ")
+            findings.append(f"{first} gains most from {source}: {best['difference']} points.")
         for number, row in enumerate(self._tips, 1):
             findings.append(f"Tip {number}: {row['tip']} By itself it is worth {row['worth']}.")
         if self._tips:
             tips = counted(len(self._tips), "tip")
-            findings.append(f"With {tips}, {second} {self._does(self._advised)} on fresh deals.")
+            findings.append(
+                f"With {tips}, {second} {self._wins_or_scores(self._advised)} on fresh deals."
+            )
             if among:
                 findings.append(
                     f"The tips were found and measured against {rivals}. Against other players "
@@ -356,7 +308,8 @@ def explain(
     notes = ExplainNotes(list(dict.fromkeys(each.label for each in opponents)))
 
     def play(runner: Runner) -> None:
-        costs, seed = Costs(request, [rules]), request.seed
+        costs = Costs(request, [rules])
+        seed = request.seed
         usual_effort = max(each.effort for each in (weak, *opponents))
         effort = max(usual_effort, strong.effort)
         watched = costs.games_to_play(_SECONDS_FOR_A_PLAYER, effort, _MOST_GAMES_FOR_A_PLAYER)
@@ -371,7 +324,11 @@ def explain(
             together = [notes.tips[: count + 1] for count in range(1, len(notes.tips))]
             players = [following(rules, weak, each) for each in ([], *alone, *together)]
             runner.run(
-                [paired_job(Pairing("tips"), rules, players, opponents, seed, request.games)]
+                [
+                    paired_job(
+                        ComparingPlayers("tips"), rules, players, opponents, seed, request.games
+                    )
+                ]
             )
 
     checked = {"strategy": strong.label, "versus": weak.label, "tips": most, "budget": games}

@@ -33,10 +33,10 @@ _NOT_FOR_TIPS = ("seat", "over", "cut_short")
 class Condition:
     gauge: str
     text: str
-    """As a rule has it."""
+    """The condition in the syntax of `like`."""
     words: str
     fits: Array = field(compare=False)
-    """For each logged move of its kind."""
+    """Whether it holds, for each logged move of its kind."""
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ def _field_names(rules: Rules) -> Iterator[str]:
 
 
 def vocabularies(rules: Rules) -> list[Vocabulary]:
-    """One for each kind of move, in the order of `kind_gauge`."""
+    """Return a vocabulary for each kind of move, in the order of `kind_gauge`."""
     reader = KindReader(rules.game, {}, rules.values)
     found = []
     for kind in kind_gauge(rules.game).labels:
@@ -77,7 +77,7 @@ def vocabularies(rules: Rules) -> list[Vocabulary]:
 
 
 def _suits_a_tip(gauge: Gauge) -> bool:
-    """A tip should hold for every seat, and rules compare only whole numbers."""
+    """Reject seat numbers, as a tip is for every seat, and fractions, which no rule can compare."""
     is_fraction = isinstance(gauge, OfView) and gauge.dtype.kind == "f"
     return gauge.labels != SEAT.labels and not is_fraction
 
@@ -110,7 +110,7 @@ def _of_labels(gauge: Gauge, values: Array) -> Iterator[Condition]:
 
 
 def _of_number(gauge: Gauge, values: Array, labels: Sequence[str] = ()) -> Iterator[Condition]:
-    """`labels` names the values, if they are places on an axis."""
+    """Yield thresholds on a number. `labels` names the values, if they lie on an axis."""
     seen = np.unique(values)
     limits = seen
     if len(seen) > _MOST_SINGLE_VALUES:
@@ -130,7 +130,7 @@ def _of_number(gauge: Gauge, values: Array, labels: Sequence[str] = ()) -> Itera
 
 
 def conditions_on(gauge: Gauge, values: Array) -> list[Condition]:
-    """Those that tell some of the logged values from others."""
+    """Return the conditions that hold for some of the logged values, but not for all."""
     is_flag = gauge.is_flag if isinstance(gauge, OfFunction) else gauge.labels == ("no", "yes")
     numbers = sum(label.removeprefix("-").isdecimal() for label in gauge.labels)
     if is_flag and not isinstance(gauge, OfMove):

@@ -11,7 +11,7 @@ from typing import Literal, TypeAlias
 
 from meeplesim._src.analysis.panel.inquiry import Inquiry
 from meeplesim._src.analysis.stats.estimates import NEGLIGIBLE_RATE, Estimate, exactly, undefined
-from meeplesim._src.analysis.studies.moves.jobs import LEVELS, Dealing, Weighing
+from meeplesim._src.analysis.studies.moves.jobs import LEVELS, BarringMoves, ComparingHands
 from meeplesim._src.sim.play.jobs import Outcome
 
 Verdict: TypeAlias = Literal[
@@ -37,10 +37,10 @@ FEWEST_HANDS = 30
 
 
 @dataclass(frozen=True)
-class Weighed:
+class KindResult:
     """One kind of move, for one line-up."""
 
-    outcome: Outcome[Weighing]
+    outcome: Outcome[BarringMoves]
     place: int
 
     @property
@@ -75,15 +75,12 @@ class Weighed:
             return exactly(0, found.unit)
         if self.lacks_second_choice("barred"):
             return undefined(found.unit)
-        return Estimate(0.0 - found.value, -found.high, -found.low, found.unit, found.error)
+        return found.negated()
 
     def always(self, comparisons: int = 1) -> Estimate:
         found = self.estimate("always_win", comparisons)
-        return (
-            found
-            if self.choices and not self.lacks_second_choice("always")
-            else undefined(found.unit)
-        )
+        is_known = self.choices and not self.lacks_second_choice("always")
+        return found if is_known else undefined(found.unit)
 
     def lacks_second_choice(self, rule: str) -> bool:
         """Whether the strategy ignores the restriction, so that chance had to move for it.
@@ -117,10 +114,10 @@ class Weighed:
 
 
 @dataclass(frozen=True)
-class Held:
+class HandResult:
     """A card, or so many of a sort, in the hand that a seat is dealt."""
 
-    outcome: Outcome[Dealing]
+    outcome: Outcome[ComparingHands]
     place: int
     level: int
 
@@ -144,7 +141,8 @@ class Held:
     @property
     def label(self) -> str:
         if not self.is_card and self.name.startswith("cards with "):
-            return f"{self.amount} card{self.name[4 + (self.amount == '1') :]}"
+            noun = "card" if self.amount == "1" else "cards"
+            return f"{self.amount} {noun}{self.name.removeprefix('cards')}"
         return self.name if self.is_card else f"{self.name}: {self.amount}"
 
     def estimate(self, name: str, comparisons: int = 1) -> Estimate:
@@ -152,44 +150,44 @@ class Held:
 
     @property
     def is_measurable(self) -> bool:
-        """Enough hands have it, and enough lack it, at the same seats."""
+        """Whether enough hands have it, and enough lack it, at the same seats."""
         spread = self.outcome.summary[f"win {self.place}"].sums[self.level, 1]
         return bool(spread >= FEWEST_HANDS)
 
 
-def _held(outcome: Outcome[Dealing]) -> Iterator[Held]:
+def _held(outcome: Outcome[ComparingHands]) -> Iterator[HandResult]:
     for place in range(len(outcome.purpose.holdings)):
         for level in range(1 if place < outcome.purpose.cards else len(LEVELS)):
-            yield Held(outcome, place, level)
+            yield HandResult(outcome, place, level)
 
 
 @dataclass(frozen=True)
 class Evidence:
-    weighings: list[Outcome[Weighing]]
-    dealings: list[Outcome[Dealing]]
+    barred: list[Outcome[BarringMoves]]
+    dealt: list[Outcome[ComparingHands]]
     second_level: str
     inquiries: list[Inquiry]
 
-    def _all(self, level: str) -> list[Weighed]:
-        outcomes = [each for each in self.weighings if each.purpose.level == level]
-        return [Weighed(o, place) for o in outcomes for place in range(len(o.purpose.kinds))]
+    def _all(self, level: str) -> list[KindResult]:
+        outcomes = [each for each in self.barred if each.purpose.level == level]
+        return [KindResult(o, place) for o in outcomes for place in range(len(o.purpose.kinds))]
 
     @cached_property
-    def kinds(self) -> list[Weighed]:
-        """Without those parts of a split that never came up."""
+    def kinds(self) -> list[KindResult]:
+        """The kinds at the first level of skill, except parts of a split that never came up."""
         return [each for each in self._all("first") if not each.split or each.count("offered")]
 
     @cached_property
-    def _repeats(self) -> dict[tuple[int, str], Weighed]:
+    def _repeats(self) -> dict[tuple[int, str], KindResult]:
         return {(each.players, each.name): each for each in self._all("second")}
 
-    def repeat(self, kind: Weighed) -> Weighed | None:
+    def repeat(self, kind: KindResult) -> KindResult | None:
         """The same kind at the second level."""
         return self._repeats.get((kind.players, kind.name))
 
     @cached_property
     def comparisons(self) -> int:
-        """Each kind that is a choice is tested twice: barred, and always taken."""
+        """The number of tests. Each kind that is a choice is tested barred, and always taken."""
         return 2 * sum(each.choices > 0 for each in self.kinds)
 
     @cached_property
@@ -197,11 +195,11 @@ class Evidence:
         kinds = (*self.kinds, *self._repeats.values())
         return {id(each): each.verdict(self.comparisons) for each in kinds}
 
-    def habit(self, kind: Weighed) -> Verdict:
+    def habit(self, kind: KindResult) -> Verdict:
         return self._verdicts[id(kind)]
 
-    def verdict(self, kind: Weighed) -> str:
-        """The panel's, if it found the kind dominant or dead, or else the strategy's habit."""
+    def verdict(self, kind: KindResult) -> str:
+        """Return the panel's verdict if that is dominant or dead, and else the strategy's habit."""
         findings = (
             f for each in self.inquiries if each.players == kind.players for f in each.moves
         )
@@ -209,8 +207,8 @@ class Evidence:
         return tried if tried in ("dominant", "dead") else self.habit(kind)
 
     @cached_property
-    def holdings(self) -> list[Held]:
-        return [each for outcome in self.dealings for each in _held(outcome) if each.is_measurable]
+    def holdings(self) -> list[HandResult]:
+        return [each for outcome in self.dealt for each in _held(outcome) if each.is_measurable]
 
     @property
     def counts(self) -> list[int]:

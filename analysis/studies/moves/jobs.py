@@ -1,5 +1,6 @@
 """The jobs of `moves`, and how their games are summarised."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import ClassVar, Literal
@@ -52,19 +53,47 @@ def _summed(measures: Iterator[tuple[str, PerDeal]], chunk: Sequence[Rows]) -> S
     return Sums({name: Moments.of(each) for name, each in measures}, games_cut_short(chunk))
 
 
+def _total(rows: Rows, tally: str, weight: Array) -> Array:
+    """Return a tally's weighted sum over seats and replicates, as `[kind, deal]`."""
+    by_deal: Array = np.einsum("ksrd,srd->kd", rows.tally(tally), weight, dtype=float)
+    return by_deal
+
+
+def _counts_of_choices(rows: Rows) -> Iterator[tuple[str, PerDeal]]:
+    """Yield how often strategy 0 is offered each kind of move, and how often it takes it."""
+    is_studied = rows["strategy"] == 0
+    names = ("offered", "taken", "no_choice")
+    offered, taken, forced = counts = [_total(rows, f"kind_{name}", is_studied) for name in names]
+    for name, count in zip(names, counts, strict=True):
+        yield name, PerDeal(count, is_studied.sum((0, 1)), "count")
+    yield "pick_rate", PerDeal(taken - forced, offered - forced, "rate")
+
+
 @dataclass(frozen=True)
-class Weighing(Purpose[Sums]):
-    """Each list has an entry for each kind."""
+class CountingMoves(Purpose[Sums]):
+    """Counts how often the batch's first strategy makes each kind of move."""
+
+    mark: ClassVar[Tag] = {"summary": "usage"}
+    is_incidental: ClassVar[bool] = True
+    kinds: list[str]
+
+    def summarise(self, chunk: Sequence[Rows]) -> Sums:
+        return _summed(_counts_of_choices(chunk[0]), chunk)
+
+
+@dataclass(frozen=True)
+class BarringMoves(Purpose[Sums]):
+    """Replays each deal with a seat barred from each kind. Each list has an entry for each kind."""
 
     mark: ClassVar[Tag] = {"summary": "kinds"}
     level: Literal["first", "second"]
     kinds: list[str]
     splits: list[str]
-    """The split that it comes from, if any."""
+    """The split that each kind is a part of, or ""."""
     values: list[str]
-    """What tells it from the others of its split."""
+    """The value that tells each kind from the other parts of its split."""
     card_splits: list[str]
-    """Those that have an entry for each card."""
+    """The splits that have a part for each card."""
     code: dict[str, str]
     """The hashes of users' functions, so that `resume` sees a change."""
 
@@ -75,18 +104,16 @@ class Weighing(Purpose[Sums]):
         is_studied = rows["strategy"] == 0
 
         def total(tally: str, weight: Array = is_studied) -> Array:
-            by_deal: Array = np.einsum("ksrd,srd->kd", rows.tally(tally), weight, dtype=float)
-            return by_deal
+            return _total(rows, tally, weight)
 
-        offered, taken, forced = (total(f"kind_{n}") for n in ("offered", "taken", "no_choice"))
+        yield from _counts_of_choices(rows)
+        taken = total("kind_taken")
         seats = is_studied.sum((0, 1))
-        for name, count in (("offered", offered), ("taken", taken), ("no_choice", forced)):
-            yield name, PerDeal(count, seats, "count")
-        yield "pick_rate", PerDeal(taken - forced, offered - forced, "rate")
         yield "win_when_taken", PerDeal(total("kind_taken", rows.win * is_studied), taken, "rate")
         tried = seats * is_tried_always(rows.first_deal, rows.deals, len(rows.setup.seatings))
         for rule, games in (("barred", seats), ("always", tried)):
-            wins, points = total(f"{rule}_win") / PARTS_OF_A_WIN, total(f"{rule}_lead")
+            wins = total(f"{rule}_win") / PARTS_OF_A_WIN
+            points = total(f"{rule}_lead")
             yield f"{rule}_win", PerDeal(wins, games, "rate_difference")
             yield f"{rule}_points", PerDeal(points / lead_scale(rows), games, "points")
             for count in ("replaced", "by_stand_in", "stood", "lifted", "cut_short"):
@@ -94,8 +121,8 @@ class Weighing(Purpose[Sums]):
 
 
 @dataclass(frozen=True)
-class Dealing(Purpose[Sums]):
-    """Sets the hands that have something against those that lack it, seat by seat.
+class ComparingHands(Purpose[Sums]):
+    """Compares the hands that hold something with those that lack it, seat by seat.
 
     Seats may be dealt unlike hands, so each is measured from its own seat's mean in the chunk.
     """
@@ -104,7 +131,7 @@ class Dealing(Purpose[Sums]):
     is_incidental: ClassVar[bool] = True
     holdings: list[str]
     cards: int
-    """So many of them, at the start, are cards."""
+    """How many of the holdings are single cards. Those come first."""
 
     def summarise(self, chunk: Sequence[Rows]) -> Sums:
         return _summed(self._measures(chunk[0]), chunk)
@@ -118,7 +145,8 @@ class Dealing(Purpose[Sums]):
             from_mean: Array = values - values.sum(-1, keepdims=True) / hands * is_studied
             return from_mean
 
-        win, points = centred(rows.win[:, 0]), centred(lead(rows)[:, 0] / lead_scale(rows))
+        win = centred(rows.win[:, 0])
+        points = centred(lead(rows)[:, 0] / lead_scale(rows))
         for place, held in enumerate(rows.tally("held_at_the_deal")[:, :, 0]):
             is_card = place < self.cards
             levels = np.where(held > 0, 0, -1) if is_card else held.clip(LEVELS[0], LEVELS[-1]) + 1
@@ -133,7 +161,7 @@ class Dealing(Purpose[Sums]):
 
 
 def agenda_of(parts: Sequence[Part]) -> Agenda:
-    """Without the kinds that depend on the situation, which no challenger can be held to."""
+    """List the kinds for the challengers, except those that depend on the position."""
     sets = [
         MoveSet(part.kind.name, part.kind.moves, part.split.name if part.split.by else "")
         for part in parts
@@ -142,14 +170,14 @@ def agenda_of(parts: Sequence[Part]) -> Agenda:
     return Agenda(sets, most_trials=len(sets))
 
 
-def weighing(
+def barring_job(
     batch: Batch, parts: Sequence[Part], games: int, level: Literal["first", "second"]
-) -> Job[Weighing]:
+) -> Job[BarringMoves]:
     kinds = tuple(part.kind for part in parts)
     helpers = {g.name: g.entrant for g in gauges_of(kinds) if isinstance(g, OfFunction)}
     described = {name: describe_strategy(each, batch.rules) for name, each in helpers.items()}
     by_card = (p.split for p in parts if isinstance(p.split.by, OfMove) and p.split.by.is_card)
-    purpose = Weighing(
+    purpose = BarringMoves(
         level=level,
         kinds=[kind.name for kind in kinds],
         splits=[part.split.name if part.split.by else "" for part in parts],
@@ -161,13 +189,22 @@ def weighing(
     return Job(purpose, (probed,), _whole_cycles(probed, games), engine=ProbingEngine)
 
 
-def dealing(batch: Batch, games: int) -> Job[Dealing] | None:
+def hands_job(batch: Batch, games: int) -> Job[ComparingHands] | None:
     if not (holdings := holdings_of(batch.rules)):
         return None
-    purpose = Dealing([each.name for each in holdings], sum(each.is_card for each in holdings))
+    purpose = ComparingHands(
+        [each.name for each in holdings], sum(each.is_card for each in holdings)
+    )
     probed = ProbedBatch.on(batch, notes_deal=True)
     return Job(purpose, (probed,), _whole_cycles(probed, games), engine=ProbingEngine)
 
 
+def counting_job(batch: Batch, parts: Sequence[Part], games: int) -> Job[CountingMoves]:
+    probed = ProbedBatch.on(batch, kinds=tuple(part.kind for part in parts))
+    purpose = CountingMoves([part.kind.name for part in parts])
+    return Job(purpose, (probed,), _whole_cycles(probed, games), engine=ProbingEngine)
+
+
 def _whole_cycles(batch: Batch, games: int) -> int:
-    return games + -games % len(batch.seatings)
+    """Round the games up, so that each seating is played equally often."""
+    return math.ceil(games / len(batch.seatings)) * len(batch.seatings)

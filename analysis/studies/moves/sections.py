@@ -8,18 +8,23 @@ from meeplesim._src.analysis.output.document import Section
 from meeplesim._src.analysis.output.tables import ResultTable
 from meeplesim._src.analysis.panel import telling
 from meeplesim._src.analysis.stats.estimates import percent
-from meeplesim._src.analysis.studies.moves.evidence import FEWEST_HANDS, Evidence, Held, Weighed
-from meeplesim._src.analysis.studies.moves.sentences import NOTABLE, READING
+from meeplesim._src.analysis.studies.moves.evidence import (
+    FEWEST_HANDS,
+    Evidence,
+    HandResult,
+    KindResult,
+)
+from meeplesim._src.analysis.studies.moves.sentences import NOTABLE, READING_NOTE
 from meeplesim._src.sim.basics.spelling import folded
 
 _MOST_ROWS_IN_TERMINAL = 24
 _MOST_PANELS = 12
 _COMMON = 0.01
 _WORTH = "worth in win rate"
-_HEADINGS = {"win_rate_when_taken": "wins when taken (no cause)", "worth_points": "in points"}
+_HEADINGS = {"win_rate_when_taken": "wins when taken (not causal)", "worth_points": "in points"}
 
 
-def _row(evidence: Evidence, kind: Weighed) -> dict[str, Any]:
+def _row(evidence: Evidence, kind: KindResult) -> dict[str, Any]:
     return {
         "players": kind.players,
         "kind": kind.name,
@@ -40,17 +45,15 @@ def _row(evidence: Evidence, kind: Weighed) -> dict[str, Any]:
 
 
 def _kinds_table(
-    evidence: Evidence, name: str, kinds: Sequence[Weighed], title: str, **more: Any
+    evidence: Evidence, name: str, kinds: Sequence[KindResult], title: str, **more: Any
 ) -> ResultTable:
     rows = [_row(evidence, kind) for kind in kinds]
     shown = ("players", "kind", "pick_rate", "win_rate_when_taken", "worth", "always", "verdict")
-    readable = [{key: row[key] for key in shown} for row in rows]
-    return ResultTable(
-        name, rows, title, shown_as=ResultTable("", readable, headings=_HEADINGS), **more
-    )
+    hidden = [key for row in rows[:1] for key in row if key not in shown]
+    return ResultTable(name, rows, title, hidden=hidden, headings=_HEADINGS, **more)
 
 
-def _counts_table(kinds: Sequence[Weighed]) -> ResultTable:
+def _counts_table(kinds: Sequence[KindResult]) -> ResultTable:
     rows = [
         {"players": kind.players, "kind": kind.name}
         | {name: kind.count(name) for name in ("offered", "taken", "no_choice")}
@@ -65,10 +68,11 @@ def _counts_table(kinds: Sequence[Weighed]) -> ResultTable:
     return ResultTable("counts", rows, "How often", note, in_terminal=False)
 
 
-def _marks(evidence: Evidence, kinds: Sequence[Weighed]) -> list[Mark]:
+def _marks(evidence: Evidence, kinds: Sequence[KindResult]) -> list[Mark]:
     marks = []
     for kind in (kind for kind in kinds if kind.choices and kind.worth().defined):
-        label, again = kind.value or kind.name, evidence.repeat(kind)
+        label = kind.value or kind.name
+        again = evidence.repeat(kind)
         if len(evidence.counts) > 1:
             marks.append(Mark(label, kind.worth(), f"{kind.players} players", 0))
             continue
@@ -79,7 +83,7 @@ def _marks(evidence: Evidence, kinds: Sequence[Weighed]) -> list[Mark]:
 
 
 def _worth_charts(evidence: Evidence) -> tuple[list[Chart], list[Chart]]:
-    """That of the whole kinds, and one for each split."""
+    """Return the chart of the whole kinds, and a chart for each split."""
     charts: dict[str, Chart] = {}
     for split in dict.fromkeys(kind.split for kind in evidence.kinds):
         if marks := _marks(evidence, [kind for kind in evidence.kinds if kind.split == split]):
@@ -134,7 +138,7 @@ def _second_level(evidence: Evidence) -> ResultTable:
     return ResultTable("second_level", rows, hidden=hidden, headings=headings, in_terminal=False)
 
 
-def _held_table(name: str, title: str, holdings: Sequence[Held]) -> ResultTable:
+def _held_table(name: str, title: str, holdings: Sequence[HandResult]) -> ResultTable:
     rows = [
         {"players": each.players}
         | ({"card": each.name} if each.is_card else {"hand": each.name, "amount": each.amount})
@@ -148,7 +152,7 @@ def _held_table(name: str, title: str, holdings: Sequence[Held]) -> ResultTable:
 
 
 def _at_the_deal(evidence: Evidence) -> Section:
-    def mark(each: Held, label: str) -> Mark:
+    def mark(each: HandResult, label: str) -> Mark:
         series = f"{each.players} players" if len(evidence.counts) > 1 else ""
         return Mark(label, each.estimate("win"), series, 0)
 
@@ -161,24 +165,25 @@ def _at_the_deal(evidence: Evidence) -> Section:
         for name in dict.fromkeys(each.name for each in common)
     ]
     marks = [mark(each, each.name) for each in cards]
-    charts = (
-        [Intervals("cards", "What a card at the deal is worth", marks, _WORTH)] if marks else [],
-        [Panels("hands", "What a hand at the deal is worth", panels[:_MOST_PANELS])]
-        if panels
-        else [],
-    )
     intro = (
         "The win rate of the hands that have it, less that of the same seat's hands that lack it; "
-        "points are the lead over the average rival. The deal is random, so this is a cause. Only "
+        "points are the lead over the average rival. The deal is random, so this is causal. Only "
         f"the game's first deal counts. What about {FEWEST_HANDS} hands or fewer had, or lacked, "
         f"is left out. The figure shows hands that come up {percent(_COMMON)} of the time or more."
     )
-    tables = _held_table("cards", "Cards", cards), _held_table("hands", "Kinds of hand", hands)
-    return Section("At the deal", [*charts[0], tables[0], *charts[1], tables[1]], intro)
+    parts: list[ResultTable | Chart] = []
+    if marks:
+        parts.append(Intervals("cards", "What a card at the deal is worth", marks, _WORTH))
+    parts.append(_held_table("cards", "Cards", cards))
+    if panels:
+        parts.append(Panels("hands", "What a hand at the deal is worth", panels[:_MOST_PANELS]))
+    parts.append(_held_table("hands", "Kinds of hand", hands))
+    return Section("At the deal", parts, intro)
 
 
 def sections(evidence: Evidence) -> list[Section]:
-    kinds, picks = evidence.kinds, _picks(evidence)
+    kinds = evidence.kinds
+    picks = _picks(evidence)
     whole, by_split = _worth_charts(evidence)
     is_short = len(kinds) <= _MOST_ROWS_IN_TERMINAL and not picks.rows
     main = [kind for kind in kinds if not kind.split or evidence.habit(kind) in NOTABLE]
@@ -188,7 +193,7 @@ def sections(evidence: Evidence) -> list[Section]:
     everything = _kinds_table(evidence, "moves", kinds, "Every kind", in_terminal=is_short)
     return [
         telling.moves_section(evidence.inquiries),
-        Section("What each kind of move is worth", [*whole, highlights, picks], READING),
+        Section("What each kind of move is worth", [*whole, highlights, picks], READING_NOTE),
         Section("By argument and situation", by_split),
         _at_the_deal(evidence),
         Section("In full", [everything, _counts_table(kinds)]),

@@ -2,33 +2,34 @@
 
 from collections.abc import Iterator, Sequence
 
-from meeplesim._src.analysis.findings.sentences import NEGLIGIBLE, joined
+from meeplesim._src.analysis.findings.sentences import NEGLIGIBLE, abridged
 from meeplesim._src.analysis.panel.inquiry import Inquiry
 from meeplesim._src.analysis.panel.telling import on_finding
 from meeplesim._src.analysis.stats.estimates import Estimate, percent
-from meeplesim._src.analysis.studies.moves.evidence import SELDOM, Evidence, Held, Verdict, Weighed
+from meeplesim._src.analysis.studies.moves.evidence import (
+    SELDOM,
+    Evidence,
+    HandResult,
+    KindResult,
+    Verdict,
+)
 
 _MOST_NAMED = 5
 _MOST_SPLITS = 4
 NOTABLE: tuple[Verdict, ...] = ("relied on", "never used", "harmful", "underused")
 
 
-def _some(items: Sequence[str], most: int = _MOST_NAMED) -> str:
-    more = len(items) - most
-    return joined([*items[:most], f"{more} more"] if more > 1 else items)
-
-
-def _with_worth(kinds: Sequence[Weighed]) -> str:
+def _with_worth(kinds: Sequence[KindResult]) -> str:
     ordered = sorted(kinds, key=lambda kind: -abs(kind.worth().value))
-    return _some([f"{kind.name} {kind.worth()}" for kind in ordered])
+    return abridged([f"{kind.name} {kind.worth()}" for kind in ordered])
 
 
-def _on_verdicts(evidence: Evidence, kinds: Sequence[Weighed], player: str) -> Iterator[str]:
-    def having(verdict: Verdict) -> list[Weighed]:
+def _on_verdicts(evidence: Evidence, kinds: Sequence[KindResult], player: str) -> Iterator[str]:
+    def having(verdict: Verdict) -> list[KindResult]:
         return [kind for kind in kinds if evidence.habit(kind) == verdict]
 
-    def with_gain(kinds: Sequence[Weighed]) -> str:
-        return _some([f"{kind.name} {kind.always()}" for kind in kinds])
+    def with_gain(kinds: Sequence[KindResult]) -> str:
+        return abridged([f"{kind.name} {kind.always()}" for kind in kinds])
 
     if found := having("relied on"):
         yield (
@@ -50,26 +51,27 @@ def _on_verdicts(evidence: Evidence, kinds: Sequence[Weighed], player: str) -> I
     if found := having("underused"):
         yield f"Underused, since {player} would gain by always taking it: {with_gain(found)}."
     if found := having("never offered"):
-        yield f"Never offered: {_some([kind.name for kind in found])}."
+        yield f"Never offered: {abridged([kind.name for kind in found])}."
 
 
 def _extremes(names: Sequence[str], shown: Sequence[Estimate], tested: Sequence[Estimate]) -> str:
-    """Which is highest and lowest, as far as their intervals part. Empty if none do."""
+    """Say which value is highest and which is lowest. Return "" if all the intervals overlap."""
     order = sorted(range(len(names)), key=lambda place: -shown[place].value)
     if not any(a.low > b.high for a in tested for b in tested):
         return ""
-    best, worst = order[0], order[-1]
+    best = order[0]
+    worst = order[-1]
     texts = [f"{name} ({each.text(signed=True)})" for name, each in zip(names, shown, strict=True)]
     rivals = [place for place in order if not any(a.low > tested[place].high for a in tested)]
     if rivals == [best]:
         return f"{texts[best]} is worth most, and they go down to {texts[worst]}"
     return (
         f"they run from {texts[best]} to {texts[worst]}; the top is "
-        f"{_some([names[place] for place in rivals], 3)}, which cannot be told apart"
+        f"{abridged([names[place] for place in rivals], 3)}, which cannot be told apart"
     )
 
 
-def _on_splits(evidence: Evidence, kinds: Sequence[Weighed]) -> Iterator[str]:
+def _on_splits(evidence: Evidence, kinds: Sequence[KindResult]) -> Iterator[str]:
     level, uneven = [], []
     for split in dict.fromkeys(kind.split for kind in kinds if kind.split):
         parts = [kind for kind in kinds if kind.split == split and kind.choices]
@@ -81,10 +83,10 @@ def _on_splits(evidence: Evidence, kinds: Sequence[Weighed]) -> Iterator[str]:
             level.append(split)
     yield from uneven[:_MOST_SPLITS]
     if level:
-        yield f"No difference in worth is detected within {_some(level)}."
+        yield f"No difference in worth is detected within {abridged(level)}."
 
 
-def _on_false_leads(evidence: Evidence, kinds: Sequence[Weighed]) -> Iterator[str]:
+def _on_false_leads(evidence: Evidence, kinds: Sequence[KindResult]) -> Iterator[str]:
     for kind in kinds:
         rate = kind.estimate("win_when_taken", evidence.comparisons)
         is_alike = len(kind.outcome.setups[0].strategies) == 1
@@ -100,7 +102,7 @@ def _on_false_leads(evidence: Evidence, kinds: Sequence[Weighed]) -> Iterator[st
             return
 
 
-def _on_second_level(evidence: Evidence, kinds: Sequence[Weighed]) -> Iterator[str]:
+def _on_second_level(evidence: Evidence, kinds: Sequence[KindResult]) -> Iterator[str]:
     pairs = [(kind, again) for kind in kinds if (again := evidence.repeat(kind))]
     if not pairs:
         return
@@ -119,15 +121,15 @@ def _on_second_level(evidence: Evidence, kinds: Sequence[Weighed]) -> Iterator[s
         and a.worth().value * b.worth().value < 0
     ]
     clauses = [
-        f"the verdict is the same for {_some(same)}" if same else "",
-        _some(other),
-        f"the worth changes sign for {_some(flipped, 3)}" if flipped else "",
+        f"the verdict is the same for {abridged(same)}" if same else "",
+        abridged(other),
+        f"the worth changes sign for {abridged(flipped, 3)}" if flipped else "",
     ]
     said = "; ".join(filter(None, clauses)) or "no worth is shown to change its sign"
     yield f"With {evidence.second_level} in every seat, {said}."
 
 
-def _on_hands(holdings: Sequence[Held], comparisons: int) -> Iterator[str]:
+def _on_hands(holdings: Sequence[HandResult], comparisons: int) -> Iterator[str]:
     for is_card, what in ((True, "card"), (False, "kind of hand")):
         found = [each for each in holdings if each.is_card == is_card]
         tested = [each.estimate("win", comparisons) for each in found]
@@ -138,7 +140,7 @@ def _on_hands(holdings: Sequence[Held], comparisons: int) -> Iterator[str]:
             "helps": [text for text, test in texts if test.low > 0],
             "hurts": [text for text, test in texts if test.high < 0],
         }
-        clauses = [f"it {verb} to hold {_some(each, 3)}" for verb, each in sides.items() if each]
+        clauses = [f"it {verb} to hold {abridged(each, 3)}" for verb, each in sides.items() if each]
         if clauses:
             yield f"By {what} at the deal, {'; '.join(clauses)}."
         elif found:
@@ -182,8 +184,8 @@ def findings(evidence: Evidence) -> list[str]:
 
 
 def warnings(evidence: Evidence) -> Iterator[str]:
-    def named(kinds: Sequence[Weighed]) -> str:
-        return _some(list(dict.fromkeys(kind.name for kind in kinds)), 3)
+    def named(kinds: Sequence[KindResult]) -> str:
+        return abridged(list(dict.fromkeys(kind.name for kind in kinds)), 3)
 
     if ignored := [kind for kind in evidence.kinds if kind.lacks_second_choice("barred")]:
         yield (
@@ -197,10 +199,10 @@ def warnings(evidence: Evidence) -> Iterator[str]:
         yield f"With a seat barred from {named(endless)}, the bar was lifted to let games end."
 
 
-READING = (
+READING_NOTE = (
     "Worth is a seat's win rate with the kind allowed, less its win rate when it alone is barred "
     "from it, on the same deals; it grows with how often the kind comes up. Always is what the "
-    "seat gains by taking it whenever it can. The win rate when taken is no cause: leaders are "
-    "offered other moves than laggards. Intervals are for each row alone; verdicts hold for all "
-    f"rows at once, and call less than {NEGLIGIBLE} negligible."
+    "seat gains by taking it whenever it can. The win rate when taken is not causal, since "
+    "players who are ahead are offered different moves. Intervals are for each row alone; verdicts "
+    f"hold for all rows at once, and call less than {NEGLIGIBLE} negligible."
 )

@@ -20,11 +20,11 @@ from meeplesim._src.analysis.request.functions import names_and_functions
 from meeplesim._src.analysis.studies.moves import sentences
 from meeplesim._src.analysis.studies.moves.evidence import Evidence
 from meeplesim._src.analysis.studies.moves.jobs import (
-    Dealing,
-    Weighing,
+    BarringMoves,
+    ComparingHands,
     agenda_of,
-    dealing,
-    weighing,
+    barring_job,
+    hands_job,
 )
 from meeplesim._src.analysis.studies.moves.sections import sections
 from meeplesim._src.sim.basics.errors import InputError
@@ -41,7 +41,7 @@ KindSpec: TypeAlias = str | MoveFunction
 _USUAL_REPLAYS = 1_500_000
 _FEWEST_GAMES, _MOST_GAMES = 200, 100_000
 HANDS_FOR_EACH_GAME = 10
-"""A deal's effect cannot be paired, so it needs more games; they are not played again."""
+"""A hand's effect cannot be measured in pairs, so it gets this many times as many games."""
 
 
 def _usual_games(batch: Batch, kinds: int) -> int:
@@ -68,16 +68,17 @@ class Moves(Study):
     trials = Tabled("With `challenge`: each kind's challengers, and the panel's verdict.")
     panel = Tabled("With `challenge`: the members of the panel, and which of them vote.")
     attacks = Tabled("With `challenge`: what a player gains who sets out to exploit the panel.")
-    strategy = Value[str]("The one that was barred.")
+    strategy = Value[str]("The strategy that was barred.")
 
-    _purposes = (Weighing, Dealing)
+    _purposes = (BarringMoves, ComparingHands)
     _notes: MovesNotes
 
     @cached_property
     def _evidence(self) -> Evidence:
-        weighings, dealings = self._outcomes_of(Weighing), self._outcomes_of(Dealing)
-        own, inquiries = self._arguments, self._notes.inquiries
-        return Evidence(weighings, dealings, own.second_level, inquiries)
+        barred, dealt = self._outcomes_of(BarringMoves), self._outcomes_of(ComparingHands)
+        own = self._arguments
+        inquiries = self._notes.inquiries
+        return Evidence(barred, dealt, own.second_level, inquiries)
 
     def _json_values(self) -> dict[str, Any]:
         return super()._json_values() | {"strategy": self._base_setups()[0].labels[0]}
@@ -99,7 +100,7 @@ class Moves(Study):
         return ([no_wins] if not has_wins else []) + list(sentences.warnings(self._evidence))
 
     def _closing_lines(self) -> list[str]:
-        return [sentences.READING]
+        return [sentences.READING_NOTE]
 
     def _sections(self) -> list[Section]:
         return sections(self._evidence)
@@ -161,13 +162,13 @@ def moves(
             for batch, each in parts():
                 panel = Panel(request, runner, batch.rules, allowance, agenda_of(each))
                 notes.inquiries.append(panel.inquiry)
-        jobs: list[Job[Any] | None] = [weighing(b, each, games, "first") for b, each in parts()]
+        jobs: list[Job[Any] | None] = [barring_job(b, each, games, "first") for b, each in parts()]
         if not texts:
-            jobs += [dealing(batch, games * HANDS_FOR_EACH_GAME) for batch in batches]
+            jobs += [hands_job(batch, games * HANDS_FOR_EACH_GAME) for batch in batches]
         if second:
             for batch, each in parts():
                 again = request.batch(batch.rules, [second])
-                jobs.append(weighing(again, each, math.ceil(games / 2), "second"))
+                jobs.append(barring_job(again, each, math.ceil(games / 2), "second"))
         runner.run(list(filter(None, jobs)))
 
     level = second.label if second else "none"

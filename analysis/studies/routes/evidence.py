@@ -13,7 +13,7 @@ from meeplesim._src.analysis.stats.summary import Summary
 from meeplesim._src.analysis.studies.routes.jobs import Leaning
 from meeplesim._src.sim.play.jobs import Outcome
 
-READING = (
+READING_NOTE = (
     "Each win rate is that of one player who leans towards the source, among the panel's players. "
     "A large source is distorted most by leaning, so a low win rate does not make it weak. The "
     "intervals include the spread between trainings, and those of a column hold all at once."
@@ -98,7 +98,7 @@ def on_one_count(routes: Sequence[Route], inquiry: Inquiry | None) -> Iterator[s
 
 
 def on_counts(routes: Sequence[Route]) -> Iterator[str]:
-    """Only settled verdicts that differ are told as a change."""
+    """Say which routes are viable at one player count and dead at another."""
     changes = []
     for name, alike in grouped(routes, lambda route: route.name).items():
         settled = [route for route in alike if route.verdict in (*_GOOD, *_BAD)]

@@ -1,5 +1,6 @@
 """Trains a player to lean towards each source of points, and seats it among the panel."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import product
@@ -29,12 +30,12 @@ MOST_UNASKED = 6
 @dataclass(frozen=True)
 class RoutesNotes:
     inquiries: list[Inquiry] = field(default_factory=list)
-    """One for each player count."""
+    """The panel's findings at each player count."""
 
 
 @dataclass(frozen=True)
 class Leaning(Repeated):
-    """A voter of the panel alone, and then one seat among it for each source."""
+    """A job with a voter in every seat, and then a batch for each source's leaning player."""
 
     mark: ClassVar[Tag] = {"stage": "leaning"}
     sources: list[str]
@@ -47,7 +48,7 @@ class Leaning(Repeated):
 
 
 def _largest(panel: Panel) -> list[str]:
-    """In the game's order."""
+    """Return the largest sources of points, in the game's order."""
     findings = panel.inquiry.sources
     chosen = sorted(findings, key=lambda each: -abs(each.share))[:MOST_UNASKED]
     return [each.name for each in findings if each in chosen]
@@ -56,7 +57,7 @@ def _largest(panel: Panel) -> list[str]:
 def leaning_jobs(
     request: StudyRequest, panel: Panel, sources: list[str], lean: float, training: Adapting
 ) -> list[Job[Leaning]]:
-    """The voters take turns to host a repeat."""
+    """Train the leaning players, and return their jobs. The voters take turns as opponents."""
     rules = panel.rules
     sources = sources or _largest(panel)
     hosts = [panel.voters[repeat % len(panel.voters)] for repeat in range(training.repeats)]
@@ -78,7 +79,7 @@ def leaning_jobs(
         ]
         for _ in sources
     ]
-    games = -(-request.games // len(rules.sides))  # as `alone` has one game to a deal
+    games = math.ceil(request.games / len(rules.sides))  # as `alone` has one game to a deal
     return repeated(Leaning(sources), [alone, *among], games)
 
 

@@ -1,7 +1,6 @@
 """`routes`: which ways of scoring can win, at each player count?"""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import cached_property
 from typing import Annotated, Any, Unpack
 
@@ -9,10 +8,15 @@ from meeplesim._src.analysis.adapt.adapting import Adapting, Repeats, read_repea
 from meeplesim._src.analysis.conduct.plan import Plan, study
 from meeplesim._src.analysis.conduct.study import Study
 from meeplesim._src.analysis.findings.effects import grouped
-from meeplesim._src.analysis.output.charts import Chart, HeatMap, Intervals, Mark, by_count
+from meeplesim._src.analysis.output.charts import (
+    HeatMap,
+    Mark,
+    by_count,
+    intervals_by_count,
+)
 from meeplesim._src.analysis.output.document import Section
 from meeplesim._src.analysis.output.members import Tabled
-from meeplesim._src.analysis.output.tables import ResultTable
+from meeplesim._src.analysis.output.tables import ResultTable, data_table
 from meeplesim._src.analysis.panel import telling
 from meeplesim._src.analysis.panel.convening import Agenda, Panel
 from meeplesim._src.analysis.panel.costs import budget_for
@@ -20,7 +24,7 @@ from meeplesim._src.analysis.request.arguments import StudyRequest, listed, opti
 from meeplesim._src.analysis.request.declarations import Form, Quantity, StudyArguments
 from meeplesim._src.analysis.stats.repeats import pooled
 from meeplesim._src.analysis.studies.routes import evidence
-from meeplesim._src.analysis.studies.routes.evidence import READING, Route
+from meeplesim._src.analysis.studies.routes.evidence import READING_NOTE, Route
 from meeplesim._src.analysis.studies.routes.jobs import (
     USUAL_LEANING_GAMES,
     Leaning,
@@ -35,12 +39,6 @@ from meeplesim._src.sim.define.options import Number
 from meeplesim._src.sim.run.runner import Runner
 
 _LEAN = Number(2.0, 1.1, 100.0, help="")
-
-
-def win_rates_chart(routes: Sequence[Route]) -> Intervals:
-    """Of one player count."""
-    marks = [Mark(route.name, route.win_rate, "", route.fair_share) for route in routes]
-    return Intervals("", "", marks, "win rate when leaning", "fair share")
 
 
 def _shifts_chart(routes: Sequence[Route]) -> HeatMap:
@@ -111,26 +109,24 @@ class Routes(Study):
             for route in self._routes
             for source in route.leaning.setup.game.sources
         ]
-        shown = ResultTable(
-            "",
-            [row | {"source": route.name} for row, route in zip(rows, self._routes, strict=True)],
+        title = "One leaning player among the panel"
+        table = ResultTable(
+            "routes",
+            rows,
+            title,
+            READING_NOTE,
             hidden=["fair_share"],
             signed=["shift"],
             headings={"points": "its points, when balanced", "shift": "when leaning"},
+            formats={"source": telling.source_name},
         )
-        counts = self._by_count.items()
-        charts: list[Chart] = [
-            by_count(name, title, {players: draw(each) for players, each in counts})
-            for name, title, draw in (
-                ("routes", "One leaning player among the panel", win_rates_chart),
-                ("shifts", "What a leaning player gains and gives up", _shifts_chart),
-            )
-        ]
-        table = ResultTable("routes", rows, "One leaning player among the panel", READING)
-        unshown = ResultTable("shifts", shifts, in_terminal=False, in_report=False)
+        marks = [(r.players, Mark(r.name, r.win_rate, "", r.fair_share)) for r in self._routes]
+        rates = intervals_by_count("routes", title, marks, "win rate when leaning", "fair share")
+        maps = {players: _shifts_chart(each) for players, each in self._by_count.items()}
+        gains = by_count("shifts", "What a leaning player gains and gives up", maps)
         return [
-            Section("Which routes win", [charts[0], replace(table, shown_as=shown)]),
-            Section("What leaning changes", [charts[1], unshown]),
+            Section("Which routes win", [rates, table]),
+            Section("What leaning changes", [gains, data_table("shifts", shifts)]),
             telling.sources_section(self._notes.inquiries),
             telling.panel_section(self._notes.inquiries, has_wins=True),
         ]

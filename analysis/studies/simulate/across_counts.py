@@ -22,7 +22,7 @@ def _with(counts: Sequence[Summary]) -> str:
 
 
 def on_chances(counts: Sequence[Summary]) -> list[str]:
-    """Of a game that is cooperative at each of these counts."""
+    """Say how a cooperative game's chance of winning depends on the number of players."""
     chances = [each.estimate("win_chance", comparisons=len(counts)) for each in counts]
     ranking = Ranking.apart(chances)
     pairs = list(pairwise(range(len(counts))))
@@ -36,7 +36,7 @@ def on_chances(counts: Sequence[Summary]) -> list[str]:
 
 
 def _unfairness(counts: Sequence[Summary]) -> dict[int, Estimate]:
-    """By player count: how far from its fair share the furthest seat or team is.
+    """Return how far the least fair seat or team is from its fair share, by player count.
 
     The intervals hold all at once, whichever seat is truly the furthest.
     """
@@ -121,7 +121,7 @@ def at_a_glance(counts: Sequence[Summary]) -> list[Chart]:
 
 
 def on_routes(counts: Sequence[Summary]) -> list[str]:
-    """A route is said to change only if no source can be the best at two of the counts."""
+    """Say which source of points winners gain most from, and whether that depends on the count."""
     sources = [source.replace("_", " ") for source in counts[0].setup.game.sources]
     counts = [each for each in counts if each.estimate("winners_edge", 0).defined]
     if len(sources) < 2 or not counts:
@@ -142,9 +142,9 @@ def on_routes(counts: Sequence[Summary]) -> list[str]:
 
 
 def _ends(counts: Sequence[Summary], measure: str) -> list[tuple[Summary, Estimate]]:
-    """At the fewest players and at the most, of those that have it."""
+    """Return the measure at the fewest and at the most players at which it is defined."""
     found = [(each, each.estimate(measure)) for each in counts if each.estimate(measure).defined]
-    return found[:1] + found[1:][-1:]
+    return [found[0], found[-1]] if len(found) > 1 else found
 
 
 def on_games(counts: Sequence[Summary]) -> Iterator[str]:
@@ -154,13 +154,10 @@ def on_games(counts: Sequence[Summary]) -> Iterator[str]:
             for each, rate in comebacks
         )
         yield f"Whoever is last at halfway wins {joined(list(rates))}."
-    clauses = [
-        f"with {players_text(each.setup.players)} a game lasts {turns} turns"
-        + (
-            f" and is won by {each.estimate('winning_margin')} points"
-            if not (each.setup.is_cooperative or each.setup.says_who_won)
-            else ""
-        )
-        for each, turns in _ends(counts, "turns")
-    ]
-    yield "W" + "; ".join(clauses)[1:] + "."
+    clauses = []
+    for each, turns in _ends(counts, "turns"):
+        clause = f"{players_text(each.setup.players)} a game lasts {turns} turns"
+        if not (each.setup.is_cooperative or each.setup.says_who_won):
+            clause += f" and is won by {each.estimate('winning_margin')} points"
+        clauses.append(clause)
+    yield f"With {'; with '.join(clauses)}."

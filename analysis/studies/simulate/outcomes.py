@@ -5,9 +5,14 @@ from itertools import combinations, permutations
 from typing import Any
 
 from meeplesim._src.analysis.findings import metrics
-from meeplesim._src.analysis.findings.effects import grouped
 from meeplesim._src.analysis.findings.sentences import counted, seat_names
-from meeplesim._src.analysis.output.charts import Chart, HeatMap, Intervals, Mark, by_count
+from meeplesim._src.analysis.output.charts import (
+    Chart,
+    HeatMap,
+    Intervals,
+    Mark,
+    intervals_by_count,
+)
 from meeplesim._src.analysis.output.document import Section
 from meeplesim._src.analysis.output.tables import ResultTable
 from meeplesim._src.analysis.stats.estimates import Estimate, percent, undefined
@@ -17,17 +22,14 @@ from meeplesim._src.analysis.stats.summary import Summary
 
 
 def win_rate_chart(group: str, rows: Sequence[dict[str, Any]]) -> Chart:
-    """From the rows of the table of seats, strategies, teams or roles."""
+    """Chart the win rates in a table of seats, strategies, teams or roles."""
 
-    def mark(row: dict[str, Any]) -> Mark:
+    marks = []
+    for row in rows:
         label = row.get("name") or f"seat {row['seat']}"
-        return Mark(label, row["win_rate"], reference=row["fair_share"])
-
-    panels = {
-        players: Intervals("", "", [*map(mark, each)], "win rate", "fair share")
-        for players, each in grouped(rows, lambda row: row["players"]).items()
-    }
-    return by_count(f"{group}_win_rates", f"Win rate by {group}", panels)
+        marks.append((row["players"], Mark(label, row["win_rate"], reference=row["fair_share"])))
+    title = f"Win rate by {group}"
+    return intervals_by_count(f"{group}_win_rates", title, marks, "win rate", "fair share")
 
 
 def chances(counts: Sequence[Summary]) -> list[ResultTable | Chart]:
@@ -38,7 +40,8 @@ def chances(counts: Sequence[Summary]) -> list[ResultTable | Chart]:
         if each.setup.is_cooperative and each.setup.has_wins
     ]
     marks = [Mark(counted(row["players"], "player"), row["win_chance"]) for row in rows]
-    title, headings = "The chance of winning", {"win_chance": "chance of winning"}
+    title = "The chance of winning"
+    headings = {"win_chance": "chance of winning"}
     chart = Intervals("win_chance", title, marks, "share of games won", bars=True)
     return [chart, ResultTable("chances", rows, title, headings=headings)] if rows else []
 
@@ -60,9 +63,8 @@ def _holders(summary: Summary, group: str, names: Sequence[str]) -> list[dict[st
 def _table(
     group: str, rows: list[dict[str, Any]], note: str, hidden: Sequence[str] = ()
 ) -> ResultTable:
-    readable = [row | {"fair_share": percent(row["fair_share"])} for row in rows]
-    shown = ResultTable("", readable, hidden=hidden, headings={"name": group})
-    return ResultTable(f"{group}s", rows, f"By {group}", note, shown_as=shown)
+    shown: dict[str, Any] = {"headings": {"name": group}, "formats": {"fair_share": percent}}
+    return ResultTable(f"{group}s", rows, f"By {group}", note, hidden, **shown)
 
 
 def teams(counts: Sequence[Summary]) -> list[ResultTable | Chart]:
@@ -79,25 +81,28 @@ def matchup(summary: Summary, role: int, other: int, comparisons: int = 1) -> Es
 
 
 def on_matchups(summary: Summary) -> list[str]:
-    """Names a lopsided one, without claiming that it is the most so."""
+    """Count the uneven match-ups, and name one without claiming that it is the most uneven."""
     roles = summary.setup.roles
     if summary.setup.is_cooperative or len(roles) < 3:
         return []
-    pairs, count = permutations(range(len(roles)), 2), pair_count(len(roles))
+    pairs = permutations(range(len(roles)), 2)
+    count = pair_count(len(roles))
     shares = {pair: matchup(summary, *pair, count) for pair in pairs}
     uneven = [pair for pair, share in shares.items() if share.low > EVEN]
     if not uneven:
         return ["No match-up of two roles is detectably uneven."]
     role, other = max(uneven, key=lambda pair: shares[pair].low)
+    verb = "are" if len(uneven) > 1 else "is"
     return [
-        f"Of the {count} match-ups, {len(uneven)} {'are' if uneven[1:] else 'is'} uneven. Where "
+        f"Of the {count} match-ups, {len(uneven)} {verb} uneven. Where "
         f"{roles[role]} meets {roles[other]}, {roles[role]} takes "
         f"{matchup(summary, role, other)} of their wins."
     ]
 
 
 def _heat_map(summary: Summary, several: bool) -> Chart:
-    setup, places = summary.setup, range(len(summary.setup.roles))
+    setup = summary.setup
+    places = range(len(summary.setup.roles))
     return HeatMap(
         "matchups" + (f"_{setup.players}" if several else ""),
         ("Pairs of roles" if setup.is_cooperative else "Match-ups")
@@ -125,7 +130,8 @@ def roles(counts: Sequence[Summary]) -> list[Section]:
         for each in meeting
         for a, b in permutations(range(len(names)), 2)
     ]
-    note, headings = "Of the games in which the two are rivals and either wins.", {"name": "role"}
+    note = "Of the games in which the two are rivals and either wins."
+    headings = {"name": "role"}
     if counts[-1].setup.is_cooperative:
         note = "Of the games in which both are in play."
         headings |= {"against": "with", "win_share": "chance of winning"}

@@ -1,11 +1,10 @@
 """The tables and charts of `simulate`, for one player count or for several side by side."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
 from meeplesim._src.analysis.findings import metrics, sentences
-from meeplesim._src.analysis.findings.effects import grouped
 from meeplesim._src.analysis.findings.metrics import MetricEntry
 from meeplesim._src.analysis.findings.players import figure_source
 from meeplesim._src.analysis.findings.sentences import players_text
@@ -13,10 +12,10 @@ from meeplesim._src.analysis.output.charts import (
     Chart,
     Curves,
     Distributions,
-    Intervals,
     Mark,
     Panels,
     by_count,
+    intervals_by_count,
 )
 from meeplesim._src.analysis.output.document import Section
 from meeplesim._src.analysis.output.tables import ResultTable, side_by_side, without_zeros
@@ -38,7 +37,7 @@ _HEADINGS = {"score_sd": "score s.d.", "name": "strategy", "score_median": "medi
 
 
 def _series(summary: Summary, counts: Counts) -> str:
-    return f"{players_text(summary.setup.players)}" if len(counts) > 1 else ""
+    return players_text(summary.setup.players) if len(counts) > 1 else ""
 
 
 def _members(setup: Setup, group: str) -> list[str]:
@@ -65,9 +64,9 @@ def _standings(counts: Counts, group: str, name: str, is_shown: bool) -> list[Re
     rows = list(_standing_rows(counts, group))
     entries = metrics.seat_metrics if group == "seat" else metrics.strategy_metrics
     rivalled = [s.setup.players for s in counts if metrics.win_rates(entries(s.setup))]
-    hidden = (
-        (["fair_share"] if len(counts) == 1 else []) if rivalled else ["win_rate", "fair_share"]
-    )
+    hidden = [] if rivalled else ["win_rate"]
+    if len(counts) == 1 or not rivalled:
+        hidden.append("fair_share")
     readable = [
         {key: value for key, value in row.items() if key not in _QUANTILES}
         | {"fair_share": percent(row["fair_share"])}
@@ -93,9 +92,10 @@ def _standings(counts: Counts, group: str, name: str, is_shown: bool) -> list[Re
 
 def _distributions(counts: Counts) -> list[Chart]:
     charts: list[Chart] = []
-    for group in (["strategy"] if len(counts[-1].setup.strategies) > 1 else []) + (
-        ["seat"] if not counts[1:] else []
-    ):
+    groups = ["strategy"] if len(counts[-1].setup.strategies) > 1 else []
+    if len(counts) == 1:
+        groups.append("seat")
+    for group in groups:
         panels = {}
         for summary in counts:
             labels = _members(summary.setup, group)
@@ -113,17 +113,6 @@ def _distributions(counts: Counts) -> list[Chart]:
         if any(len(histogram.values) > 1 for histogram in series.values()):
             charts.append(Distributions(name, title, series, axis))
     return charts
-
-
-def _bars(
-    name: str, title: str, marks: Iterable[tuple[int, Mark]], axis: str, **more: Any
-) -> Chart:
-    """From each mark with its player count."""
-    panels = {
-        players: Intervals("", "", [mark for _, mark in each], axis, bars=True, **more)
-        for players, each in grouped(marks, lambda pair: pair[0]).items()
-    }
-    return by_count(name, title, panels)
 
 
 def _points(counts: Counts) -> list[ResultTable | Chart]:
@@ -144,8 +133,10 @@ def _points(counts: Counts) -> list[ResultTable | Chart]:
     several = len(counts[-1].setup.strategies) > 1
 
     def column(row: dict[str, Any]) -> str:
-        count = f"{players_text(row['players'])}" if len(counts) > 1 else ""
-        return ", ".join(filter(None, [count, row["of"] * (several or not count)]))
+        if len(counts) == 1:
+            return str(row["of"])
+        count = players_text(row["players"])
+        return f"{count}, {row['of']}" if several else count
 
     told = [
         row | {"source": row["source"].replace("_", " ")}
@@ -158,19 +149,22 @@ def _points(counts: Counts) -> list[ResultTable | Chart]:
     table = ResultTable("points", rows, "Points by source", note, shown_as=shown, in_terminal=False)
     if not told:
         return [table]
-    marks = ((r["players"], Mark(r["source"], r["points"], r["of"] * several, 0)) for r in told)
+    marks = (
+        (r["players"], Mark(r["source"], r["points"], r["of"] if several else "", 0)) for r in told
+    )
     edges = [
         (summary.setup.players, Mark(entry.of.replace("_", " "), entry.estimate(summary), "", 0))
         for summary in counts
         for entry in metrics.source_metrics(summary.setup)
         if entry.of in used
     ]
-    title = "What separates winners from losers"
-    return [
-        _bars("points", "Where the points come from", marks, "mean points"),
-        *([_bars("winners_edge", title, edges, "winner's extra points")] if edges else []),
-        table,
-    ]
+    title = "Where the points come from"
+    charts = [intervals_by_count("points", title, marks, "mean points", bars=True)]
+    if edges:
+        title = "What separates winners from losers"
+        axis = "winner's extra points"
+        charts.append(intervals_by_count("winners_edge", title, edges, axis, bars=True))
+    return [*charts, table]
 
 
 def _own_by_strategy(counts: Counts) -> ResultTable:
@@ -211,23 +205,19 @@ def _metric_table(
     readable: list[dict[str, Any]] = []
     for summary, entry in found:
         players = players_text(summary.setup.players)
-        readable.append(
-            {"metric": entry.label, "players": players, "value": entry.estimate(summary)}
-        )
-        if entry.measure == "comeback_rate" and entry.estimate(summary).defined:
-            readable.append(
-                {
-                    "metric": _BY_CHANCE,
-                    "players": players,
-                    "value": percent(sentences.by_chance(summary)),
-                }
-            )
+        value = entry.estimate(summary)
+        readable.append({"metric": entry.label, "players": players, "value": value})
+        if entry.measure == "comeback_rate" and value.defined:
+            chance = percent(sentences.by_chance(summary))
+            readable.append({"metric": _BY_CHANCE, "players": players, "value": chance})
     shown = side_by_side(readable, "players", "value", "{}" if len(counts) > 1 else "value")
-    definitions = {entry.label: "" if any(entry.index) else entry.definition for _, entry in found}
-    for line in () if in_terminal else shown.rows:
-        line["definition"] = definitions.get(line["metric"], "")
-    # The terminal has no room for the definitions, and leaves a note out.
-    told = dict.fromkeys(f"{e.words.capitalize()}: {e.definition}" for _, e in found if in_terminal)
+    told = {}
+    if in_terminal:  # which has no room for a column of definitions, and leaves a note out
+        told = dict.fromkeys(f"{e.words.capitalize()}: {e.definition}" for _, e in found)
+    else:
+        definitions = {e.label: "" if any(e.index) else e.definition for _, e in found}
+        for line in shown.rows:
+            line["definition"] = definitions.get(line["metric"], "")
     table = ResultTable(name, rows, title, " ".join(told), shown_as=shown, in_terminal=in_terminal)
     return without_zeros(table, "metric")
 
@@ -246,11 +236,15 @@ def _lead_rows(summary: Summary) -> Iterator[dict[str, Any]]:
 
 
 def _leads(counts: Counts) -> list[ResultTable | Chart]:
-    rows, readable, panels, sizes = [], [], {}, {}
+    rows = []
+    readable = []
+    panels = {}
+    sizes = {}
     has_stages = any(summary.setup.stages for summary in counts)
     axis = "% of the game played" if has_stages else "after round"
     for summary in counts:
-        own, chance = list(_lead_rows(summary)), sentences.by_chance(summary)
+        own = list(_lead_rows(summary))
+        chance = sentences.by_chance(summary)
         when = [row.get("after_round") or round(100 * row["share_played"]) for row in own]
         series = {
             label: [(x, row[key]) for x, row in zip(when, own, strict=True) if key in row]
@@ -261,7 +255,8 @@ def _leads(counts: Counts) -> list[ResultTable | Chart]:
             )
         }
         if own:
-            players, size = summary.setup.players, {"": series.pop("")}
+            players = summary.setup.players
+            size = {"": series.pop("")}
             panels[players] = Curves("", "", series, axis, "win rate", chance, "chance")
             sizes[players] = Curves("", "", size, axis, "points ahead of the runner-up")
         rows += own
@@ -300,9 +295,11 @@ def _own_charts(counts: Counts) -> Iterator[Chart]:
         title = metric.name.replace("_", " ").capitalize()
         # Bars of what followed each choice read as advice, yet players choose by their position.
         is_after_a_choice = counts[0].setup.game.tallies.get(metric.per, 1) > 1
-        title += ", among those who chose so (no cause)" if is_after_a_choice else ""
+        title += ", among those who chose so (not causal)" if is_after_a_choice else ""
         if marks:
-            chart = _bars(metric.name, title, marks, axis, label_axis=metric.by_title)
+            chart = intervals_by_count(
+                metric.name, title, marks, axis, bars=True, label_axis=metric.by_title
+            )
             yield replace(chart, in_report=not is_after_a_choice)
 
 
@@ -322,7 +319,7 @@ def _with_own_sources(section: Section, counts: Counts, changed: Sequence[str]) 
 
 
 def sections(counts: Counts, changed: Sequence[str]) -> list[Section]:
-    """`changed` names the variants and options in which the rules differ from the standard."""
+    """Return all the sections. `changed` names the variants and options that were set."""
     several = any(len(summary.setup.strategies) > 1 for summary in counts)
     general = _metric_table(counts, "metrics", "Balance metrics", metrics.general_metrics)
     edges = _metric_table(counts, "winners_edge", "Winners against losers", metrics.source_metrics)

@@ -27,7 +27,7 @@ _ENOUGH_TO_TELL = 50
 
 
 def _widest_margin(summary: Summary) -> float:
-    """Among the win rates that are not true by construction."""
+    """Return the widest margin among the win rates that are not fixed by symmetry."""
     entries = metrics.all_metrics(summary.setup)
     rates = [e.estimate(summary) for e in entries if e.metric in ("win_rate", "win_chance")]
     return max((rate.margin if rate.defined else 1 for rate in rates), default=0)
@@ -35,7 +35,8 @@ def _widest_margin(summary: Summary) -> float:
 
 def _seems_cooperative(summary: Summary) -> bool:
     """Whether all the seats of a user's game have won or lost together every time."""
-    setup, won = summary.setup, summary.estimate("win_chance")
+    setup = summary.setup
+    won = summary.estimate("win_chance")
     if setup.game.built_in or setup.is_cooperative or summary.games < _ENOUGH_TO_TELL:
         return False
     shared = summary.estimate("tie_rate").value
@@ -62,15 +63,15 @@ class Simulation(Study):
     metrics = Tabled("The balance metrics that every game has.")
     game_metrics = Tabled("The game's own metrics.")
     game_metrics_by_strategy = Tabled("With several strategies: those metrics for each.")
-    deals = Value[int]("How many were played, each in every rotation.")
-    decisions = Value[int]("The moves in all the games.")
+    deals = Value[int]("The number of deals, each of which was played in every rotation.")
+    decisions = Value[int]("The number of moves in all the games.")
 
     _purposes: ClassVar[tuple[type[Measuring], ...]] = (Measuring,)
     _outcomes: list[Outcome[Measuring]]
 
     @cached_property
     def _summaries(self) -> list[Summary]:
-        """In the order of their player counts."""
+        """The summary at each player count, in rising order."""
         summaries = (outcome.summary[0] for outcome in self._outcomes)
         return sorted(summaries, key=lambda summary: summary.setup.players)
 

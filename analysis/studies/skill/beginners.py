@@ -26,7 +26,7 @@ _MOST_EFFORT = 1000
 
 
 @dataclass(frozen=True)
-class Dial(Purpose[Summaries]):
+class MakingMistakes(Purpose[Summaries]):
     """One strategy in every seat, making its next-best move at this share of its choices."""
 
     mark: ClassVar[Tag] = {"summary": "dial"}
@@ -36,8 +36,10 @@ class Dial(Purpose[Summaries]):
         return summarise(chunk, with_histograms=False)
 
 
-def dial_jobs(request: StudyRequest, rules: Rules, rungs: Sequence[Entrant]) -> list[Job[Dial]]:
-    """The top rung as it is, and as a beginner. There are none if the seats are not rivals."""
+def beginner_jobs(
+    request: StudyRequest, rules: Rules, rungs: Sequence[Entrant]
+) -> list[Job[MakingMistakes]]:
+    """Return jobs for the top rung with and without mistakes, if the seats are rivals."""
     quick = [each for each in rungs if each.effort < _MOST_EFFORT]
     if not quick or is_random(quick[-1]):
         return []
@@ -46,7 +48,7 @@ def dial_jobs(request: StudyRequest, rules: Rules, rungs: Sequence[Entrant]) -> 
     advice = make_advice(mistakes=BEGINNERS_MISTAKES)
     beginner = Advised.of(rules.game, quick[-1], advice, plain=request.plain)
     return [
-        Job(Dial(mistakes), (request.batch(rules, [player]),), request.games)
+        Job(MakingMistakes(mistakes), (request.batch(rules, [player]),), request.games)
         for mistakes, player in ((0.0, quick[-1]), (BEGINNERS_MISTAKES, beginner))
     ]
 
@@ -60,7 +62,7 @@ def gap_of(summary: Summary) -> Estimate:
     return summary.estimate("team_gap" if summary.setup.team_names else "seat_gap")
 
 
-def on_beginners(steady: Outcome[Dial], erring: Outcome[Dial]) -> str:
+def on_beginners(steady: Outcome[MakingMistakes], erring: Outcome[MakingMistakes]) -> str:
     (before,), (after,) = steady.summary, erring.summary
     side = "team" if before.setup.team_names else "seat"
     return (
@@ -71,7 +73,7 @@ def on_beginners(steady: Outcome[Dial], erring: Outcome[Dial]) -> str:
     )
 
 
-def beginners_section(outcomes: Sequence[Outcome[Dial]]) -> Section:
+def beginners_section(outcomes: Sequence[Outcome[MakingMistakes]]) -> Section:
     rows = [
         {
             "players": outcome.setups[0].players,

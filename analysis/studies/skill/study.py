@@ -10,8 +10,7 @@ import numpy as np
 
 from meeplesim._src.analysis.conduct.plan import Plan, study
 from meeplesim._src.analysis.conduct.study import Study
-from meeplesim._src.analysis.findings.effects import grouped
-from meeplesim._src.analysis.output.charts import Intervals, Mark, by_count
+from meeplesim._src.analysis.output.charts import Mark, intervals_by_count
 from meeplesim._src.analysis.output.document import Section
 from meeplesim._src.analysis.output.members import Tabled
 from meeplesim._src.analysis.output.tables import ResultTable
@@ -28,9 +27,9 @@ from meeplesim._src.analysis.stats.sequential import EVEN
 from meeplesim._src.analysis.stats.sides import games_cut_short, win_rates_of_two
 from meeplesim._src.analysis.stats.variance import CAUSES, variance_shares, variance_terms
 from meeplesim._src.analysis.studies.skill.beginners import (
-    Dial,
+    MakingMistakes,
+    beginner_jobs,
     beginners_section,
-    dial_jobs,
     on_beginners,
 )
 from meeplesim._src.sim.basics.errors import InputError
@@ -52,12 +51,12 @@ _MOST_THINNING = 100
 
 
 @dataclass(frozen=True)
-class Rung(Purpose[DealMeans]):
+class LadderStep(Purpose[DealMeans]):
     mark: ClassVar[Tag] = {"summary": "rung"}
     repeats: int
 
     def summarise(self, chunk: Sequence[Rows]) -> DealMeans:
-        """The terms of the scores' variance, and last the win rates of strategies 1 and 0."""
+        """Sum the terms of the scores' variance, and then the win rates of strategies 1 and 0."""
         (rows,) = chunk
         scores, held = rows.side_means(rows["score"]), rows.of_sides(rows["strategy"])
         terms = variance_terms(scores, held, self.repeats)
@@ -79,8 +78,8 @@ def _rungs(request: Request, master: bool, search: bool) -> list[Entrant]:
 
 def _step(
     request: StudyRequest, rules: Rules, entrants: tuple[Entrant, ...], repeats: int
-) -> Job[Rung]:
-    """The first entrant on one side, and the last on all others. They take a lone side in turn."""
+) -> Job[LadderStep]:
+    """Return the job that gives the first entrant each side in turn, and the last all others."""
     seating = (0, *[len(entrants) - 1] * (len(rules.sides) - 1))
     turns = (
         rotations(seating)
@@ -91,14 +90,14 @@ def _step(
     batch = Batch(rules, entrants, (seatings * repeats,), request.seed)
     thinning = min(max(batch.effort / _EFFORT_OF_A_FULL_RUN, 1), _MOST_THINNING)
     deals = batch.deals_for(max(int(request.games / thinning), 1))
-    return Job(Rung(repeats), (batch,), deals)
+    return Job(LadderStep(repeats), (batch,), deals)
 
 
 @dataclass(frozen=True)
-class _Step:
+class _StepResult:
     """One line-up at one player count."""
 
-    outcome: Outcome[Rung]
+    outcome: Outcome[LadderStep]
     comparisons: int
 
     @property
@@ -116,7 +115,7 @@ class _Step:
     @property
     def lineup(self) -> str:
         link = " beside " if self.setup.is_cooperative else " among "
-        return link.join(self.labels) if self.labels[1:] else f"{self.labels[0]} alone"
+        return link.join(self.labels) if len(self.labels) > 1 else f"{self.labels[0]} alone"
 
     @property
     def win_rate(self) -> Estimate:
@@ -125,14 +124,15 @@ class _Step:
     @property
     def fair_share(self) -> float:
         """What the upper rung would win if it were no better."""
-        setup, (*_, lower, upper) = self.setup, self.outcome.summary.means
+        setup = self.setup
+        *_, lower, upper = self.outcome.summary.means
         if not setup.says_who_won:
             return min(setup.fair_share, EVEN)
         return float(lower if setup.is_cooperative else lower + (upper - lower) * setup.fair_share)
 
     @property
     def edge(self) -> Estimate:
-        """Above 0 if the upper rung is the stronger."""
+        """The upper rung's advantage, which is positive if it is the stronger."""
         if not self.setup.says_who_won:
             return self.win_rate.minus(self.fair_share)
         *_, lower, upper = np.eye(len(self.outcome.summary.sums))
@@ -140,8 +140,11 @@ class _Step:
 
     @cached_property
     def shares(self) -> dict[str, Estimate]:
-        sides, first = self.setup.sides, self.setup.seatings[0][0]
-        holders = [first[seats[0]] for seats in sides] if sides[1:] else range(len(self.labels))
+        sides = self.setup.sides
+        first = self.setup.seatings[0][0]
+        holders = (
+            [first[seats[0]] for seats in sides] if len(sides) > 1 else range(len(self.labels))
+        )
         return variance_shares(self.outcome.summary, len(sides), holders)
 
     def on_wins(self) -> str:
@@ -153,13 +156,15 @@ class _Step:
         if setup.is_cooperative:
             theirs = self.outcome.summary.rate(-2, self.comparisons)
             return f"{upper} wins {rate} of games, and {lower} {theirs} of the same ones{doubt}."
+        who = f"team of {upper}" if setup.teams else upper
         return (
-            f"One {'team of ' * bool(setup.teams)}{upper} among {lower} wins {rate} of its games, "
+            f"One {who} among {lower} wins {rate} of its games, "
             f"against a fair {percent(self.fair_share)}{doubt}."
         )
 
     def on_shares(self) -> str:
-        shares, side = self.shares, "team" if self.setup.teams else "seat"
+        shares = self.shares
+        side = "team" if self.setup.teams else "seat"
         if not shares["cards"].defined:
             return f"With {self.lineup}, every seat had the same score in every game."
         causes = [f"the strategy {shares['strategy']}, "] if len(self.labels) > 1 else []
@@ -180,17 +185,19 @@ class Skill(Study):
     variance = Tabled("The shares of the scores' variance that come from cards, seat and strategy.")
     beginners = Tabled("Each seat's win rate when the top rung plays well, and with mistakes.")
 
-    _purposes = (Rung, Dial)
+    _purposes = (LadderStep, MakingMistakes)
 
     @cached_property
-    def _steps(self) -> list[_Step]:
-        outcomes = self._outcomes_of(Rung)
-        return [_Step(outcome, len(outcomes)) for outcome in outcomes]
+    def _steps(self) -> list[_StepResult]:
+        outcomes = self._outcomes_of(LadderStep)
+        return [_StepResult(outcome, len(outcomes)) for outcome in outcomes]
 
     @property
-    def _dials(self) -> list[tuple[Outcome[Dial], Outcome[Dial]]]:
+    def _without_and_with_mistakes(
+        self,
+    ) -> list[tuple[Outcome[MakingMistakes], Outcome[MakingMistakes]]]:
         """At each player count: the games without mistakes, and those of beginners."""
-        outcomes = self._outcomes_of(Dial)
+        outcomes = self._outcomes_of(MakingMistakes)
         return list(zip(outcomes[::2], outcomes[1::2], strict=False))
 
     def _heading(self) -> str:
@@ -206,17 +213,17 @@ class Skill(Study):
         climbs = [
             self._count_label(step.players) + step.on_wins()
             for step in self._steps
-            if step.labels[1:]
+            if len(step.labels) > 1
         ]
         return [
             *(climbs or ["The ladder has one rung. Add --search, or name more with -s."]),
-            *(on_beginners(*each) for each in self._dials),
+            *(on_beginners(*each) for each in self._without_and_with_mistakes),
             *(self._count_label(step.players) + step.on_shares() for step in tops),
             "These shares depend on the line-up: a wider gap in skill leaves less to other causes.",
         ]
 
     def _ladder(self) -> Section:
-        climbs = [step for step in self._steps if step.labels[1:]]
+        climbs = [step for step in self._steps if len(step.labels) > 1]
         rows: list[dict[str, Any]] = [
             {
                 "players": step.players,
@@ -228,51 +235,40 @@ class Skill(Study):
             }
             for step in climbs
         ]
-        panels = {
-            players: Intervals(
-                "",
-                "",
-                [Mark(step.lineup, step.win_rate, "", step.fair_share) for step in steps],
-                "win rate",
-                "fair share",
-            )
-            for players, steps in grouped(climbs, lambda step: step.players).items()
-        }
-        chart = by_count("ladder", "Each rung against the one below", panels)
+        marks = [(s.players, Mark(s.lineup, s.win_rate, "", s.fair_share)) for s in climbs]
+        title = "Each rung against the one below"
+        chart = intervals_by_count("ladder", title, marks, "win rate", "fair share")
         note = "The upper rung holds each seat or team in turn. These intervals hold all at once."
-        readable = [row | {"fair_share": percent(row["fair_share"])} for row in rows]
-        shown = ResultTable("", readable, headings={"name": "strategy"})
-        table = ResultTable("ladder", rows, "The ladder", note, shown_as=shown)
+        shown: dict[str, Any] = {
+            "headings": {"name": "strategy"},
+            "formats": {"fair_share": percent},
+        }
+        table = ResultTable("ladder", rows, "The ladder", note, **shown)
         return Section("Skill", [chart, table] if climbs else [table])
 
     def _variance(self) -> Section:
         rows = [{"players": s.players, "lineup": s.lineup, **s.shares} for s in self._steps]
-        panels = {
-            players: Intervals(
-                "",
-                "",
-                [Mark(c, s.shares[c], s.lineup) for s in steps for c in CAUSES],
-                "share of the variance",
-                bars=True,
-            )
-            for players, steps in grouped(self._steps, lambda step: step.players).items()
-        }
+        marks = [
+            (step.players, Mark(cause, step.shares[cause], step.lineup))
+            for step in self._steps
+            for cause in CAUSES
+        ]
         title = "What the variance of a seat's relative score comes from"
         note = (
             "Cards: what the deal gives a seat, whoever sits there. Rest: the strategies' random "
             "choices, and how a strategy suits a deal or a seat. Strategies that never choose at "
             "random replay a deal exactly, so some of the rest then counts as cards."
         )
-        return Section(
-            "Luck",
-            [
-                by_count("variance", title, panels),
-                ResultTable("variance", rows, title, note, headings={"lineup": "line-up"}),
-            ],
-        )
+        chart = intervals_by_count("variance", title, marks, "share of the variance", bars=True)
+        table = ResultTable("variance", rows, title, note, headings={"lineup": "line-up"})
+        return Section("Luck", [chart, table])
 
     def _sections(self) -> list[Section]:
-        return [self._ladder(), self._variance(), beginners_section(self._outcomes_of(Dial))]
+        return [
+            self._ladder(),
+            self._variance(),
+            beginners_section(self._outcomes_of(MakingMistakes)),
+        ]
 
 
 @study(without=["fixed_seats"])
@@ -314,6 +310,6 @@ def skill(
         runner.run(
             [_step(request, rules, each, repeats) for rules in each_count for each in lineups]
         )
-        runner.run([job for rules in each_count for job in dial_jobs(request, rules, rungs)])
+        runner.run([job for rules in each_count for job in beginner_jobs(request, rules, rungs)])
 
     return Plan(request, play, {"replicates": repeats})

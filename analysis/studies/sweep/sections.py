@@ -9,9 +9,9 @@ from meeplesim._src.analysis.findings.effects import as_title, grouped
 from meeplesim._src.analysis.findings.sentences import players_text
 from meeplesim._src.analysis.output.charts import Chart, Curves, HeatMap, by_count
 from meeplesim._src.analysis.output.document import Section
-from meeplesim._src.analysis.output.tables import ResultTable, side_by_side
+from meeplesim._src.analysis.output.tables import ResultTable, data_table, side_by_side
 from meeplesim._src.analysis.stats.estimates import undefined
-from meeplesim._src.analysis.studies.sweep.courses import Reading
+from meeplesim._src.analysis.studies.sweep.trends import CellValue
 from meeplesim._src.sim.basics.spelling import format_value
 
 _MOST_CELLS_IN_TERMINAL = 60
@@ -20,14 +20,14 @@ _MOST_HEAT_MAPS = 24
 
 
 def in_words(axis: str) -> str:
-    """`building_points*` is "building points (multiplier)", and so on."""
+    """Word an axis's name. `building_points*` becomes "building points (multiplier)"."""
     strategy, _, name = axis.rpartition(".")
     name = re.sub(r"\[(.+)\]", r" (entry \1)", name.replace("][", ", "))
     name = name.replace("_", " ").replace("*", " (multiplier)")
     return f"{name} of {strategy}" if strategy else name
 
 
-def _moves(readings: Sequence[Reading]) -> bool:
+def _moves(readings: Sequence[CellValue]) -> bool:
     """Whether any of its lines is shown to rise or fall. Its intervals hold all at once."""
     lines = grouped((r for r in readings if r.value.defined), lambda r: (r.entry, r.players))
     return any(
@@ -35,15 +35,15 @@ def _moves(readings: Sequence[Reading]) -> bool:
     )
 
 
-def _by_movement(readings: Sequence[Reading]) -> tuple[list[Reading], list[Reading]]:
-    """Those of the measures that move, and the rest."""
+def _by_movement(readings: Sequence[CellValue]) -> tuple[list[CellValue], list[CellValue]]:
+    """Split the readings into those of the measures that move, and the rest."""
     by_measure = grouped(readings, lambda reading: reading.entry.measure)
     moving = {measure for measure, alike in by_measure.items() if _moves(alike)}
     parted = grouped(readings, lambda reading: reading.entry.measure in moving)
     return parted.get(True, []), parted.get(False, [])
 
 
-def _lines(readings: Sequence[Reading], axis: str) -> Curves:
+def _lines(readings: Sequence[CellValue], axis: str) -> Curves:
     series: dict[str, list[Any]] = {}
     for each in readings:
         series.setdefault(each.entry.of, []).append((each.at[0], each.value))
@@ -51,7 +51,7 @@ def _lines(readings: Sequence[Reading], axis: str) -> Curves:
     return Curves("", "", series, axis, entry.words, entry.fair, "fair")
 
 
-def _curves(readings: Sequence[Reading], axis: str, prefix: str = "") -> Iterator[Chart]:
+def _curves(readings: Sequence[CellValue], axis: str, prefix: str = "") -> Iterator[Chart]:
     for measure, alike in grouped(readings, lambda reading: reading.entry.measure).items():
         counts = grouped(alike, lambda reading: reading.players)
         yield by_count(
@@ -61,14 +61,15 @@ def _curves(readings: Sequence[Reading], axis: str, prefix: str = "") -> Iterato
         )
 
 
-def _heat_maps(readings: Sequence[Reading], axes: Sequence[str]) -> Iterator[Chart]:
+def _heat_maps(readings: Sequence[CellValue], axes: Sequence[str]) -> Iterator[Chart]:
     counts = {reading.players for reading in readings}
     columns, rows = (list(dict.fromkeys(each.at[i] for each in readings)) for i in range(2))
     columns, rows = (each if isinstance(each[0], str) else sorted(each) for each in (columns, rows))
     seats_last = sorted(readings, key=lambda reading: reading.entry.is_seat)
     maps = grouped(seats_last, lambda reading: (reading.entry, reading.players))
     for (entry, players), alike in list(maps.items())[:_MOST_HEAT_MAPS]:
-        cells, blank = {each.at: each.value for each in alike}, undefined(alike[0].value.unit)
+        cells = {each.at: each.value for each in alike}
+        blank = undefined(alike[0].value.unit)
         several = len(counts) > 1
         yield HeatMap(
             entry.name + (f"_{players}" if several else ""),
@@ -83,7 +84,7 @@ def _heat_maps(readings: Sequence[Reading], axes: Sequence[str]) -> Iterator[Cha
         )
 
 
-def _rows(readings: Sequence[Reading]) -> list[dict[str, Any]]:
+def _rows(readings: Sequence[CellValue]) -> list[dict[str, Any]]:
     return [
         {"players": each.players, "setting": each.setting}
         | dict(zip(("x", "y"), (*each.at, None), strict=False))
@@ -92,11 +93,11 @@ def _rows(readings: Sequence[Reading]) -> list[dict[str, Any]]:
     ]
 
 
-def _charts(readings: Sequence[Reading], axes: Sequence[str]) -> list[Chart]:
+def _charts(readings: Sequence[CellValue], axes: Sequence[str]) -> list[Chart]:
     return list(_curves(readings, axes[0]) if len(axes) == 1 else _heat_maps(readings, axes))
 
 
-def cells_sections(readings: Sequence[Reading], axes: Sequence[str]) -> list[Section]:
+def cells_sections(readings: Sequence[CellValue], axes: Sequence[str]) -> list[Section]:
     readable = [
         {"players": each.players}
         | {f"  {axis}": format_value(value) for axis, value in zip(axes, each.at, strict=True)}
@@ -124,9 +125,9 @@ def cells_sections(readings: Sequence[Reading], axes: Sequence[str]) -> list[Sec
 
 
 def second_level_section(
-    name: str, readings: Sequence[Reading], pairs: Sequence[EffectPair], axes: Sequence[str]
+    name: str, readings: Sequence[CellValue], pairs: Sequence[EffectPair], axes: Sequence[str]
 ) -> Section:
-    cells = ResultTable("second_cells", _rows(readings), in_terminal=False, in_report=False)
+    cells = data_table("second_cells", _rows(readings))
     charts = list(_curves(readings, axes[0], "second_")) if len(axes) == 1 else []
     levels = levels_table(pairs, name, "Each rise and fall")
     return Section(f"With {name} in every seat", [levels, cells, *charts])

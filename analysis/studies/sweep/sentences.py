@@ -5,22 +5,22 @@ from collections.abc import Iterator, Sequence
 from meeplesim._src.analysis.adapt.second_level import EffectPair, on_agreement
 from meeplesim._src.analysis.findings.effects import (
     Effect,
-    capitalised,
     grouped,
     in_words,
     negligible_size,
     prominence,
 )
 from meeplesim._src.analysis.findings.sentences import (
+    capitalised,
     joined,
     players_text,
     seat_names,
     with_players,
 )
-from meeplesim._src.analysis.studies.sweep.courses import Reading, Step, steps_of
+from meeplesim._src.analysis.studies.sweep.trends import CellValue, Step, steps_of
 
 
-def _by_metric(readings: Sequence[Reading]) -> list[list[Reading]]:
+def _by_metric(readings: Sequence[CellValue]) -> list[list[CellValue]]:
     defined = (each for each in readings if each.value.defined)
     return list(grouped(defined, lambda each: (each.players, each.entry)).values())
 
@@ -34,14 +34,16 @@ def _clause(step: Step, axes: Sequence[str]) -> str:
     return f"{way}{along} from {start} to {end}"
 
 
-def _course(readings: Sequence[Reading], steps: Sequence[Step], axes: Sequence[str]) -> str:
+def _trend_sentence(
+    readings: Sequence[CellValue], steps: Sequence[Step], axes: Sequence[str]
+) -> str:
     reach = max(r.value.high for r in readings) - min(r.value.low for r in readings)
     trifle = " That is negligible." if reach < negligible_size(readings[0].value) else ""
     clauses = "; it ".join(_clause(step, axes) for step in steps)
     return f"{capitalised(in_words(readings[0].entry))} {clauses}.{trifle}"
 
 
-def _span(name: str, readings: Sequence[Reading]) -> str:
+def _range_phrase(name: str, readings: Sequence[CellValue]) -> str:
     first = readings[0].value
     if not all(each.value.is_bounded for each in readings):
         return f"{name} (too few games to bound it)"
@@ -52,9 +54,9 @@ def _span(name: str, readings: Sequence[Reading]) -> str:
     return f"{name} (always {ends}{first.suffix})"
 
 
-def _at_one_count(metrics: Sequence[list[Reading]], axes: Sequence[str]) -> Iterator[str]:
-    courses = [(readings, steps_of(readings)) for readings in metrics]
-    moved = [course for course in courses if course[1]]
+def _at_one_count(metrics: Sequence[list[CellValue]], axes: Sequence[str]) -> Iterator[str]:
+    trends = [(readings, steps_of(readings)) for readings in metrics]
+    moved = [course for course in trends if course[1]]
     moved.sort(key=lambda course: max(prominence(s.effect) for s in course[1]), reverse=True)
     seats = [readings[0].entry for readings, _ in moved if readings[0].entry.is_seat]
     for readings, steps in moved:
@@ -62,26 +64,28 @@ def _at_one_count(metrics: Sequence[list[Reading]], axes: Sequence[str]) -> Iter
             continue
         others = [each.index[0] for each in seats[1:]] if entry.is_seat else []
         too = f" The win rate moves for {seat_names(others)} too." if others else ""
-        yield _course(readings, steps, axes) + too
+        yield _trend_sentence(readings, steps, axes) + too
 
-    still = [readings for readings, steps in courses if not steps]
-    flat = [_span(in_words(each[0].entry), each) for each in still if not each[0].entry.is_seat]
+    still = [readings for readings, steps in trends if not steps]
+    flat = [
+        _range_phrase(in_words(each[0].entry), each) for each in still if not each[0].entry.is_seat
+    ]
     if flat_seats := [each for each in still if each[0].entry.is_seat]:
         which = seat_names([each[0].entry.index[0] for each in flat_seats])
         cells = [reading for each in flat_seats for reading in each]
-        flat.insert(0, _span(f"the win rate of {which}", cells))
+        flat.insert(0, _range_phrase(f"the win rate of {which}", cells))
     if flat:
         yield f"No detectable change in {joined(flat)}."
 
 
-def on_courses(readings: Sequence[Reading], axes: Sequence[str]) -> Iterator[str]:
+def on_trends(readings: Sequence[CellValue], axes: Sequence[str]) -> Iterator[str]:
     by_count = grouped(_by_metric(readings), lambda metric: metric[0].players)
     for players, metrics in by_count.items():
         lead = f"{players_text(players)}: " if len(by_count) > 1 else ""
         yield from (lead + sentence for sentence in _at_one_count(metrics, axes))
 
 
-def at_both_levels(first: Sequence[Reading], second: Sequence[Reading]) -> list[EffectPair]:
+def at_both_levels(first: Sequence[CellValue], second: Sequence[CellValue]) -> list[EffectPair]:
     """Each step that is detected at either level of skill, as its effect at each."""
     levels = [
         {(each.players, each.entry, each.at): each for each in level} for level in (first, second)

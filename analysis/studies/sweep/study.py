@@ -45,7 +45,7 @@ from meeplesim._src.analysis.request.vary import (
 from meeplesim._src.analysis.stats.repeats import Repeated, pooled
 from meeplesim._src.analysis.stats.summary import Summaries, summarise
 from meeplesim._src.analysis.studies.sweep import sections, sentences
-from meeplesim._src.analysis.studies.sweep.courses import Reading
+from meeplesim._src.analysis.studies.sweep.trends import CellValue
 from meeplesim._src.sim.basics import notices
 from meeplesim._src.sim.basics.errors import InputError
 from meeplesim._src.sim.basics.spelling import format_value
@@ -58,7 +58,7 @@ from meeplesim._src.sim.results.setup import Setup
 from meeplesim._src.sim.run.runner import Runner
 
 _UNUSUAL = ("leader_wins", "tie_rate")
-"""Headline metrics that it follows only on request."""
+"""The headline metrics that a sweep follows only on request."""
 
 
 @dataclass(frozen=True)
@@ -74,7 +74,7 @@ class Cell(Repeated):
     mark: ClassVar[Tag] = {"summary": "moments"}
     setting: str
     at: list[int | float | str]
-    """Its place on each axis."""
+    """The cell's value on each axis."""
     is_second_level: bool = False
 
     def labels(self, place: int) -> Tag:
@@ -118,7 +118,7 @@ class Sweep(Study):
     second_cells = Tabled("With `second_level`: the same at that level.")
     levels = Tabled("With `second_level`: whether each rise and fall holds there.")
     retuned = Tabled("With `retune` or `retrain`: each repeat's players.")
-    axes = Value[list[str]]("What was varied.")
+    axes = Value[list[str]]("The names of the options or parameters that were varied.")
 
     _purposes = (Cell,)
     _notes: SweepNotes
@@ -135,7 +135,7 @@ class Sweep(Study):
         return bool(self._first)
 
     def _base_setups(self) -> list[Setup]:
-        """The first cell's, but for the options that differ between cells."""
+        """Return the first cell's rules, with "varies" for options that differ between cells."""
         setups = []
         for setup in super()._base_setups():
             varied = {
@@ -155,13 +155,13 @@ class Sweep(Study):
             varying[players] = [n for n in first if any(each.get(n) != first[n] for each in others)]
         return varying
 
-    def _read(self, cells: Sequence[Outcome[Cell]], labels: Sequence[str]) -> list[Reading]:
+    def _read(self, cells: Sequence[Outcome[Cell]], labels: Sequence[str]) -> list[CellValue]:
         names = self._arguments.metrics
         chosen = selection(self._base_setups()[-1], names) if names else _usual_metrics
         setups = {cell.setups[0].players: cell.setups[0] for cell in cells}
         entries = {players: chosen(relabelled(each, labels)) for players, each in setups.items()}
         return [
-            Reading(
+            CellValue(
                 cell.setups[0].players,
                 cell.purpose.setting,
                 tuple(cell.purpose.at),
@@ -173,11 +173,11 @@ class Sweep(Study):
         ]
 
     @cached_property
-    def _readings(self) -> list[Reading]:
+    def _readings(self) -> list[CellValue]:
         return self._read(self._first, self._notes.labels)
 
     @cached_property
-    def _second_readings(self) -> list[Reading]:
+    def _second_readings(self) -> list[CellValue]:
         return self._read(
             pooled(c for c in self._outcomes_of(Cell) if c.purpose.is_second_level), []
         )
@@ -208,9 +208,10 @@ class Sweep(Study):
         return confounding_warnings(self._base_setups()) + on_adapting
 
     def _findings(self) -> list[str]:
-        findings = list(sentences.on_courses(self._readings, self._notes.axes))
+        findings = list(sentences.on_trends(self._readings, self._notes.axes))
         if self._arguments.second_level and self._second_readings:
-            pairs, several = self._at_both_levels, len(self._varying) > 1
+            pairs = self._at_both_levels
+            several = len(self._varying) > 1
             findings.append(sentences.on_second_level(pairs, self._arguments.second_level, several))
         given = self._first[0].setups[0].given
         varying = dict.fromkeys(name for each in self._varying.values() for name in each)
@@ -225,7 +226,8 @@ class Sweep(Study):
         return findings
 
     def _sections(self) -> list[Section]:
-        axes, level = self._axes_in_words, self._arguments.second_level
+        axes = self._axes_in_words
+        level = self._arguments.second_level
         found = sections.cells_sections(self._readings, axes)
         if level:
             pairs = self._at_both_levels

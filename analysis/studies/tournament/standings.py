@@ -19,9 +19,11 @@ _NOTABLE_MISFIT = 0.05
 
 class Standings:
     def __init__(self, players: int, names: Sequence[str], means: DealMeans, counts: int) -> None:
-        """`counts` is the number of player counts that are judged at once."""
+        """Fit the ratings. `counts` is the number of player counts that are judged at once."""
         self._places = {pair: place for place, pair in enumerate(pairs(len(names)))}
-        self.players, self.names, self._pairings = players, names, means.first(len(self._places))
+        self.players = players
+        self.names = names
+        self._pairings = means.first(len(self._places))
         self.chances = list(map(means.rate, range(len(self._places), len(means.sums))))
         """In a cooperative game, each entrant's chance of winning."""
         self.comparisons = len(self._places) * counts
@@ -53,12 +55,11 @@ class Standings:
         )
 
     def _closeness(self, entrant: int, others: Sequence[int]) -> Ranking:
-        """The others, by how large a share of the wins they take from the entrant."""
+        """Rank the others by the share of the wins that they take from the entrant."""
         picks = np.zeros((len(others), len(self._places)))
         for pick, other in zip(picks, others, strict=True):
-            pick[self._places[min(entrant, other), max(entrant, other)]] = (
-                1 if other < entrant else -1
-            )
+            pairing = self._places[min(entrant, other), max(entrant, other)]
+            pick[pairing] = 1 if other < entrant else -1
         shares = [self.share(other, entrant).value for other in others]
         comparisons = self.comparisons * len(self.names)
 
@@ -69,7 +70,8 @@ class Standings:
         return Ranking.of(shares, takes_more)
 
     def _on_champion(self, best: int) -> str:
-        name, others = self.names[best], [other for other in self.ranking if other != best]
+        name = self.names[best]
+        others = [other for other in self.ranking if other != best]
         closest = [others[place] for place in self._closeness(best, others).contenders]
         shares = [self.share(best, other, self.comparisons) for other in closest]
         rivals = joined([self.names[other] for other in closest])
@@ -92,11 +94,8 @@ class Standings:
         best, *level = Ranking.of(values, lambda a, b: gap(a, b).low > 0).contenders
         if level:
             names = joined([self.names[who] for who in (best, *level)])
-            rest = (
-                "; each of the others rates below one of them"
-                if len(level) + 1 < len(self.names)
-                else ""
-            )
+            has_others = len(level) + 1 < len(self.names)
+            rest = "; each of the others rates below one of them" if has_others else ""
             return f"No clear winner: the ratings of {names} are {EQUAL}{rest}."
         second, *_ = others = [other for other in self.ranking if other != best]
         sentence = (
@@ -126,14 +125,14 @@ class Standings:
         rings = [f"Rock, paper, scissors: {self.cycle_text(ring)}." for ring in named]
         if len(self.cycles) > len(named):
             rings.append(f"The table of cycles lists all {len(self.cycles)}.")
-        each = [
-            f"{self.names[who]} wins {self.chances[who]}" for who in self.ranking if self.chances
-        ]
-        chances = [f"On its own, {joined(each)}."] if each else []
+        chances = []
+        if self.chances:
+            each = [f"{self.names[who]} wins {self.chances[who]}" for who in self.ranking]
+            chances = [f"On its own, {joined(each)}."]
         return [self._on_the_best(), *chances, *(rings or self._on_misfit())]
 
     def warnings(self) -> list[str]:
-        """Where no wins tie two groups of entrants together, no data bound the gap between them."""
+        """Warn if one group never beat another, since the gap between them then has no bound."""
         above: list[int] = []
         for entrant in self.ranking[:-1]:
             above.append(entrant)

@@ -12,7 +12,13 @@ from meeplesim._src.analysis.conduct.head_to_head import head_to_head, how_seate
 from meeplesim._src.analysis.conduct.plan import Plan, study
 from meeplesim._src.analysis.conduct.study import Study
 from meeplesim._src.analysis.findings import sentences
-from meeplesim._src.analysis.output.charts import Chart, HeatMap, Intervals, Mark, by_count
+from meeplesim._src.analysis.output.charts import (
+    Chart,
+    HeatMap,
+    Mark,
+    by_count,
+    intervals_by_count,
+)
 from meeplesim._src.analysis.output.document import Section
 from meeplesim._src.analysis.output.members import Tabled
 from meeplesim._src.analysis.output.tables import ResultTable
@@ -40,9 +46,13 @@ class RoundRobin(Purpose[DealMeans]):
     mark: ClassVar[Tag] = {"summary": "pairings"}
 
     def summarise(self, chunk: Sequence[Rows]) -> DealMeans:
-        """Strategy 0's share of the wins in each batch. In a cooperative game, each entrant's own
-        chance of winning follows: the first batches set the first entrant against each other."""
-        numbers, setup = list(map(first_sides_share, chunk)), chunk[0].setup
+        """Sum strategy 0's share of the wins in each pairing.
+
+        In a cooperative game, each entrant's own chance of winning follows. It comes from the first
+        pairings, which set the first entrant against each of the others.
+        """
+        numbers = list(map(first_sides_share, chunk))
+        setup = chunk[0].setup
         if setup.is_cooperative and setup.has_wins:
             firsts = [win_rates_of_two(r) for r in chunk if r.setup.labels[0] == setup.labels[0]]
             numbers += [firsts[0][0], *(other for _, other in firsts)]
@@ -67,7 +77,7 @@ def _field(request: Request) -> list[Entrant]:
 
 
 def _letter(place: int) -> str:
-    """Names a column, where a number would pass for a rank."""
+    """Return a letter to name a column, since a number would look like a rank."""
     rounds, letter = divmod(place, 26)
     return chr(ord("A") + letter) * (rounds + 1)
 
@@ -96,7 +106,7 @@ class Tournament(Study):
 
     @cached_property
     def _order(self) -> list[int]:
-        """Best first, over all the player counts, so that their matrices can be compared."""
+        """The entrants, best first over all player counts, so that every matrix has one order."""
         return sorted(
             range(len(self._names)),
             key=lambda who: -sum(each.ratings.rating(who).value for each in self._counts),
@@ -146,15 +156,11 @@ class Tournament(Study):
             for each in self._counts
             for rank, who in enumerate(each.ranking)
         ]
-        panels = {
-            each.players: Intervals(
-                "",
-                "",
-                [Mark(self._names[who], each.ratings.rating(who), "", 0) for who in self._order],
-                "rating",
-            )
+        marks = [
+            (each.players, Mark(self._names[who], each.ratings.rating(who), "", 0))
             for each in self._counts
-        }
+            for who in self._order
+        ]
         note = (
             "A Bradley–Terry fit. The average is 0, leaving out any entrant that hardly ever wins. "
             "A lead of 100 points predicts 64% of the wins, and one of 400 points 91%. Beats "
@@ -163,7 +169,9 @@ class Tournament(Study):
         table = ResultTable(
             "ratings", rows, "Ratings", note, signed=["rating"], headings={"name": "strategy"}
         )
-        return Section("Ranking", [by_count("ratings", "Ratings", panels), table])
+        return Section(
+            "Ranking", [intervals_by_count("ratings", "Ratings", marks, "rating"), table]
+        )
 
     def _heat_map(self, each: Standings) -> Chart:
         order = self._order
@@ -222,14 +230,18 @@ class Tournament(Study):
             for each in self._counts
             for a, b in combinations(each.ranking, 2)
         ]
-        readable = [row | {"predicted": percent(row["predicted"])} for row in rows]
         note = (
             "The prediction comes from the ratings. Each interval here stands alone; a result is "
             "clear if it differs from 50% even after correcting for the number of pairings."
         )
-        shown = ResultTable("", readable, headings={"name": "strategy"})
         return ResultTable(
-            "pairings", rows, "Every pairing", note, shown_as=shown, in_terminal=False
+            "pairings",
+            rows,
+            "Every pairing",
+            note,
+            headings={"name": "strategy"},
+            formats={"predicted": percent},
+            in_terminal=False,
         )
 
     def _cycles(self) -> ResultTable:

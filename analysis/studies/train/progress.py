@@ -20,7 +20,7 @@ class Checkpoint:
     trained: int
     games: int
     wins: float
-    """Or its scores, in a game that is played for those alone."""
+    """The sum of its wins, or of its scores in a game that is played only for a score."""
     wins_squared: float
 
     @classmethod
@@ -41,7 +41,7 @@ class Difference:
 
 @dataclass
 class Progress:
-    """At one player count."""
+    """How the training went at one player count."""
 
     players: int
     trained: int = 0
@@ -61,7 +61,7 @@ class TrainNotes:
 
 
 def differences(course: Course, rival: Entrant, games: int) -> list[Difference]:
-    """The kinds of move whose pick rates differ most. The rival plays among its own kind."""
+    """Return the kinds of move in which the learner differs most from the rival in self-play."""
     sets = move_sets(course.rules)
     moves = [each.moves for each in sets]
     course.arena.count_usage(moves)

@@ -45,7 +45,7 @@ class PlayerSaver:
         self._checkpoint: Path | None = None
 
     def refuse_to_drop_counts(self, teacher: str | None, counts: list[int]) -> None:
-        """A file has one teacher, so players with another teacher cannot stay in it."""
+        """Refuse to save if that would drop the file's players, which have another teacher."""
         if self._before is None or self._before.teacher == teacher:
             return
         if others := sorted(set(self._before.models) - set(counts)):

@@ -12,7 +12,7 @@ from meeplesim._src.analysis.findings.sentences import players_text
 from meeplesim._src.analysis.output.charts import Curves
 from meeplesim._src.analysis.output.document import Section
 from meeplesim._src.analysis.output.members import Tabled, Value
-from meeplesim._src.analysis.output.tables import ResultTable
+from meeplesim._src.analysis.output.tables import ResultTable, data_table
 from meeplesim._src.analysis.request.arguments import StudyRequest
 from meeplesim._src.analysis.request.declarations import (
     Form,
@@ -66,8 +66,9 @@ class _Confirmation(Improvement):
 
     def _rates(self) -> str:
         if (setup := self.after.setup).is_cooperative:
+            where = ", in every seat," if setup.players > 1 else ""
             return (
-                f"on fresh deals{', in every seat,' * (setup.players > 1)} it "
+                f"on fresh deals{where} it "
                 f"{'wins' if setup.has_wins else 'scores'} {self.win_rate}, and {self.rival} "
                 f"{self.before.estimate(merit(setup), 0)}; a change of {self.gain}"
             )
@@ -103,8 +104,8 @@ class Training(Study):
     confirmation = Tabled("The player's win rate and gain, on fresh deals.")
     learning_curve = Tabled("Its win rate along the training.")
     checkpoints = Tabled("The win rate of each checkpoint among the finished player.")
-    file = Value[str]("Where it was saved.")
-    strategy = Value[str]("What seats it.")
+    file = Value[str]("The file in which the player was saved.")
+    strategy = Value[str]("The text that seats the player, as `-s` takes it.")
 
     _purposes = (Measuring,)
     _notes: TrainNotes
@@ -132,17 +133,13 @@ class Training(Study):
         }
 
     def _heading(self) -> str:
-        return (
-            f"a best response to {self._arguments.against}"
-            if self._arguments.against
-            else "a learned player"
-        )
+        against = self._arguments.against
+        return f"a best response to {against}" if against else "a learned player"
 
     def _subtitle(self) -> str:
         counts = players_text(each.players for each in self._notes.progress)
-        start = (
-            "no teacher" if self._arguments.teacher == "none" else f"from {self._arguments.teacher}"
-        )
+        teacher = self._arguments.teacher
+        start = "no teacher" if teacher == "none" else f"from {teacher}"
         return (
             f"{counts}; {start}; {sum(p.trained for p in self._notes.progress):,} games to "
             f"learn and {self._games:,} to confirm; seed {self._arguments.seed}."
@@ -209,29 +206,19 @@ class Training(Study):
         ]
         title = f"One {'team' if setup.teams else 'seat'} among {self._confirmations[0].rival}"
         title = "The player in every seat" if setup.is_cooperative else title
-        curves = {f"{players_text(players)}": points for players, points in series.items()}
+        curves = {players_text(players): points for players, points in series.items()}
         note = f"The gain is over {results[0]['opponents']} in its place, on the same deals."
         hidden = ["opponents"] if setup.is_cooperative else []
+        table = ResultTable("confirmation", results, "On fresh deals", note, hidden)
+        axis = figure.replace("_", " ")
+        chart = Curves("learning_curve", title, curves, "games of training", axis)
+        intro = (
+            "Steps get smaller towards the end, which lifts and flattens the curve. Whether more "
+            "would help shows only with a larger budget."
+        )
         return [
-            Section(
-                "Confirmation",
-                [ResultTable("confirmation", results, "On fresh deals", note, hidden)],
-            ),
-            Section(
-                "The learning curve",
-                [
-                    Curves(
-                        "learning_curve",
-                        title,
-                        curves,
-                        "games of training",
-                        figure.replace("_", " "),
-                    ),
-                    ResultTable("learning_curve", rows, in_terminal=False, in_report=False),
-                ],
-                "Steps get smaller towards the end, which lifts and flattens the curve. Whether "
-                "more would help shows only with a larger budget.",
-            ),
+            Section("Confirmation", [table]),
+            Section("The learning curve", [chart, data_table("learning_curve", rows)], intro),
             *self._among_finished(),
         ]
 
@@ -251,7 +238,7 @@ class Training(Study):
         curves = {players_text(players): points for players, points in series.items()}
         title = "Each checkpoint among the finished player"
         chart = Curves("checkpoints", title, curves, "games of training", "win rate")
-        table = ResultTable("checkpoints", rows, in_terminal=False, in_report=False)
+        table = data_table("checkpoints", rows)
         note = (
             "This shows progress even when the first opponent is beaten in every game. The curve "
             "ends at a fair share of the wins. If a checkpoint is clearly above that, it is saved "
@@ -265,7 +252,7 @@ def _spec(file: str) -> str:
 
 
 def _resumed_plan(request: StudyRequest, stored: StoredRun) -> Plan[Training]:
-    """A stored run already has its player, so only the confirmation is left to play."""
+    """Plan only the confirmation, since a stored run already has its player."""
     run = declaration_of(train).open(stored)
     arguments = {name: run.arguments[name] for name in ("save", "teacher", "against", "budget")}
     if not Path(located(arguments["save"])).exists():

@@ -82,9 +82,11 @@ class TrainingRun:
         earlier = read_player(file, request.game) if file else None
         self._saver = PlayerSaver(self._name, _target(save, self._start), request.game, earlier)
         self._each_count = request.at_each_count(self._rules)
-        heard = teacher_of(request.game, self._start)
+        teacher_in_file = teacher_of(request.game, self._start)
         counts = [rules.players for rules in self._each_count]
-        self._saver.refuse_to_drop_counts(heard.label if heard else None, counts)
+        self._saver.refuse_to_drop_counts(
+            teacher_in_file.label if teacher_in_file else None, counts
+        )
         self.notes = TrainNotes([])
         self.arguments = {
             "save": self._name,
@@ -124,7 +126,8 @@ class TrainingRun:
         self._saver.save(course.player())
 
     def _learn(self, course: Course) -> None:
-        trainer, progress = course.trainer, Progress(course.rules.players)
+        trainer = course.trainer
+        progress = Progress(course.rules.players)
         asked = [course.teacher, self._against]
         effort = sum(each.effort for each in asked if each)
         budget = self._budget or usual_budget(trainer.model(), trainer.decisions_a_game, effort)
@@ -154,17 +157,18 @@ class TrainingRun:
 
     def _train(self, rules: Rules) -> None:
         request = self._request
-        seed, workers = request.fresh_seed(0), request.workers
+        seed = request.fresh_seed(0)
+        workers = request.workers
         against = [self._against] if self._against else []
         try:
             with closing(Course(rules, self._start, seed, workers, against=against)) as course:
                 self._learn(course)
         except TrainingError:
-            self._fail_in_the_open(rules)
+            self._reproduce_failure(rules)
             raise
 
-    def _fail_in_the_open(self, rules: Rules) -> None:
-        """Play like games in the ordinary loop, which names the line and the deal of a failure."""
+    def _reproduce_failure(self, rules: Rules) -> None:
+        """Play similar games in the ordinary loop, whose errors name the line and the deal."""
         request = self._request
         suspects = [*request.make_entrants("random"), self._start or self._rival, self._rival]
         if self._saver.last_saved_as:
@@ -195,6 +199,7 @@ def confirming_jobs(
     """Return the jobs that measure the player on the request's deals, which training never saw."""
     jobs = []
     for rules in (request.rules(each.players) for each in notes.progress):
-        rivals, both = [rival] * (rules.players - 1), [rival, player]
+        rivals = [rival] * (rules.players - 1)
+        both = [rival, player]
         jobs.append(paired_job(Measuring(), rules, both, rivals, request.seed, request.games))
     return jobs

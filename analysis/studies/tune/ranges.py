@@ -13,7 +13,7 @@ from meeplesim._src.sim.define.strategy import Entrant
 
 
 def range_text(option: Option) -> str:
-    """As `--vary` takes it."""
+    """Return an option's range as `--vary` writes it."""
     if isinstance(option, Integer | Number):
         return f"{format_value(option.low)}..{format_value(option.high)}"
     return ",".join(option.choices) if isinstance(option, Choice) else "false,true"
@@ -50,7 +50,8 @@ def _requests(vary: Any) -> list[tuple[str, Any]]:
 
 def ranges_to_tune(entrant: Entrant, vary: Any) -> dict[str, Option]:
     """Each parameter's declaration, narrowed to the values that were asked for."""
-    strategy, chosen = entrant.strategy, {}
+    strategy = entrant.strategy
+    chosen = {}
     for spelled, given in _requests(vary):
         owner, _, bare = spelled.rpartition(".")
         spelled = bare if folded(owner) == folded(strategy.name) else spelled

@@ -16,7 +16,7 @@ from meeplesim._src.analysis.findings.sentences import counted, players_text
 from meeplesim._src.analysis.output.charts import Curves, Intervals, Mark
 from meeplesim._src.analysis.output.document import Section
 from meeplesim._src.analysis.output.members import Tabled, Value
-from meeplesim._src.analysis.output.tables import ResultTable
+from meeplesim._src.analysis.output.tables import ResultTable, data_table
 from meeplesim._src.analysis.request.arguments import StudyRequest, optional_count
 from meeplesim._src.analysis.request.declarations import Form, Player, Quantity, StudyArguments
 from meeplesim._src.analysis.request.vary import Vary
@@ -38,7 +38,7 @@ _USUAL_BUDGET = 500_000
 @dataclass(frozen=True)
 class TuneNotes:
     ranges: dict[str, str]
-    """Of each parameter that is tuned."""
+    """The range of each parameter that is tuned."""
     opponents: list[str]
 
 
@@ -50,7 +50,8 @@ class _Confirmation(Improvement):
         return (self.after if self.improved else self.before).setup.labels[0]
 
     def sentence(self) -> str:
-        name, gain = self.before.setup.strategies[0].name, self.gain
+        name = self.before.setup.strategies[0].name
+        gain = self.gain
         setup = self.before.setup
         before, after = (s.estimate(merit(setup), 0) for s in (self.before, self.after))
         if self.after.plays_like(self.before):
@@ -75,7 +76,7 @@ class Tuning(Study):
     confirmation = Tabled("The win rate before and after, on fresh deals.")
     parameters = Tabled("Each parameter before and after.")
     generations = Tabled("The win rate along the search.")
-    strategy = Value[str]("The one that was tuned.")
+    strategy = Value[str]("The strategy that was tuned.")
     recommended = Value[Any]("The strategy to use; by count if there are several.")
 
     _purposes = (Measuring, Candidate)
@@ -129,31 +130,26 @@ class Tuning(Study):
         ]
 
     def _results(self) -> Section:
-        rows: list[dict[str, Any]] = [
-            {
-                "players": each.players,
-                **{
-                    f"{merit(s.setup).removeprefix('strategy_')}_{when}": s.estimate(
-                        merit(s.setup), 0
-                    )
-                    for when, s in (("before", each.before), ("after", each.after))
-                },
-                "gain": each.gain,
-                "improved": each.improved,
-                "tuned": each.after.setup.labels[0],
-            }
-            for each in self._confirmations
-        ]
-        marks = [Mark(f"{players_text(row['players'])}", row["gain"], reference=0) for row in rows]
+        rows: list[dict[str, Any]] = []
+        for each in self._confirmations:
+            measure = merit(each.before.setup)
+            name = measure.removeprefix("strategy_")
+            rows.append(
+                {
+                    "players": each.players,
+                    f"{name}_before": each.before.estimate(measure, 0),
+                    f"{name}_after": each.after.estimate(measure, 0),
+                    "gain": each.gain,
+                    "improved": each.improved,
+                    "tuned": each.after.setup.labels[0],
+                }
+            )
+        marks = [Mark(players_text(row["players"]), row["gain"], reference=0) for row in rows]
         axis = "change in " + ("win rate" if rows[0]["gain"].is_share else "score")
         note = "Both play the same deals, which the search never saw, so the gain is paired."
-        return Section(
-            "Confirmation",
-            [
-                Intervals("gain", "What tuning gains", marks, axis, "no gain"),
-                ResultTable("confirmation", rows, "On fresh deals", note, hidden=["tuned"]),
-            ],
-        )
+        chart = Intervals("gain", "What tuning gains", marks, axis, "no gain")
+        table = ResultTable("confirmation", rows, "On fresh deals", note, hidden=["tuned"])
+        return Section("Confirmation", [chart, table])
 
     def _parameters(self) -> Section:
         rows = [
@@ -193,23 +189,18 @@ class Tuning(Study):
         ]
         series: dict[str, list[tuple[float | str, Estimate]]] = {}
         for row in rows:
-            points = series.setdefault(f"{players_text(row['players'])}", [])
+            points = series.setdefault(players_text(row["players"]), [])
             points.append((row["generation"], row["win_rate"]))
-        return Section(
-            "The search",
-            [
-                Curves("generations", "The average candidate", series, "generation", "win rate"),
-                ResultTable("generations", rows, in_terminal=False, in_report=False),
-            ],
-            "If the curve still rises at its end, a larger budget may find more.",
-        )
+        chart = Curves("generations", "The average candidate", series, "generation", "win rate")
+        intro = "If the curve still rises at its end, a larger budget may find more."
+        return Section("The search", [chart, data_table("generations", rows)], intro)
 
     def _sections(self) -> list[Section]:
         return [self._results(), self._parameters(), self._progress()]
 
 
 def _average(rates: Sequence[Estimate]) -> Estimate:
-    """The candidates share their deals, so their errors are not counted on to cancel."""
+    """Average the rates and their bounds. The errors do not cancel, as the deals are shared."""
     value, low, high = map(fmean, zip(*((e.value, e.low, e.high) for e in rates), strict=True))
     return Estimate(value, low, high, "rate")
 

@@ -33,7 +33,7 @@ def _numbers(values: Array, is_known: Array | None = None) -> Any:
 
 
 def _labelled(codes: Array, labels: Sequence[str]) -> Any:
-    """A code below 0 is a missing value."""
+    """Return an Arrow column of labels. A code below 0 is a missing value."""
     return pa.DictionaryArray.from_arrays(_numbers(codes, codes >= 0), labels, safe=False)
 
 
@@ -61,7 +61,7 @@ class Columns:
             if isinstance(gauge, OfMove)
         }
         self.read = {name: g for name, g in named.items() if not isinstance(g, OfMove)}
-        """Those that the probe must read."""
+        """The gauges that the probe must read during play."""
 
     def _reading(self, gauge: OfView | OfFunction, values: Array, moves: Array) -> Any:
         if isinstance(gauge, OfFunction):
@@ -80,7 +80,8 @@ class Columns:
         return _numbers((values + gauge.shift).astype(kind), is_known)
 
     def table(self, log: Log) -> Any:
-        rows, moves = log.rows, log.basics[MOVE].astype(np.intp)
+        rows = log.rows
+        moves = log.basics[MOVE].astype(np.intp)
         players, per_deal = rows.setup.players, rows.setup.games_per_deal
         lengths = rows["decisions"][0].T.reshape(-1)
         places = np.arange(rows.games)

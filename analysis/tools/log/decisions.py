@@ -14,13 +14,12 @@ from typing import TYPE_CHECKING, Any, Unpack
 import numpy as np
 
 from meeplesim._src.analysis.findings import sentences
-from meeplesim._src.analysis.findings.unsuited import unsuited_warnings
+from meeplesim._src.analysis.findings.players import unsuited_warnings
 from meeplesim._src.analysis.output.document import Document, Section
 from meeplesim._src.analysis.output.members import Tabled, Value
 from meeplesim._src.analysis.output.result import Result
 from meeplesim._src.analysis.output.tables import ResultTable
 from meeplesim._src.analysis.request.arguments import (
-    IN_PYTHON,
     Request,
     refuse_unknown,
     worker_count,
@@ -72,13 +71,15 @@ def _from_seed(game: str | Game, games: Any, table: TableArguments) -> _Games:
     request = Request(game, **table)
     if len(request.counts) > 1:
         raise InputError("a log has one number of players; give --players a single number")
-    batch, count = request.batch(request.rules(request.counts[0])), parse_count(games)
+    batch = request.batch(request.rules(request.counts[0]))
+    count = parse_count(games)
     return _Games(request, batch, batch.deals_for(count), request.arguments() | {"games": count})
 
 
 def _from_run(directory: Any, number: int | None, games: Any, table: TableArguments) -> _Games:
     refuse_unless_stored(table)
-    run, chosen = StoredRun(directory), parse_count(1 if number is None else number, "batch")
+    run = StoredRun(directory)
+    chosen = parse_count(1 if number is None else number, "batch")
     run.job_of(chosen)
     if not (count := min(run.games(chosen), parse_count(games or run.games(chosen) or 1))):
         raise InputError(f"{run.name} has no games there yet. To carry on: {run.resume_command}")
@@ -91,8 +92,10 @@ def _from_run(directory: Any, number: int | None, games: Any, table: TableArgume
 
 
 def _tables(games: _Games, columns: "Columns", workers: int) -> Generator[Any, None, None]:
-    """In order, with only a few chunks under way at a time."""
-    batch, gauges, control = games.batch, list(columns.read.values()), Control()
+    """Yield the log chunk by chunk, in order, with only a few chunks in memory at a time."""
+    batch = games.batch
+    gauges = list(columns.read.values())
+    control = Control()
     engine = LoggingEngine(batch, gauges)
     trial = range(min(_TRIAL_DEALS, games.deals, batch.chunk_deals))
     length = max(engine.log(trial, 0, control).basics.shape[1] / len(trial), 1)
@@ -164,12 +167,12 @@ class Decisions(Result):
     """What `decisions` logged."""
 
     first_rows = Tabled("The start of the log.")
-    decisions = Value[int]("The rows in the log.")
-    columns = Value[list[str]]("Their columns.")
+    decisions = Value[int]("The number of rows in the log.")
+    columns = Value[list[str]]("The names of the log's columns.")
     file = Value[str | None]("Where the log was saved.")
     game = Value[str]("The game's name.")
-    games = Value[int]("How many were logged.")
-    seed = Value[int]("With it, the same request gives the same log.")
+    games = Value[int]("The number of games that were logged.")
+    seed = Value[int]("The seed, with which the same request gives the same log.")
     command = Value[str]("The command line that reproduces it.")
 
     def __init__(self, games: _Games, first: Any, count: int, log: Any, command: str) -> None:
@@ -197,7 +200,8 @@ class Decisions(Result):
         }
 
     def _compose(self) -> Document:
-        setup, count = self._games.batch.setup, sentences.counted(self._count, "decision")
+        setup = self._games.batch.setup
+        count = sentences.counted(self._count, "decision")
         games, file = (self._json_values()[key] for key in ("games", "file"))
         readable = [{k: "" if v is None else v for k, v in row.items()} for row in self._first]
         table = ResultTable(
@@ -248,9 +252,10 @@ def decisions(
     texts, functions = names_and_functions(chosen.request, fields, "field")
     columns = Columns(chosen.batch.rules, texts, functions)
     with closing(_tables(chosen, columns, worker_count(workers))) as tables:
-        first, total = next(tables), chosen.deals * chosen.batch.games_per_deal
+        first = next(tables)
+        total = chosen.deals * chosen.batch.games_per_deal
         log: Any = target.absolute() if target else _gather(tables, first, total)
         count = _write(tables, first, target) if target else len(log)
     arguments = chosen.arguments | {"fields": texts, "save": target and str(target)}
     command = command_line("decisions", arguments, ["game"])
-    return Decisions(chosen, first, count, log, command + IN_PYTHON * chosen.request.needs_python)
+    return Decisions(chosen, first, count, log, chosen.request.marked(command))

@@ -27,7 +27,7 @@ _USUAL_GAMES, _FEWEST_GAMES, _MOST_GAMES = 2000, 20, 1_000_000
 
 
 def mean(values: Array, unit: Unit = "rate", comparisons: int = 1) -> Estimate:
-    """Over imagined worlds, which are independent."""
+    """Estimate the mean of independent rollouts."""
     variance = float(values.var(ddof=1)) if len(values) > 1 else 0.0
     return interval(float(values.mean()), variance / len(values), len(values), unit, comparisons)
 
@@ -38,7 +38,7 @@ def rollouts_for(request: Request, rules: Rules, rollout: StrategySpec | None) -
 
 
 def quick_games(rollouts: Rollouts) -> int:
-    """As many as take a moment. It does not depend on the machine."""
+    """Return a number of games that takes about a moment, and is the same on every machine."""
     return Batch.of(rollouts.rules, [rollouts.rollout] * rollouts.rules.players, 0).chunk_deals
 
 
@@ -47,7 +47,7 @@ class Chances(Result):
 
     moves = Tabled("Each legal move's `chance`, best first, and its `loss` against the best.")
     seat = Value[int]("The seat to move.")
-    games = Value[int]("How many were imagined for each move.")
+    games = Value[int]("The number of games that were imagined for each move.")
     rollout = Value[str]("The strategy that played them on.")
 
     def __init__(
@@ -59,13 +59,12 @@ class Chances(Result):
         self._games = usual if games is None else parse_count(games)
         if self._games > _MOST_GAMES:
             raise InputError(f"games must be at most {_MOST_GAMES:,} for each move")
-        self._title, self._seat, self._rollout = (
-            match.game.title,
-            match.seat,
-            rollouts.rollout.label,
-        )
+        self._title = match.game.title
+        self._seat = match.seat
+        self._rollout = rollouts.rollout.label
         self._players = match.rules.players
-        moves, narrator = match.legal_moves(), Narrator(match, match.seat)
+        moves = match.legal_moves()
+        narrator = Narrator(match, match.seat)
         key = derive(derive(seed, -2), match.moves_made)
         (answer,) = rollouts.answers(
             [Question(match.snapshot(), match.seat, key, self._games, moves)]
@@ -73,7 +72,8 @@ class Chances(Result):
         shares = answer[:, :, match.seat, SHARE].T
         ranked = sorted(zip(moves, shares, strict=True), key=lambda each: -each[1].mean())
         # The best is picked from the same games, so the intervals hold for every pair at once.
-        best, pairs = ranked[0][1], len(moves) * (len(moves) - 1) // 2
+        best = ranked[0][1]
+        pairs = len(moves) * (len(moves) - 1) // 2
         self.rows: list[dict[str, Any]] = [
             {
                 "move": move,

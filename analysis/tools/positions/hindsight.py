@@ -28,7 +28,7 @@ _LEAST_TURN, _LEAST_COST = 0.1, 0.02
 _MOST_OF_A_SWING = 0.6
 
 _Shares: TypeAlias = dict[tuple[int, int], Array]
-"""By the number of moves made and the judge: the share of the win at `[world, seat]`."""
+"""Maps (moves made, judging seat) to the shares of the win, as `[world, seat]`."""
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,7 @@ class Course:
     judges: Sequence[int]
     """The seats from whose views the games are imagined."""
     chances: dict[int, list[Estimate]] = field(default_factory=dict)
-    """Each seat's, after so many moves. They come from the same games, so they add up."""
+    """Each seat's chance, by the number of moves made. The chances at one point add up."""
     turns: list[TurningPoint] = field(default_factory=list)
 
     def swing(self, before: int, after: int, seat: int) -> float:
@@ -66,7 +66,7 @@ class Course:
 
 
 def _smooth_wins(answer: Array, seat: int, is_alone: bool) -> Array:
-    """`[world, move]`: the win, blended with the margin, which ranks moves with less noise."""
+    """Blend the win with the margin, which ranks moves with less noise. Returns `[world, move]`."""
     from scipy.special import ndtr
 
     leads = answer[:, :, seat, LEAD]
@@ -80,7 +80,7 @@ def _spread_out(things: Sequence[int], most: int) -> list[int]:
 
 
 class Hindsight:
-    """Of the game that these moves make from `start`. With a `viewer`, it uses only that view."""
+    """Analyses the game that `moves` make from `start`. With a `viewer`, it uses only that view."""
 
     def __init__(
         self,
@@ -91,11 +91,13 @@ class Hindsight:
         seed: int,
         budget: int | None = None,
     ) -> None:
-        self.viewer, self.rollout = viewer, rollouts.rollout.label
+        self.viewer = viewer
+        self.rollout = rollouts.rollout.label
         self.budget = budget or _USUAL_BUDGET_IN_MOMENTS * quick_games(rollouts)
         self._match, self._moves, self._rollouts = start, moves, rollouts
         self._keys = (derive(derive(seed, -3), number) for number in count())
-        self._states, self._legal = [start.snapshot()], []
+        self._states = [start.snapshot()]
+        self._legal = []
         for move in moves:
             self._legal.append(start.legal_moves())
             start.apply(move)
@@ -128,14 +130,14 @@ class Hindsight:
         return self._courses.get(viewer, self._courses[self.viewer])
 
     def costly(self, viewer: int | None) -> list[CostlyMove]:
-        """A seat is told only of its own, since a better move gives away the mover's hand."""
+        """Return the costly moves. A seat gets only its own, since advice reveals the hand."""
         return [slip for slip in self._costly if viewer in (None, slip.seat)]
 
     def _affordable(self, share: float, lines: int) -> int:
         return max(_FEWEST_WORLDS, int(share * self.budget / max(lines, 1)))
 
     def _imagine(self, asked: Sequence[tuple[int, int]], worlds: int) -> _Shares:
-        """Play on in so many new worlds for each pair of a number of moves and a judge."""
+        """Run `worlds` new rollouts for each pair of a number of moves and a judging seat."""
         questions = [Question(self._states[at], by, next(self._keys), worlds) for at, by in asked]
         answers = self._rollouts.answers(questions)
         return {key: answer[:, 0, :, SHARE] for key, answer in zip(asked, answers, strict=True)}
@@ -195,7 +197,7 @@ class Hindsight:
         return int(self._states[at].table.seat)
 
     def _tried(self, rivals: dict[int, list[int]], share: float) -> dict[int, Array]:
-        """By decision, the games after the move that was made, and then after each rival."""
+        """Run rollouts at each decision, after the move that was made and after each other one."""
         worlds = self._affordable(share, sum(1 + len(each) for each in rivals.values()))
         questions = [
             Question(self._states[at], self._mover(at), next(self._keys), worlds, moves)
@@ -207,8 +209,9 @@ class Hindsight:
     def _promising(
         self, rivals: dict[int, list[int]], share: float, decisions: int, each: int
     ) -> dict[int, list[int]]:
-        """So many decisions at which a rival gains most, each with so many of its best rivals."""
-        found, is_alone = [], len(self._match.rules.sides) == 1
+        """Keep the `decisions` with the largest possible gain, each with its `each` best moves."""
+        found = []
+        is_alone = len(self._match.rules.sides) == 1
         for at, answer in self._tried(rivals, share).items():
             made, *others = _smooth_wins(answer, self._mover(at), is_alone).mean(axis=0)
             best = np.argsort(others)[::-1][:each]

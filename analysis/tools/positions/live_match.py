@@ -24,7 +24,9 @@ class LiveMatch:
     """A game in progress. Seats count from 1. Printing it shows the table, everything open."""
 
     def __init__(self, request: Request, match: Match) -> None:
-        self._request, self._match, self._history = request, match, list[str]()
+        self._request = request
+        self._match = match
+        self._history = list[str]()
         self._entrants = fill_seats(request.entrants, match.rules.players)
 
     @property
@@ -63,7 +65,8 @@ class LiveMatch:
     def _number(self, move: str | int) -> int:
         if self.over:
             raise InputError("the game is over")
-        legal, narrator = self._match.legal_moves(), Narrator(self._match, None)
+        legal = self._match.legal_moves()
+        narrator = Narrator(self._match, None)
         if isinstance(move, Integral) and not isinstance(move, bool):
             if move not in legal:
                 raise InputError(f"move {move} is not legal here; {', '.join(map(str, legal))} are")
@@ -121,7 +124,8 @@ class LiveMatch:
     __copy__ = copy
 
     def __repr__(self) -> str:
-        match, narrator = self._match, Narrator(self._match, None)
+        match = self._match
+        narrator = Narrator(self._match, None)
         names = seat_titles([entrant.label for entrant in self._entrants], match)
         table = picture_as_text(narrator.picture(narrator.now().position), names)
         if self.over:
@@ -144,7 +148,8 @@ def match(
     all of the cards that it is dealt; the rest lie at random.
     """
     request = Request(game, **table)
-    rules, number = request.rules(request.only_count()), parse_count(deal, "deal") - 1
+    rules = request.rules(request.only_count())
+    number = parse_count(deal, "deal") - 1
     started = Match(rules, request.seed, number)
     if hands is not None:
         given = hands.values() if isinstance(hands, Mapping) else [None]

@@ -17,7 +17,7 @@ def move_name(game: Game, move: int) -> str:
 
 
 def _label(axis: Axis, thing: int) -> str | int | None:
-    """Seats count from 1."""
+    """Return the label of a place on an axis. A seat becomes its number, counted from 1."""
     if not 0 <= thing < len(axis.labels):
         return None
     return thing + 1 if axis == SEAT else axis.labels[thing]
@@ -52,7 +52,8 @@ def readable(rules: Rules, part: str, record: np.void) -> dict[str, Any]:
     """The fields of a `table` or `private` record. Those of a bare record stay numbers."""
     found = {}
     for leaf in (leaf for leaf in rules.game.leaves(part) if not leaf.field.bookkeeping):
-        values, field = leaf.of(record), leaf.field
+        values = leaf.of(record)
+        field = leaf.field
         if leaf.axes and rules.game.state is None:
             found[leaf.name] = values.tolist()
             continue

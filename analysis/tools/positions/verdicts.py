@@ -1,5 +1,6 @@
 """An analysis of a game in sentences, in tables, and as data for the replay page."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from typing import Any
@@ -16,7 +17,7 @@ _POINTS_IN_THE_TERMINAL = 10
 
 
 def _whole_percent(share: float) -> int:
-    """Rounded once for the sentences and the chart, so that the two agree."""
+    """Round a share in the one way that both the sentences and the chart use."""
     return round(100 * share)
 
 
@@ -124,7 +125,7 @@ class Verdicts:
         return Section("Where it was won", parts, self.method)
 
     def show(self, screen: Screen) -> None:
-        rows = self._chance_rows(-(-len(self._course.chances) // _POINTS_IN_THE_TERMINAL))
+        rows = self._chance_rows(math.ceil(len(self._course.chances) / _POINTS_IN_THE_TERMINAL))
         screen.line()
         screen.line("Chances of winning", "bold")
         screen.table(side_by_side(rows, "seat", "chance", "seat {}"))

@@ -9,8 +9,8 @@ from typing import IO, Any, Unpack
 
 from meeplesim._src.analysis.conduct.failure import failure_report
 from meeplesim._src.analysis.findings import provenance
+from meeplesim._src.analysis.findings.players import unsuited_warnings
 from meeplesim._src.analysis.findings.sentences import players_text
-from meeplesim._src.analysis.findings.unsuited import unsuited_warnings
 from meeplesim._src.analysis.output.document import Document, Section
 from meeplesim._src.analysis.output.members import Tabled, Value
 from meeplesim._src.analysis.output.result import Result

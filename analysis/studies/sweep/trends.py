@@ -11,7 +11,7 @@ from meeplesim._src.analysis.stats.estimates import Estimate
 
 
 @dataclass(frozen=True)
-class Reading:
+class CellValue:
     """One metric in one cell."""
 
     players: int
@@ -27,12 +27,12 @@ class Step:
     """From one cell to a later one along an axis."""
 
     axis: int
-    start: Reading
-    end: Reading
+    start: CellValue
+    end: CellValue
 
     @cached_property
     def effect(self) -> Effect:
-        """The cells' intervals hold all at once, so this one holds however the two were picked."""
+        """The change between the cells. Their intervals are simultaneous, so any pair will do."""
         start, end = self.start.value, self.end.value
         ends = (end.low - start.high, end.high - start.low)
         difference = Estimate(end.value - start.value, *ends, end.minus(0).unit)
@@ -44,7 +44,7 @@ class Step:
         return not isinstance(self.start.at[self.axis], str)
 
 
-def _clearest(axis: int, line: Sequence[Reading]) -> Iterator[Step]:
+def _clearest(axis: int, line: Sequence[CellValue]) -> Iterator[Step]:
     """The clearest rise and the clearest fall, if they are detected."""
     lowest, highest = line[0], line[0]
     rise = fall = (0.0, line[0], line[0])
@@ -62,13 +62,13 @@ def _clearest(axis: int, line: Sequence[Reading]) -> Iterator[Step]:
     yield from [whole] if is_whole else steps
 
 
-def steps_of(readings: Sequence[Reading]) -> list[Step]:
-    """For one metric at one player count: along each axis, at most one rise and one fall."""
+def steps_of(readings: Sequence[CellValue]) -> list[Step]:
+    """Find at most one rise and one fall along each axis, for one metric at one player count."""
     found = []
     for axis in range(len(readings[0].at)):
         is_ordered = not isinstance(readings[0].at[axis], str)
         cells = sorted(readings, key=lambda each: each.at[axis]) if is_ordered else readings
-        lines: dict[Any, list[Reading]] = {}
+        lines: dict[Any, list[CellValue]] = {}
         for each in cells:
             lines.setdefault((*each.at[:axis], *each.at[axis + 1 :]), []).append(each)
         steps = (step for line in lines.values() for step in _clearest(axis, line))

@@ -4,7 +4,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from meeplesim._src.analysis.experiments.review import notes
-from meeplesim._src.analysis.experiments.review.dossier import MOST_MARKS, Dossier, few, player_of
+from meeplesim._src.analysis.experiments.review.studies import (
+    MOST_MARKS,
+    ReviewStudies,
+    few,
+    player_of,
+)
 from meeplesim._src.analysis.findings.effects import ON_WINNING, Effect, in_words, prominence
 from meeplesim._src.analysis.findings.options import change_in_words, changed_options, option_name
 from meeplesim._src.analysis.findings.sentences import bare, counted, joined
@@ -24,7 +29,7 @@ from meeplesim._src.sim.results.setup import Setup
 _MOST_TOLD = 2
 _LARGE_GAIN = 0.03
 _NOTABLE_SHIFT = 0.01
-"""These two are in win rate."""
+"""Both are differences in win rate."""
 
 
 def _having(findings: Sequence[Finding], *verdicts: str) -> list[Finding]:
@@ -32,9 +37,13 @@ def _having(findings: Sequence[Finding], *verdicts: str) -> list[Finding]:
 
 
 def _judged(
-    dossier: Dossier, card: Card, inquiry: Inquiry, findings: Sequence[Finding], is_source: bool
+    review: ReviewStudies,
+    card: Card,
+    inquiry: Inquiry,
+    findings: Sequence[Finding],
+    is_source: bool,
 ) -> Card:
-    """The card of a game in which nothing stands out, changed to tell what does."""
+    """Fill in a card that starts as "fine" with any dominant, dead or unused findings."""
 
     def names(verdict: str) -> list[str]:
         return [source_name(e.name) if is_source else e.name for e in _having(findings, verdict)]
@@ -51,9 +60,9 @@ def _judged(
         ],
     )
     if card.chart:
-        card = replace(card, chart=replace(card.chart, source=dossier.panel_source(inquiry)))
+        card = replace(card, chart=replace(card.chart, source=review.panel_source(inquiry)))
     if inquiry.doubt:
-        return dossier.unsettled(card, inquiry.doubt)
+        return review.unsettled(card, inquiry.doubt)
     if not _having(findings, "dominant", "dead"):
         if unused := names("unused"):
             return replace(
@@ -81,8 +90,8 @@ def _judged(
     )
 
 
-def routes(dossier: Dossier) -> Iterator[Card]:
-    inquiry = dossier.inquiries.get(dossier.notes.players)
+def routes(review: ReviewStudies) -> Iterator[Card]:
+    inquiry = review.inquiries.get(review.notes.players)
     if not (inquiry and inquiry.sources):
         return
     gains = sorted((each for each in inquiry.sources if each.share > 0), key=lambda e: -e.share)
@@ -94,7 +103,7 @@ def routes(dossier: Dossier) -> Iterator[Card]:
         answer="No",
         explanation=f"Of their points, good players get {joined(shares[:MOST_MARKS] or ['none'])}.",
         advice="Nothing needs changing.",
-        command=dossier.command(
+        command=review.command(
             "To see what leaning on each one does", "routes", players=inquiry.players
         ),
         evidence=Link(telling.SOURCES_ON_TRIAL, notes.SEATS),
@@ -102,19 +111,20 @@ def routes(dossier: Dossier) -> Iterator[Card]:
             "routes", "Where points come from", gains[:MOST_MARKS], "share of the points"
         ),
     )
-    yield _judged(dossier, card, inquiry, inquiry.sources, is_source=True)
+    yield _judged(review, card, inquiry, inquiry.sources, is_source=True)
 
 
 def _large_gain(evidence: Evidence, player: str) -> str:
-    """The most that the strongest player is shown to gain by always or never making a move."""
+    """Describe the largest gain from always or never making a move. Return "" if none is large."""
     gains = []
     for kind in (each for each in evidence.kinds if each.choices):
         gains.append((kind.always(evidence.comparisons), f"always choosing {kind.name}"))
         gains.append((kind.worth(evidence.comparisons).negated(), f"never choosing {kind.name}"))
     large = [(gain, how) for gain, how in gains if gain.low > _LARGE_GAIN]
-    for gain, how in sorted(large, key=lambda pair: -pair[0].low)[:1]:
-        return f"{player} would gain {100 * gain.value:.0f} points of win rate by {how}"
-    return ""
+    if not large:
+        return ""
+    gain, how = max(large, key=lambda pair: pair[0].low)
+    return f"{player} would gain {100 * gain.value:.0f} points of win rate by {how}"
 
 
 def _on_cards(evidence: Evidence) -> list[str]:
@@ -126,9 +136,9 @@ def _on_cards(evidence: Evidence) -> list[str]:
     return [f"Being dealt {card.name} changes the chance of winning by {card.estimate('win')}."]
 
 
-def moves(dossier: Dossier) -> Iterator[Card]:
-    inquiry = dossier.inquiries.get(dossier.notes.players)
-    study = dossier.get(notes.MOVES, Moves)
+def moves(review: ReviewStudies) -> Iterator[Card]:
+    inquiry = review.inquiries.get(review.notes.players)
+    study = review.get(notes.MOVES, Moves)
     if not (study or (inquiry and inquiry.moves)):
         return
     label = "To weigh each move, and test any that seems useless"
@@ -139,11 +149,11 @@ def moves(dossier: Dossier) -> Iterator[Card]:
         answer="No",
         explanation="",
         advice="Nothing needs changing.",
-        command=dossier.command(label, "moves", players=dossier.notes.players, challenge=True),
+        command=review.command(label, "moves", players=review.notes.players, challenge=True),
         evidence=Link(chapter=notes.MOVES),
     )
     if not (inquiry and inquiry.moves):
-        yield dossier.unsettled(card, dossier.doubt(dossier.notes.players))
+        yield review.unsettled(card, review.doubt(review.notes.players))
         return
     choices = [each for each in inquiry.moves if each.verdict != "never a choice"]
     notable = _having(choices, "dominant", "dead", "unused")
@@ -164,12 +174,12 @@ def moves(dossier: Dossier) -> Iterator[Card]:
             "moves", "How often some moves are chosen", drawn[:MOST_MARKS], "when on offer"
         ),
     )
-    card = _judged(dossier, card, inquiry, inquiry.moves, is_source=False)
+    card = _judged(review, card, inquiry, inquiry.moves, is_source=False)
     if study:
         card = replace(card, details=[*card.details, *_on_cards(study._evidence)])
         gain = "" if inquiry.solution else _large_gain(study._evidence, player_of(study))
         if gain and card.status in ("fine", "info"):
-            card = dossier.unsettled(replace(card, evidence=Link(chapter=notes.MOVES)), gain)
+            card = review.unsettled(replace(card, evidence=Link(chapter=notes.MOVES)), gain)
         elif gain:
             card = replace(card, explanation=f"{card.explanation} Also, {gain}.")
     yield card
@@ -206,7 +216,7 @@ def _in_figures(effect: Effect, changed: Changed) -> str:
 
 
 def _sizes(name: str, effects: Sequence[Effect], changed: Changed) -> Intervals:
-    """Of the effects that are on the same metric as the first."""
+    """Chart the effects that are on the same metric as the first one."""
     alike = [each for each in effects if each.entry == effects[0].entry]
     marks = [
         Mark(change_in_words(*changed[each.change], label=True), each.difference, "", 0)
@@ -219,26 +229,27 @@ def _option_of(effect: Effect, changed: Changed) -> str:
     return changed_options(*changed[effect.change])[0]
 
 
-def _sweep(dossier: Dossier, effect: Effect, changed: Changed) -> Command:
+def _sweep(review: ReviewStudies, effect: Effect, changed: Changed) -> Command:
     name = _option_of(effect, changed)
     values = [setup.rules[name] for pair in changed.values() for setup in pair]
     if type(values[0]) is tuple:
         vary = f"{name}*=0.8,1,1.2"
     else:
         vary = f"{name}={','.join(map(format_value, sorted(set(values))))}"
-    return dossier.command("To try more values", "sweep", notes.OPTIONS, vary=vary)
+    return review.command("To try more values", "sweep", notes.OPTIONS, vary=vary)
 
 
-def options(dossier: Dossier) -> Iterator[Card]:
-    if not (study := dossier.get(notes.OPTIONS, Comparison)):
+def options(review: ReviewStudies) -> Iterator[Card]:
+    if not (study := review.get(notes.OPTIONS, Comparison)):
         return
-    evidence, changed = study._evidence, _changed(study)
+    evidence = study._evidence
+    changed = _changed(study)
     largest: dict[str, Effect] = {}
     for effect in filter(None, map(evidence.largest, evidence.changes)):
         largest.setdefault(_option_of(effect, changed), effect)
     method = f"Each option was moved a step and played by {player_of(study)}."
-    if notes.OPTIONS_SCREENED in dossier.studies:
-        quick = player_of(dossier.studies[notes.OPTIONS_SCREENED])
+    if notes.OPTIONS_SCREENED in review.studies:
+        quick = player_of(review.studies[notes.OPTIONS_SCREENED])
         method = f"The options that moved most for {quick} were played by {player_of(study)}."
     card = Card(
         topic="options",
@@ -247,7 +258,7 @@ def options(dossier: Dossier) -> Iterator[Card]:
         answer="None was found to move it",
         explanation=f"{method} None clearly changed who wins, or by how much.",
         advice="Small steps in these options seem safe. Try larger ones if you want a change.",
-        command=dossier.command("To measure more finely", "compare", notes.OPTIONS, nudge=True),
+        command=review.command("To measure more finely", "compare", notes.OPTIONS, nudge=True),
         evidence=Link("Headline effects", notes.OPTIONS),
     )
     if not (effects := list(largest.values())):
@@ -259,7 +270,7 @@ def options(dossier: Dossier) -> Iterator[Card]:
         answer=joined(names[: _MOST_TOLD + 1]).capitalize() if names[0].islower() else few(names),
         explanation=f"{_told(effects[0], changed)} These games were played by {player_of(study)}.",
         advice=f"To change how the game feels, start with {names[0]}, and take small steps.",
-        command=_sweep(dossier, effects[0], changed),
+        command=_sweep(review, effects[0], changed),
         details=[
             *(_in_figures(each, changed) for each in effects[:MOST_MARKS]),
             f"{method} With another seed, effects that are close may change places.",
@@ -268,10 +279,11 @@ def options(dossier: Dossier) -> Iterator[Card]:
     )
 
 
-def assumed(dossier: Dossier) -> Iterator[Card]:
-    if not (study := dossier.get(notes.ASSUMPTIONS, Assumptions)):
+def assumed(review: ReviewStudies) -> Iterator[Card]:
+    if not (study := review.get(notes.ASSUMPTIONS, Assumptions)):
         return
-    changed, game = _changed(study), study._base_setups()[0].game
+    changed = _changed(study)
+    game = study._base_setups()[0].game
     moved = sorted((e for e in study._effects if e.matters), key=prominence, reverse=True)
     on_wins = [
         e for e in moved if e.entry.metric in ON_WINNING and e.difference.least > _NOTABLE_SHIFT
@@ -286,7 +298,7 @@ def assumed(dossier: Dossier) -> Iterator[Card]:
         answer="Some figures do, but not who wins" if moved else "Nothing that was measured",
         explanation=_told(moved[0], changed) if moved else f"It tried {tried}.",
         advice="If you own the game, put its printed values in a rules file, and review it again.",
-        command=dossier.command("To start a rules file", "rules", toml=True),
+        command=review.command("To start a rules file", "rules", toml=True),
         details=[
             *(_in_figures(each, changed) for each in effects[:MOST_MARKS]),
             f"It tried {tried}, played by {player_of(study)}.",
@@ -299,7 +311,8 @@ def assumed(dossier: Dossier) -> Iterator[Card]:
     if guesses:
         names = dict.fromkeys(option_name(game, study._option_of[guess]) for guess in guesses)
         card = replace(card, status="look", answer=f"Yes, on {few(list(names))}")
-    for claim in overturned[:1]:
+    if overturned:
+        claim = overturned[0]
         guess, other = next(iter(claim.contrary.items()))
         change = change_in_words(*changed[guess])
         explanation = (

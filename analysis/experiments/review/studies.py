@@ -1,4 +1,4 @@
-"""A review's finished studies, as its cards read them."""
+"""Gives a review's cards access to its finished studies, and builds their next commands."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -15,7 +15,7 @@ from meeplesim._src.analysis.experiments.review.notes import (
 )
 from meeplesim._src.analysis.experiments.review.panel_study import PanelStudy
 from meeplesim._src.analysis.findings.players import figure_source
-from meeplesim._src.analysis.findings.sentences import joined
+from meeplesim._src.analysis.findings.sentences import abridged
 from meeplesim._src.analysis.output.cards import Card, Command
 from meeplesim._src.analysis.panel.inquiry import Inquiry
 from meeplesim._src.analysis.stats.summary import Summary
@@ -29,22 +29,25 @@ _MOST_NAMED = 2
 _MORE_GAMES = 4
 
 
-def plainly(text: str) -> str:
+def without_file_name(text: str) -> str:
     return text.replace(TRAINED, "the trained player")
 
 
 def player_of(study: Study) -> str:
     label = study._base_setups()[0].labels[0]
-    return "a retrained player" if getattr(study._arguments, "budget", None) else plainly(label)
+    return (
+        "a retrained player"
+        if getattr(study._arguments, "budget", None)
+        else without_file_name(label)
+    )
 
 
 def few(names: Sequence[str]) -> str:
-    more = len(names) - _MOST_NAMED
-    return joined([*names[:_MOST_NAMED], f"{more} more"] if more > 1 else names)
+    return abridged(names, _MOST_NAMED)
 
 
 @dataclass(frozen=True)
-class Dossier:
+class ReviewStudies:
     studies: Mapping[str, Study]
     notes: ReviewNotes
 
@@ -54,7 +57,7 @@ class Dossier:
 
     @property
     def counts(self) -> list[Summary]:
-        """The games at each player count."""
+        """The summary of the panel's games at each player count."""
         study = self.get(SEATS, Simulation)
         return study._summaries if study else []
 
@@ -64,7 +67,7 @@ class Dossier:
         return study._inquiries if study else {}
 
     def doubt(self, players: int) -> str:
-        """Why the games at this count cannot stand for the game, or else nothing."""
+        """Return why the games at this count cannot be trusted, or "" if they can."""
         return self.inquiries[players].doubt if self.inquiries else NO_PANEL
 
     def panel_source(self, inquiry: Inquiry) -> str:
@@ -73,7 +76,7 @@ class Dossier:
         return figure_source([setup], inquiry.games)
 
     def command(self, label: str, command: str, like: str = "", **own: Any) -> Command:
-        """One to run next, under the review's rules, with the player of the study named `like`."""
+        """Build a command to suggest, with the review's rules and the player of study `like`."""
         common = self.studies[SEATS]._arguments
         arguments = {"game": common.game, **own}
         player = self.studies[like]._arguments.strategies[-1:] if like in self.studies else []
@@ -86,7 +89,7 @@ class Dossier:
         return Command(label, command_line(command, arguments | rules, ["game"]))
 
     def unsettled(self, card: Card, reason: str, players: int | None = None) -> Card:
-        """The card with its verdict withheld, and with the budget that might settle it."""
+        """Withhold the card's verdict, and suggest a budget that might settle it."""
         budget = _MORE_GAMES * self.notes.budget or None
         advice = "Change nothing on this evidence."
         inquiry = self.inquiries.get(players or self.notes.players)

@@ -5,7 +5,11 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from meeplesim._src.analysis.experiments.review import notes
-from meeplesim._src.analysis.experiments.review.dossier import MOST_MARKS, Dossier, plainly
+from meeplesim._src.analysis.experiments.review.studies import (
+    MOST_MARKS,
+    ReviewStudies,
+    without_file_name,
+)
 from meeplesim._src.analysis.findings import metrics, sentences
 from meeplesim._src.analysis.findings.players import figure_source
 from meeplesim._src.analysis.findings.sentences import joined, players_text, with_players
@@ -18,7 +22,7 @@ from meeplesim._src.analysis.studies.skill.beginners import on_beginners
 from meeplesim._src.analysis.studies.skill.study import Skill
 
 NOTABLE_GAP = 0.03
-"""Between the best and the worst seat, team or role."""
+"""A larger gap in win rate between the best and the worst seat, team or role needs a look."""
 _NARROW = 0.04
 """A win rate whose interval is no wider than this is settled."""
 ON_INTERVALS = (
@@ -61,7 +65,7 @@ class _Fairness:
 
     @property
     def status(self) -> Status:
-        """A whole interval lies between `fine` and `look`, so noise cannot swap them."""
+        """The card's status. The whole interval must lie on one side for "fine" or for "look"."""
         if self.doubt or not self.gap.is_bounded:
             return "unsettled"
         if self.gap.low > NOTABLE_GAP or self.has_kingmaker:
@@ -73,7 +77,7 @@ class _Fairness:
 
     @property
     def ends(self) -> tuple[int, int]:
-        """The best and the worst."""
+        """The indexes of the best and the worst win rate."""
         order = sorted(range(len(self.rates)), key=lambda place: -self.rates[place].value)
         return order[0], order[-1]
 
@@ -97,7 +101,7 @@ class _Fairness:
         return f"{with_count(self.summary)}, {joined(each)}. The widest gap is {self.gap}."
 
 
-def _fairness(dossier: Dossier, summary: Summary, group: str, counts: int) -> _Fairness:
+def _fairness(review: ReviewStudies, summary: Summary, group: str, counts: int) -> _Fairness:
     setup = summary.setup
     read = {
         "seat": metrics.seat_metrics,
@@ -105,27 +109,27 @@ def _fairness(dossier: Dossier, summary: Summary, group: str, counts: int) -> _F
         "role": metrics.role_metrics,
     }
     entries = metrics.win_rates(read[group](setup))
-    inquiry = dossier.inquiries.get(setup.players)
+    inquiry = review.inquiries.get(setup.players)
     return _Fairness(
         summary,
         names=[entry.of for entry in entries],
         rates=[entry.estimate(summary) for entry in entries],
         gap=summary.estimate(f"{group}_gap", comparisons=counts),
         fair=summary.fair_share(f"{group}_win_rate"),
-        doubt=dossier.doubt(setup.players),
+        doubt=review.doubt(setup.players),
         is_solved=bool(inquiry and inquiry.solution) and group != "role",
     )
 
 
-def _advice_on_unfairness(dossier: Dossier, worst: _Fairness, group: str) -> dict[str, Any]:
+def _advice_on_unfairness(review: ReviewStudies, worst: _Fairness, group: str) -> dict[str, Any]:
     best, last = (worst.names[place] for place in worst.ends)
     if "seat_bonus" in worst.summary.setup.rules and group == "seat":
         own = {"targets": "seats", "vary": "seat_bonus=0..20"}
-        command = dossier.command("To find a fair bonus", "balance", players=worst.players, **own)
+        command = review.command("To find a fair bonus", "balance", players=worst.players, **own)
     else:
         own = {"metrics": f"{group}_gap"}
         label = "To see which options narrow the gap"
-        command = dossier.command(
+        command = review.command(
             label, "compare", notes.OPTIONS, players=worst.players, nudge=True, **own
         )
     advice = f"Try giving {last} a head start, or taking something from {best}."
@@ -138,7 +142,9 @@ def _nearly(found: _Fairness) -> str:
     return "Nearly: there is a small gap" if found.gap.low > 0 else "Nearly: a gap is possible"
 
 
-def _fairness_card(dossier: Dossier, found: Sequence[_Fairness], group: str, what: str) -> Card:
+def _fairness_card(
+    review: ReviewStudies, found: Sequence[_Fairness], group: str, what: str
+) -> Card:
     order = ["fine", "info", "unsettled", "look"]
     worst = max(found, key=lambda each: (order.index(each.status), each.gap.low, each.gap.value))
     alike = [each.players for each in found if each.status == worst.status]
@@ -165,7 +171,7 @@ def _fairness_card(dossier: Dossier, found: Sequence[_Fairness], group: str, wha
         answer=answers.get(worst.status, ""),
         explanation=worst.in_words(),
         advice="Nothing needs changing. A gap this small is hard to notice at a table.",
-        command=dossier.command("To try other players", "simulate", players="all"),
+        command=review.command("To try other players", "simulate", players="all"),
         details=[
             *(each.in_figures() for each in found),
             f"It needs a look if the gap is shown to be over {points}. {ON_INTERVALS}",
@@ -175,14 +181,14 @@ def _fairness_card(dossier: Dossier, found: Sequence[_Fairness], group: str, wha
         urgency=1 + worst.gap.value if worst.gap.defined else 1,
     )
     if worst.status == "look":
-        return replace(card, **_advice_on_unfairness(dossier, worst, group))
+        return replace(card, **_advice_on_unfairness(review, worst, group))
     if worst.status != "unsettled":
         return card
     reason = worst.doubt or "there were too few games"
     if not worst.doubt and worst.gap.is_bounded:
         low, high = (f"{100 * end:.0f}" for end in (worst.gap.low, worst.gap.high))
         reason = f"the true gap could be anything from {low} to {high} points of win rate"
-    card = dossier.unsettled(card, reason, worst.players)
+    card = review.unsettled(card, reason, worst.players)
     explanation = card.explanation
     if uneven := [each for each in found if each.status != "unsettled" and each.gap.low > 0]:
         edges = [f"{each.names[each.ends[0]]} with {players_text(each.players)}" for each in uneven]
@@ -190,26 +196,26 @@ def _fairness_card(dossier: Dossier, found: Sequence[_Fairness], group: str, wha
     return replace(card, answer=f"Unsettled{where}", explanation=explanation)
 
 
-def sides(dossier: Dossier) -> Iterator[Card]:
-    if counts := [each for each in dossier.counts if sentences.on_seats(each)]:
+def sides(review: ReviewStudies) -> Iterator[Card]:
+    if counts := [each for each in review.counts if sentences.on_seats(each)]:
         groups = ["team" if each.setup.team_names else "seat" for each in counts]
-        found = [_fairness(dossier, s, g, len(counts)) for s, g in zip(counts, groups, strict=True)]
+        found = [_fairness(review, s, g, len(counts)) for s, g in zip(counts, groups, strict=True)]
         what = joined([f"{group}s" for group in sorted(set(groups))])
-        yield _fairness_card(dossier, found, groups[-1], what)
+        yield _fairness_card(review, found, groups[-1], what)
 
 
-def roles(dossier: Dossier) -> Iterator[Card]:
-    if counts := [each for each in dossier.counts if sentences.on_roles(each)]:
-        found = [_fairness(dossier, each, "role", len(counts)) for each in counts]
-        yield _fairness_card(dossier, found, "role", "roles")
+def roles(review: ReviewStudies) -> Iterator[Card]:
+    if counts := [each for each in review.counts if sentences.on_roles(each)]:
+        found = [_fairness(review, each, "role", len(counts)) for each in counts]
+        yield _fairness_card(review, found, "role", "roles")
 
 
-def beginners(dossier: Dossier) -> Iterator[Card]:
-    study = dossier.get(notes.SKILL, Skill)
-    for steady, erring in study._dials if study else ():
+def beginners(review: ReviewStudies) -> Iterator[Card]:
+    study = review.get(notes.SKILL, Skill)
+    for steady, erring in study._without_and_with_mistakes if study else ():
         (summary,) = erring.summary
         group = "team" if summary.setup.team_names else "seat"
-        found = replace(_fairness(dossier, summary, group, 1), doubt="", is_solved=False)
+        found = replace(_fairness(review, summary, group, 1), doubt="", is_solved=False)
         answers = {"fine": "Yes", "info": _nearly(found), "look": "No"}
         pairs = zip(found.names, found.rates, strict=True)
         marks = [Mark(name, rate, "", found.fair) for name, rate in pairs]
@@ -221,8 +227,8 @@ def beginners(dossier: Dossier) -> Iterator[Card]:
             explanation=f"{found.in_words()} These beginners make a good player's second-best "
             f"move at {percent(erring.purpose.mistakes)} of their choices.",
             advice="Nothing needs changing. People make other mistakes, so watch for it in play.",
-            command=dossier.command("To see it at every player count", "skill", players="all"),
-            details=[plainly(on_beginners(steady, erring)), found.in_figures()],
+            command=review.command("To see it at every player count", "skill", players="all"),
+            details=[without_file_name(on_beginners(steady, erring)), found.in_figures()],
             evidence=Link("Beginners", notes.SKILL),
             chart=Intervals(
                 "beginners",
@@ -238,6 +244,6 @@ def beginners(dossier: Dossier) -> Iterator[Card]:
             advice = f"Let the newest player take {best}, and the most experienced take {worst}."
             yield replace(card, advice=advice)
         elif found.status == "unsettled":
-            yield dossier.unsettled(card, "there were too few different games")
+            yield review.unsettled(card, "there were too few different games")
         else:
             yield card

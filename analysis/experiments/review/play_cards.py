@@ -5,12 +5,16 @@ from dataclasses import replace
 from typing import Any
 
 from meeplesim._src.analysis.experiments.review import notes
-from meeplesim._src.analysis.experiments.review.dossier import MOST_MARKS, Dossier, plainly
-from meeplesim._src.analysis.experiments.review.of_seats import (
+from meeplesim._src.analysis.experiments.review.seat_cards import (
     NOTABLE_GAP,
     ON_INTERVALS,
     chart_by_count,
     with_count,
+)
+from meeplesim._src.analysis.experiments.review.studies import (
+    MOST_MARKS,
+    ReviewStudies,
+    without_file_name,
 )
 from meeplesim._src.analysis.findings import sentences
 from meeplesim._src.analysis.findings.sentences import players_text, with_players
@@ -24,16 +28,16 @@ from meeplesim._src.analysis.studies.skill.study import Skill
 
 _SELDOM = 0.1
 _OPEN, _DECIDED = 0.5, 0.7
-"""How far the halfway leader is along the way from a fair share of the wins to all of them."""
+"""Thresholds for the halfway leader's win rate, where 0 is a fair share and 1 is every win."""
 
 
-def _nearest(dossier: Dossier, counts: Sequence[Summary]) -> Summary:
-    return min(counts, key=lambda each: abs(each.setup.players - dossier.notes.players))
+def _nearest(review: ReviewStudies, counts: Sequence[Summary]) -> Summary:
+    return min(counts, key=lambda each: abs(each.setup.players - review.notes.players))
 
 
-def chance(dossier: Dossier) -> Iterator[Card]:
-    """For a game without rivals."""
-    counts = dossier.counts
+def chance(review: ReviewStudies) -> Iterator[Card]:
+    """Yield the card on how often a solo or cooperative game is won."""
+    counts = review.counts
     if not counts or not all(each.setup.is_cooperative for each in counts):
         return
     question, measure, axis = "How often is it won?", "win_chance", "chance of winning"
@@ -48,7 +52,7 @@ def chance(dossier: Dossier) -> Iterator[Card]:
     is_hopeless = any(each.is_share and each.high < _SELDOM for _, each in found)
     if is_hopeless:
         status, advice = "look", "Even good players seldom win. Try making it easier."
-    own = {"players": dossier.notes.players, "nudge": True, "metrics": measure}
+    own = {"players": review.notes.players, "nudge": True, "metrics": measure}
     card = Card(
         topic="chance",
         question=question,
@@ -56,26 +60,27 @@ def chance(dossier: Dossier) -> Iterator[Card]:
         answer=" to ".join(dict.fromkeys([ends[0], ends[-1]])),
         explanation="; ".join(f"{players_text(n)}: {each}" for n, each in found) + ".",
         advice=advice,
-        command=dossier.command("To see which options move it", "compare", notes.OPTIONS, **own),
+        command=review.command("To see which options move it", "compare", notes.OPTIONS, **own),
         details=[ON_INTERVALS, "Unless the game was solved, better play may do better still."],
         evidence=Link("Who wins", notes.SEATS),
         chart=chart_by_count("chance", axis.capitalize(), axis, found),
         urgency=1,
     )
-    doubt = dossier.doubt(dossier.notes.players)
-    yield dossier.unsettled(card, doubt) if doubt and is_hopeless else card
+    doubt = review.doubt(review.notes.players)
+    yield review.unsettled(card, doubt) if doubt and is_hopeless else card
 
 
-def skill(dossier: Dossier) -> Iterator[Card]:
-    if not (study := dossier.get(notes.SKILL, Skill)):
+def skill(review: ReviewStudies) -> Iterator[Card]:
+    if not (study := review.get(notes.SKILL, Skill)):
         return
-    steps, top = [step for step in study._steps if step.labels[1:]], study._steps[-1]
+    steps = [step for step in study._steps if len(step.labels) > 1]
+    top = study._steps[-1]
     shown = [step for step in steps if step.edge.low > 0]
     explanation = "There is only one player to try."
     if steps:
         step = (shown or steps)[-1]
-        better, weaker = map(plainly, step.labels)
-        explanation = plainly(step.on_wins())
+        better, weaker = map(without_file_name, step.labels)
+        explanation = without_file_name(step.on_wins())
         if step.win_rate.is_share:
             explanation = (
                 f"In one seat, with {weaker} in the others, {better} wins "
@@ -98,22 +103,22 @@ def skill(dossier: Dossier) -> Iterator[Card]:
         answer="Yes, better play wins",
         explanation=explanation,
         advice="Decide whether that mix of skill and luck suits the people who will play.",
-        command=dossier.command(
+        command=review.command(
             "To see it at every player count", "skill", players="all", master="master" in top.labels
         ),
-        details=[plainly(step.on_wins()).replace("One the ", "One ") for step in steps],
+        details=[without_file_name(step.on_wins()).replace("One the ", "One ") for step in steps],
         evidence=Link("Skill", notes.SKILL),
         chart=Intervals("skill", "Each player among weaker ones", marks, "win rate", "fair share"),
     )
     if shown:
         yield card
-    elif doubt := dossier.doubt(dossier.notes.players):
-        yield dossier.unsettled(card, doubt)
+    elif doubt := review.doubt(review.notes.players):
+        yield review.unsettled(card, doubt)
     elif all(step.edge.high < NOTABLE_GAP for step in steps):
         advice = "If careless play should lose here, make a good choice pay more."
         yield replace(card, status="look", answer="Hardly, against careless players", advice=advice)
     else:
-        yield dossier.unsettled(card, "there were too few games to show a difference")
+        yield review.unsettled(card, "there were too few games to show a difference")
 
 
 def _decidedness(summary: Summary, comparisons: int) -> tuple[float, float]:
@@ -122,15 +127,15 @@ def _decidedness(summary: Summary, comparisons: int) -> tuple[float, float]:
     return (rate.low - fair) / (1 - fair), (rate.high - fair) / (1 - fair)
 
 
-def closeness(dossier: Dossier) -> Iterator[Card]:
-    if not (contests := [each for each in dossier.counts if not each.setup.is_cooperative]):
+def closeness(review: ReviewStudies) -> Iterator[Card]:
+    if not (contests := [each for each in review.counts if not each.setup.is_cooperative]):
         return
     counts = [each for each in contests if each.estimate("leader_wins").is_bounded]
     counts = [each for each in counts if sentences.by_chance(each) < 1]
     ends = {summary.setup.players: _decidedness(summary, len(counts)) for summary in counts}
     decided = [s for s in counts if ends[s.setup.players][0] > _DECIDED]
     unclear = [s for s in counts if ends[s.setup.players][1] >= _DECIDED]
-    main = _nearest(dossier, decided or unclear or counts or contests)
+    main = _nearest(review, decided or unclear or counts or contests)
     players = main.setup.players
     pick = "comeback" if counts else "closest"
     margins = [(each.setup.players, each.estimate("winning_margin")) for each in contests]
@@ -141,7 +146,7 @@ def closeness(dossier: Dossier) -> Iterator[Card]:
         answer="The score does not tell until the end",
         explanation="Nobody leads on points at halfway, so the score cannot show who is ahead.",
         advice="Nothing needs changing. Watch a game to see how it unfolds.",
-        command=dossier.command(
+        command=review.command(
             "To watch a game", "replay", notes.MOVES, players=players, pick=pick
         ),
         details=[f"{with_count(main)}: {sentences.on_endings(main)[0]}"],
@@ -179,8 +184,8 @@ def closeness(dossier: Dossier) -> Iterator[Card]:
         ],
         chart=Intervals("closeness", "Who wins, by place at halfway", marks, "win rate", "chance"),
     )
-    if doubt := dossier.doubt(players):
-        yield dossier.unsettled(card, doubt, players)
+    if doubt := review.doubt(players):
+        yield review.unsettled(card, doubt, players)
     elif decided:
         where = "" if decided == counts else f" {with_players([s.setup.players for s in decided])}"
         advice = "Try making late turns worth more, or helping whoever is behind."
@@ -188,13 +193,13 @@ def closeness(dossier: Dossier) -> Iterator[Card]:
             card, status="look", answer=f"It is mostly decided by halfway{where}", advice=advice
         )
     elif unclear:
-        yield dossier.unsettled(card, "the leader's win rate may or may not be too high", players)
+        yield review.unsettled(card, "the leader's win rate may or may not be too high", players)
     else:
         yield card
 
 
-def soundness(dossier: Dossier) -> Iterator[Card]:
-    if not (inquiries := list(dossier.inquiries.values())):
+def soundness(review: ReviewStudies) -> Iterator[Card]:
+    if not (inquiries := list(review.inquiries.values())):
         return
     doubted = [each for each in inquiries if each.doubt]
     told = (doubted or [max(inquiries, key=lambda e: e.attack.gain.value if e.attack else -1)])[0]
@@ -212,10 +217,10 @@ def soundness(dossier: Dossier) -> Iterator[Card]:
         answer=answer,
         explanation=f"With {players_text(told.players)}: {telling.on_panel(told)}",
         advice="If you know a strong way to play, add it as a computer player with -s.",
-        command=dossier.command("To train a player for longer", "train", **own),
+        command=review.command("To train a player for longer", "train", **own),
         details=[f"With {players_text(e.players)}: {telling.on_panel(e)}" for e in inquiries],
         evidence=Link(telling.THE_PANEL, notes.SEATS),
         chart=telling.attacks_chart(inquiries),
         urgency=3,
     )
-    yield dossier.unsettled(card, told.doubt, told.players) if doubted else card
+    yield review.unsettled(card, told.doubt, told.players) if doubted else card
