@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Annotated, TypeAlias
+from typing import Annotated, Any, TypeAlias
 
 from meeplesim._src.analysis.request.arguments import Request, listed
 from meeplesim._src.analysis.request.declarations import Form
@@ -241,15 +241,18 @@ def metric_names(request: Request, given: Metrics) -> list[str]:
     names = []
     own: dict[str, RowMetric] = {}
     for each in [given] if callable(given) else listed(given):
-        if isinstance(each, str):
-            found = declared_metric(each)
-        else:
-            found = each if isinstance(each, RowMetric) else metric(each)
-        names.append(found.name if found else str(each))
-        if found and (
-            folded(found.name) in map(folded, taken) or own.setdefault(found.name, found) != found
-        ):
-            raise InputError(f"two metrics are both named {found.name}; give yours another name")
+        found: Any = declared_metric(each) if isinstance(each, str) else each
+        if isinstance(each, str) and found is None:
+            names.append(each)
+            continue
+        name = found.name if isinstance(found, RowMetric) else getattr(found, "__name__", "")
+        # A function is declared only once its name is free, or it would hide the game's metric.
+        is_taken = folded(name) in map(folded, taken)
+        if not (is_taken or isinstance(found, RowMetric)):
+            found = metric(found)
+        if is_taken or own.setdefault(name, found) != found:
+            raise InputError(f"two metrics are both named {name}; give yours another name")
+        names.append(name)
     request.metrics = tuple(own.values())
     request.needs_python |= not all(each.is_loaded for each in own.values())
     return names

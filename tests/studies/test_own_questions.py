@@ -156,6 +156,8 @@ def test_a_metric_may_not_take_a_built_in_name_or_read_other_deals():
 
     with pytest.raises(ms.InputError, match="both named mean_pick"):
         ms.sweep(vary="faces=2,3", metrics=mean_pick, **TOY)
+    games_own = ms.sweep(vary="faces=2,3", metrics="mean_pick", **TOY)
+    assert set(games_own.cells["metric"]) == {"mean_pick"}
 
     def above_average(rows):
         return rows.score - rows.score.mean()
