@@ -21,7 +21,6 @@ Why = TypeVar("Why", bound="Purpose[Any]", covariant=True)
 
 _BATCHES_IN_A_FULL_CHUNK = 8
 _DEALS_IN_A_LONG_RUN = 400_000
-_CHUNKS_BEFORE_GROWING, _MOST_GROWTH = 40, 3
 
 
 class SetbackError(RunError):
@@ -82,9 +81,6 @@ class Job(Generic[Why]):
     def chunk_deals(self) -> int:
         deals = min(batch.chunk_deals for batch in self.batches)
         deals //= -(-len(self.batches) // _BATCHES_IN_A_FULL_CHUNK)
-        if deals and len(self.batches) == 1 and self.until is None:
-            # Each chunk costs some time under the interpreter's lock, which limits the threads.
-            deals *= min(max(self.deals // (deals * _CHUNKS_BEFORE_GROWING), 1), _MOST_GROWTH)
         return max(1, min(deals, self.most_chunk_deals or deals))
 
     @property

@@ -4,7 +4,7 @@ import meeplesim as ms
 from meeplesim._src.sim.play import batch, engine, jobs
 
 
-def test_larger_chunks_and_an_inlined_strategy_play_the_same_games(monkeypatch):
+def test_a_long_run_has_chunks_of_the_usual_size_and_plays_the_same_games(monkeypatch):
     table = {"strategies": "close-gaps:takes=never", "games": 1300, "seed": 1, "rows": True}
     usual, inlined, sizes = ms.simulate("lost-cities", **table), [], set()
     direct_ask, play = engine.direct_ask, engine.Engine.play
@@ -13,4 +13,4 @@ def test_larger_chunks_and_an_inlined_strategy_play_the_same_games(monkeypatch):
     monkeypatch.setattr(engine, "direct_ask", lambda *a: inlined.append(a) or direct_ask(*a))
     monkeypatch.setattr(engine.Engine, "play", lambda *a: sizes.add(a[2]) or play(*a))
     assert ms.simulate("lost-cities", **table).rows.equals(usual.rows)
-    assert len(inlined) == 1 and max(sizes) == 30
+    assert len(inlined) == 1 and max(sizes) == 10
