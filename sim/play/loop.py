@@ -74,34 +74,48 @@ def _play_round(bench: Record, number: int) -> int:
     return FINISHED
 
 
-def _play_out(bench: Record, out: Array, replicate: int, place: int) -> int:
-    """Play the game on the bench to its end, noting the standings after each round."""
-    state, first_standing = bench.state, out.shape[0] - bench.most_rounds
-    game.follow_checkpoints(bench.checkpoints, state, bench.rules, START)
-    for number in range(bench.most_rounds):
-        status = _play_round(bench, number)
-        if status != FINISHED:
-            return status
-        for seat in range(bench.rules.players):
-            standing = game.standing(state, bench.rules, seat)
-            if not -LARGEST_SCORE <= standing <= LARGEST_SCORE:
-                return HUGE_SCORE
-            out[first_standing + number, seat, replicate, place] = standing
-    is_in_time = state.table.over and state.table.round <= bench.most_rounds
-    return FINISHED if is_in_time else TOO_MANY_ROUNDS
-
-
-def _note_result(bench: Record, out: Array, replicate: int, place: int) -> int:
-    state, table = bench.state, bench.state.table
-    won, first_stage = winners(state, bench.rules), out.shape[0] - 1 - bench.checkpoints.stages
+def _note_standings(bench: Record, out: Array, number: int, replicate: int, place: int) -> int:
+    """Write down each seat's standing after round `number`."""
+    column = out.shape[0] - bench.most_rounds + number
     for seat in range(bench.rules.players):
+        standing = game.standing(bench.state, bench.rules, seat)
+        if not -LARGEST_SCORE <= standing <= LARGEST_SCORE:
+            return HUGE_SCORE
+        out[column, seat, replicate, place] = standing
+    return FINISHED
+
+
+def _seat_players(bench: Record, roster: Array, seating: Array, deal: int, replicate: int) -> None:
+    for seat in range(bench.rules.players):
+        copy_into(bench.players[seat], roster[seating[seat], seat])
+        reset(bench.players[seat], player_key(bench.seed, deal, replicate, seat))
+
+
+def _begin_game(bench: Record, deal: int) -> None:
+    bench.decisions = 0
+    bench.move = 0
+    begin(bench.state, bench.rules, bench.seed, deal)
+    game.follow_checkpoints(bench.checkpoints, bench.state, bench.rules, START)
+
+
+def _note_result(bench: Record, out: Array, seating: Array, replicate: int, place: int) -> int:
+    """Write down the rest of each seat's row, once the last round has been played."""
+    state = bench.state
+    table = state.table
+    if not table.over or table.round > bench.most_rounds:
+        return TOO_MANY_ROUNDS
+    won = winners(state, bench.rules)
+    first_stage = out.shape[0] - 1 - bench.checkpoints.stages
+    for seat in range(bench.rules.players):
+        out[STRATEGY, seat, replicate, place] = seating[seat]
         out[SCORE, seat, replicate, place] = game.standing(state, bench.rules, seat)
         out[WON, seat, replicate, place] = contains(won, seat)
         out[ROUNDS, seat, replicate, place] = max(table.round, 1)
         out[TURNS, seat, replicate, place] = table.turns if table.turns else bench.decisions
         out[DECISIONS, seat, replicate, place] = bench.decisions
         out[CUT_SHORT, seat, replicate, place] = table.cut_short
-        points, tallies = as_numbers(state.points[seat]), as_numbers(state.tally[seat])
+        points = as_numbers(state.points[seat])
+        tallies = as_numbers(state.tally[seat])
         for index in range(len(points)):
             out[FIRST_SOURCE + index, seat, replicate, place] = points[index]
         for index in range(len(tallies)):
@@ -128,20 +142,17 @@ def play_chunk(bench: Record, roster: Array, seatings: Array, out: Array) -> int
         deal = bench.first_deal + place
         for replicate in range(seatings.shape[1]):
             seating = seatings[deal % seatings.shape[0], replicate]
-            if seating[0] == SKIPPED:
-                bench.games_done += 1
-                continue
-            for seat in range(bench.rules.players):
-                strategy = seating[seat]
-                out[STRATEGY, seat, replicate, place] = strategy
-                copy_into(bench.players[seat], roster[strategy, seat])
-                reset(bench.players[seat], player_key(bench.seed, deal, replicate, seat))
-            bench.decisions = bench.move = 0
-            begin(bench.state, bench.rules, bench.seed, deal)
-            status = _play_out(bench, out, replicate, place)
-            if status == FINISHED:
-                status = _note_result(bench, out, replicate, place)
-            if status != FINISHED:
-                return status
+            if seating[0] != SKIPPED:
+                _seat_players(bench, roster, seating, deal, replicate)
+                _begin_game(bench, deal)
+                for number in range(bench.most_rounds):
+                    status = _play_round(bench, number)
+                    if status == FINISHED:
+                        status = _note_standings(bench, out, number, replicate, place)
+                    if status != FINISHED:
+                        return status
+                status = _note_result(bench, out, seating, replicate, place)
+                if status != FINISHED:
+                    return status
             bench.games_done += 1
     return FINISHED
