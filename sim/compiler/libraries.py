@@ -18,6 +18,8 @@ from numba.core.runtime import rtsys
 from meeplesim._src.sim.compiler.toolchain import symbols_needed
 
 _PYTHON_WRAPPER = "_ZN7cpython"
+_HIGHEST_LEVEL = 2
+"""Level 3 takes a third longer to optimise, and its games are no faster."""
 
 
 class Unit(NamedTuple):
@@ -159,6 +161,6 @@ class EntryLibrary(JITCodeLibrary):
         for unit in self._parts.units:
             for name in set(unit.functions) - self._exported:
                 module.get_function(name).linkage = "internal"
-        _optimise(module, self._codegen._tm, int(config.OPT))
+        _optimise(module, self._codegen._tm, min(int(config.OPT), _HIGHEST_LEVEL))
         with _keeping_conditional_moves():
             self._finalize_final_module()

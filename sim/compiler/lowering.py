@@ -42,6 +42,14 @@ def scalar_call_type(context: Any, function: Any, arguments: Any) -> Any:
     return None
 
 
+def is_element(array: Any, index: Any) -> bool:
+    """Whether an index of this type picks one element of a contiguous array by whole numbers."""
+    if type(array) not in (types.Array, types.NestedArray) or array.layout != "C":
+        return False
+    indexes = list(index) if isinstance(index, types.BaseTuple) else [index]
+    return len(indexes) == array.ndim > 0 and all(isinstance(i, types.Integer) for i in indexes)
+
+
 class DirectLower(Lower):
     """numba's step from typed instructions to LLVM code, with our shorter forms."""
 
@@ -152,12 +160,7 @@ class DirectLower(Lower):
     # Arrays
 
     def _is_element(self, array: ir.Var, index: ir.Var) -> bool:
-        """Whether this is one element of a contiguous array, picked by whole numbers."""
-        kind, by = self.typeof(array.name), self.typeof(index.name)
-        if type(kind) not in (types.Array, types.NestedArray) or kind.layout != "C":
-            return False
-        indexes = list(by) if isinstance(by, types.BaseTuple) else [by]
-        return len(indexes) == kind.ndim > 0 and all(isinstance(i, types.Integer) for i in indexes)
+        return is_element(self.typeof(array.name), self.typeof(index.name))
 
     def _element_address(self, array: ir.Var, index: ir.Var) -> Any:
         builder, whole = self.builder, self.loadvar(array.name)

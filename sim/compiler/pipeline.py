@@ -1,6 +1,7 @@
 """The passes with which numba compiles game code, which is many small functions."""
 
 import itertools
+import operator
 import secrets
 from functools import cache, partial
 from types import SimpleNamespace
@@ -12,9 +13,15 @@ from numba.core.compiler import CompilerBase, DefaultPassBuilder, Flags
 from numba.core.compiler_machinery import PassManager, register_pass
 from numba.core.funcdesc import default_mangler
 from numba.core.registry import CPUDispatcher
+from numba.core.typing import signature
 
 from meeplesim._src.sim.compiler.libraries import EntryLibrary, HelperLibrary
-from meeplesim._src.sim.compiler.lowering import PLAIN_NUMBERS, DirectLower, scalar_call_type
+from meeplesim._src.sim.compiler.lowering import (
+    PLAIN_NUMBERS,
+    DirectLower,
+    is_element,
+    scalar_call_type,
+)
 from meeplesim._src.sim.compiler.ordinary.checks import CheckAssigned, CheckedLowering
 from meeplesim._src.sim.compiler.reach import codes
 from meeplesim._src.sim.compiler.recursion import CheckDepthFirst
@@ -75,6 +82,8 @@ class _RememberingContext:
             arguments = tuple(map(types.unliteral, arguments))
             if not any(isinstance(each, types.Array) for each in arguments):
                 return _operator_type(self._context, function, arguments)
+        if getattr(function, "typing_key", None) is operator.getitem and is_element(*arguments):
+            return signature(arguments[0].dtype, *arguments)
         key = (function, *arguments)
         if key not in call_types:
             if result := scalar_call_type(self._context, function, arguments):
