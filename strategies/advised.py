@@ -12,21 +12,22 @@ import numpy as np
 from meeplesim._src.sim.basics import notices
 from meeplesim._src.sim.basics.errors import InputError
 from meeplesim._src.sim.basics.spelling import folded, format_value
+from meeplesim._src.sim.compiler.pointers import address_of
 from meeplesim._src.sim.compiler.reach import LOADED
 from meeplesim._src.sim.define.game import Game
 from meeplesim._src.sim.define.options import Choice, Flag, Integer, Number
 from meeplesim._src.sim.define.rules import Rules
 from meeplesim._src.sim.define.strategy import Entrant, Strategy
-from meeplesim._src.sim.parts.records import Layout, Record, allocate
-from meeplesim._src.sim.play.probes.gauges import (
+from meeplesim._src.sim.move_rules.gauges import (
     MoveFunction,
     OfFunction,
     is_move_function,
     names_taken,
     of_function,
 )
-from meeplesim._src.sim.play.probes.kinds import Kind, KindReader, NoMoveFitsError, gauges_of
-from meeplesim._src.sim.play.probes.matching import Matcher, RuleTables, address_of
+from meeplesim._src.sim.move_rules.kinds import Kind, KindReader, NoMoveFitsError, gauges_of
+from meeplesim._src.sim.move_rules.matching import Matcher, RuleTables
+from meeplesim._src.sim.parts.records import Layout, Record, allocate
 from meeplesim._src.strategies.any_game._advised_play import NOTES, PARAMS, advised_move, memory
 from meeplesim._src.strategies.like import MISTAKES, Advice
 from meeplesim._src.strategies.rule_numbers import RuleNumber, numbers_in, with_numbers

@@ -10,7 +10,7 @@ from meeplesim._src.sim.basics.spelling import ascii_punctuation, format_value
 from meeplesim._src.sim.define.game import Game
 from meeplesim._src.sim.define.options import Number
 from meeplesim._src.sim.define.strategy import Strategy
-from meeplesim._src.sim.play.probes.gauges import MoveFunction
+from meeplesim._src.sim.move_rules.gauges import MoveFunction
 from meeplesim._src.strategies.any_game._advised_play import advised_move, memory
 from meeplesim._src.strategies.rule_numbers import numbers_in
 

@@ -19,7 +19,7 @@ from meeplesim._src.sim.compiler.reach import LOADED, is_users_module
 from meeplesim._src.sim.define.game import Game
 from meeplesim._src.sim.define.strategy import Strategy
 from meeplesim._src.sim.games.catalogue import forget_game, register_game
-from meeplesim._src.sim.play.probes.gauges import is_move_function
+from meeplesim._src.sim.move_rules.gauges import is_move_function
 from meeplesim._src.strategies.catalogue import forget_strategy, register_strategy
 from meeplesim._src.strategies.like import Like
 from meeplesim._src.strategies.neighbours import forget_files, import_file

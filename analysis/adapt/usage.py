@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from meeplesim._src.sim.define.rules import Rules
 from meeplesim._src.sim.learn.arena import Tally
+from meeplesim._src.sim.move_rules.gauges import OfMove
+from meeplesim._src.sim.move_rules.kinds import KindReader, range_label
 from meeplesim._src.sim.parts.axes import SEAT
-from meeplesim._src.sim.play.probes.gauges import OfMove
-from meeplesim._src.sim.play.probes.kinds import KindReader, range_label
 
 
 @dataclass(frozen=True)

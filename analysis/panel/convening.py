@@ -26,7 +26,7 @@ from meeplesim._src.sim.define.rules import Rules
 from meeplesim._src.sim.define.strategy import Entrant
 from meeplesim._src.sim.learn.arena import Mean, TrainingError
 from meeplesim._src.sim.play.jobs import Job
-from meeplesim._src.sim.play.sampler_check import refuse_unsampled
+from meeplesim._src.sim.play.steps import refuse_unsampled
 from meeplesim._src.sim.run.runner import Runner
 from meeplesim._src.strategies.catalogue import panel_files
 

@@ -44,7 +44,7 @@ class _Board:
 
     def __init__(self, rules: Rules) -> None:
         self.match = Match(rules)
-        self._bytes = bytes_of(self.match._board["state"])
+        self._bytes = bytes_of(self.match.state)
         self._fields: Mapping[str, Any] = rules.game.state_layout.fields or {}
         self._telling = self._all_but("key", "tally")
         self._lasting = self._all_but("key", "tally", "points")

@@ -4,7 +4,7 @@ from typing import Any
 
 from meeplesim._src.analysis.request.arguments import Request, listed
 from meeplesim._src.sim.basics.errors import InputError
-from meeplesim._src.sim.play.probes.gauges import (
+from meeplesim._src.sim.move_rules.gauges import (
     OfFunction,
     names_taken,
     of_function,

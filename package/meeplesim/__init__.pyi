@@ -38,9 +38,9 @@ from meeplesim._src.sim.games import cardcassonne as cardcassonne
 from meeplesim._src.sim.games import lost_cities as lost_cities
 from meeplesim._src.sim.games import lost_cities_board as lost_cities_board
 from meeplesim._src.sim.games.house_rules import house_rules as house_rules
-from meeplesim._src.sim.play.asking import ask as ask
-from meeplesim._src.sim.play.asking import move_reader as move_reader
 from meeplesim._src.sim.play.players import Assistant as Assistant
 from meeplesim._src.sim.results.user_metrics import metric as metric
 from meeplesim._src.sim.toolkit import *  # noqa: F403
+from meeplesim._src.strategies.asking import ask as ask
+from meeplesim._src.strategies.asking import move_reader as move_reader
 from meeplesim._src.strategies.like import like as like

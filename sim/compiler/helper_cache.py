@@ -14,11 +14,11 @@ from numba.core.runtime import rtsys
 from numba.core.serialize import dumps
 
 from meeplesim._src.sim.compiler import cache as disk
+from meeplesim._src.sim.compiler.cache import are_present, toolchain
 from meeplesim._src.sim.compiler.identity import sources_beside
 from meeplesim._src.sim.compiler.libraries import HelperLibrary
 from meeplesim._src.sim.compiler.ordinary.kinds import Constant
 from meeplesim._src.sim.compiler.reach import CORE
-from meeplesim._src.sim.compiler.toolchain import are_present, toolchain
 
 _PLAIN_TYPES: tuple[Any, ...] = (
     types.Number,
@@ -30,38 +30,38 @@ _PLAIN_TYPES: tuple[Any, ...] = (
 _PLAIN_TYPES += (types.Array, types.BaseTuple, types.Optional, types.Omitted, types.UnicodeType)
 
 
-def _spelled(value: Any) -> Any:
-    """A type, in words that mean the same in every process. It raises if there are none."""
+def _described(value: Any) -> Any:
+    """Describe a type in the same way in every process, or raise `TypeError`."""
     kind = type(value)
     homes = [each.__module__ for each in kind.__mro__ if each.__module__.startswith(CORE)]
     if value is None or kind in (str, int, bool, float):
         return value
     if kind is tuple:
-        return list(map(_spelled, value))
+        return list(map(_described, value))
     if isinstance(value, type) and value.__module__.startswith(CORE):
         return value.__module__, value.__qualname__, getattr(value, "_fields", ())
     if isinstance(value, types.Omitted):
-        return "omitted", _spelled(value.value)
+        return "omitted", _described(value.value)
     if isinstance(value, Constant):
         raise TypeError(value)
     if isinstance(value, types.Type) and homes:
-        return kind.__name__, _spelled(value.key), sources_beside(homes[0])
+        return kind.__name__, _described(value.key), sources_beside(homes[0])
     if isinstance(value, _PLAIN_TYPES):
-        return kind.__name__, value.name, _spelled(value.key)
+        return kind.__name__, value.name, _described(value.key)
     raise TypeError(value)
 
 
 class HelperCache(NullCache):
-    """Serves one of numba's dispatchers."""
+    """The cache of one helper, in the form that numba's dispatchers use."""
 
     pending: ClassVar[list[tuple[str, Any]]] = []
-    """Nothing is stored until all that it is part of has proved sound."""
+    """Helpers wait here until their entry point has compiled without an error."""
 
     def __init__(self, identity: str) -> None:
         self._identity = identity
 
     def _key(self, arguments: Any) -> str:
-        described = repr((self._identity, _spelled(tuple(arguments)), toolchain()))
+        described = repr((self._identity, _described(tuple(arguments)), toolchain()))
         return "helper-" + hashlib.sha256(described.encode()).hexdigest()[:32]
 
     def load_overload(self, arguments: Any, context: Any) -> Any:
@@ -88,7 +88,7 @@ class HelperCache(NullCache):
 
     def save_overload(self, arguments: Any, result: Any) -> None:
         with suppress(TypeError):
-            _spelled(result.signature.return_type)
+            _described(result.signature.return_type)
             self.pending.append((self._key(arguments), result))
 
     @classmethod

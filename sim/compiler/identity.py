@@ -1,13 +1,14 @@
-"""What a function is: a hash of the code that it can run and of the values that it can read.
+"""Hashes a function together with all the code that it can run and the values that it can read.
 
-All is hashed by its content. Comments, line numbers and the names of files and modules are no
-part of it; only Python's own library and a few others are known by name. Whatever has no content
-to hash is named as a doubt, and a hash with doubts vouches for nothing.
+Comments, line numbers and the names of files and modules do not count. Python's own library and a
+few others count by name. Anything that cannot be hashed, such as a file that the function opens,
+is listed, and such a function is never cached on disk.
 """
 
 import copyreg
 import enum
 import hashlib
+import inspect
 import pathlib
 import re
 import sys
@@ -41,6 +42,9 @@ from meeplesim._src.sim.compiler.reach import (
 )
 from meeplesim._src.sim.parts.primitive import is_primitive
 
+_MEANINGFUL_FLAGS = inspect.CO_VARARGS | inspect.CO_VARKEYWORDS | inspect.CO_GENERATOR
+_IMMUTABLE_TYPE = 1 << 8
+"""The flag of a class that is written in C."""
 _ATOMS = (type(None), type(...), bool, int, float, complex, str, bytes, range)
 _OPAQUE_BUILT_INS = {"eval", "exec", "globals", "input", "open", "__import__"}
 _FILE_READERS = re.compile(r"open|load|loadtxt|genfromtxt|fromfile|read_\w+|import_module|getenv")
@@ -54,7 +58,7 @@ _BOOKKEEPING = re.compile(
 @dataclass
 class Identity:
     digest: str = ""
-    doubts: list[str] = field(default_factory=list)
+    unhashable: list[str] = field(default_factory=list)
     """What could not be hashed, and where it is read."""
     functions: dict[FunctionType, dict[Path, Any]] = field(default_factory=dict)
     """All that were reached, each with what it reads."""
@@ -72,13 +76,13 @@ class Identity:
 
     @property
     def may_be_stored(self) -> bool:
-        """numba links a recursive call by an address, which it fills in only when it compiles."""
-        return not (self.doubts or self.extends_numba or self.recursive)
+        """Whether it may be cached. Recursive code may not, as numba links it by address."""
+        return not (self.unhashable or self.extends_numba or self.recursive)
 
     @property
     def key(self) -> str:
-        """What its machine code is kept under. With doubts, that holds for one request."""
-        return f"{self.digest} {_requests}" if self.doubts else self.digest
+        """The key of its machine code. If anything is unhashable, the key lasts for one request."""
+        return f"{self.digest} {_requests}" if self.unhashable else self.digest
 
 
 _requests = 0
@@ -87,11 +91,12 @@ _users: dict[tuple[Any, ...], Identity] = {}
 
 
 def look_afresh() -> None:
+    """Forget the hashes of users' code, whose global values may have changed."""
     _users.clear()
 
 
 def begin_request() -> None:
-    """Whatever could not be hashed may have changed since the last one."""
+    """Begin a new request, in which unhashable code is compiled again."""
     global _requests
     _requests += 1
     look_afresh()
@@ -125,105 +130,107 @@ def _library_name(value: Any) -> str | None:
     return None
 
 
-class _Survey:
-    """Spells values out, in a form whose `repr` is complete and the same in every process."""
+class _Hasher:
+    """Describes values in a form whose `repr` is complete and the same in every process."""
 
     def __init__(self, bindings: Bindings) -> None:
         self.found = Identity()
         self._bindings = bindings
         self._overloads = users_overloads()
         self._numbers: dict[int, int] = {}
-        self._met: list[tuple[Any, str]] = []
+        self._queue: list[tuple[Any, str]] = []
         self._where = ""
 
-    def all_from(self, function: Any) -> Identity:
-        digest = hashlib.sha256(repr(self._spelled(function)).encode())
-        for value, where in self._met:  # which grows meanwhile
+    def identity_of(self, function: Any) -> Identity:
+        digest = hashlib.sha256(repr(self._described(function)).encode())
+        for value, where in self._queue:  # which grows meanwhile
             self._where = where
             try:
                 contents = self._contents(value)
             except Exception:  # whatever the object raises when asked for its state
-                contents = self._doubt(f"a {type(value).__name__}")
+                contents = self._unhashable(f"a {type(value).__name__}")
             digest.update(repr(contents).encode())
         self.found.digest = digest.hexdigest()[:32]
         self.found.recursive = in_circles(self.found.functions)
         return self.found
 
-    def _doubt(self, what: str) -> str:
-        if (doubt := f"{self._where}, {what}") not in self.found.doubts:
-            self.found.doubts.append(doubt)
+    def _unhashable(self, what: str) -> str:
+        entry = f"{self._where}, {what}"
+        if entry not in self.found.unhashable:
+            self.found.unhashable.append(entry)
         return "unknown"
 
-    def _spelled(self, value: Any) -> Any:
-        """A simple value itself; for any other, its number in the queue, so that circles end."""
+    def _described(self, value: Any) -> Any:
+        """Describe a simple value. Queue any other and return its number, so that cycles end."""
         kind = type(value)
         if kind in _ATOMS:
-            self.found.texts.update([value] * (kind is str))
+            if kind is str:
+                self.found.texts.add(value)
             return hex(value) if kind is int else (kind.__name__, value)
         if kind is tuple:
-            return list(map(self._spelled, value))
+            return list(map(self._described, value))
         if kind is slice:
-            return "slice", self._spelled((value.start, value.stop, value.step))
+            return "slice", self._described((value.start, value.stop, value.step))
         if kind is frozenset:
             return "frozenset", self._members(value)
         if kind is CodeType:
             arguments = value.co_argcount, value.co_posonlyargcount, value.co_kwonlyargcount
             names = value.co_names, value.co_varnames, value.co_freevars, value.co_cellvars
-            steps = value.co_code, value.co_exceptiontable, value.co_flags & 0x2C
-            return arguments, names, steps, self._spelled(value.co_consts)
+            steps = value.co_code, value.co_exceptiontable, value.co_flags & _MEANINGFUL_FLAGS
+            return arguments, names, steps, self._described(value.co_consts)
         if isinstance(value, np.dtype):
-            return spelled_layout(value)
+            return described_layout(value)
         if isinstance(value, np.generic) and not value.dtype.hasobject:
-            return spelled_layout(value.dtype), _hashed(value)
+            return described_layout(value.dtype), _hashed(value)
         if id(value) not in self._numbers:
-            self._numbers[id(value)] = len(self._met)
-            self._met.append((value, self._where))
+            self._numbers[id(value)] = len(self._queue)
+            self._queue.append((value, self._where))
         return self._numbers[id(value)]
 
     def _members(self, members: Any) -> list[Any]:
-        return list(map(self._spelled, in_order(members)))
+        return list(map(self._described, in_order(members)))
 
     def _named(self, attributes: Any) -> list[Any]:
-        return [(name, self._spelled(attributes[name])) for name in sorted(attributes)]
+        return [(name, self._described(attributes[name])) for name in sorted(attributes)]
 
     def _contents(self, value: Any) -> Any:
         kind = type(value)
         if kind is list:
-            return "list", self._spelled(tuple(value))
+            return "list", self._described(tuple(value))
         if kind is set:
             return "set", self._members(value)
         if kind in (dict, MappingProxyType):
-            return "dict", self._spelled(tuple(value.items()))
+            return "dict", self._described(tuple(value.items()))
         if kind is np.ndarray and value.dtype.hasobject:
-            return value.shape, self._spelled(tuple(value.flat))
+            return value.shape, self._described(tuple(value.flat))
         if kind is np.ndarray:
-            return spelled_layout(value.dtype), value.shape, _hashed(value)
+            return described_layout(value.dtype), value.shape, _hashed(value)
         if isinstance(value, ModuleType):
             if not is_users_module(value.__name__):
                 return "module", value.__name__
             return self._named({n: v for n, v in vars(value).items() if not n.startswith("__")})
         forms = tuple(form for key, form in self._overloads if key is value)
         self.found.extends_numba |= bool(forms)
-        return self._spelled(forms), self._code_or_object(value)
+        return self._described(forms), self._code_or_object(value)
 
     def _code_or_object(self, value: Any) -> Any:
         if isinstance(value, FunctionType) and is_primitive(value):
             return "primitive", value.__name__, sources_beside(getattr(value, "compiled_in", ""))
         if callable(value) and (name := _library_name(value)):
             is_reader = _FILE_READERS.fullmatch(name.rpartition(".")[2])
-            return self._doubt("which reads from outside") if is_reader else name
+            return self._unhashable("which reads from outside") if is_reader else name
         if isinstance(value, FunctionType):
             return value.__name__ if value.__module__ == "typing" else self._function(value)
         if isinstance(value, type):
             return self._class(value)
         if isinstance(value, pathlib.PurePath):
-            return self._doubt("a file that may change")
+            return self._unhashable("a file that may change")
         if type(value).__module__.partition(".")[0] == "numba" and (parts := _of_numba(value)):
             self.found.extends_numba |= unwrapped(value) is value
-            return self._spelled(parts)
+            return self._described(parts)
         if hasattr(value, "__wrapped__") and unwrapped(value) is not value:
-            return self._spelled(value.__wrapped__)
-        return self._spelled(_parts(value))
+            return self._described(value.__wrapped__)
+        return self._described(_parts(value))
 
     def _function(self, function: FunctionType) -> Any:
         values = self.found.functions[function] = reads(function, self._bindings)
@@ -233,18 +240,18 @@ class _Survey:
             # Another strategy counts by its function, unless more of its declaration is read.
             is_called = hasattr(type(value), "py_func")
             is_called = is_called and vars(value).keys().isdisjoint(function.__code__.co_names)
-            read.append((path, self._spelled(value.py_func if is_called else value)))
+            read.append((path, self._described(value.py_func if is_called else value)))
         if is_users_module(function.__module__):
             imports = [name for name in imported_by(function) if is_users_module(name)]
             for name in sorted(built_ins_read(function) & _OPAQUE_BUILT_INS) + imports:
                 self._where = f"{name or 'import'} in {function.__name__}()"
-                self._doubt("which reads from outside")
+                self._unhashable("which reads from outside")
         self._where = f"a default or an attribute of {function.__name__}()"
         names = function.__code__.co_names
         forms = tuple(form for key, form in self._overloads if type(key) is str and key in names)
         self.found.extends_numba |= bool(forms)
         given = (function.__code__, function.__defaults__, function.__kwdefaults__, forms)
-        return self._spelled(given), self._named(vars(function)), read
+        return self._described(given), self._named(vars(function)), read
 
     def _class(self, kind: type) -> Any:
         if is_library(kind.__module__) and kind.__module__ != "types":
@@ -252,12 +259,16 @@ class _Survey:
         own = {name: each for name, each in vars(kind).items() if not _BOOKKEEPING.fullmatch(name)}
         members: Any = tuple(kind.__members__.items()) if isinstance(kind, enum.EnumMeta) else ()
         own = {name: each for name, each in own.items() if name not in dict(members)}
-        return kind.__name__, self._spelled((type(kind), kind.__bases__, members)), self._named(own)
+        return (
+            kind.__name__,
+            self._described((type(kind), kind.__bases__, members)),
+            self._named(own),
+        )
 
 
 @cache
 def sources_beside(module: str) -> bytes:
-    """What extends numba in another package may use any of that package's code, and any part."""
+    """Hash a module's folder and `sim/parts`, all of which its numba extensions may use."""
     root = pathlib.Path(__file__).parents[2]
     folders = (root.joinpath(*module.split(".")[2:-1]), root / "sim" / "parts") if module else ()
     sources = (file.read_bytes() for folder in folders for file in sorted(folder.glob("*.py")))
@@ -265,17 +276,17 @@ def sources_beside(module: str) -> bytes:
 
 
 def _hashed(numbers: Any) -> Any:
-    """Field by field, since the padding between a record's fields holds anything."""
+    """Hash an array field by field, since the padding between fields is undefined."""
     if numbers.dtype.names:
         return [_hashed(np.asarray(numbers[name])) for name in numbers.dtype.names]
     return hashlib.sha256(numbers.tobytes()).digest()
 
 
-def spelled_layout(kind: np.dtype[Any]) -> Any:
-    """`repr` leaves the metadata out, and a `Choice` keeps its names there."""
+def described_layout(kind: np.dtype[Any]) -> Any:
+    """Describe a layout with its metadata, which `repr` omits although it has a choice's names."""
     if kind.subdtype:
-        return spelled_layout(kind.base), kind.shape
-    inner = [(name, at[1], spelled_layout(at[0])) for name, at in (kind.fields or {}).items()]
+        return described_layout(kind.base), kind.shape
+    inner = [(name, at[1], described_layout(at[0])) for name, at in (kind.fields or {}).items()]
     return None if kind.names else kind.str, kind.itemsize, repr(kind.metadata), inner
 
 
@@ -283,7 +294,7 @@ def in_order(members: Any) -> list[Any]:
     """A set's members, in an order that is the same in every process."""
     if all(isinstance(each, int | float) for each in members):
         return sorted(members)
-    return sorted(members, key=lambda each: _Survey({}).all_from(each).digest)
+    return sorted(members, key=lambda each: _Hasher({}).identity_of(each).digest)
 
 
 def _of_numba(value: Any) -> tuple[Any, ...]:
@@ -323,7 +334,7 @@ def _parts(value: Any) -> tuple[Any, ...]:
         return kind, value.name, value.value, *state
     # A class of Python's own says what it holds as it does to pickle. Others may leave things out.
     bases = [base for base in kind.__mro__ if base.__module__ not in ("abc", "typing")][:-1]
-    if not any(is_library(base.__module__) or base.__flags__ & 256 for base in bases):  # in C
+    if not any(is_library(base.__module__) or base.__flags__ & _IMMUTABLE_TYPE for base in bases):
         slots = [n for b in bases for n, v in vars(b).items() if type(v) is MemberDescriptorType]
         return kind, *state, *((name, getattr(value, name, None)) for name in slots)
     pickler = copyreg.dispatch_table.get(kind)
@@ -337,20 +348,15 @@ def _parts(value: Any) -> tuple[Any, ...]:
 
 
 def identify(function: Any, bindings: Bindings) -> Identity:
-    """Users' code is surveyed once in a request. Ours cannot change within a process."""
+    """Hash a function: a user's once in each request, and a built-in one once in each process."""
     is_ours = all(
         is_built_in(each) and not each.__closure__ for each in (function, *bindings.values())
     )
     known, key = _ours if is_ours else _users, (function, *bindings.items())
     if (found := known.get(key)) is None:
-        found = known[key] = _Survey(bindings).all_from(function)
+        found = known[key] = _Hasher(bindings).identity_of(function)
     return found
 
 
 def fingerprint(function: Any, bindings: Bindings) -> str:
     return identify(function, bindings).digest
-
-
-def unvouched(function: Any, bindings: Bindings) -> list[str]:
-    """What the function reads that its fingerprint does not cover."""
-    return identify(function, bindings).doubts

@@ -134,6 +134,17 @@ def next_key(typing: Any, rng: Any) -> Any:
     return (types.int64(rng), generate) if is_stream else None
 
 
+def _array_over(context: Any, builder: Any, kind: Any, data: Any, length: Any) -> Any:
+    """Make a one-dimensional array over memory that it does not own."""
+    array = context.make_array(kind)(context, builder)
+    size = context.get_abi_sizeof(context.get_data_type(kind.dtype))
+    data = builder.bitcast(data, array.data.type)
+    context.populate_array(
+        array, data=data, shape=[length], strides=[WORD(size)], itemsize=size, meminfo=None
+    )
+    return array._getvalue()
+
+
 @intrinsic(prefer_literal=True)
 def stack_array(typing: Any, length: Any) -> Any:
     if not isinstance(length, types.IntegerLiteral):
@@ -141,13 +152,8 @@ def stack_array(typing: Any, length: Any) -> Any:
     kind = types.Array(types.int64, 1, "C")
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        array = context.make_array(kind)(context, builder)
         data = cgutils.alloca_once(builder, WORD, size=length.literal_value)
-        shape = [WORD(length.literal_value)]
-        context.populate_array(
-            array, data=data, shape=shape, strides=[WORD(8)], itemsize=8, meminfo=None
-        )
-        return array._getvalue()
+        return _array_over(context, builder, kind, data, WORD(length.literal_value))
 
     return kind(length), generate
 
@@ -211,13 +217,8 @@ def as_numbers(typing: Any, counters: Any) -> Any:
     kind = types.Array(types.int32, 1, "C")
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        array = context.make_array(kind)(context, builder)
-        data = builder.bitcast(arguments[0], array.data.type)
-        shape = [WORD(0 if "_unused" in counters.fields else counters.size // 4)]
-        context.populate_array(
-            array, data=data, shape=shape, strides=[WORD(4)], itemsize=4, meminfo=None
-        )
-        return array._getvalue()
+        length = 0 if "_unused" in counters.fields else counters.size // 4
+        return _array_over(context, builder, kind, arguments[0], WORD(length))
 
     return kind(counters), generate
 
@@ -227,14 +228,8 @@ def array_at(typing: Any, address: Any, length: Any, item: Any) -> Any:
     kind = types.Array(item.dtype, 1, "C")
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        array = context.make_array(kind)(context, builder)
-        data = builder.inttoptr(arguments[0], array.data.type)
-        size = context.get_abi_sizeof(context.get_data_type(kind.dtype))
-        shape = [arguments[1]]
-        context.populate_array(
-            array, data=data, shape=shape, strides=[WORD(size)], itemsize=size, meminfo=None
-        )
-        return array._getvalue()
+        data = builder.inttoptr(arguments[0], BYTES)
+        return _array_over(context, builder, kind, data, arguments[1])
 
     return kind(types.int64, types.int64, item), generate
 

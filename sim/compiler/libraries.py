@@ -15,7 +15,7 @@ from numba.core import cgutils
 from numba.core.codegen import JITCodeLibrary
 from numba.core.runtime import rtsys
 
-from meeplesim._src.sim.compiler.toolchain import symbols_needed
+from meeplesim._src.sim.compiler.cache import symbols_needed
 
 _PYTHON_WRAPPER = "_ZN7cpython"
 _HIGHEST_LEVEL = 2

@@ -13,9 +13,9 @@ import numpy as np
 
 from meeplesim._src.sim.basics import notices
 from meeplesim._src.sim.compiler import cache as disk
-from meeplesim._src.sim.compiler.identity import identify, look_afresh, spelled_layout
+from meeplesim._src.sim.compiler.cache import are_present, symbols_needed, toolchain
+from meeplesim._src.sim.compiler.identity import described_layout, identify, look_afresh
 from meeplesim._src.sim.compiler.reach import Bindings
-from meeplesim._src.sim.compiler.toolchain import are_present, symbols_needed, toolchain
 
 
 @dataclass(frozen=True)
@@ -45,8 +45,8 @@ def _machine_code(result: Any, only_reads: tuple[bool, ...]) -> MachineCode:
     return MachineCode(result.entry_point, address, result, only_reads)
 
 
-def _restored(key: str) -> MachineCode | None:
-    """The cached code, unless anything at all is wrong with it."""
+def _load_cached(key: str) -> MachineCode | None:
+    """Load cached code, or return None if anything at all is wrong with it."""
     from numba.core.compiler import CompileResult
     from numba.core.compiler_lock import global_compiler_lock
     from numba.core.registry import cpu_target
@@ -80,16 +80,16 @@ def _store(key: str, code: MachineCode) -> None:
 def _key(
     function: Any, examples: tuple[Any, ...], bindings: Bindings, checked: bool
 ) -> tuple[str, bool]:
-    """What the code is kept under, and whether it may be kept on disk."""
+    """Return the code's cache key, and whether it may be kept on disk."""
     identity = identify(function, bindings)
-    types = [(spelled_layout(np.asarray(each).dtype), np.ndim(each)) for each in examples]
+    types = [(described_layout(np.asarray(each).dtype), np.ndim(each)) for each in examples]
     described = repr((identity.key, types, checked, toolchain()))
     return hashlib.sha256(described.encode()).hexdigest()[:32], identity.may_be_stored
 
 
 @contextmanager
 def _without_garbage_collection() -> Iterator[None]:
-    """Compiling makes millions of objects, and little garbage."""
+    """Pause the collector, since compiling makes millions of objects and little garbage."""
     was_enabled = gc.isenabled()
     gc.disable()
     try:
@@ -122,7 +122,7 @@ def compiled(
         if key not in _loaded:
             look_afresh()  # in a notebook, a global may have changed since the request began
             key, may_store = _key(function, examples, bindings, checked)
-        code = _loaded.get(key) or (_restored(key) if may_store else None)
+        code = _loaded.get(key) or (_load_cached(key) if may_store else None)
         if code is None:
             how_often = " (once; later runs use the cache)" if may_store else ""
             with (

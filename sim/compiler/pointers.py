@@ -1,4 +1,4 @@
-"""Raw calls, copies and casts, which only compiled code can make."""
+"""Calls, copies and casts by raw address, for compiled code."""
 
 import ctypes
 from typing import Any, NoReturn
@@ -8,6 +8,10 @@ import numpy as np
 from meeplesim._src.sim.parts.plain import plain
 from meeplesim._src.sim.parts.primitive import primitive
 from meeplesim._src.sim.parts.records import Array, Record, bytes_of
+
+
+def address_of(memory: Record | Array) -> int:
+    return int(bytes_of(memory).ctypes.data)
 
 
 def only_compiled() -> NoReturn:
@@ -22,9 +26,7 @@ def call_compiled(address: int, arguments: tuple[Any, ...]) -> int:
     """
     result, exception = ctypes.c_int64(), ctypes.c_void_p()
     pointers = [ctypes.addressof(result), ctypes.addressof(exception)]
-    pointers += [
-        each if isinstance(each, int) else bytes_of(each).ctypes.data for each in arguments
-    ]
+    pointers += [each if isinstance(each, int) else address_of(each) for each in arguments]
     function = ctypes.CFUNCTYPE(ctypes.c_int32, *[ctypes.c_void_p] * len(pointers))(address)
     if function(*pointers):
         raise RuntimeError("the strategy that it asked has failed")
@@ -66,4 +68,4 @@ def array_at(address: int, length: int, kind: Any) -> Array:
 @primitive
 def word_in(block: Record, offset: int) -> int:
     """The eight bytes that lie so far from the start of a record, however long it is."""
-    return ctypes.c_int64.from_address(bytes_of(block).ctypes.data + offset).value
+    return ctypes.c_int64.from_address(address_of(block) + offset).value

@@ -1,1 +1,1 @@
-"""Playing games: the compiled loop, seating the strategies, and stepping one game."""
+"""Playing games: a chunk of them in the compiled loop, or a single one move by move."""

@@ -28,12 +28,7 @@ class Batch:
 
     @classmethod
     def of(
-        cls,
-        rules: Rules,
-        lineup: Sequence[Entrant],
-        seed: int,
-        *,
-        fixed_seats: bool = False,
+        cls, rules: Rules, lineup: Sequence[Entrant], seed: int, *, fixed_seats: bool = False
     ) -> "Batch":
         """The batch for one entrant a seat. Equal entrants count as one strategy."""
         entrants = {entrant.label: entrant for entrant in lineup}
@@ -63,8 +58,10 @@ class Batch:
 
     @property
     def chunk_deals(self) -> int:
-        """Deals for a fraction of a second's work. It never depends on the machine."""
-        effort = self.effort * (_PLAIN_PYTHON_EFFORT if self.uses_python else 1)
+        """The deals in a chunk: a fraction of a second's work, and the same on every machine."""
+        effort = self.effort
+        if self.uses_python:
+            effort *= _PLAIN_PYTHON_EFFORT
         effort *= max(1, self.rules.rounds / 20)  # each round is a column of the chunk
         effort *= max(1, (len(self.rules.game.role_names) / 10) ** 2)  # each pair is summarised
         return max(1, int(_CHUNK_GAMES / max(effort, 1) / self.games_per_deal))

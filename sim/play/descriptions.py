@@ -5,7 +5,7 @@ import sys
 from functools import cache
 from pathlib import Path
 
-from meeplesim._src.sim.compiler.identity import fingerprint, unvouched
+from meeplesim._src.sim.compiler.identity import fingerprint, identify
 from meeplesim._src.sim.define.attachments import Attached
 from meeplesim._src.sim.define.cards import files_among
 from meeplesim._src.sim.define.game import Game
@@ -19,7 +19,10 @@ def _hashed(*parts: object) -> str:
 
 
 def _unvouched(*functions: object) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(doubt for each in functions for doubt in unvouched(each, {})))
+    """List what the functions read that cannot be hashed."""
+    return tuple(
+        dict.fromkeys(what for each in functions for what in identify(each, {}).unhashable)
+    )
 
 
 def describe_game(game: Game) -> GameDescription:
@@ -45,7 +48,8 @@ def describe_game(game: Game) -> GameDescription:
 def describe_strategy(entrant: Entrant, rules: Rules) -> StrategyDescription:
     strategy = entrant.strategy
     assistants = {name: describe_strategy(each, rules) for name, each in entrant.assistants.items()}
-    helping, values = assistants.values(), entrant.values
+    helping = assistants.values()
+    values = entrant.values
     attached = {
         name: option
         for name, option in strategy.params.items()
@@ -70,8 +74,9 @@ def describe_strategy(entrant: Entrant, rules: Rules) -> StrategyDescription:
 
 @cache
 def hashing_toolkit() -> str:
-    """All but its own text that the hash of users' code depends on: what it calls, and how."""
-    root, digest = Path(__file__).parents[2], hashlib.sha256()
+    """Identify this Python and meeplesim. Hashes of users' code compare only if this is equal."""
+    root = Path(__file__).parents[2]
+    digest = hashlib.sha256()
     for file in sorted([*root.glob("sim/**/*.py"), *root.glob("strategies/**/*.py")]):
         digest.update(file.read_bytes())
     return f"{sys.implementation.cache_tag}-{digest.hexdigest()[:16]}"

@@ -3,19 +3,17 @@
 from bdb import BdbQuit
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import partial
 
 import numpy as np
 
-from meeplesim._src.sim.compiler.diagnosis import explained, refuse_unseeded_chance
-from meeplesim._src.sim.compiler.machine_code import MachineCode, compiled
+from meeplesim._src.sim.compiler.machine_code import MachineCode
 from meeplesim._src.sim.define.game import Game
 from meeplesim._src.sim.define.strategy import Entrant, Strategy
 from meeplesim._src.sim.parts.records import Array, Record, allocate
 from meeplesim._src.sim.play import loop
-from meeplesim._src.sim.play.background_compile import compiling_ahead
 from meeplesim._src.sim.play.batch import Batch
-from meeplesim._src.sim.play.failures import PLAIN_ADVICE, GameError, game_error
+from meeplesim._src.sim.play.compiling import compile_for_game
+from meeplesim._src.sim.play.failures import GameError, game_error
 from meeplesim._src.sim.play.interpreter import Interpreter
 from meeplesim._src.sim.play.match import Match
 from meeplesim._src.sim.play.players import PLAYER, Player, compile_entrant, direct_ask
@@ -45,8 +43,9 @@ class Control:
 
 
 def compile_loop(game: Game, entrants: Sequence[Entrant] = (), inline: bool = False) -> MachineCode:
-    """With `inline`, a built-in strategy that holds every seat is compiled into the loop."""
-    bindings, title = game.bindings, game.name
+    """Compile the loop. With `inline`, a built-in strategy in all seats becomes part of it."""
+    bindings = game.bindings
+    title = game.name
     if inline and game.built_in and len(entrants) == 1:
         (only,) = entrants
         if only.strategy.built_in and not (only.assistants or only.plain):
@@ -58,17 +57,9 @@ def compile_loop(game: Game, entrants: Sequence[Entrant] = (), inline: bool = Fa
         np.zeros((1, 1, 1), np.int32),
         np.zeros((1, 1, 1, 1), np.int32),
     )
-    if not game.built_in:
-        refuse_unseeded_chance(loop.play_chunk, game.bindings, f"game {game.name}")
-    with explained(loop.play_chunk, game.bindings, f"game {game.name}", PLAIN_ADVICE):
-        return compiled(
-            loop.play_chunk,
-            examples,
-            bindings,
-            checked=not game.built_in,
-            title=title,
-            meanwhile=partial(compiling_ahead, game, entrants),
-        )
+    return compile_for_game(
+        loop.play_chunk, examples, game, title, bindings=bindings, entrants=entrants
+    )
 
 
 class Engine:
@@ -88,7 +79,7 @@ class Engine:
                 self.code(entrant)
 
     def code(self, entrant: Entrant) -> MachineCode:
-        """The first call compiles it, and its assistants."""
+        """The entrant's machine code. The first call compiles it and its assistants."""
         key = (entrant.strategy, entrant.plain)
         if key not in self._code:
             self._code[key] = compile_entrant(self.batch.rules.game, entrant)
@@ -105,7 +96,7 @@ class Engine:
             raise found from found.__cause__
 
     def _with_users_line(self, error: GameError) -> GameError:
-        """Compiled code keeps no traceback, but a `Match` finds the line of a step that fails."""
+        """Replay a failed game in a `Match`, to find the line that compiled code cannot name."""
         deal, replicate, moves_made = error.moment
         try:
             match = Match.of(self.batch, deal * self.batch.games_per_deal + replicate + 1)
@@ -129,29 +120,32 @@ class Worker:
     """The players and the memory with which one thread plays some deals."""
 
     def __init__(self, engine: Engine, first_deal: int, deals: int) -> None:
-        self.batch, self._code, rules = engine.batch, engine.code, engine.batch.rules
+        self.batch = engine.batch
+        self._code = engine.code
+        rules = engine.batch.rules
         self.players: list[Player] = []
         self._interpreter = Interpreter(rules) if rules.plain else None
         self._play_chunk = (
             self._interpreter.function(loop.play_chunk) if self._interpreter else engine.loop.call
         )
         bench = self.bench = allocate(loop.bench_layout(rules.game))
-        bench["rules"], bench["most_rounds"] = rules.packed(), rules.rounds
-        bench["seed"], bench["first_deal"], bench["deals"] = self.batch.seed, first_deal, deals
-        bench["roles"], bench["checkpoints"]["stages"] = (
-            len(engine.setup.roles),
-            engine.setup.stages,
-        )
+        bench["rules"] = rules.packed()
+        bench["most_rounds"] = rules.rounds
+        bench["seed"] = self.batch.seed
+        bench["first_deal"] = first_deal
+        bench["deals"] = deals
+        bench["roles"] = len(engine.setup.roles)
+        bench["checkpoints"]["stages"] = engine.setup.stages
         columns = len(column_names(self.batch.setup))
         self._shape = (columns, rules.players, self.batch.games_per_deal, deals)
 
     def compiled_player(self, entrant: Entrant) -> Player:
-        """One whom compiled code can ask, even if the game is plain Python."""
+        """Make a player that compiled code can call, even if the game is plain Python."""
         self.players.append(Player(self.batch.rules, entrant, self._code))
         return self.players[-1]
 
     def player(self, entrant: Entrant) -> Player:
-        """One whom the loop can ask."""
+        """Make a player that the loop can call."""
         if self._interpreter is None:
             return self.compiled_player(entrant)
         self.players.append(self._interpreter.player(entrant))
@@ -163,8 +157,9 @@ class Worker:
         return np.array([self.player(entrant).record for _ in seats], PLAYER)
 
     def play(self, roster: Array, seatings: Array, control: Control) -> Array:
-        """The values of the deals' rows. See `loop.play_chunk`."""
-        bench, out = self.bench, np.empty(self._shape, np.int32)
+        """Play the deals and return their rows' values. `loop.play_chunk` explains the arrays."""
+        bench = self.bench
+        out = np.empty(self._shape, np.int32)
         bench["games_done"] = 0
         control.benches[id(bench)] = bench
         bench["stop"] = control.stopped

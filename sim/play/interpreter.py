@@ -26,10 +26,10 @@ def _as_numbers(counters: Record) -> Array:
 
 
 def _needs_no_code(entrant: Entrant) -> bool:
-    """Built-in strategies stay compiled, for their speed, but for the simplest."""
-    return not entrant.assistants and (
-        not entrant.strategy.params if entrant.strategy.built_in else entrant.plain
-    )
+    """Whether it runs as plain Python. Only the simplest built-in strategies do, for speed."""
+    if entrant.assistants:
+        return False
+    return not entrant.strategy.params if entrant.strategy.built_in else entrant.plain
 
 
 class Interpreter:
@@ -52,21 +52,21 @@ class Interpreter:
         self._choosers: dict[int, Callable[..., int]] = {}
 
     def function(self, function: Callable[..., int]) -> Callable[..., int]:
-        """It takes the arguments that its machine code would."""
+        """The function as plain Python, taking the same arguments as its machine code."""
         game = self._rules.game
         refuse_unseeded_chance(function, game.bindings, f"game {game.name}")
         twin = uncompiled(function, game.bindings, self._replacements)
         return lambda *arguments: twin(*map(plain, arguments))
 
     def player(self, entrant: Entrant) -> Player:
-        """A player whom this interpreter's functions can ask."""
+        """Make a player that this interpreter's functions can call."""
         if not _needs_no_code(entrant):
             return self.adopt(Player(self._rules, entrant))
         refuse_unseeded_chance(entrant.strategy.choose, {}, f"strategy {entrant.strategy.name}")
         return self.adopt(Player(self._rules, entrant, lambda _: _NO_CODE))
 
     def adopt(self, player: Player) -> Player:
-        """Make a player known, and its assistants, by the addresses of their memories."""
+        """Register a player and its assistants under the addresses of their memories."""
         self._choosers[int(player.record["kit"])] = self._chooser(player)
         for assistant in player.assistants if self._everything else ():
             self.adopt(assistant)
@@ -87,7 +87,7 @@ class Interpreter:
         if not entrant.plain:
             choose = uncompiled(choose, game.bindings, self._replacements)
         if is_users:
-            return lambda *records: player.choose_apart(choose, *records)
+            return lambda *records: player.choose_on_copies(choose, *records)
         kit = plain(player.kit)
         return lambda table, me, rules, legal, rng: choose(
             View(table, me, rules, kit.params, kit.memory, rng, legal)

@@ -37,21 +37,21 @@ class Purpose(ABC, Generic[Summarised]):
     """Why a study plays a job, and so how its rows are summarised. The fields are plain data."""
 
     mark: ClassVar[Tag] = {}
-    """Tells it from its study's other purposes in a stored run."""
+    """Distinguishes it from its study's other purposes in a stored run."""
     is_incidental: ClassVar[bool] = False
     """Whether `estimate` passes over its games, such as those of a search."""
 
     def labels(self, place: int) -> dict[str, Any]:
-        """What tells the job's batch in this place from the study's others, for `estimate`."""
+        """The values by which `estimate` tells this batch of the job from the study's others."""
         return {}
 
     @abstractmethod
     def summarise(self, chunk: Sequence[Rows]) -> Summarised:
-        """From a `Rows` for each batch, something that merges with `+` and has `cut_short`."""
+        """Summarise one `Rows` for each batch. The result must support `+` and have `cut_short`."""
 
     @property
     def tag(self) -> Tag:
-        """A field at its default is left out, so adding one keeps stored runs resumable."""
+        """Its stored form. Defaults are left out, so that a new field keeps runs resumable."""
         values = ((each, getattr(self, each.name)) for each in fields(self))
         return self.mark | {each.name: value for each, value in values if value != each.default}
 
@@ -64,7 +64,7 @@ class Job(Generic[Why]):
     batches: tuple[Batch, ...]
     deals: int
     until: Callable[[Any], bool] | None = None
-    """Given the summary after each chunk, in order; the job ends when it says so."""
+    """Called with the summary after each chunk. The job ends when it returns true."""
     most_chunk_deals: int | None = None
     """Makes chunks smaller, so that `until` is asked more often."""
     keep_rows: bool = False
@@ -72,7 +72,7 @@ class Job(Generic[Why]):
     """What plays a batch."""
 
     def engines(self) -> list[Engine]:
-        """A long run is worth a loop of its own, which is a little faster."""
+        """Make an engine for each batch. A long run gets a slightly faster loop of its own."""
         is_long = self.until is None and self.deals >= _DEALS_IN_A_LONG_RUN
         make = partial(Engine, inline=is_long) if self.engine is Engine else self.engine
         return list(map(make, self.batches))
@@ -114,7 +114,7 @@ class Outcome(Generic[Why]):
 
     @property
     def summary(self: "Outcome[Purpose[Summarised]]") -> Summarised:
-        """Games that are the same game count once."""
+        """The merged summary. If every deal gives the same games, they count once."""
         summary: Summarised = self._merged
         if self._repetition and self.is_counted_once:
             summary = self._repetition.first_cycle

@@ -22,19 +22,19 @@ from meeplesim._src.sim.results.rows import (
     WON,
 )
 
-FINISHED, STOPPED, ILLEGAL_MOVE, NO_SUCH_SEAT, ENDLESS, TOO_MANY_ROUNDS, HUGE_SCORE = range(7)
-NO_SUCH_ROLE = 7
+FINISHED, STOPPED, ILLEGAL_MOVE = range(3)
+NO_SUCH_SEAT, NO_SUCH_ROLE, ENDLESS, TOO_MANY_ROUNDS, HUGE_SCORE = range(3, 8)
 MOST_DECISIONS = 20_000_000
 LARGEST_SCORE = 2**31 - 1
 ASKING = -(2**63)
 """`bench.move` while a strategy thinks, which tells its exceptions from the game's."""
 SKIPPED = -1
-"""A seating of this strategy is not played."""
+"""A seating that begins with this is not played."""
 FIRST_SOURCE = len(FIXED_COLUMNS)
 
 
 def bench_layout(played: Game) -> Layout:
-    """A worker's memory. Python reads the counters for progress, and to explain a failure."""
+    """The *bench* is a worker's memory. Python reads it for progress and to explain a failure."""
     return record(
         state=played.state_layout,
         rules=played.rules_layout,

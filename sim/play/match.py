@@ -9,8 +9,7 @@ from typing import Any
 import numpy as np
 
 from meeplesim._src.sim.basics.errors import InputError
-from meeplesim._src.sim.compiler.diagnosis import explained, refuse_unseeded_chance, users_lines
-from meeplesim._src.sim.compiler.machine_code import compiled
+from meeplesim._src.sim.compiler.diagnosis import users_lines
 from meeplesim._src.sim.define import protocol
 from meeplesim._src.sim.define.game import Game
 from meeplesim._src.sim.define.rules import Rules
@@ -29,8 +28,13 @@ from meeplesim._src.sim.parts.records import (
 )
 from meeplesim._src.sim.play import steps
 from meeplesim._src.sim.play.batch import Batch
-from meeplesim._src.sim.play.blame import raised_by
-from meeplesim._src.sim.play.failures import PLAIN_ADVICE, Scene, rules_error, strategy_error
+from meeplesim._src.sim.play.compiling import compile_for_game
+from meeplesim._src.sim.play.failures import (
+    FailedGame,
+    error_with_line,
+    rules_error,
+    strategy_error,
+)
 from meeplesim._src.sim.play.interpreter import Interpreter
 from meeplesim._src.sim.play.loop import NO_SUCH_SEAT
 from meeplesim._src.sim.play.players import PLAYER, Player, ask, reset
@@ -38,7 +42,7 @@ from meeplesim._src.sim.play.players import PLAYER, Player, ask, reset
 _BEGIN, _FIND_MOVES, _APPLY, _STANDING, _WINNERS, _IMAGINE, _RESET, _ASK = range(8)
 
 
-def _board_layout(game: Game) -> Layout:
+def _bench_layout(game: Game) -> Layout:
     return record(
         state=game.state_layout,
         imagined=game.state_layout,
@@ -48,13 +52,13 @@ def _board_layout(game: Game) -> Layout:
     )
 
 
-def _step(board: Record, action: int, first: int, second: int) -> int:
-    """All the steps behind one entry point, which compiles faster than one for each."""
-    state, rules = board.state, board.rules
+def _step(bench: Record, action: int, first: int, second: int) -> int:
+    """Take one step. A single entry point for all steps compiles faster than one for each."""
+    state, rules = bench.state, bench.rules
     if action == _BEGIN:
         steps.begin(state, rules, first, second)
     elif action == _FIND_MOVES:
-        steps.find_legal_moves(state, rules, board.legal)
+        steps.find_legal_moves(state, rules, bench.legal)
     elif action == _APPLY:
         protocol.apply(state, rules, first)
     elif action == _STANDING:
@@ -62,11 +66,11 @@ def _step(board: Record, action: int, first: int, second: int) -> int:
     elif action == _WINNERS:
         return steps.winners(state, rules)
     elif action == _IMAGINE:
-        steps.imagine(board.imagined, state.table, state.private[first], rules, first, second)
+        steps.imagine(bench.imagined, state.table, state.private[first], rules, first, second)
     elif action == _RESET:
-        reset(board.players[first], second)
+        reset(bench.players[first], second)
     elif action == _ASK:
-        return ask(board.players[first], state.table, state.private[first], rules, board.legal)
+        return ask(bench.players[first], state.table, state.private[first], rules, bench.legal)
     return 0
 
 
@@ -83,12 +87,9 @@ def _memories(player: Player, seated: Record) -> list[Array]:
 
 
 def _stepper(game: Game) -> Callable[..., int]:
-    examples = (allocate(_board_layout(game)), 0, 0, 0)
+    examples = (allocate(_bench_layout(game)), 0, 0, 0)
     title = f"{game.name} move by move"
-    if not game.built_in:
-        refuse_unseeded_chance(_step, game.bindings, f"game {game.name}")
-    with explained(_step, game.bindings, f"game {game.name}", PLAIN_ADVICE):
-        return compiled(_step, examples, game.bindings, checked=True, title=title).call
+    return compile_for_game(_step, examples, game, title, always_checked=True).call
 
 
 class Match:
@@ -111,27 +112,29 @@ class Match:
         self.restart(seed, deal, replicate)
 
     def _link(self, rules: Rules, interpreter: Interpreter | None = None) -> None:
-        self._interpreter = in_python = interpreter or (Interpreter(rules) if rules.plain else None)
-        self._call = in_python.function(_step) if in_python else _stepper(rules.game)
+        if interpreter is None and rules.plain:
+            interpreter = Interpreter(rules)
+        self._interpreter = interpreter
+        self._call = interpreter.function(_step) if interpreter else _stepper(rules.game)
 
     def _lay_out(self, rules: Rules) -> None:
         self.rules, self.game = rules, rules.game
-        self._board = allocate(_board_layout(rules.game))
-        self._board["rules"] = rules.packed()
-        self._memory = bytes_of(self._board)
-        self.state = plain(self._board["state"])
+        self._bench = allocate(_bench_layout(rules.game))
+        self._bench["rules"] = rules.packed()
+        self._memory = bytes_of(self._bench)
+        self.state = plain(self._bench["state"])
         self.table = self.state.table
-        self.packed_rules = plain(self._board["rules"])
+        self.packed_rules = plain(self._bench["rules"])
         self.players: dict[int, Player] = {}
         self._origin = (0, 0, 0)
 
     def __getstate__(self) -> dict[str, Any]:
-        """Addresses mean nothing in a copy, so players are seated afresh, and then reminded."""
-        seated = self._board["players"]
+        """Save the players' memories but not their addresses, which mean nothing in a copy."""
+        seated = self._bench["players"]
         return {
             "rules": self.rules,
             "when": (self._origin, self.moves_made),
-            "records": {part: bytes_of(self._board[part]).copy() for part in ("state", "rules")},
+            "records": {part: bytes_of(self._bench[part]).copy() for part in ("state", "rules")},
             "entrants": {seat: player.entrant for seat, player in self.players.items()},
             "memories": {
                 seat: _memories(each, seated[seat]) for seat, each in self.players.items()
@@ -147,17 +150,17 @@ class Match:
         self._origin, self.moves_made = saved["when"]
         self.seat_players(saved["entrants"])
         for part, contents in saved["records"].items():
-            bytes_of(self._board[part])[:] = contents
+            bytes_of(self._bench[part])[:] = contents
         for seat, memories in saved["memories"].items():
-            blank = _memories(self.players[seat], self._board["players"][seat])
+            blank = _memories(self.players[seat], self._bench["players"][seat])
             for target, contents in zip(blank, memories, strict=True):
                 target[:] = contents
 
     def __deepcopy__(self, memo: object = None) -> "Match":
-        """An independent game in the same position, whose strategies would play on alike."""
+        """Make an independent game in the same position, whose strategies play on the same way."""
         twin = Match.__new__(Match)
         twin._interpreter, twin._call = self._interpreter, self._call
-        if self._interpreter:  # which would keep every copy's players alive
+        if self._interpreter:  # A shared one would keep every copy's players alive.
             twin._link(self.rules)
         twin._restore(self.__getstate__())
         return twin
@@ -178,7 +181,7 @@ class Match:
         changing = [self._memory, bytes_of(player.kit)] if player else [self._memory]
         before = [part.copy() for part in changing]
         try:
-            answer = self._call(self._board, action, first, second)
+            answer = self._call(self._bench, action, first, second)
             if player:
                 player.raise_any_error()
         except BdbQuit:
@@ -191,7 +194,7 @@ class Match:
                 raised = self._raised_in_python(action, first, second) or error
             if player:
                 raise raised from None
-            raise rules_error(self._scene(), raised) from raised
+            raise rules_error(self._failed_game(), raised) from raised
         return answer
 
     @property
@@ -205,12 +208,12 @@ class Match:
         return self.game.built_in and all(each.as_plain_python() == each for each in entrants)
 
     def _raised_in_python(self, *step: int) -> Exception | None:
-        """Compiled code keeps no traceback, so the step that failed is taken again uncompiled."""
+        """Repeat a failed step as plain Python, because compiled code keeps no traceback."""
         interpreter = Interpreter(self.rules, everything=True)
         for player in self.players.values():
             interpreter.adopt(player)
-        take_step = partial(interpreter.function(_step), self._board, *step)
-        return raised_by(take_step, self.rules, self.state)
+        take_step = partial(interpreter.function(_step), self._bench, *step)
+        return error_with_line(take_step, self.rules, self.state)
 
     def restart(self, seed: int, deal: int = 0, replicate: int = 0) -> None:
         """Begin another game, with the same rules and players."""
@@ -224,7 +227,7 @@ class Match:
         for seat, entrant in entrants.items():
             seated = self._interpreter.player if self._interpreter else partial(Player, self.rules)
             self.players[seat] = seated(entrant)
-            self._board["players"][seat] = self.players[seat].record
+            self._bench["players"][seat] = self.players[seat].record
             self._do(_RESET, seat, steps.player_key(*self._origin, seat))
 
     @property
@@ -238,17 +241,17 @@ class Match:
 
     def _legal(self) -> Record:
         if self.over:
-            self._board["legal"]["words"] = 0
+            self._bench["legal"]["words"] = 0
         elif not 0 <= self.seat < self.rules.players:
-            raise rules_error(self._scene(), NO_SUCH_SEAT)
+            raise rules_error(self._failed_game(), NO_SUCH_SEAT)
         else:
             self._do(_FIND_MOVES)
-        return plain(self._board["legal"])
+        return plain(self._bench["legal"])
 
     def legal_moves(self) -> list[int]:
         self._legal()
         # From Python, this is quicker than `list_allowed`, which loops over the bits.
-        bits = np.unpackbits(bytes_of(self._board["legal"]["words"]), bitorder="little")
+        bits = np.unpackbits(bytes_of(self._bench["legal"]["words"]), bitorder="little")
         return np.flatnonzero(bits).tolist()
 
     def ask(self) -> int:
@@ -262,19 +265,21 @@ class Match:
         try:
             move = self._do(_ASK, self.seat)
         except Exception as error:
-            raise strategy_error(self._scene(), error) from error
+            raise strategy_error(self._failed_game(), error) from error
         if not allowed(legal, move):
-            raise strategy_error(self._scene(), move)
+            raise strategy_error(self._failed_game(), move)
         return move
 
     def overwritten_by_asking(self) -> list[str]:
-        """The parts of its view that the strategy to move writes to. It then forgets the turn."""
-        player, record = self.players[self.seat], self._board["players"][self.seat]
-        kit, stream = player.kit, record["rng"]["position"]
-        remembered, (table, me) = bytes_of(kit).copy(), self.view(self.seat)
+        """Name the parts of its view that the strategy to move writes to. Its memory is kept."""
+        player, record = self.players[self.seat], self._bench["players"][self.seat]
+        kit = player.kit
+        stream = record["rng"]["position"]
+        remembered = bytes_of(kit).copy()
+        table, me = self.view(self.seat)
         self._legal()
-        parts = {"table": table, "me": me, "rules": self._board["rules"]}
-        parts["legal"] = self._board["legal"]["words"]
+        parts = {"table": table, "me": me, "rules": self._bench["rules"]}
+        parts["legal"] = self._bench["legal"]["words"]
         if "table" in kit.dtype.fields:  # users' code can write only to these copies
             copies = {name: kit[name] for name in parts} | {"legal": kit["legal"]["words"]}
             for name, copy in copies.items():
@@ -288,11 +293,11 @@ class Match:
         bytes_of(kit)[:], record["rng"]["position"] = remembered, stream
         return written
 
-    def _scene(self) -> Scene:
+    def _failed_game(self) -> FailedGame:
         seated = [self.players.get(seat) for seat in range(self.rules.players)]
         labels = [player.entrant.label if player else "you" for player in seated]
-        legal = plain(self._board["legal"])
-        return Scene(self.rules, labels, self.state, legal, *self._origin, self.moves_made)
+        legal = plain(self._bench["legal"])
+        return FailedGame(self.rules, labels, self.state, legal, *self._origin, self.moves_made)
 
     def apply(self, move: int) -> None:
         if not allowed(self._legal(), int(move)):
@@ -307,12 +312,12 @@ class Match:
         return list(members(self._do(_WINNERS)))
 
     def win_share(self, seat: int) -> float:
-        """1/k for each seat of k winning sides."""
+        """The seat's share of the win: 1/k if its side is one of k winners, and otherwise 0."""
         winners = self.winners()
         return (seat in winners) / max(sum(side[0] in winners for side in self.rules.sides), 1)
 
     def roles(self) -> list[str]:
-        """Each seat's, in a game that has them."""
+        """Each seat's role, or an empty list in a game without roles."""
         names = dict(enumerate(self.game.role_names))
         return [names.get(self.table.role[s], "") for s in range(self.rules.players) if names]
 
@@ -322,19 +327,19 @@ class Match:
 
     def view_bytes(self, seat: int) -> bytes:
         """All that the seat can see."""
-        state = self._board["state"]
+        state = self._bench["state"]
         return b"".join(
             np.asarray(part).tobytes() for part in (state["table"], state["private"][seat])
         )
 
     def memory_bytes(self) -> bytes:
         """The whole state, and the rules."""
-        return b"".join(bytes_of(self._board[part]).tobytes() for part in ("state", "rules"))
+        return b"".join(bytes_of(self._bench[part]).tobytes() for part in ("state", "rules"))
 
     def snapshot(self) -> Record:
         """A copy of the state, which later moves leave alone."""
         # By bytes, since numpy's own copy leaves the padding between fields undefined.
-        return plain(bytes_of(self._board["state"]).copy().view(self.game.state_layout)[0])
+        return plain(bytes_of(self._bench["state"]).copy().view(self.game.state_layout)[0])
 
     def set_state(self, snapshot: Record) -> None:
         copy_into(self.state, snapshot)
@@ -351,11 +356,11 @@ class Match:
 
     def view(self, seat: int) -> tuple[np.void, np.void]:
         """The table and the seat's private record, as live numpy records."""
-        return self._board["state"]["table"], self._board["state"]["private"][seat]
+        return self._bench["state"]["table"], self._bench["state"]["private"][seat]
 
     def resample(self, seat: int, key: int) -> None:
         """Replace all that the seat cannot see with a guess that fits what it can."""
         self._do(_IMAGINE, seat, key)
-        state, imagined = self._board["state"], self._board["imagined"]
+        state, imagined = self._bench["state"], self._bench["imagined"]
         imagined["points"], imagined["tally"] = state["points"], state["tally"]
         bytes_of(state)[:] = bytes_of(imagined)

@@ -13,7 +13,13 @@ import numpy as np
 
 from meeplesim._src.sim.compiler.diagnosis import explained, refuse_unseeded_chance
 from meeplesim._src.sim.compiler.machine_code import MachineCode, compiled
-from meeplesim._src.sim.compiler.pointers import array_at, as_move, call_python, copy_bytes
+from meeplesim._src.sim.compiler.pointers import (
+    address_of,
+    array_at,
+    as_move,
+    call_python,
+    copy_bytes,
+)
 from meeplesim._src.sim.define import protocol
 from meeplesim._src.sim.define.faults import MOST_SEATS
 from meeplesim._src.sim.define.game import Game
@@ -26,6 +32,9 @@ from meeplesim._src.sim.parts.plain import plain
 from meeplesim._src.sim.parts.records import Layout, Record, allocate, bytes_of, copy_into, record
 
 PLAYER = record(entry=np.int64, kit=np.int64, fresh_kit=np.int64, kit_size=np.int64, rng=STREAM)
+"""The addresses of a strategy's code, of its own memory (`kit`), and of that memory as it is before
+a game; the memory's size; and the strategy's random stream."""
+PLAIN_ADVICE = "; --plain runs it uncompiled"
 
 
 @dataclass(frozen=True)
@@ -76,23 +85,23 @@ def _enter(
     return protocol.choose(View(table, me, rules, kit.params, kit.memory, rng, legal))
 
 
-def _enter_reading(
+def _enter_read_only(
     table: Record, me: Record, rules: Record, legal: Record, rng: Record, kit: Record
 ) -> int:
-    # For users' code that is proved to write to neither the table nor its private record.
+    # For a user's strategy that is proved to write to neither the table nor its private record.
     copy_into(kit.legal.words, legal.words)
     view = View(table, me, kit.rules, kit.params, kit.memory, rng, kit.legal)
     return as_move(protocol.choose(view))
 
 
 def _copy_view(table: Record, me: Record, legal: Record, kit: Record) -> None:
-    # Other code of users' gets copies, so that nothing it writes can reach the game.
+    # Any other user's strategy gets copies, so that nothing it writes can reach the game.
     copy_into(kit.table, table)
     copy_into(kit.me, me)
     copy_into(kit.legal.words, legal.words)
 
 
-def _enter_apart(
+def _enter_on_copies(
     table: Record, me: Record, rules: Record, legal: Record, rng: Record, kit: Record
 ) -> int:
     _copy_view(table, me, legal, kit)
@@ -124,8 +133,9 @@ def _kit_layout(game: Game, entrant: Entrant) -> Layout:
 
 
 def direct_ask(game: Game, entrant: Entrant) -> Callable[..., int]:
-    """`ask`, for players who are all this built-in strategy, so that it can be inlined."""
-    layout, choose = _kit_layout(game, entrant), entrant.strategy.choose
+    """Make an `ask` that calls this one built-in strategy directly, so that it can be inlined."""
+    layout = _kit_layout(game, entrant)
+    choose = entrant.strategy.choose
 
     def ask(player: Record, table: Record, me: Record, rules: Record, legal: Record) -> int:
         kit = array_at(player.kit, 1, layout)[0]
@@ -143,27 +153,24 @@ def compile_entrant(game: Game, entrant: Entrant) -> MachineCode:
     subject = strategy.name if is_function else f"strategy {strategy.name}"
     if not strategy.built_in:
         refuse_unseeded_chance(strategy.choose, {}, subject)
-    checked, title = not (strategy.built_in and game.built_in), f"{strategy.name} for {game.name}"
+    checked = not (strategy.built_in and game.built_in)
+    title = f"{strategy.name} for {game.name}"
 
     def entered_by(entry: Callable[..., int]) -> MachineCode:
-        with explained(entry, bindings, subject, "; --plain runs it uncompiled"):
+        with explained(entry, bindings, subject, PLAIN_ADVICE):
             return compiled(entry, examples, bindings, checked=checked, title=title)
 
     if entrant.plain or strategy.built_in:
         return entered_by(_enter_python if entrant.plain else _enter)
-    code = entered_by(_enter_reading)
+    code = entered_by(_enter_read_only)
     table_is_safe, me_is_safe, *_ = code.only_reads
-    return code if table_is_safe and me_is_safe else entered_by(_enter_apart)
+    return code if table_is_safe and me_is_safe else entered_by(_enter_on_copies)
 
 
 def _whole_number(answer: Any) -> int:
     if isinstance(answer, bool) or not isinstance(answer, int | np.integer):
         raise TypeError(f"a strategy must return a move, which is a whole number, not {answer!r}")
     return int(answer)
-
-
-def _address(value: Record) -> int:
-    return int(bytes_of(value).ctypes.data)
 
 
 class Player:
@@ -197,7 +204,7 @@ class Player:
         bytes_of(self.kit)[:] = bytes_of(fresh)
         self.record: Record = allocate(PLAYER)
         self.record["entry"] = code(entrant).address
-        self.record["kit"], self.record["fresh_kit"] = _address(self.kit), _address(fresh)
+        self.record["kit"], self.record["fresh_kit"] = address_of(self.kit), address_of(fresh)
         self.record["kit_size"] = layout.itemsize
 
     def _answer(self, choose: Callable[[View], int], rng: Record) -> int:
@@ -214,8 +221,8 @@ class Player:
             self._error = error
             return NO_MOVE
 
-    def choose_apart(self, choose: Callable[[View], int], *records: Record) -> int:
-        """As `_enter_apart`, for a caller that is plain Python itself."""
+    def choose_on_copies(self, choose: Callable[[View], int], *records: Record) -> int:
+        """As `_enter_on_copies`, for a caller that is plain Python itself."""
         table, me, _, legal, rng = records
         _copy_view(table, me, legal, plain(self.kit))
         return self._answer(choose, rng)

@@ -48,7 +48,7 @@ def first_deals(rows: Rows, deals: int) -> Rows:
 
 
 def repeated_rows(chunk: Sequence[Rows]) -> dict[int, bytes] | None:
-    """The rows of one cycle, if the chunk has nothing else."""
+    """The rows of one cycle of seatings, if the chunk only repeats them; otherwise None."""
     length = cycle_length([rows.setup for rows in chunk])
     for values in (rows.values for rows in chunk):
         # The first test settles nearly every chunk, and costs next to nothing.
@@ -64,8 +64,7 @@ def repeated_rows(chunk: Sequence[Rows]) -> dict[int, bytes] | None:
     }
 
 
-def _course_of(batch: Batch, game_number: int) -> tuple[list[int], bytes]:
-    """The game's moves, and its last position."""
+def _moves_and_end(batch: Batch, game_number: int) -> tuple[list[int], bytes]:
     match, moves = Match.of(batch, game_number), []
     while not match.over:
         moves.append(match.choose())
@@ -75,12 +74,12 @@ def _course_of(batch: Batch, game_number: int) -> tuple[list[int], bytes]:
 
 
 def plays_the_same_games(batches: Sequence[Batch]) -> bool:
-    """Different games can end with the same rows, so this plays some again, move by move."""
+    """Replay some deals and compare their moves, since different games can give the same rows."""
     for batch in batches:
         games_in_a_cycle = len(batch.seatings) * batch.games_per_deal
         for game in range(1, batch.games_per_deal + 1):
-            first = _course_of(batch, game)
+            first = _moves_and_end(batch, game)
             later = (game + cycle * games_in_a_cycle for cycle in range(1, _DEALS_TO_COMPARE))
-            if any(_course_of(batch, each) != first for each in later):
+            if any(_moves_and_end(batch, each) != first for each in later):
                 return False
     return True

@@ -1,9 +1,11 @@
 """The steps of any game, written once on the protocol, for the loop and for search."""
 
+from meeplesim._src.sim.basics.errors import InputError
 from meeplesim._src.sim.define import protocol as game
+from meeplesim._src.sim.define.game import Game
 from meeplesim._src.sim.parts.bits import contains, lowest, members, size_of
 from meeplesim._src.sim.parts.chance import derive
-from meeplesim._src.sim.parts.records import Record, clear, copy_into
+from meeplesim._src.sim.parts.records import Record, clear, copy_into, field_names
 
 _SHUFFLES, _PLAYERS = range(2)
 _ROLES = 1
@@ -41,7 +43,7 @@ def winners(state: Record, rules: Record) -> int:
 
 
 def win_share(rules: Record, won: int, seat: int) -> float:
-    """1/k for each seat of k winning sides. `won` is the bit set of the winners."""
+    """1/k if the seat's side is one of k winners, and otherwise 0. `won` is a bit set of seats."""
     sides = 0
     for each in members(won):
         sides += lowest(game.allies(rules, each)) == each
@@ -50,8 +52,29 @@ def win_share(rules: Record, won: int, seat: int) -> float:
 
 def lead_of(state: Record, rules: Record, seat: int) -> float:
     """The mean standing of the seat's side, less that of the other seats, if there are any."""
-    side, lead = game.allies(rules, seat), 0.0
+    side = game.allies(rules, seat)
+    lead = 0.0
     for each in range(rules.players):
         seats = size_of(side) if contains(side, each) else size_of(side) - rules.players
         lead += 1.0 / seats * game.standing(state, rules, each)
     return lead
+
+
+def missing_sampler(game: Game) -> str | None:
+    """Explain why `imagine` cannot work, if the game has secrets but no function to sample them."""
+    secrets = [
+        f"{part}.{name}"
+        for part in ("private", "hidden")
+        for name in field_names(getattr(game, part))
+    ]
+    if not secrets or game.bindings["sample"] is not Game.sample:
+        return None
+    return (
+        f"it has no sample function to invent what a seat cannot see ({', '.join(secrets)}), so "
+        "that would all be 0 in an imagined game; give Game one, even if it has nothing to do"
+    )
+
+
+def refuse_unsampled(game: Game, who: str) -> None:
+    if problem := missing_sampler(game):
+        raise InputError(f"{who} cannot imagine {game.name}: {problem}")

@@ -8,8 +8,7 @@ from multiprocessing.pool import ThreadPool
 import numpy as np
 
 from meeplesim._src.sim.basics.errors import InputError, RunError
-from meeplesim._src.sim.compiler.diagnosis import explained, users_lines, what_was_raised
-from meeplesim._src.sim.compiler.machine_code import compiled
+from meeplesim._src.sim.compiler.diagnosis import users_lines, what_was_raised
 from meeplesim._src.sim.define import protocol as game
 from meeplesim._src.sim.define.game import Game
 from meeplesim._src.sim.define.rules import Rules
@@ -25,11 +24,17 @@ from meeplesim._src.sim.parts.records import (
     copy_into,
     record,
 )
-from meeplesim._src.sim.play.failures import PLAIN_ADVICE
+from meeplesim._src.sim.play.compiling import compile_for_game
 from meeplesim._src.sim.play.interpreter import Interpreter
 from meeplesim._src.sim.play.players import PLAYER, Player, ask, reset
-from meeplesim._src.sim.play.sampler_check import missing_sampler
-from meeplesim._src.sim.play.steps import find_legal_moves, imagine, lead_of, win_share, winners
+from meeplesim._src.sim.play.steps import (
+    find_legal_moves,
+    imagine,
+    lead_of,
+    missing_sampler,
+    win_share,
+    winners,
+)
 
 SHARE, LEAD = range(2)
 _MOST_MOVES = 100_000
@@ -126,10 +131,8 @@ class Rollouts:
         if self._interpreter:
             return self._interpreter.function(_play_worlds)
         examples = (allocate(_bench_layout(played)), np.zeros(1, np.int64), np.zeros((1,) * 4))
-        checked, title = not played.built_in, f"the chances in {played.name}"
-        with explained(_play_worlds, played.bindings, f"game {played.name}", PLAIN_ADVICE):
-            code = compiled(_play_worlds, examples, played.bindings, checked=checked, title=title)
-        return code.call
+        title = f"the chances in {played.name}"
+        return compile_for_game(_play_worlds, examples, played, title).call
 
     def _players(self) -> list[Player]:
         """A table of players that no other thread is using."""

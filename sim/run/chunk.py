@@ -11,9 +11,9 @@ from meeplesim._src.sim.play.same_games import Repetition, cycle_length, first_d
 from meeplesim._src.sim.results.rows import Rows
 from meeplesim._src.sim.results.user_metrics import with_metrics
 from meeplesim._src.sim.storage.chunks import encode
-from meeplesim._src.sim.storage.drafts import Contents
 from meeplesim._src.sim.storage.manifest import StoredJob
 from meeplesim._src.sim.storage.reading import read_chunk
+from meeplesim._src.sim.storage.writing import Contents
 
 
 @dataclass(frozen=True)
@@ -24,9 +24,9 @@ class Chunk:
     summary: Any
     rows: Sequence[Rows] = ()
     file: Contents | None = None
-    """For the run's folder, unless that has it already."""
+    """The Parquet file to store, unless the run has it already."""
     seconds: float = 0
-    """That a cluster's worker spent on it."""
+    """The time that a cluster's worker spent on it."""
     repetition: Repetition | None = None
 
 

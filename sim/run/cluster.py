@@ -14,8 +14,8 @@ from meeplesim._src.sim.basics.errors import InputError, missing_extra
 from meeplesim._src.sim.play.engine import Control, Engine
 from meeplesim._src.sim.play.jobs import Job, SetbackError
 from meeplesim._src.sim.run.chunk import Chunk, play_chunk
-from meeplesim._src.sim.storage.drafts import Dropbox
 from meeplesim._src.sim.storage.manifest import StoredJob, python_version
+from meeplesim._src.sim.storage.writing import SharedFolder
 
 SECONDS_TO_CONNECT = 5
 SECONDS_FOR_A_FIRST_WORKER = 10
@@ -62,7 +62,7 @@ def _unpacked(pickled: bytes) -> tuple[Job[Any], StoredJob | None, list[Engine]]
 
 
 def play_on_worker(
-    versions: dict[str, str], pickled: bytes, dropbox: Dropbox | None, task: list[range]
+    versions: dict[str, str], pickled: bytes, shared_folder: SharedFolder | None, task: list[range]
 ) -> list[Chunk]:
     """Runs on a worker. It checks the versions again, as the worker may have joined late."""
     _refuse_other_version("a worker", _versions(), versions)
@@ -70,8 +70,8 @@ def play_on_worker(
     for deals in task:
         started = time.perf_counter()
         chunk = play_chunk(*unpacked, Control(), deals)
-        if dropbox and isinstance(chunk.file, bytearray):
-            chunk = replace(chunk, file=dropbox.leave(chunk.file))
+        if shared_folder and isinstance(chunk.file, bytearray):
+            chunk = replace(chunk, file=shared_folder.leave(chunk.file))
         played.append(replace(chunk, seconds=time.perf_counter() - started))
     return played
 
@@ -108,7 +108,7 @@ class Cluster:
         self._versions = _versions()
         self._compiled: set[tuple[str, ...]] = set()
         self.threads = 0
-        """On all the workers together, when they were last counted."""
+        """The threads of all workers, at the last count."""
         self._counted_at = self._last_had_workers = self._games_a_second = 0.0
 
     def connect(self) -> None:
@@ -179,19 +179,21 @@ class Cluster:
             self._last_had_workers = self._counted_at
         return self.threads
 
-    def note_pace(self, job: Job[Any], chunk: Chunk) -> None:
+    def note_speed(self, job: Job[Any], chunk: Chunk) -> None:
         if chunk.seconds:
             self._games_a_second = len(chunk.deals) * job.games_per_deal / chunk.seconds
 
     def deals_in_a_task(self, job: Job[Any], first_chunk: range) -> int:
-        """About a second's worth, so that the scheduler has little to do. Tasks are smaller near a
-        job's end, and early in one that may stop at any time, so that no thread is waited for."""
+        """Size a task at about a second of work, so that the scheduler has little to do.
+
+        Tasks are smaller near a job's end, and early in a job that may stop at any time.
+        """
         at_stake = min(job.deals - first_chunk.start, first_chunk.start if job.until else job.deals)
         for_a_second = SECONDS_A_TASK * self._games_a_second / job.games_per_deal
         return int(min(for_a_second + len(first_chunk) / 2, at_stake / 4 / max(self.threads, 1)))
 
     def prepare(
-        self, job: Job[Any], stored: StoredJob | None, dropbox: Dropbox | None
+        self, job: Job[Any], stored: StoredJob | None, shared_folder: SharedFolder | None
     ) -> Callable[[list[range]], Future[list[Chunk]]]:
         """Have the workers compile the job. Returns the function that submits a task of it."""
         from meeplesim._src.sim.define.shipping import pack
@@ -206,15 +208,15 @@ class Cluster:
             with notices.working(starting), suppress(OSError):
                 self._client.run(_compile, pickled, on_error="ignore")
         self._games_a_second = 0
-        return partial(self._submit, pickled, dropbox)
+        return partial(self._submit, pickled, shared_folder)
 
     def _submit(
-        self, pickled: bytes, dropbox: Dropbox | None, task: list[range]
+        self, pickled: bytes, shared_folder: SharedFolder | None, task: list[range]
     ) -> Future[list[Chunk]]:
         try:
             # Bound, because Dask would look through the arguments for work of its own.
             future: Future[list[Chunk]] = self._executor.submit(
-                partial(play_on_worker, self._versions, pickled, dropbox, task)
+                partial(play_on_worker, self._versions, pickled, shared_folder, task)
             )
         except Exception as error:  # distributed raises a bare one for a closed client
             raise self._lost() from error

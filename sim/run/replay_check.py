@@ -14,16 +14,16 @@ from meeplesim._src.sim.play.jobs import Job
 from meeplesim._src.sim.results.rows import Rows
 from meeplesim._src.sim.results.user_metrics import with_metrics
 from meeplesim._src.sim.storage.chunks import DamagedError
-from meeplesim._src.sim.storage.differences import doubts
+from meeplesim._src.sim.storage.differences import possible_changes
 from meeplesim._src.sim.storage.manifest import StoredJob
 from meeplesim._src.sim.storage.reading import read_chunk
 
 _THINNING = 32
-"""Code that has passed on a whole chunk gets this part of one in each further batch."""
+"""Code that has passed on a whole chunk replays only 1/32 of a chunk in each further batch."""
 
 
-def _sound_chunks(folder: Path, job: StoredJob) -> Iterator[list[Rows]]:
-    """The others will not be kept, so nothing needs to match them."""
+def _intact_chunks(folder: Path, job: StoredJob) -> Iterator[list[Rows]]:
+    """Skip damaged chunks, which will be played again anyway."""
     for first_deal in job.chunk_starts():
         try:
             yield read_chunk(folder, job, first_deal)
@@ -32,8 +32,8 @@ def _sound_chunks(folder: Path, job: StoredJob) -> Iterator[list[Rows]]:
 
 
 def _refuse_changed_metrics(folder: Path, stored: StoredJob, job: Job[Any]) -> None:
-    """Each is worked out again from all the stored rows, which needs no hash and no play."""
-    for chunk in _sound_chunks(folder, stored) if job.batches[0].metrics else ():
+    """Compute the users' metrics again from the stored rows, and refuse any that differ."""
+    for chunk in _intact_chunks(folder, stored) if job.batches[0].metrics else ():
         for rows, batch in zip(chunk, job.batches, strict=True):
             for name, now in with_metrics(rows, batch.metrics).metrics.items():
                 if not np.allclose(now, rows.metrics[name], 1e-9, 0, equal_nan=True):
@@ -59,8 +59,8 @@ class ReplayCheck:
     ) -> None:
         """Refuse the job unless each batch in doubt gives its stored rows again."""
         _refuse_changed_metrics(folder, stored, job)
-        in_doubt = list(map(doubts, stored.setups, job.setups))
-        chunk = next(_sound_chunks(folder, stored), []) if any(in_doubt) else []
+        in_doubt = list(map(possible_changes, stored.setups, job.setups))
+        chunk = next(_intact_chunks(folder, stored), []) if any(in_doubt) else []
         for rows, batch, doubted in zip(chunk, job.batches, in_doubt, strict=False):
             if not doubted:
                 continue

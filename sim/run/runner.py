@@ -14,12 +14,12 @@ from itertools import chain, islice, takewhile
 from typing import Any, TypeAlias, TypeVar
 
 from meeplesim._src.sim.basics import notices
-from meeplesim._src.sim.play.both_ways import compare_once
 from meeplesim._src.sim.play.engine import Control, Engine
 from meeplesim._src.sim.play.jobs import Job, Outcome, SetbackError, Why, chunks
 from meeplesim._src.sim.play.same_games import plays_the_same_games
 from meeplesim._src.sim.run.chunk import Chunk, play_chunk, reread_chunk
 from meeplesim._src.sim.run.cluster import Cluster
+from meeplesim._src.sim.run.python_check import check_against_python
 from meeplesim._src.sim.run.replay_check import ReplayCheck
 from meeplesim._src.sim.run.threads import Threads
 from meeplesim._src.sim.storage.chunks import DamagedError
@@ -33,7 +33,7 @@ _SECONDS_BETWEEN_LOOKS = 0.1
 Done = TypeVar("Done")
 Chunks: TypeAlias = list[Chunk]
 Submit: TypeAlias = Callable[[list[range]], Future[Chunks]]
-"""Has a task played: one chunk of a job, or on a cluster several in a row."""
+"""Submits a task: one chunk of a job, or on a cluster several in a row."""
 
 
 class Runner:
@@ -47,13 +47,13 @@ class Runner:
         """If set, chunks are played there."""
         self.replay_check = ReplayCheck()
         self.outcomes: list[Outcome[Any]] = []
-        self._seconds, self._started = 0.0, 0.0
+        self._seconds = self._started = 0.0
         self._show: Callable[[int], None] | None = None
         self._games_before = 0
 
     @property
     def seconds(self) -> float:
-        """Spent playing and summarising, without compiling."""
+        """The time spent playing and summarising, without compiling."""
         return self._seconds + (time.perf_counter() - self._started if self._started else 0)
 
     @contextmanager
@@ -76,11 +76,11 @@ class Runner:
         # Plain Python gains nothing from threads, and a debugger needs the main one.
         in_python = any(batch.uses_python for job in jobs for batch in job.batches)
         self._threads, self._control = Threads(0 if in_python else self.workers), Control()
-        self._ahead: deque[tuple[Outcome[Any], Future[Chunks]]] = deque()
+        self._in_flight: deque[tuple[Outcome[Any], Future[Chunks]]] = deque()
         try:
             return self._run(jobs)
         finally:
-            for _, future in self._ahead:
+            for _, future in self._in_flight:
                 future.cancel()
             self._control.stop()
             self._threads.close()
@@ -89,13 +89,15 @@ class Runner:
     def _admitted(self, jobs: Sequence[Job[Any]]) -> Sequence[StoredJob | None]:
         if self.store is None:
             return [None] * len(jobs)
-        check = partial(self.replay_check.check, self.store.folder, self._control, self._performed)
+        check = partial(
+            self.replay_check.check, self.store.folder, self._control, self._run_on_a_thread
+        )
         stored = self.store.admit(jobs, check)
         self._control.games_finished.clear()
         return stored
 
-    def _performed(self, work: Callable[[], Done]) -> Done:
-        """On a thread, so that Ctrl-C is heard."""
+    def _run_on_a_thread(self, work: Callable[[], Done]) -> Done:
+        """Do the work on a thread and wait for it, so that Ctrl-C still works."""
         future: Future[Done] = self._threads.submit(work)
         return self._awaited(future)
 
@@ -118,10 +120,12 @@ class Runner:
 
     def _prepared(self, job: Job[Any], stored: StoredJob | None) -> Submit:
         if self.cluster:
-            return self.cluster.prepare(job, stored, self.store.dropbox() if self.store else None)
+            return self.cluster.prepare(
+                job, stored, self.store.shared_folder() if self.store else None
+            )
         engines = job.engines()
         for engine in (each for each in engines if type(each) is Engine):
-            compare_once(engine)
+            check_against_python(engine)
         play = partial(play_chunk, job, stored, engines, self._control)
         return lambda task: self._on_a_thread(partial(play, *task))
 
@@ -145,13 +149,13 @@ class Runner:
                 yield outcome, submit([deals, *islice(waiting, max(count - 1, 0))])
 
     def _next_future(self) -> Future[Chunks]:
-        """That of the first task still wanted. The workers are kept busy with later ones."""
-        while self._ahead and self._ahead[0][0].finished:
-            self._ahead.popleft()[1].cancel()
+        """Return the next task that is still needed, and keep the workers busy with later ones."""
+        while self._in_flight and self._in_flight[0][0].finished:
+            self._in_flight.popleft()[1].cancel()
         workers = self.cluster.threads if self.cluster else self._threads.count
-        room = max(1, workers * _TASKS_IN_FLIGHT_PER_WORKER) - len(self._ahead)
-        self._ahead += islice(self._upcoming, max(0, room))
-        return self._ahead.popleft()[1]
+        room = max(1, workers * _TASKS_IN_FLIGHT_PER_WORKER) - len(self._in_flight)
+        self._in_flight += islice(self._upcoming, max(0, room))
+        return self._in_flight.popleft()[1]
 
     def _awaited(self, future: Future[Done]) -> Done:
         try:
@@ -179,7 +183,7 @@ class Runner:
             for chunk in takewhile(lambda _: not outcome.finished, task):
                 self._merge(chunk, stored, outcome)
                 if self.cluster:
-                    self.cluster.note_pace(job, chunk)
+                    self.cluster.note_speed(job, chunk)
                 if self.cluster or (stored and chunk.file is None):
                     self._control.games_finished.append(len(chunk.deals) * job.games_per_deal)
                 if outcome.repeats_its_rows and outcome.has_no_chance is None:

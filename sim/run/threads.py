@@ -1,13 +1,20 @@
-"""Workers on this machine. The compiled loop releases the interpreter's lock, so threads do."""
+"""Runs machine code on threads, which use all cores because it releases the interpreter's lock.
 
+Machine code never looks for Ctrl-C, so the main thread stays free to receive it.
+"""
+
+import ctypes
 import os
 import threading
 import time
 from collections.abc import Callable
-from concurrent.futures import Future
+from concurrent.futures import Future, wait
 from queue import SimpleQueue
-from typing import Any
+from typing import Any, TypeVar
 
+Value = TypeVar("Value")
+
+_SECONDS_BETWEEN_LOOKS = 0.2
 _SECONDS_TO_WIND_DOWN = 0.5
 
 
@@ -16,6 +23,13 @@ def usable_cores() -> int:
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0))
     return os.cpu_count() or 1
+
+
+def _settle(future: Future[Value], work: Callable[[], Value]) -> None:
+    try:
+        future.set_result(work())
+    except BaseException as error:
+        future.set_exception(error)
 
 
 class Threads:
@@ -49,15 +63,34 @@ class Threads:
         while task := self._waiting.get():
             future, work = task
             if future.set_running_or_notify_cancel():
-                try:
-                    future.set_result(work())
-                except BaseException as error:
-                    future.set_exception(error)
+                _settle(future, work)
 
     def close(self) -> None:
-        """Waits briefly, as a thread that is inside a library when Python exits can crash it."""
+        """Wait briefly for the threads: one that is inside a library at exit can crash Python."""
         for _ in self._started:
             self._waiting.put(None)
         deadline = time.monotonic() + _SECONDS_TO_WIND_DOWN
         for thread in self._started:
             thread.join(max(0, deadline - time.monotonic()))
+
+
+def interruptibly(work: Callable[[], Value], *, in_python: bool = False) -> Value:
+    """Do the work on a daemon thread, which can be left behind if it is stuck in a loop.
+
+    Work that is `in_python` hears Ctrl-C anyway, and a debugger needs the main thread.
+    """
+    if in_python or threading.current_thread() is not threading.main_thread():
+        return work()
+    outcome: Future[Value] = Future()
+    thread = threading.Thread(target=_settle, args=(outcome, work), daemon=True, name="meeplesim")
+    thread.start()
+    try:
+        while not wait([outcome], _SECONDS_BETWEEN_LOOKS).done:
+            pass
+    except KeyboardInterrupt:
+        # The thread gets the interrupt too, as soon as it is back in Python.
+        interrupt = ctypes.py_object(KeyboardInterrupt)
+        ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread.ident or 0), interrupt)
+        thread.join(_SECONDS_TO_WIND_DOWN)
+        raise
+    return outcome.result()

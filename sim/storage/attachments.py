@@ -1,29 +1,16 @@
-"""A stored run's own copies of the files that it plays with, each named by its digest."""
+"""Reads a stored run's copies of the files that it plays with, each named by its digest."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from contextlib import suppress
 from functools import cache, partial
 from pathlib import Path
 
 from meeplesim._src.sim.basics import notices
-from meeplesim._src.sim.basics.errors import InputError, RunError
-from meeplesim._src.sim.basics.paths import replacing
+from meeplesim._src.sim.basics.errors import InputError
 from meeplesim._src.sim.define.attachments import LARGEST, Attachment
-from meeplesim._src.sim.play.jobs import SetbackError
 from meeplesim._src.sim.storage.reading import StoredRun
 
 FOLDER = "data"
-
-
-def keep(folder: Path, attachments: Iterable[Attachment]) -> None:
-    for each in attachments:
-        if not (path := folder / FOLDER / each.digest).exists():
-            try:
-                with replacing(path) as draft:
-                    path.parent.mkdir(exist_ok=True)
-                    draft.write_bytes(each.content)
-            except RunError as error:
-                raise SetbackError(str(error)) from error
 
 
 def _read(path: Path) -> Attachment | None:
@@ -46,7 +33,7 @@ def _copy(stored: StoredRun, name: str, digest: str) -> bytes:
 
 
 def kept(stored: StoredRun) -> dict[str, Callable[[], bytes]]:
-    """For `supplying`."""
+    """For each file's name, a function that reads it as it was when the run began."""
     setups = stored.setups.values()
     readers = [s.game.attachments for s in setups]
     readers += [each.attachments for s in setups for each in s.strategies]

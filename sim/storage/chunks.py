@@ -26,7 +26,7 @@ class DamagedError(Exception):
 
 
 def chunk_path(job_number: int, first_deal: int) -> str:
-    """Within the run's folder. The names sort in the order of play."""
+    """A chunk's path within the run's folder. The names sort in the order of play."""
     return f"{FOLDER}/job-{job_number:05}-deal-{first_deal + 1:012}.parquet"
 
 
@@ -49,7 +49,7 @@ def _checksum_place(contents: bytes | bytearray) -> slice:
 
 
 def _checksum(contents: bytes | bytearray, place: slice) -> bytes:
-    """Of the whole file, but for the checksum's own digits."""
+    """The CRC-32 of the whole file except the checksum's own digits."""
     view = memoryview(contents)
     return b"%08x" % zlib.crc32(view[place.stop :], zlib.crc32(view[: place.start]))
 
@@ -138,7 +138,7 @@ def encode(job: StoredJob, chunk: Sequence[Rows]) -> bytearray:
 
 
 def _from_arrow(column: Any) -> Array:
-    """Nulls come out as arbitrary numbers."""
+    """Convert a column to numpy. Nulls come out as arbitrary numbers."""
     whole = column.chunk(0) if column.num_chunks == 1 else column.combine_chunks()
     kind, data = str(whole.type), whole.buffers()[1]
     if kind == "bool":

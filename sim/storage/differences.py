@@ -1,7 +1,7 @@
 """Says how what would be played now differs from what a run stored.
 
-Built-in code is known by its declared version, and users' code by its hash. Where neither settles
-the matter there is a doubt, which only playing stored deals again can lift.
+Built-in code is identified by its declared version, and users' code by its hash. Where neither
+settles it, only playing stored deals again can tell.
 """
 
 from collections.abc import Iterator, Mapping
@@ -14,7 +14,7 @@ _Code = GameDescription | StrategyDescription
 
 
 def _changed_values(stored: Mapping[str, Any], now: Mapping[str, Any]) -> str:
-    """Among the names that both have."""
+    """Describe the values that differ, among the names that both have."""
     shown = {n: (format_value(stored[n]), format_value(now[n])) for n in stored if n in now}
     return ", ".join(
         f"{name} was {old} and is now {new}" for name, (old, new) in shown.items() if old != new
@@ -22,7 +22,7 @@ def _changed_values(stored: Mapping[str, Any], now: Mapping[str, Any]) -> str:
 
 
 def _pairs(stored: Setup, now: Setup) -> Iterator[tuple[str, _Code, _Code]]:
-    """The game and the strategies that both have: what to call each, and it then and now."""
+    """Yield the game and each strategy that both have: its name in a message, then and now."""
     if stored.game.name == now.game.name:
         yield f"the game {now.game.name}", stored.game, now.game
     before = {strategy.label: strategy for strategy in stored.strategies}
@@ -40,12 +40,12 @@ def _params(code: _Code) -> dict[str, Any]:
 
 
 def _files(code: _Code) -> dict[str, str]:
-    """A game's tables need no such care, since each of their cells is a rule."""
+    """The digests of a strategy's files. A game's tables are compared as options instead."""
     return {} if isinstance(code, GameDescription) else code.attachments
 
 
 def unvouched_code(setup: Setup) -> str | None:
-    """Why no later change to its code could be seen, if so."""
+    """Explain why a later change to the code could go unnoticed, or return None."""
     for what, _, code in _pairs(setup, setup):
         if code.unvouched:
             return f"{what} reads what cannot be checked for changes ({'; '.join(code.unvouched)})"
@@ -53,7 +53,7 @@ def unvouched_code(setup: Setup) -> str | None:
 
 
 def code_change(stored: Setup, now: Setup) -> str | None:
-    """In the game, and in those strategies that both have."""
+    """Describe a change in the game or in a strategy that both have, or return None."""
     for what, old, new in _pairs(stored, now):
         for name, version in _versions(new).items():
             if (before := _versions(old).get(name, 1)) != version:
@@ -72,7 +72,7 @@ def code_change(stored: Setup, now: Setup) -> str | None:
 
 
 def change(stored: Setup, now: Setup) -> str | None:
-    """Why the two play other games, if that is plain without playing."""
+    """Explain why the two setups play different games, if that shows without playing."""
     if changed := code_change(stored, now):
         return changed
     if stored.game.name != now.game.name:
@@ -98,7 +98,7 @@ def change(stored: Setup, now: Setup) -> str | None:
     return None if stored.seatings == now.seatings else "the strategies are now seated differently"
 
 
-def doubts(stored: Setup, now: Setup) -> list[str]:
+def possible_changes(stored: Setup, now: Setup) -> list[str]:
     """The game and the strategies that may or may not play as they did."""
     other_options = stored.rules.keys() != now.rules.keys()
     return [

@@ -36,7 +36,6 @@ class StoredStudy:
     skipped: list[dict[str, Any]] = field(default_factory=list)
     seconds: float = 0.0
     partial: bool = False
-    """The changes to what studies play that had been made when the run began."""
 
 
 @dataclass
@@ -48,7 +47,7 @@ class StoredJob:
     setups: tuple[Setup, ...]
     tag: Tag
     deals: int
-    """As planned. A job that stops on a condition may finish with fewer."""
+    """The planned number. A job that stops on a condition may finish with fewer."""
     chunk_deals: int
     deals_stored: int = 0
     finished: bool = False
@@ -69,7 +68,7 @@ class StoredJob:
         ]
 
     def describe_as(self, setups: tuple[Setup, ...]) -> None:
-        """For setups that are known to play the same, whose hashes a later resume can compare."""
+        """Replace the setups by equivalent ones, whose hashes a later resume can compare."""
         self.setups = setups
         vars(self).pop("batch_entries", None)
 

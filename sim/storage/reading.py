@@ -93,7 +93,7 @@ class StoredRun:
         }
 
     def _count_late_chunks(self) -> None:
-        """A run that was killed, or is still going, has chunks that its manifest has not seen."""
+        """Count the chunks that a killed or running study wrote after its last manifest."""
         last: dict[int, int] = {}
         for number, start in chunk_files(self.folder):
             last[number] = max(start, last.get(number, 0))

@@ -7,11 +7,13 @@ under a draft name and then renamed. So the folder always holds the start of the
 import hashlib
 import json
 import os
+import re
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 from meeplesim._src.sim import __version__
 from meeplesim._src.sim.basics import notices
@@ -21,7 +23,6 @@ from meeplesim._src.sim.define.cards import files_among
 from meeplesim._src.sim.play.jobs import Job, SetbackError
 from meeplesim._src.sim.storage import attachments, chunks
 from meeplesim._src.sim.storage.differences import change, code_change, unvouched_code
-from meeplesim._src.sim.storage.drafts import DRAFT, Contents, Dropbox, sweep_up
 from meeplesim._src.sim.storage.manifest import (
     FILE,
     Manifest,
@@ -32,6 +33,41 @@ from meeplesim._src.sim.storage.manifest import (
     manifest_text,
 )
 from meeplesim._src.sim.storage.reading import StoredRun, chunk_files, resume_command
+
+DRAFT = re.compile(r"\.[0-9a-f]{12}\.part")
+
+Contents: TypeAlias = bytearray | str
+"""A chunk's file, or the name of the draft that holds it."""
+
+
+@dataclass(frozen=True)
+class SharedFolder:
+    """Lets a cluster's worker write its chunks straight into the run's folder, as drafts.
+
+    `mark` is a file of a random name that exists while the run is open. A worker that sees it
+    shares the disk, and not merely a folder's name.
+    """
+
+    mark: str
+
+    def leave(self, contents: bytearray) -> Contents:
+        """Write a draft and return its name, or return the contents if that is not possible."""
+        draft = Path(self.mark).with_name(draft_name())
+        with suppress(OSError):
+            if Path(self.mark).exists():
+                draft.write_bytes(contents)
+                if Path(self.mark).exists():
+                    return draft.name
+        with suppress(OSError):
+            draft.unlink()
+        return contents
+
+
+def _remove_drafts(folder: Path) -> None:
+    for path in (*folder.glob(".*.part"), *folder.glob(f"{chunks.FOLDER}/.*.part")):
+        if DRAFT.fullmatch(path.name):
+            path.unlink(missing_ok=True)
+
 
 LOCK = ".lock"
 _SECONDS_BETWEEN_SAVES = 10
@@ -56,7 +92,7 @@ def _origin(folder: Path) -> Origin:
     return origin
 
 
-def _refuse_unless_vacant(name: Path) -> None:
+def _refuse_unless_empty(name: Path) -> None:
     """A run that never stored a game may be replaced. Nothing else may."""
     inside = [*name.iterdir(), *(name / chunks.FOLDER).glob("*")] if name.is_dir() else []
     others = {path.name for path in inside if path.name != LOCK and not DRAFT.fullmatch(path.name)}
@@ -91,8 +127,8 @@ class Store:
             if resume:
                 self.before = StoredRun(self.name)
             else:
-                _refuse_unless_vacant(self.name)
-            sweep_up(self.folder)
+                _refuse_unless_empty(self.name)
+            _remove_drafts(self.folder)
         except BaseException as error:
             self.close()
             if isinstance(error, OSError):
@@ -115,25 +151,25 @@ class Store:
         elif self.folder.exists() and not self.folder.is_dir():
             raise InputError(f"cannot store a run in {self.name}: it is a file")
         elif not (self.folder / LOCK).exists():
-            _refuse_unless_vacant(self.name)
+            _refuse_unless_empty(self.name)
         self._made = [each for each in (self.folder, *self.folder.parents) if not each.exists()]
         self.folder.mkdir(parents=True, exist_ok=True)
         made, self._made = self._made, []  # what another process is using must not be removed
         self._lock = locked(self.folder / LOCK, self.name)
         self._made = made
 
-    def dropbox(self) -> Dropbox:
+    def shared_folder(self) -> SharedFolder:
         if self._mark is None:
             self._mark = self.folder / draft_name()
             with suppress(OSError):  # storing the first chunk then says what is wrong
                 self._mark.touch()
-        return Dropbox(str(self._mark))
+        return SharedFolder(str(self._mark))
 
     def close(self) -> None:
         if self._mark and self._lock:
             with suppress(OSError):
                 self._mark.unlink()
-                sweep_up(self.folder)
+                _remove_drafts(self.folder)
         lock, self._lock = self._lock, None
         if lock is not None:
             lock.release()
@@ -149,7 +185,7 @@ class Store:
         has_begun = (self.is_resumed or self.has_advanced) and (self.folder / FILE).exists()
         return has_begun and not self._is_unvouched
 
-    def _on_the_release(self) -> str:
+    def _note_on_versions(self) -> str:
         if self._origin.toolkit_version == __version__:
             return ""
         return (
@@ -158,12 +194,12 @@ class Store:
         )
 
     def _is_same(self, stored: StoredJob, job: Job[Any]) -> bool:
-        """Refuses a job that has changed, unless it follows from games that an extension added."""
+        """Compare a job with the stored one. Refuse a change that no extension explains."""
         compare = code_change if stored.set_aside else change
         pairs = list(zip(stored.setups, job.setups, strict=False))
         for pair in pairs:
             if cause := unvouched_code(pair[0]) or unvouched_code(pair[1]) or compare(*pair):
-                raise InputError(cause + self._on_the_release())
+                raise InputError(cause + self._note_on_versions())
         same = len(job.batches) == len(stored.setups) and job.deals >= stored.deals
         same = same and json.loads(as_json(job.purpose.tag)) == stored.tag
         if not same and not stored.set_aside:
@@ -180,9 +216,15 @@ class Store:
                 notices.warn(f"this run cannot be resumed or extended: {cause}")
             self._is_unvouched = True
         entrants = (entrant for batch in job.batches for entrant in batch.entrants)
-        attachments.keep(self.folder, (each for one in entrants for each in one.attachments))
+        files = [each for entrant in entrants for each in entrant.attachments]
         for game in {batch.rules.game for batch in job.batches}:
-            attachments.keep(self.folder, files_among(game.options))
+            files += files_among(game.options)
+        for file in files:
+            path = self.folder / attachments.FOLDER / file.digest
+            if not path.exists():
+                with _replacing(path) as draft:
+                    path.parent.mkdir(exist_ok=True)
+                    draft.write_bytes(file.content)
         first_batch = self._jobs[-1].batches.stop if self._jobs else 1
         identity = hashlib.sha256(repr((first_batch, setups)).encode()).hexdigest()[:32]
         place = (len(self._jobs) + 1, identity, first_batch, setups)
@@ -201,8 +243,7 @@ class Store:
     def admit(
         self, jobs: Sequence[Job[Any]], replay: Callable[[StoredJob, Job[Any]], None]
     ) -> list[StoredJob]:
-        """Find each job among the stored ones, or add it. Nothing is written if one is refused,
-        here or by `replay`."""
+        """Find each job among the stored ones, or add it. If any is refused, nothing is written."""
         first, has_news = self._jobs_seen, False
         matched = [self._is_same(*pair) for pair in zip(self._jobs[first:], jobs, strict=False)]
         kept = [*matched, False].index(False)
@@ -249,14 +290,14 @@ class Store:
         return False
 
     def finish(self, job: StoredJob, deals: int) -> None:
-        """The job is complete with so many deals."""
+        """Mark the job as complete with this number of deals."""
         if deals < job.deals_stored:
             self._remove(lambda number, first: number == job.number and first >= deals)
             job.deals_stored, self.has_advanced = deals, True
         job.finished = True
 
     def save(self) -> None:
-        """Until a resumed study has caught up with the folder, the manifest knows more than it."""
+        """Write the manifest, unless a resumed study has not yet caught up with the stored one."""
         study = self.study()
         if not study.partial:
             if any(not job.set_aside for job in self._jobs[self._jobs_seen :]):

@@ -2,12 +2,18 @@
 
 from meeplesim._src.sim.compiler.pointers import array_at, copy_bytes
 from meeplesim._src.sim.define.game import Game
+from meeplesim._src.sim.move_rules.matching import (
+    MATCHER,
+    ask_about,
+    drop_move,
+    find_moves,
+    random_move_like,
+    second_choice,
+)
 from meeplesim._src.sim.parts.chance import derive, random_fraction
 from meeplesim._src.sim.parts.moves import NO_MOVE, View, allowed, count_allowed
 from meeplesim._src.sim.parts.records import Layout, Record, copy_into, record
 from meeplesim._src.sim.play.players import PLAYER, reset
-from meeplesim._src.sim.play.probes.matching import MATCHER, ask_about, drop_move, find_moves
-from meeplesim._src.sim.play.probes.second_choice import random_move_like, second_choice
 
 NOTES = record(random_moves=int)
 """It counts the decisions at which the base strategy had no second choice."""

@@ -22,7 +22,7 @@ from meeplesim._src.sim.parts.chance import next_key, shuffle
 from meeplesim._src.sim.parts.moves import View, is_legal
 from meeplesim._src.sim.parts.records import Layout, Record, record
 from meeplesim._src.sim.play.players import Assistant
-from meeplesim._src.sim.play.sampler_check import refuse_unsampled
+from meeplesim._src.sim.play.steps import refuse_unsampled
 
 from ._playouts import imagine_world, lead, own_move, play_out, share_of_win
 

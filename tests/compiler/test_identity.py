@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from meeplesim._src.sim.compiler.identity import fingerprint, unvouched
+from meeplesim._src.sim.compiler.identity import fingerprint, identify
 from tests.command_line import ROOT
 from tests.compiler.cells import cell
 
@@ -94,7 +94,7 @@ def program(core, routes):
 
 def hashed(source):
     function = cell(source)["f"]
-    assert not unvouched(function, {})
+    assert not identify(function, {}).unhashable
     return fingerprint(function, {})
 
 
@@ -144,7 +144,7 @@ def test_an_overload_is_part_of_what_calls_it(decorator, use):
     ],
 )
 def test_what_has_no_content_is_named(source, told):
-    (doubt,) = unvouched(cell(source)["f"], {})
+    (doubt,) = identify(cell(source)["f"], {}).unhashable
     assert told in doubt
 
 

@@ -15,8 +15,7 @@ import meeplesim as ms
 from meeplesim._src import sim
 from meeplesim._src.sim.play.jobs import Outcome
 from meeplesim._src.sim.run import cluster
-from meeplesim._src.sim.storage.drafts import Dropbox
-from meeplesim._src.sim.storage.writing import Store
+from meeplesim._src.sim.storage.writing import SharedFolder, Store
 from tests.command_line import ROOT, refusal, run, run_json
 from tests.storage.runs import (
     GAME,
@@ -106,7 +105,9 @@ def test_tasks_grow_and_workers_write_their_chunks_where_they_can(farm, monkeypa
     monkeypatch.setattr(cluster, "SECONDS_A_TASK", 1000)
     monkeypatch.setattr(cluster.Cluster, "_submit", lambda *a: tasks.append(a[-1]) or submit(*a))
     if not is_shared:  # a folder of the same name is not the same folder
-        monkeypatch.setattr(Store, "dropbox", lambda self: Dropbox(str(self.folder / "unseen")))
+        monkeypatch.setattr(
+            Store, "shared_folder", lambda self: SharedFolder(str(self.folder / "unseen"))
+        )
     command = ("simulate", *MINE_LINEUP, "--games", 16_000)
     local = run_json(*command, "--out", "local")
     monkeypatch.setattr(Store, "put", lambda *a: sent.append(type(a[-1])) or put(*a))

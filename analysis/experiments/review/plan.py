@@ -22,7 +22,7 @@ from meeplesim._src.analysis.studies.compare.study import compare
 from meeplesim._src.analysis.studies.moves.study import HANDS_FOR_EACH_GAME, moves
 from meeplesim._src.analysis.studies.skill.study import skill
 from meeplesim._src.sim.define.strategy import Entrant
-from meeplesim._src.sim.play.probes.kinds import KindReader
+from meeplesim._src.sim.move_rules.kinds import KindReader
 from meeplesim._src.strategies.catalogue import master_file
 
 _SECONDS = {

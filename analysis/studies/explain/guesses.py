@@ -13,8 +13,8 @@ import numpy as np
 
 from meeplesim._src.analysis.studies.explain.vocabulary import Condition, Vocabulary, conditions_on
 from meeplesim._src.sim.define.game import Game
+from meeplesim._src.sim.move_rules.gauges import kind_gauge
 from meeplesim._src.sim.parts.records import Array
-from meeplesim._src.sim.play.probes.gauges import kind_gauge
 
 MOST_CONDITIONS = 3
 _BEAM_WIDTH = 8

@@ -18,7 +18,7 @@ from meeplesim._src.sim.basics import notices
 from meeplesim._src.sim.define.rules import Rules
 from meeplesim._src.sim.define.strategy import Entrant
 from meeplesim._src.sim.play.jobs import Job, Purpose, Tag
-from meeplesim._src.sim.play.probes.shadow import ShadowEngine, ShadowLimits
+from meeplesim._src.sim.probes.shadow import ShadowEngine, ShadowLimits
 from meeplesim._src.sim.results.rows import Rows
 from meeplesim._src.sim.run.runner import Runner
 from meeplesim._src.strategies.advised import Advised

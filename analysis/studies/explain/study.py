@@ -34,9 +34,9 @@ from meeplesim._src.sim.define.game import Game
 from meeplesim._src.sim.define.options import Integer
 from meeplesim._src.sim.define.rules import Rules
 from meeplesim._src.sim.define.strategy import Entrant
+from meeplesim._src.sim.move_rules.kinds import KindReader
 from meeplesim._src.sim.play.jobs import Job
-from meeplesim._src.sim.play.probes.kinds import KindReader
-from meeplesim._src.sim.play.probes.parts import parts_of
+from meeplesim._src.sim.probes.splits import parts_of
 from meeplesim._src.sim.results.setup import Setup
 from meeplesim._src.sim.run.runner import Runner
 from meeplesim._src.strategies.lineup import fill_seats

@@ -8,10 +8,7 @@ import numpy as np
 
 from meeplesim._src.sim.basics.errors import InputError
 from meeplesim._src.sim.define.rules import Rules
-from meeplesim._src.sim.parts.axes import SEAT
-from meeplesim._src.sim.parts.fields import ListOf, SetOf
-from meeplesim._src.sim.parts.records import Array
-from meeplesim._src.sim.play.probes.gauges import (
+from meeplesim._src.sim.move_rules.gauges import (
     HELD,
     OWNED,
     Gauge,
@@ -21,8 +18,11 @@ from meeplesim._src.sim.play.probes.gauges import (
     fields_of_view,
     kind_gauge,
 )
-from meeplesim._src.sim.play.probes.kinds import KindReader
-from meeplesim._src.sim.play.probes.shadow import MOST_GAUGES
+from meeplesim._src.sim.move_rules.kinds import KindReader
+from meeplesim._src.sim.parts.axes import SEAT
+from meeplesim._src.sim.parts.fields import ListOf, SetOf
+from meeplesim._src.sim.parts.records import Array
+from meeplesim._src.sim.probes.shadow import MOST_GAUGES
 
 _QUANTILES = (0.03, 0.1, 0.2, 0.35, 0.5, 0.65, 0.8, 0.9, 0.97)
 _MOST_SINGLE_VALUES = 12

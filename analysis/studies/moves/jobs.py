@@ -11,15 +11,14 @@ from meeplesim._src.analysis.adapt.usage import MoveSet
 from meeplesim._src.analysis.panel.convening import Agenda
 from meeplesim._src.analysis.stats.moments import Moments, PerDeal
 from meeplesim._src.analysis.stats.sides import games_cut_short
+from meeplesim._src.sim.move_rules.gauges import OfFunction, OfMove
+from meeplesim._src.sim.move_rules.kinds import gauges_of
 from meeplesim._src.sim.parts.records import Array
 from meeplesim._src.sim.play.batch import Batch
 from meeplesim._src.sim.play.descriptions import describe_strategy
 from meeplesim._src.sim.play.jobs import Job, Purpose, Tag
-from meeplesim._src.sim.play.probes.gauges import OfFunction, OfMove
-from meeplesim._src.sim.play.probes.holdings import holdings_of
-from meeplesim._src.sim.play.probes.kinds import gauges_of
-from meeplesim._src.sim.play.probes.parts import Part
-from meeplesim._src.sim.play.probes.restricted import (
+from meeplesim._src.sim.probes.holdings import holdings_of
+from meeplesim._src.sim.probes.restricted import (
     PARTS_OF_A_WIN,
     ProbedBatch,
     ProbingEngine,
@@ -27,6 +26,7 @@ from meeplesim._src.sim.play.probes.restricted import (
     lead,
     lead_scale,
 )
+from meeplesim._src.sim.probes.splits import Part
 from meeplesim._src.sim.results.rows import Rows
 
 LEVELS = range(-1, 16)

@@ -29,11 +29,11 @@ from meeplesim._src.analysis.studies.moves.jobs import (
 from meeplesim._src.analysis.studies.moves.sections import sections
 from meeplesim._src.sim.basics.errors import InputError
 from meeplesim._src.sim.define.game import Game
+from meeplesim._src.sim.move_rules.gauges import MoveFunction
+from meeplesim._src.sim.move_rules.kinds import KindReader
 from meeplesim._src.sim.play.batch import Batch
 from meeplesim._src.sim.play.jobs import Job
-from meeplesim._src.sim.play.probes.gauges import MoveFunction
-from meeplesim._src.sim.play.probes.kinds import KindReader
-from meeplesim._src.sim.play.probes.parts import Part, parts_of
+from meeplesim._src.sim.probes.splits import Part, parts_of
 from meeplesim._src.sim.run.runner import Runner
 
 KindSpec: TypeAlias = str | MoveFunction

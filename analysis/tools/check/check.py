@@ -21,7 +21,7 @@ from meeplesim._src.sim.define.rules import Rules
 from meeplesim._src.sim.define.strategy import Entrant
 from meeplesim._src.sim.play.batch import Batch
 from meeplesim._src.sim.play.failures import GameError
-from meeplesim._src.sim.play.interrupts import interruptibly
+from meeplesim._src.sim.run.threads import interruptibly
 from meeplesim._src.strategies.catalogue import users_strategies
 
 _USUAL_GAMES = 1000

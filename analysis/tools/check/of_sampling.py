@@ -16,7 +16,7 @@ from meeplesim._src.sim.parts.records import Array, Record, allocate, field_name
 from meeplesim._src.sim.play.failures import defined_at
 from meeplesim._src.sim.play.interpreter import Interpreter
 from meeplesim._src.sim.play.match import Match
-from meeplesim._src.sim.play.sampler_check import missing_sampler
+from meeplesim._src.sim.play.steps import missing_sampler
 from meeplesim._src.sim.positions.continuations import (
     FINISHED,
     IMAGINED,

@@ -10,7 +10,7 @@ from meeplesim._src.sim.basics.errors import InputError
 from meeplesim._src.sim.define.rules import Rules
 from meeplesim._src.sim.define.strategy import Entrant
 from meeplesim._src.sim.parts.records import Array
-from meeplesim._src.sim.play.interrupts import interruptibly
+from meeplesim._src.sim.run.threads import interruptibly
 
 _FORFEIT = -1.0
 

@@ -7,16 +7,16 @@ import numpy as np
 import pyarrow as pa
 
 from meeplesim._src.sim.define.rules import Rules
-from meeplesim._src.sim.parts.records import Array
-from meeplesim._src.sim.play.probes.gauges import (
+from meeplesim._src.sim.move_rules.gauge_names import Gauges
+from meeplesim._src.sim.move_rules.gauges import (
     Gauge,
-    Gauges,
     OfFunction,
     OfMove,
     OfView,
     kind_gauge,
 )
-from meeplesim._src.sim.play.probes.logger import CHOICES, MOVE, ROUND, SEAT, Log
+from meeplesim._src.sim.parts.records import Array
+from meeplesim._src.sim.probes.logger import CHOICES, MOVE, ROUND, SEAT, Log
 
 _FIXED = ("game", "deal", "decision", "round", "seat", "strategy", "kind", "move", "choices")
 _OUTCOME = ("final_score", "win")

@@ -34,12 +34,12 @@ from meeplesim._src.sim.basics.errors import InputError, RunError
 from meeplesim._src.sim.basics.paths import replacing, writable_file
 from meeplesim._src.sim.basics.spelling import parse_count
 from meeplesim._src.sim.define.game import Game
+from meeplesim._src.sim.move_rules.gauges import MoveFunction, OfFunction
 from meeplesim._src.sim.parts.records import Array
 from meeplesim._src.sim.play.batch import Batch
 from meeplesim._src.sim.play.engine import Control
 from meeplesim._src.sim.play.jobs import chunks
-from meeplesim._src.sim.play.probes.gauges import MoveFunction, OfFunction
-from meeplesim._src.sim.play.probes.logger import LoggingEngine
+from meeplesim._src.sim.probes.logger import LoggingEngine
 from meeplesim._src.sim.run.threads import Threads
 from meeplesim._src.sim.storage.reading import StoredRun
 

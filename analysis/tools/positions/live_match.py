@@ -14,9 +14,9 @@ from meeplesim._src.analysis.tools.watch.narrator import Narrator, outcome_sente
 from meeplesim._src.sim.basics.errors import InputError
 from meeplesim._src.sim.basics.spelling import folded, match_name, parse_count
 from meeplesim._src.sim.define.game import Game
-from meeplesim._src.sim.play.interrupts import interruptibly
 from meeplesim._src.sim.play.match import Match
-from meeplesim._src.sim.play.stacking import stacked_start
+from meeplesim._src.sim.positions.stacking import stacked_start
+from meeplesim._src.sim.run.threads import interruptibly
 from meeplesim._src.strategies.lineup import StrategySpec, fill_seats
 
 

@@ -23,9 +23,9 @@ from meeplesim._src.analysis.tools.watch.text import Screen
 from meeplesim._src.sim.basics.errors import InputError, RunError
 from meeplesim._src.sim.basics.spelling import ascii_punctuation
 from meeplesim._src.sim.define.game import Game
-from meeplesim._src.sim.play.interrupts import Value, interruptibly
 from meeplesim._src.sim.play.match import Match
 from meeplesim._src.sim.positions.rollouts import Rollouts, without_chances
+from meeplesim._src.sim.run.threads import Value, interruptibly
 from meeplesim._src.strategies.lineup import fill_seats
 
 

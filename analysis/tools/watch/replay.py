@@ -36,7 +36,7 @@ from meeplesim._src.sim.basics.spelling import folded, parse_count
 from meeplesim._src.sim.define.game import Game
 from meeplesim._src.sim.games.catalogue import game_names
 from meeplesim._src.sim.play.failures import GameError
-from meeplesim._src.sim.play.interrupts import interruptibly
+from meeplesim._src.sim.run.threads import interruptibly
 from meeplesim._src.sim.storage.manifest import FILE
 from meeplesim._src.strategies.lineup import StrategySpec
 

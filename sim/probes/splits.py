@@ -7,12 +7,12 @@ from itertools import pairwise
 import numpy as np
 
 from meeplesim._src.sim.basics.errors import InputError
+from meeplesim._src.sim.move_rules.gauges import OfFunction, OfView
+from meeplesim._src.sim.move_rules.kinds import LEAST, MOST, Kind, Split, range_label
 from meeplesim._src.sim.parts.axes import SEAT
 from meeplesim._src.sim.parts.records import Array
 from meeplesim._src.sim.play.batch import Batch
-from meeplesim._src.sim.play.probes.gauges import OfFunction, OfView
-from meeplesim._src.sim.play.probes.kinds import LEAST, MOST, Kind, Split, range_label
-from meeplesim._src.sim.play.probes.restricted import ProbedBatch, ProbingEngine
+from meeplesim._src.sim.probes.restricted import ProbedBatch, ProbingEngine
 
 _MOST_KINDS = 2000
 _SURVEYED_GAMES = 200

@@ -10,18 +10,19 @@ import numpy as np
 
 from meeplesim._src.sim.compiler.pointers import array_at, word_in
 from meeplesim._src.sim.define.game import Game
-from meeplesim._src.sim.parts.bits import WORD_BITS, members, only, size_of
-from meeplesim._src.sim.parts.moves import View
-from meeplesim._src.sim.parts.records import Array, Record, allocate, bytes_of, record
-from meeplesim._src.sim.play.players import PLAYER, ask
-from meeplesim._src.sim.play.probes.gauges import (
+from meeplesim._src.sim.move_rules.gauges import (
     Cell,
     OfFunction,
     OfView,
     kind_gauge,
     readable_moves,
 )
-from meeplesim._src.sim.play.probes.kinds import MOST_CONDITIONS, Kind
+from meeplesim._src.sim.move_rules.kinds import MOST_CONDITIONS, Kind
+from meeplesim._src.sim.parts.bits import WORD_BITS, members, only, size_of
+from meeplesim._src.sim.parts.chance import random_below
+from meeplesim._src.sim.parts.moves import NO_MOVE, View, allowed, count_allowed, random_allowed
+from meeplesim._src.sim.parts.records import Array, Record, allocate, copy_into, record
+from meeplesim._src.sim.play.players import PLAYER, ask
 
 CELL = record(is_private=int, first_bit=int, bits_per_seat=int, bits=int, mask=int)
 SPAN = record(first=np.int32, count=np.int32)
@@ -110,10 +111,6 @@ def drop_move(moves: Record, move: int) -> None:
     moves.words[move >> 6] &= ~_bit(move & 63)
 
 
-def address_of(memory: Record | Array) -> int:
-    return int(bytes_of(memory).ctypes.data)
-
-
 class RuleTables:
     """Some kinds of move and gauges, as tables that never change. Threads may share them.
 
@@ -182,3 +179,42 @@ class Matcher:
         self.record["kinds"] = tables.kinds.ctypes.data
         self.record["kind_count"] = len(tables.kinds)
         self.record["families"] = tables.families.ctypes.data
+
+
+def _attempt(player: Record, view: View) -> int:
+    """Ask for a move, but forgive a failure: a strategy may rely on moves that are now barred."""
+    try:
+        return ask_about(player, view)
+    except Exception:
+        return NO_MOVE
+
+
+def second_choice(view: View, player: Record, permitted: Record, spare: Record) -> int:
+    """The player's choice among the permitted moves, or `NO_MOVE` if it makes none of them.
+
+    `spare` is room for a set of moves.
+    """
+    copy_into(spare.words, view.legal.words)
+    copy_into(view.legal.words, permitted.words)
+    move = _attempt(player, view)
+    copy_into(view.legal.words, spare.words)
+    if allowed(permitted, move):
+        return move
+    if count_allowed(permitted) == 1:
+        return random_allowed(permitted, view.rng)
+    return NO_MOVE
+
+
+def random_move_like(view: View, matcher: Record, permitted: Record, wanted: int) -> int:
+    """Pick a random permitted move, of the same kind as the wanted move if there is one."""
+    families = array_at(matcher.families, matcher.move_count, np.int64)
+    chosen = NO_MOVE
+    seen = 0
+    for word in range(len(permitted.words)):
+        for member in members(permitted.words[word]):
+            move = word * WORD_BITS + member
+            if families[move] == families[wanted]:
+                seen += 1
+                if random_below(view.rng, seen) == 0:
+                    chosen = move
+    return chosen if seen else random_allowed(permitted, view.rng)

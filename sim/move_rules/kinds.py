@@ -9,17 +9,17 @@ from meeplesim._src.sim.basics.errors import InputError
 from meeplesim._src.sim.basics.spelling import folded, match_name, shielded
 from meeplesim._src.sim.define.game import Game
 from meeplesim._src.sim.define.option_parts import card_names
-from meeplesim._src.sim.parts.move_kinds import NamedMove
-from meeplesim._src.sim.play.probes.gauges import (
+from meeplesim._src.sim.move_rules.gauge_names import Gauges
+from meeplesim._src.sim.move_rules.gauges import (
     ANY,
     Gauge,
-    Gauges,
     OfFunction,
     OfMove,
     OfView,
     move_gauges,
     readable_moves,
 )
+from meeplesim._src.sim.parts.move_kinds import NamedMove
 
 LEAST, MOST = -(2**62), 2**62
 MOST_CONDITIONS = 8

@@ -1,6 +1,6 @@
-"""The net under the compiler: new code of a user's plays a few games compiled and as plain Python.
+"""Checks the compiler: a user's new code plays a few games both compiled and as plain Python.
 
-Python's meaning is the right one. If the two differ, no result can be trusted.
+If the two differ, no result can be trusted, so the run stops.
 """
 
 import hashlib
@@ -14,8 +14,8 @@ import numpy as np
 
 from meeplesim._src.sim.basics.errors import InputError
 from meeplesim._src.sim.compiler import cache
+from meeplesim._src.sim.compiler.cache import toolchain
 from meeplesim._src.sim.compiler.identity import identify
-from meeplesim._src.sim.compiler.toolchain import toolchain
 from meeplesim._src.sim.define.limits import users_definition
 from meeplesim._src.sim.parts.records import bytes_of
 from meeplesim._src.sim.play.batch import Batch
@@ -32,35 +32,34 @@ _ADVICE = "That is a fault in meeplesim's compiler. Write that code more simply,
 _compared: set[str] = set()
 
 
-def _ending(engine: Engine, deal: int, control: Control) -> tuple[bytes, int]:
-    """The rows of a deal and its last position, and the decisions in its last game."""
+def _play_deal(engine: Engine, deal: int, control: Control) -> tuple[bytes, int]:
+    """Return the deal's rows and last position as bytes, and the decisions in its last game."""
     worker = Worker(engine, deal, 1)
     roster = np.array([worker.seats(entrant) for entrant in engine.batch.entrants])
     rows = worker.play(roster, engine.seatings, control)
     state = bytes_of(worker.bench["state"])
     layout = engine.batch.rules.game.state_layout
     whole_numbers = np.ones(layout.itemsize, bool)
-    for offset, size in _fractions_in(layout, 0):  # their last digits may differ
+    for offset, size in _floats_in(layout, 0):  # their last digits may differ
         whole_numbers[offset : offset + size] = False
     return rows.tobytes() + state[whole_numbers].tobytes(), int(worker.bench["decisions"])
 
 
-def _fractions_in(layout: np.dtype, offset: int) -> Iterator[tuple[int, int]]:
+def _floats_in(layout: np.dtype, offset: int) -> Iterator[tuple[int, int]]:
+    """Yield the offset and the size of each floating-point field."""
     if layout.base.kind == "f":
         yield offset, layout.itemsize
-    for start in (
-        range(offset, offset + layout.itemsize, layout.base.itemsize) if layout.base.names else ()
-    ):
-        for kind, place, *_ in (layout.base.fields or {}).values():
-            yield from _fractions_in(kind, start + place)
+    for kind, place, *_ in (layout.base.fields or {}).values():
+        for start in range(offset, offset + layout.itemsize, layout.base.itemsize):
+            yield from _floats_in(kind, start + place)
 
 
 def _first_difference(compiled: Batch, plain: Batch, deal: int) -> str:
-    """Plays the deal again, move by move."""
+    """Replay the deal both ways, move by move, and describe where they first differ."""
     game = compiled.rules.game
     for number in range(deal * compiled.games_per_deal, (deal + 1) * compiled.games_per_deal):
         one, other = Match.of(compiled, number + 1), Match.of(plain, number + 1)
-        told = f"game {game.name} is set up differently"
+        difference = f"game {game.name} is set up differently"
         while one.memory_bytes() == other.memory_bytes() and not one.over:
             at = f"at decision {one.moves_made + 1}"
             if one.legal_moves() != other.legal_moves():
@@ -72,9 +71,9 @@ def _first_difference(compiled: Batch, plain: Batch, deal: int) -> str:
             one.apply(move)
             other.apply(move)
             kind = game.named_moves[move].kind.name
-            told = f"the move {kind} of game {game.name} has another effect {at}"
+            difference = f"the move {kind} of game {game.name} has another effect {at}"
         if one.memory_bytes() != other.memory_bytes():
-            return told
+            return difference
     return f"game {game.name} is scored differently"
 
 
@@ -83,16 +82,18 @@ def _compare(engine: Engine) -> None:
     entrants = tuple(each.as_plain_python() for each in batch.entrants)
     rules = replace(batch.rules, plain=not batch.rules.game.built_in)
     plain_batch = replace(batch, rules=rules, entrants=entrants)
-    plain_engine, control, decisions = Engine(plain_batch), Control(), 0
+    plain_engine = Engine(plain_batch)
+    control = Control()
+    decisions = 0
     timer = threading.Timer(_MOST_SECONDS, control.stop)
     timer.start()
     try:
         for deal in range(_MOST_DEALS):
             try:
-                expected, length = _ending(engine, deal, control)
+                expected, length = _play_deal(engine, deal, control)
             except GameError:  # the run itself will come to it, and explain it
                 return
-            if _ending(plain_engine, deal, control)[0] != expected:
+            if _play_deal(plain_engine, deal, control)[0] != expected:
                 where = _first_difference(batch, plain_batch, deal)
                 raise InputError(
                     f"compiled code differs from Python: in deal {deal + 1}, {where}. {_ADVICE}"
@@ -104,7 +105,7 @@ def _compare(engine: Engine) -> None:
         timer.cancel()
 
 
-def compare_once(engine: Engine) -> None:
+def check_against_python(engine: Engine) -> None:
     """Compare the user's code in an engine's batch, unless that has been done before."""
     batch = engine.batch
     functions = [*batch.rules.game.functions.values()] if not batch.rules.game.built_in else []

@@ -7,21 +7,21 @@ import numpy as np
 
 from meeplesim._src.sim.compiler.pointers import array_at
 from meeplesim._src.sim.define.strategy import strategy
+from meeplesim._src.sim.move_rules.gauges import OfFunction, OfView
+from meeplesim._src.sim.move_rules.matching import RuleTables, ask_about, read
 from meeplesim._src.sim.parts.moves import View, allowed, count_allowed
 from meeplesim._src.sim.parts.records import Array, record
 from meeplesim._src.sim.play.batch import Batch
 from meeplesim._src.sim.play.engine import Control, Engine, Worker
-from meeplesim._src.sim.play.probes.desk import (
+from meeplesim._src.sim.probes.probing import (
     PARAMS,
-    Desk,
+    Probing,
     compile_probe,
-    desk_of,
     matcher_of,
-    naming_lines,
-    post_of,
+    probe_of,
+    shared_of,
+    with_line_of_failure,
 )
-from meeplesim._src.sim.play.probes.gauges import OfFunction, OfView
-from meeplesim._src.sim.play.probes.matching import RuleTables, ask_about, read
 from meeplesim._src.sim.results.rows import Rows
 
 BASICS = MOVE, CHOICES, ROUND, SEAT = range(4)
@@ -33,9 +33,9 @@ _SPARE_ROOM = 1.2
 @strategy(params=PARAMS, memory=record(has_begun=bool))
 def logger(view: View) -> int:
     """Makes the move of the strategy behind it, and notes it while there is room."""
-    post = post_of(view)
-    matcher, task = matcher_of(desk_of(post)), array_at(post.task, 1, TASK)[0]
-    move, place, room = ask_about(post.player, view), task.count, task.room
+    probe = probe_of(view)
+    matcher, task = matcher_of(shared_of(probe)), array_at(probe.task, 1, TASK)[0]
+    move, place, room = ask_about(probe.player, view), task.count, task.room
     task.count += 1
     if (place < room) & allowed(view.legal, move):
         basics = array_at(task.basics, (SEAT + 1) * room, np.int32)
@@ -68,18 +68,20 @@ class LoggingEngine(Engine):
     def log(self, deals: range, usual_length: float, control: Control) -> Log:
         """`usual_length` is a guess at a deal's decisions. If it is too low, they are replayed."""
         room = int(_SPARE_ROOM * usual_length * len(deals)) + 1
-        return naming_lines(lambda gauges: self._log(gauges, deals, room, control), self._gauges)
+        return with_line_of_failure(
+            lambda gauges: self._log(gauges, deals, room, control), self._gauges
+        )
 
     def _log(
         self, gauges: Sequence[OfView | OfFunction], deals: range, room: int, control: Control
     ) -> Log:
-        desk = Desk(Worker(self, deals.start, len(deals)), self._tables, gauges, TASK)
+        probing = Probing(Worker(self, deals.start, len(deals)), self._tables, gauges, TASK)
         basics = np.empty((len(BASICS), room), np.int32)
         readings = np.empty((len(gauges), room), np.int64)
-        desk.task["basics"], desk.task["readings"] = basics.ctypes.data, readings.ctypes.data
-        desk.task["room"] = room
-        roster = np.array([desk.seats(logger, entrant) for entrant in self.batch.entrants])
-        rows = Rows(self.setup, deals.start, desk.play(roster, self.seatings, control))
-        if (count := int(desk.task["count"])) > room:
+        probing.task["basics"], probing.task["readings"] = basics.ctypes.data, readings.ctypes.data
+        probing.task["room"] = room
+        roster = np.array([probing.seats(logger, entrant) for entrant in self.batch.entrants])
+        rows = Rows(self.setup, deals.start, probing.play(roster, self.seatings, control))
+        if (count := int(probing.task["count"])) > room:
             return self._log(gauges, deals, count, control)
         return Log(rows, basics[:, :count], readings[:, :count])

@@ -5,18 +5,23 @@ import numpy as np
 from meeplesim._src.sim.compiler.pointers import array_at, copy_bytes
 from meeplesim._src.sim.define.game import Game
 from meeplesim._src.sim.define.strategy import strategy
+from meeplesim._src.sim.move_rules.matching import (
+    ask_about,
+    find_moves,
+    random_move_like,
+    read,
+    second_choice,
+)
 from meeplesim._src.sim.parts.bits import WORD_BITS, members
 from meeplesim._src.sim.parts.moves import NO_MOVE, View, allowed, count_allowed
 from meeplesim._src.sim.parts.records import Layout, Record, record
-from meeplesim._src.sim.play.probes.desk import (
+from meeplesim._src.sim.probes.probing import (
     PARAMS,
-    desk_of,
     game_in_chunk,
     matcher_of,
-    post_of,
+    probe_of,
+    shared_of,
 )
-from meeplesim._src.sim.play.probes.matching import ask_about, find_moves, read
-from meeplesim._src.sim.play.probes.second_choice import random_move_like, second_choice
 
 CENSUS = ("offered", "taken", "no_choice")
 OFFERED, TAKEN, NO_CHOICE = range(len(CENSUS))
@@ -50,21 +55,21 @@ def _memory(game: Game) -> Layout:
     return record(has_begun=bool, of_kind=words, legal=words)
 
 
-def _add(view: View, desk: Record, task: Record, count: int, kind: int, amount: int) -> int:
+def _add(view: View, shared: Record, task: Record, count: int, kind: int, amount: int) -> int:
     """Add to one of this seat's counts in this game, and return it."""
     row = (count * task.kind_count + kind) * view.rules.players + view.table.seat
-    counter = array_at(task.counts + 4 * (row * task.games + game_in_chunk(desk)), 1, np.int32)
+    counter = array_at(task.counts + 4 * (row * task.games + game_in_chunk(shared)), 1, np.int32)
     counter[0] += amount
     total: int = counter[0]
     return total
 
 
-def _note_deal(view: View, desk: Record, task: Record) -> None:
-    """The deal is what the seats hold at the first decision, or else what all get in one step.
+def _note_deal(view: View, shared: Record, task: Record) -> None:
+    """Copy the hands as dealt: at the first decision, or else when all seats get theirs at once.
 
-    What seats come to know one by one follows from play, so its effect could not be read off.
+    What seats receive one by one depends on play, so its effect could not be measured.
     """
-    game, size, seats = game_in_chunk(desk), task.private_size, view.rules.players
+    game, size, seats = game_in_chunk(shared), task.private_size, view.rules.players
     is_first = task.game != game + 1
     if not (is_first | task.awaits_deal):
         return
@@ -79,71 +84,71 @@ def _note_deal(view: View, desk: Record, task: Record) -> None:
     task.game, task.awaits_deal = game + 1, holders == 0
 
 
-def _survey(view: View, desk: Record, survey: Record) -> None:
+def _survey(view: View, shared: Record, survey: Record) -> None:
     for word in range(len(view.legal.words)):
         for member in members(view.memory.of_kind.words[word]):
             if survey.count < MOST_SURVEYED:
                 move = word * WORD_BITS + member
-                survey.values[survey.count] = read(view, matcher_of(desk), survey.gauge, move)
+                survey.values[survey.count] = read(view, matcher_of(shared), survey.gauge, move)
                 survey.count += 1
 
 
-def _counted_move(view: View, post: Record, desk: Record, task: Record) -> int:
+def _counted_move(view: View, probe: Record, shared: Record, task: Record) -> int:
     if task.dealt:
-        _note_deal(view, desk, task)
-    move, choices = ask_about(post.player, view), count_allowed(view.legal)
+        _note_deal(view, shared, task)
+    move, choices = ask_about(probe.player, view), count_allowed(view.legal)
     for kind in range(task.kind_count):
-        offered = find_moves(view, matcher_of(desk), kind, view.memory.of_kind)
+        offered = find_moves(view, matcher_of(shared), kind, view.memory.of_kind)
         if offered:
-            _add(view, desk, task, OFFERED, kind, 1)
-            _add(view, desk, task, TAKEN, kind, allowed(view.memory.of_kind, move))
-            _add(view, desk, task, NO_CHOICE, kind, offered == choices)
+            _add(view, shared, task, OFFERED, kind, 1)
+            _add(view, shared, task, TAKEN, kind, allowed(view.memory.of_kind, move))
+            _add(view, shared, task, NO_CHOICE, kind, offered == choices)
             if task.surveys:
-                _survey(view, desk, array_at(task.surveys, task.kind_count, SURVEY)[kind])
+                _survey(view, shared, array_at(task.surveys, task.kind_count, SURVEY)[kind])
     return move
 
 
-def _substitute(view: View, post: Record, desk: Record, task: Record, wanted: int) -> int:
+def _substitute(view: View, probe: Record, shared: Record, task: Record, wanted: int) -> int:
     """Its own choice among the permitted moves, or a random one if it makes none of them."""
     permitted = view.memory.of_kind
     if task.rule == BARRED:
         for word in range(len(permitted.words)):
             permitted.words[word] = view.legal.words[word] & ~permitted.words[word]
-    move = second_choice(view, post.player, permitted, view.memory.legal)
+    move = second_choice(view, probe.player, permitted, view.memory.legal)
     if move != NO_MOVE:
         return move
-    _add(view, desk, task, AT_RANDOM, task.kind, 1)
-    return random_move_like(view, matcher_of(desk), permitted, wanted)
+    _add(view, shared, task, AT_RANDOM, task.kind, 1)
+    return random_move_like(view, matcher_of(shared), permitted, wanted)
 
 
-def _restricted_move(view: View, post: Record, desk: Record, task: Record) -> int:
-    """It first chooses freely, so the game goes just as the free one did until the rule bites."""
-    player = post.player
-    offered = find_moves(view, matcher_of(desk), task.kind, view.memory.of_kind)
+def _restricted_move(view: View, probe: Record, shared: Record, task: Record) -> int:
+    """Let the strategy choose freely, and replace its move only if that breaks the restriction."""
+    player = probe.player
+    offered = find_moves(view, matcher_of(shared), task.kind, view.memory.of_kind)
     has_choice = 0 < offered < count_allowed(view.legal)
     if has_choice:
-        copy_bytes(post.spare_kit, player.kit, player.kit_size)
+        copy_bytes(probe.spare_kit, player.kit, player.kit_size)
     move = ask_about(player, view)
     if not has_choice:
-        _add(view, desk, task, STOOD, task.kind, offered > 0)
+        _add(view, shared, task, STOOD, task.kind, offered > 0)
         return move
     complies = allowed(view.memory.of_kind, move) == (task.rule == ALWAYS)
     if complies | (not allowed(view.legal, move)):
         return move
-    if _add(view, desk, task, REPLACED, task.kind, 0) == MOST_REPLACED:
-        _add(view, desk, task, LIFTED, task.kind, 1)
+    if _add(view, shared, task, REPLACED, task.kind, 0) == MOST_REPLACED:
+        _add(view, shared, task, LIFTED, task.kind, 1)
         return move
-    _add(view, desk, task, REPLACED, task.kind, 1)
+    _add(view, shared, task, REPLACED, task.kind, 1)
     # It forgets that choice. Its stream runs on, or a random second choice would lean on the first.
-    copy_bytes(player.kit, post.spare_kit, player.kit_size)
-    return _substitute(view, post, desk, task, move)
+    copy_bytes(player.kit, probe.spare_kit, player.kit_size)
+    return _substitute(view, probe, shared, task, move)
 
 
 @strategy(params=PARAMS, memory=_memory)
 def restrictor(view: View) -> int:
     """Makes the move of the strategy behind it, as far as the task's rule permits."""
-    post = post_of(view)
-    desk, task = desk_of(post), array_at(post.task, 1, TASK)[0]
+    probe = probe_of(view)
+    shared, task = shared_of(probe), array_at(probe.task, 1, TASK)[0]
     if task.rule == FREE:
-        return _counted_move(view, post, desk, task)
-    return _restricted_move(view, post, desk, task)
+        return _counted_move(view, probe, shared, task)
+    return _restricted_move(view, probe, shared, task)

@@ -11,6 +11,8 @@ import numpy as np
 from meeplesim._src.sim.compiler.pointers import array_at
 from meeplesim._src.sim.define.faults import MOST_SEATS
 from meeplesim._src.sim.define.strategy import Entrant, strategy
+from meeplesim._src.sim.move_rules.gauges import OfFunction, OfView
+from meeplesim._src.sim.move_rules.matching import RuleTables, ask_about, read
 from meeplesim._src.sim.parts.bits import WORD_BITS, members
 from meeplesim._src.sim.parts.chance import next_key
 from meeplesim._src.sim.parts.moves import View, count_allowed
@@ -18,16 +20,14 @@ from meeplesim._src.sim.parts.records import Array, Record, record
 from meeplesim._src.sim.play.batch import Batch
 from meeplesim._src.sim.play.engine import Control, Engine, Worker
 from meeplesim._src.sim.play.players import PLAYER, reset
-from meeplesim._src.sim.play.probes.desk import (
+from meeplesim._src.sim.probes.probing import (
     PARAMS,
-    Desk,
+    Probing,
     compile_probe,
-    desk_of,
     matcher_of,
-    post_of,
+    probe_of,
+    shared_of,
 )
-from meeplesim._src.sim.play.probes.gauges import OfFunction, OfView
-from meeplesim._src.sim.play.probes.matching import RuleTables, ask_about, read
 
 MOST_GAUGES = 40
 """For one kind of move."""
@@ -66,17 +66,17 @@ def _write_row(view: View, task: Record, matcher: Record, move: int) -> Record:
 def shadowed(view: View) -> int:
     """Makes the move of the strategy behind it, and notes the shadow's while there is room."""
     is_first_decision = not view.memory.has_begun
-    post = post_of(view)
-    task = array_at(post.task, 1, TASK)[0]
+    probe = probe_of(view)
+    task = array_at(probe.task, 1, TASK)[0]
     shadow = task.shadows[view.table.seat]
     if is_first_decision:
         reset(shadow, next_key(view.rng))
-    played = ask_about(post.player, view)
+    played = ask_about(probe.player, view)
     choices = count_allowed(view.legal)
     if choices == 1 or task.row_count + choices > task.room:
         return played
     preferred = ask_about(shadow, view)
-    matcher = matcher_of(desk_of(post))
+    matcher = matcher_of(shared_of(probe))
     for word in range(len(view.legal.words)):
         for member in members(view.legal.words[word]):
             move = word * WORD_BITS + member
@@ -120,16 +120,16 @@ class ShadowEngine(Engine):
         step = max(1, deals // 100)
         row_count = decisions = 0
         for first in range(0, deals, step):
-            desk = Desk(Worker(self, first, step), self._tables, self._gauges, TASK)
-            task = desk.task
+            probing = Probing(Worker(self, first, step), self._tables, self._gauges, TASK)
+            task = probing.task
             task["rows"], task["room"] = rows.ctypes.data, len(rows)
             task["row_count"], task["decisions"] = row_count, decisions
             task["gauge_lists"], task["kind_count"] = self._lists.ctypes.data, len(self._lists)
             for seat in range(self.batch.rules.players):
-                task["shadows"][seat] = desk.worker.compiled_player(self._shadow).record
+                task["shadows"][seat] = probing.worker.compiled_player(self._shadow).record
             first_entrant, *others = self.batch.entrants
-            seats = [desk.seats(shadowed, first_entrant), *map(desk.worker.seats, others)]
-            desk.play(np.array(seats), self.seatings, Control())
+            seats = [probing.seats(shadowed, first_entrant), *map(probing.worker.seats, others)]
+            probing.play(np.array(seats), self.seatings, Control())
             row_count, decisions = int(task["row_count"]), int(task["decisions"])
             if decisions >= limits.decisions or row_count > 0.95 * len(rows):
                 break

@@ -14,17 +14,17 @@ import numpy as np
 
 from meeplesim._src.sim.basics.errors import RunError
 from meeplesim._src.sim.define.faults import MOST_SEATS
+from meeplesim._src.sim.move_rules.gauges import OfFunction, OfView
+from meeplesim._src.sim.move_rules.kinds import Kind, gauges_of
+from meeplesim._src.sim.move_rules.matching import RuleTables
 from meeplesim._src.sim.parts.records import Array
 from meeplesim._src.sim.play.batch import Batch
 from meeplesim._src.sim.play.engine import Control, Engine, StoppedError, Worker
 from meeplesim._src.sim.play.failures import GameError
 from meeplesim._src.sim.play.loop import LARGEST_SCORE, SKIPPED
-from meeplesim._src.sim.play.probes.desk import Desk, compile_probe, naming_lines
-from meeplesim._src.sim.play.probes.gauges import OfFunction, OfView
-from meeplesim._src.sim.play.probes.holdings import count_holdings, holdings_of
-from meeplesim._src.sim.play.probes.kinds import Kind, gauges_of
-from meeplesim._src.sim.play.probes.matching import RuleTables
-from meeplesim._src.sim.play.probes.restrictor import (
+from meeplesim._src.sim.probes.holdings import count_holdings, holdings_of
+from meeplesim._src.sim.probes.probing import Probing, compile_probe, with_line_of_failure
+from meeplesim._src.sim.probes.restrictor import (
     ALWAYS,
     BARRED,
     CENSUS,
@@ -60,7 +60,7 @@ def tally_name(rule: int, count: str) -> str:
 
 
 def is_tried_always(first_deal: int, deals: int, cycle: int) -> Array:
-    """By deal. It takes whole cycles of seatings, so that no seat is favoured."""
+    """Mark the deals on which `ALWAYS` is tried: whole cycles of seatings, to favour no seat."""
     return np.arange(first_deal, first_deal + deals) // cycle % ALWAYS_ONE_IN == 0
 
 
@@ -82,7 +82,7 @@ def lead_scale(rows: Rows) -> int:
 
 @dataclass(frozen=True)
 class ProbedBatch(Batch):
-    """Its kinds are counted. Those seats are restricted that the first entrant holds."""
+    """A batch whose kinds of move are counted. The first entrant's seats may be restricted."""
 
     kinds: tuple[Kind, ...] = ()
     restricts: bool = False
@@ -90,7 +90,7 @@ class ProbedBatch(Batch):
 
     @classmethod
     def on(cls, batch: Batch, **probing: object) -> "ProbedBatch":
-        """Each game is a deal of its own, since only some are played again."""
+        """Probe a batch. Each game becomes a deal of its own, since only some are played again."""
         seatings = tuple((seating,) for cycle in batch.seatings for seating in cycle)
         return cls(**{**_arguments(batch), "seatings": seatings, **probing})  # type: ignore[arg-type]
 
@@ -103,7 +103,7 @@ class ProbedBatch(Batch):
         names = [tally_name(FREE, count) for count in CENSUS]
         for rule in RULES if self.restricts else ():
             names += [tally_name(rule, count) for count in (*INTERVENTIONS, *_GAINS)]
-        held = len(holdings_of(self.rules)) * self.notes_deal
+        held = len(holdings_of(self.rules)) if self.notes_deal else 0
         lengths = dict.fromkeys(names, len(self.kinds)) | {"held_at_the_deal": held}
         return {name: length for name, length in lengths.items() if length}
 
@@ -141,27 +141,29 @@ class ProbingEngine(Engine):
         self._tables = RuleTables(batch.rules.game, batch.kinds, self._gauges)
 
     def _play(self, first_deal: int, deals: int, control: Control) -> Rows:
-        return naming_lines(partial(self._probe, first_deal, deals, control), self._gauges)
+        return with_line_of_failure(partial(self._probe, first_deal, deals, control), self._gauges)
 
     def _probe(
         self, first_deal: int, deals: int, control: Control, gauges: Sequence[OfView | OfFunction]
     ) -> Rows:
         batch, game = self._probed, self.batch.rules.game
-        desk = Desk(Worker(self, first_deal, deals), self._tables, gauges, TASK)
-        task, by_kind = desk.task, (len(batch.kinds), batch.rules.players, deals)
+        probing = Probing(Worker(self, first_deal, deals), self._tables, gauges, TASK)
+        task, by_kind = probing.task, (len(batch.kinds), batch.rules.players, deals)
         census = np.zeros((len(CENSUS), *by_kind), np.int32)
         dealt = np.zeros((deals, batch.rules.players), game.private)
         task["kind_count"] = len(batch.kinds)
-        task["counts"], task["games"] = desk.address(census), deals
-        task["private"], task["private_size"] = desk.part_of_state("private"), dealt.itemsize
-        task["dealt"] = desk.address(dealt) * batch.notes_deal
-        task["surveys"] = self.surveys.ctypes.data * bool(len(self.surveys))
-        roster = np.array([desk.seats(restrictor, entrant) for entrant in batch.entrants])
-        free = Rows(self.batch.setup, first_deal, desk.play(roster, self.seatings, control))
+        task["counts"], task["games"] = probing.address(census), deals
+        task["private"], task["private_size"] = probing.part_of_state("private"), dealt.itemsize
+        if batch.notes_deal:
+            task["dealt"] = probing.address(dealt)
+        if len(self.surveys):
+            task["surveys"] = self.surveys.ctypes.data
+        roster = np.array([probing.seats(restrictor, entrant) for entrant in batch.entrants])
+        free = Rows(self.batch.setup, first_deal, probing.play(roster, self.seatings, control))
 
         added = [census]
         for rule in RULES if batch.restricts else ():
-            added += self._replay(desk, free, census, rule, control)
+            added += self._replay(probing, free, census, rule, control)
         if "held_at_the_deal" in batch.added_tallies:
             added.append(count_holdings(batch.rules, dealt.T.reshape(-1)))
         tallies = [each.reshape(-1, *free.values.shape[1:]) for each in added if each.size]
@@ -170,20 +172,20 @@ class ProbingEngine(Engine):
         return Rows(self.setup, first_deal, np.concatenate([before, *tallies, after]))
 
     def _replay(
-        self, desk: Desk, free: Rows, census: Array, rule: int, control: Control
+        self, probing: Probing, free: Rows, census: Array, rule: int, control: Control
     ) -> list[Array]:
         """The interventions, and the gains over the free game, each as `[kind, seat, deal]`."""
         batch, seated = self._probed, free["strategy"][:, 0]
         is_tried = seated == 0
         if rule == ALWAYS:
             is_tried &= is_tried_always(free.first_deal, free.deals, len(batch.seatings))
-        would_bite = census[TAKEN] != census[OFFERED if rule == ALWAYS else NO_CHOICE]
-        is_replayed = is_tried & would_bite
+        would_change = census[TAKEN] != census[OFFERED if rule == ALWAYS else NO_CHOICE]
+        is_replayed = is_tried & would_change
         counts = np.zeros((len(INTERVENTIONS), *is_replayed.shape), np.int32)
         counts[STOOD] = census[NO_CHOICE] * (is_tried & ~is_replayed)
-        desk.task["rule"], desk.task["counts"] = rule, desk.address(counts)
-        free_seats = [desk.worker.seats(entrant) for entrant in batch.entrants]
-        roster = np.array([*free_seats, desk.seats(restrictor, batch.entrants[0])])
+        probing.task["rule"], probing.task["counts"] = rule, probing.address(counts)
+        free_seats = [probing.worker.seats(entrant) for entrant in batch.entrants]
+        roster = np.array([*free_seats, probing.seats(restrictor, batch.entrants[0])])
 
         wins, leads, cuts = (np.zeros(is_replayed.shape, np.int32) for _ in _GAINS)
         for seat in range(batch.rules.players):
@@ -193,8 +195,8 @@ class ProbingEngine(Engine):
             # A kind takes the place of a replicate.
             values = np.repeat(free.values[: len(FIXED_COLUMNS)], len(batch.kinds), axis=2)
             for kind in np.flatnonzero(is_replayed[:, seat].any(1)):
-                desk.task["kind"] = kind
-                out = self._restricted_rows(desk, roster, seatings[kind], control)
+                probing.task["kind"] = kind
+                out = self._restricted_rows(probing, roster, seatings[kind], control)
                 played = is_replayed[kind, seat]
                 np.copyto(values[:, :, kind], out[: len(values), :, 0], where=played)
             rows = Rows(free.setup, free.first_deal, values)
@@ -202,19 +204,21 @@ class ProbingEngine(Engine):
             gained = np.rint(lead(rows) - lead(free))[seat]
             leads[:, seat] = gained.clip(-LARGEST_SCORE, LARGEST_SCORE)
             cuts[:, seat] = rows["cut_short"][seat] > free["cut_short"][seat]
-        for player in desk.worker.players:
+        for player in probing.worker.players:
             with suppress(Exception):  # those under a restriction are forgiven, but not Ctrl-C
                 player.raise_any_error()
         return [counts, wins, leads, cuts]
 
     def _restricted_rows(
-        self, desk: Desk, roster: Array, seatings: Array, control: Control
+        self, probing: Probing, roster: Array, seatings: Array, control: Control
     ) -> Array:
         if control.stopped:
             raise StoppedError
         try:
-            return desk.play(roster, seatings, Control())  # these games are no part of the progress
+            return probing.play(
+                roster, seatings, Control()
+            )  # these games are no part of the progress
         except GameError as error:
-            how = "barred from" if desk.task["rule"] == BARRED else "held to"
-            kind = self._probed.kinds[desk.task["kind"]]
+            how = "barred from" if probing.task["rule"] == BARRED else "held to"
+            kind = self._probed.kinds[probing.task["kind"]]
             raise RunError(f"with one seat {how} {kind.name}, {error}") from error.__cause__

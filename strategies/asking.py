@@ -9,10 +9,10 @@ from meeplesim._src.sim.basics.spelling import match_name
 from meeplesim._src.sim.define import protocol
 from meeplesim._src.sim.define.game import Game
 from meeplesim._src.sim.games.catalogue import find_game
+from meeplesim._src.sim.move_rules.gauges import move_gauges
 from meeplesim._src.sim.parts.chance import next_key
 from meeplesim._src.sim.parts.moves import View
 from meeplesim._src.sim.play.players import reset
-from meeplesim._src.sim.play.probes.gauges import move_gauges
 
 
 def ask(view: View, assistant: Any) -> int:

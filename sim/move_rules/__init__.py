@@ -1,0 +1,1 @@
+"""Rules such as `claim(row=red)`: reading them, and finding the legal moves that fit them."""
