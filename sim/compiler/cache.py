@@ -10,6 +10,7 @@ import secrets
 import sys
 from contextlib import suppress
 from functools import cache
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -54,6 +55,8 @@ def write(key: str, contents: bytes) -> bool:
     return True
 
 
+_SHARED_PREFIX = "meeplesim "
+"""Begins the symbol of a kit function that is compiled on its own, and called by name."""
 _IRRELEVANT_SETTINGS = re.compile("THREAD|CACHE|CUDA|COLOR")
 """These settings of numba's do not affect our machine code."""
 
@@ -91,4 +94,8 @@ def are_present(symbols: list[str]) -> bool:
     """Whether the process has all these symbols. LLVM would abort it on a missing one."""
     from llvmlite.binding import address_of_symbol
 
+    for symbol in symbols:
+        if symbol.startswith(_SHARED_PREFIX) and not address_of_symbol(symbol):
+            _, module, name = symbol.split(" ")[:3]
+            getattr(import_module(module), name).provide()
     return all(map(address_of_symbol, symbols))
