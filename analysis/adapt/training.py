@@ -11,7 +11,7 @@ from meeplesim._src.sim.define.game import Game
 from meeplesim._src.sim.define.rules import Rules
 from meeplesim._src.sim.define.strategy import DefaultAssistant, Entrant
 from meeplesim._src.sim.learn import design
-from meeplesim._src.sim.learn.arena import SHARDS, Arena, Mean
+from meeplesim._src.sim.learn.arena import Arena, Mean
 from meeplesim._src.sim.learn.model import Model
 from meeplesim._src.sim.learn.network import MOST_MOVES
 from meeplesim._src.sim.learn.player_file import History, LearnedPlayer, read_player
@@ -23,6 +23,8 @@ from meeplesim._src.strategies.lineup import make_entrant
 CHECKPOINTS = 10
 _FULL_TRUST = 30.0
 _NOTABLY_STRONGER = 0.01
+_CONFIRMING = 4
+"""A checkpoint that seems the strongest is measured again, in so many times as many games."""
 
 
 def player_file_of(entrant: Entrant) -> Attachment | None:
@@ -70,9 +72,9 @@ def _model_of(entrant: Entrant | None, rules: Rules) -> tuple[Model, History] | 
     return player.models[player.nearest_count(rules.players)]
 
 
-def arena_with(rules: Rules, player: Entrant, workers: int, shards: int = SHARDS) -> Arena:
+def arena_with(rules: Rules, player: Entrant, workers: int) -> Arena:
     """An arena whose focus is this player. A heuristic plays as the teacher of an empty network."""
-    arena = Arena(rules, teacher_of(rules.game, player), workers, shards)
+    arena = Arena(rules, teacher_of(rules.game, player), workers)
     if found := _model_of(player, rules):
         noise = player.values["noise"]
         arena.seat(found[0] if noise is None else replace(found[0], noise=noise))
@@ -97,7 +99,6 @@ class Course:
         *,
         against: Sequence[Entrant] = (),
         goal: Goal | None = None,
-        shards: int = SHARDS,
     ) -> None:
         if reason := why_untrainable(rules):
             raise InputError(reason)
@@ -108,7 +109,7 @@ class Course:
         self._measuring_seed = seed_for(seed, 0)
         model, history = _model_of(start, rules) or (None, History.of(rules))
         self._games_before = history.games
-        self.arena = Arena(rules, self.teacher, workers, shards)
+        self.arena = Arena(rules, self.teacher, workers)
         try:
             self.arena.set_rivals(against)
             self.trainer = Trainer(self.arena, seed, model, goal)
@@ -155,19 +156,27 @@ class Course:
     def keep_strongest(self, games: int) -> list[Mean]:
         """End the training, and go back to a checkpoint if that is clearly the stronger player.
 
-        Returns each checkpoint's result among the finished player, or among its rivals if it
-        was trained against some.
+        Returns each checkpoint's result in so many games among the finished player, or among its
+        rivals if it was trained against some.
         """
-        arena, results = self.arena, []
+        arena = self.arena
         if not self._against and len(self.rules.sides) > 1:
             arena.set_rivals([self.entrant()])
+
+        def result(checkpoint: int, seed: int, games: int) -> Mean:
+            arena.seat(self.checkpoints[checkpoint][1])
+            return arena.measure(seed, games).result
+
+        places = range(len(self.checkpoints))
+        results = [result(place, self._measuring_seed, games) for place in places]
+        best = max(places, key=lambda place: results[place].value)
         self.kept = self.checkpoints[-1]
-        for _, model in self.checkpoints:
-            arena.seat(model)
-            results.append(arena.measure(self._measuring_seed, games).result)
-        best = max(range(len(results)), key=lambda place: results[place].value)
-        if results[best].exceeds(results[-1], _NOTABLY_STRONGER):
-            self.kept = self.checkpoints[best]
+        if results[best].exceeds(results[-1], _NOTABLY_STRONGER, errors=1):
+            # The best of many looks better than it is, so it is judged on fresh deals.
+            seed = seed_for(self._measuring_seed, 1)
+            earlier, last = (result(place, seed, _CONFIRMING * games) for place in (best, -1))
+            if earlier.exceeds(last, _NOTABLY_STRONGER):
+                self.kept = self.checkpoints[best]
         arena.seat(self.kept[1])
         return results
 

@@ -124,7 +124,7 @@ class Workshop:
 
         def learn() -> Attachment:
             with self._lock:  # compiling tells the user, one thing at a time
-                course = Course(self.rules, start, seed, 0, against=against, goal=goal, shards=1)
+                course = Course(self.rules, start, seed, 0, against=against, goal=goal)
             with self._in_use(course.arena, 0):
                 for _ in course.learn(games):
                     pass
@@ -154,7 +154,7 @@ class Workshop:
         rivals = rivals if self.has_rivals else ()
         games = affordable_games(games, [player, *rivals])
         with self._lock:
-            arena = arena_with(self.rules, player, workers=0, shards=1)
+            arena = arena_with(self.rules, player, workers=0)
             arena.set_rivals(rivals)
         with self._in_use(arena, games):
             arena.set_habit(habit, enforced=True)

@@ -1,248 +1,310 @@
-"""The network, and how it rates the legal moves. None of this code depends on the game.
+"""The network, and how it chooses among the legal moves. None of this code depends on the game.
 
-A *probe* reads one number of the view, and picks a row of weights for it. The rows add up in
-*slots*: slot 0 for the position as a whole, and one for each colour, all colours sharing their
-weights. With `+` for "below 0 counts as 0":
+The first layer gives a sum for each *slot*. Slot 0 stands for the position as a whole. The others
+stand for the game's colours, or for the places of its board, and all of them share their weights:
 
-    own[0]    = (sum of slot 0's rows)+
-    own[c]    = (sum of slot c's rows + CONTEXT own[0])+
-    whole     = (GLOBAL own[0] + POOLED sum of own[c])+
-    detail[c] = (COLOUR own[c] + SUMMARY whole)+
+    own[0]    = relu(sum[0])
+    own[s]    = relu(sum[s] + CONTEXT own[0])
+    pool      = (own[1] + own[2] + ...) / 2**pool_bits
+    whole     = relu(GLOBAL own[0] + POOLED pool)
+    detail[s] = relu(LOCAL own[s] + SUMMARY whole)
 
-A move's rating is a row of its own times the detail of its colour, or times `whole`.
+A move's logit is the dot product of a row of its own with the detail of the slot that it names, or
+with `whole` if it names none. The teacher's move, the *hint*, adds a row to its slot's sum, and a
+bonus to its logit.
+
+The network computes in 16-bit whole numbers. Training keeps its weights as floats, and `quantise`
+rounds them.
 """
 
-from typing import Any
+from collections.abc import Callable
 
 import numpy as np
 
 from meeplesim._src.sim.compiler.machine_code import MachineCode, compiled
-from meeplesim._src.sim.compiler.pointers import word_in
+from meeplesim._src.sim.compiler.pointers import array_at, word_in
 from meeplesim._src.sim.compiler.vectors import (
     LANES,
     Vector,
+    converted,
     dot,
-    positive_lanes,
+    narrowed,
+    nonzero_pairs,
+    pair_products,
     put_vector,
+    relu,
     stack_rows,
     vector_at,
-    where_positive,
     zero_vector,
 )
-from meeplesim._src.sim.parts.bits import WORD_BITS, members, only
+from meeplesim._src.sim.learn import first_layer
+from meeplesim._src.sim.learn.first_layer import ACCUMULATOR, FIRST_LAYER, OBSERVATION
+from meeplesim._src.sim.parts.bits import WORD_BITS, contains, members, only
 from meeplesim._src.sim.parts.chance import STREAM, random_fraction, stack_array
-from meeplesim._src.sim.parts.records import Array, Layout, Record, allocate, copy_into, record
+from meeplesim._src.sim.parts.moves import count_allowed
+from meeplesim._src.sim.parts.records import Array, Record, allocate, record
 from meeplesim._src.sim.parts.references import array_in, reference
 
-MOST_COLOURS, MOST_PROBES, MOST_DERIVED, MOST_MOVES = 8, 1500, 64, 4096
-SLOTS = 1 + MOST_COLOURS
+MOST_COLOURS = 8
+MOST_PLACES = 400
+MOST_MOVES = 4096
+MOST_SLOTS = 1 + MOST_PLACES
 
-# The rows of weights. Row 0 is all zero, and the rows of moves and probes follow these.
-CONTEXT, GLOBAL, POOLED, SUMMARY, COLOUR, WHOLE_BIAS = range(1, 2 + 5 * LANES, LANES)
-DETAIL_BIAS, TRUST, WIN, LEAD, COLOUR_WIN, COLOUR_LEAD, SLOT_BIAS = range(
+# The bits after the point. A matrix's weights are small, so they can have more.
+_BITS = 8
+_MATRIX_BITS = 12
+UNIT = 2.0**-_BITS
+"""What 1 stands for in an activation, or in a weight outside the matrices."""
+
+# The rows of weights. Row 0 is all zero, and the rows of moves and inputs follow these.
+# The first five names are matrices, with a row for each lane of their input.
+CONTEXT, GLOBAL, POOLED, SUMMARY, LOCAL, WHOLE_BIAS = range(1, 2 + 5 * LANES, LANES)
+DETAIL_BIAS, HINT, WIN, LEAD, SLOTS_WIN, SLOTS_LEAD, SLOT_BIAS = range(
     WHOLE_BIAS + 1, WHOLE_BIAS + 8
 )
-FIXED_ROWS = SLOT_BIAS + SLOTS
+FIXED_ROWS = SLOT_BIAS + 1 + MOST_COLOURS
 
-# The rows of one decision's activity. Slot 0's detail is `whole`.
+# The rows of one decision's activations: the pool, and then each slot's own row and its detail.
 POOL = 0
-OWN, DETAIL, ROWS_A_SLOT = 1, 2, 2
-WHOLE = DETAIL
-MOST_ACTIVITY = 1 + ROWS_A_SLOT * SLOTS
-RATING_ROWS = MOST_MOVES // LANES
-
-PROBE = record(**dict.fromkeys(("offset", "left", "right", "low", "high", "lookup"), np.int32))
-"""Its number is the word at `offset`, shifted `left`, then `right`, and held between two ends."""
-
-DERIVED = record(
-    **dict.fromkeys(("offset", "spare", "other", "other_spare", "depth", "longest"), np.int32)
-)
-"""A number less another; or, if `longest` is set, the thing `depth` from the top of a list whose
-length is the other number. `spare` counts the bits of a word that are no part of a number."""
+WHOLE = 2
+MOST_ACTIVATIONS = 1 + 2 * MOST_SLOTS
+LOGIT_ROWS = MOST_MOVES // LANES
 
 MOVE = record(**dict.fromkeys(("slot", "row", "second_slot", "second_row", "hint_row"), np.int32))
+"""A move that names two slots, such as a card and a row of another colour, has a row for each."""
 
 NETWORK = record(
-    weights=reference(np.float32),
-    probes=reference(PROBE, 2),  # by the seat to move, slot after slot
-    derived=reference(DERIVED, 2),
-    lookup=reference(np.int32),
+    weights=reference(np.int16),
+    float_weights=reference(np.float32),
+    first_layer=FIRST_LAYER,
     moves=reference(MOVE, 2),  # by the seat to move, as seats are counted from it
-    slot_ends=(np.int64, SLOTS),
-    colours=np.int64,  # the bit set of the slots that were in play in training
-    trust=np.float64,  # what the teacher's move gains before any training
+    plays_in_floats=np.int64,
+    has_board=np.int64,  # whether the slots are places, and not colours
+    colours=np.int64,  # the bit set of the colours' slots that were in play in training
+    pool_bits=np.int64,  # the pool is divided by 2 to this power, so that a board's is not huge
+    teacher_bonus=np.float64,  # what the hint's logit gains before any training
     noise=np.float64,  # the temperature at which it samples its moves by default
     rarest=np.float64,  # it never draws a move that is less likely than this share of the best
     choose=np.int64,  # the address of `choose`
 )
 
-_OBSERVATION_HEAD: dict[str, Any] = {
-    "derived": (np.int64, MOST_DERIVED),
-    "seat": np.int64,
-    "hint": np.int64,  # the teacher's move, or -1
-    "colours": np.int64,  # the bit set of the slots that have had a legal move in this game
-}
-OBSERVATION, LEGAL = record(**_OBSERVATION_HEAD), record(words=(np.int64, 1))
-"""How every game's observation, and its legal moves, begin."""
+LEGAL = record(words=(np.int64, 1))
+"""How every game's set of legal moves begins."""
 
 
-def observation_layout(state: Layout) -> Layout:
-    """What a network is shown. A probe reads a whole word, so one spare word follows."""
-    return record(
-        **_OBSERVATION_HEAD, table=state["table"], me=state["private"].base, spare=np.int64
-    )
+def own_row(slot: int) -> int:
+    return 1 + 2 * slot
 
 
-def show(observation: Record, table: Record, me: Record) -> None:
-    copy_into(observation.table, table)
-    copy_into(observation.me, me)
-    observation.seat, observation.hint = table.seat, -1
+def detail_row(slot: int) -> int:
+    """Slot 0's detail is `whole`."""
+    return 2 + 2 * slot
+
+
+def is_in_play(network: Record, colours: int, slot: int) -> bool:
+    """A colour that only a variant uses is left out of the pool. Every place is in it."""
+    return bool(network.has_board) or contains(colours, slot)
+
+
+def needs_teacher(network: Record, teacher: Record, legal: Record) -> bool:
+    """Whether to ask the teacher. A forced move needs no hint, but it may matter to a memory.
+
+    A skipped question also shifts the teacher's random stream, which format 1 does not allow.
+    """
+    return bool(teacher.has_memory or network.plays_in_floats or count_allowed(legal) > 1)
 
 
 def exp(power: float) -> float:
-    """For powers up to 0. Unlike the C library's, it is the same on every machine."""
+    """The exponential of a power up to 0. Unlike the C library's, it is the same everywhere."""
     value = 1.0 + max(power, -30.0) / 1024
     for _ in range(10):
         value *= value
     return value
 
 
-def _number(observation: Record, offset: int, spare: int) -> int:
-    return word_in(observation, offset) << spare >> spare
-
-
-def _derive(network: Record, observation: Record) -> None:
-    wanted = array_in(network.derived)
-    for index in range(wanted.shape[1]):
-        each = wanted[observation.seat, index]
-        other = _number(observation, each.other, each.other_spare)
-        place = other - 1 - each.depth
-        if each.longest == 0:
-            observation.derived[index] = _number(observation, each.offset, each.spare) - other
-        elif 0 <= place < each.longest:
-            offset = each.offset + place * ((WORD_BITS - each.spare) >> 3)
-            observation.derived[index] = _number(observation, offset, each.spare)
-        else:
-            observation.derived[index] = -1
-
-
 def list_moves(
-    network: Record, observation: Record, legal: Record, listed: Array
-) -> tuple[int, int]:
-    """How many moves are legal, and the bit set of their colours' slots."""
-    moves, count, slots = array_in(network.moves)[observation.seat], 0, 0
+    network: Record, observation: Record, legal: Record, listed: Array, is_named: Array
+) -> int:
+    """List the legal moves, and flag the slots that they name. Returns the number of moves."""
+    moves = array_in(network.moves)[observation.seat]
+    for slot in range(network.first_layer.slots):
+        is_named[slot] = False
+    count = 0
     for word in range((len(moves) + WORD_BITS - 1) // WORD_BITS):
         for member in members(word_in(legal, 8 * word)):
             move = word * WORD_BITS + member
             listed[count] = move
             count += 1
-            slots |= only(moves[move].slot) | only(moves[move].second_slot)
-    slots &= ~only(0)
-    observation.colours |= slots | network.colours
-    return count, slots
+            is_named[moves[move].slot] = True
+            is_named[moves[move].second_slot] = True
+    if not network.has_board:
+        colours = observation.colours | network.colours
+        for slot in range(1, network.first_layer.slots):
+            colours |= only(slot) * is_named[slot]
+        observation.colours = colours
+    return count
 
 
-def _slot_sum(network: Record, observation: Record, slot: int, picked: Array) -> Vector:
-    weights, probes = array_in(network.weights), array_in(network.probes)[observation.seat]
-    lookup, total = array_in(network.lookup), vector_at(weights, SLOT_BIAS + slot)
-    for index in range(network.slot_ends[slot - 1] if slot else 0, network.slot_ends[slot]):
-        probe = probes[index]
-        number = word_in(observation, probe.offset) << probe.left >> probe.right
-        picked[index] = row = lookup[probe.lookup + min(max(number, probe.low), probe.high)]
-        total += vector_at(weights, row)
-    moves = array_in(network.moves)[observation.seat]
-    if observation.hint >= 0 and moves[observation.hint].slot == slot:
-        total += vector_at(weights, moves[observation.hint].hint_row)
-    return total
+def _rounded(weights: Array, row: int, bits: int) -> Vector:
+    # Conversion drops a fraction, so it keeps 8 more bits, which are then rounded away.
+    return narrowed(converted(vector_at(weights, row) * float(256 << bits), np.int32), 8)
 
 
-def _through(weights: Array, layer: int, activity: Array, row: int, total: Vector) -> Vector:
-    """Add what a layer makes of one row of activity. Most lanes are 0, and cost nothing."""
-    for lane in members(positive_lanes(vector_at(activity, row))):
-        total += vector_at(weights, layer + lane) * activity[row * LANES + lane]
-    return total
+def quantise(floats: Array, weights: Array) -> int:
+    """Round the weights to whole numbers, and interleave the matrices' rows for `pair_products`."""
+    for row in range(WHOLE_BIAS, len(floats) // LANES):
+        put_vector(weights, row, _rounded(floats, row, _BITS))
+    pair = stack_rows(2, np.int16)
+    for row in range(CONTEXT, WHOLE_BIAS, 2):
+        put_vector(pair, 0, _rounded(floats, row, _MATRIX_BITS))
+        put_vector(pair, 1, _rounded(floats, row + 1, _MATRIX_BITS))
+        for lane in range(LANES):
+            weights[row * LANES + 2 * lane] = pair[lane]
+            weights[row * LANES + 2 * lane + 1] = pair[LANES + lane]
+    return 0
 
 
-def _activate(activity: Array, row: int, total: Vector) -> None:
-    put_vector(activity, row, where_positive(total, total))
+def _times(weights: Array, matrix: int, activations: Array, row: int) -> Vector:
+    """A matrix times one row of activations. Many lanes are 0, and are skipped."""
+    total = zero_vector(np.int32)
+    for pair in members(nonzero_pairs(vector_at(activations, row))):
+        total += pair_products(weights, matrix + 2 * pair, activations, row * (LANES // 2) + pair)
+    return narrowed(total, _MATRIX_BITS)
 
 
-def think(network: Record, observation: Record, slots: int, activity: Array, picked: Array) -> None:
-    """Fill in the activity, with the detail of these slots, and the row that each probe picked."""
+def forward(
+    network: Record, observation: Record, accumulator: Record, is_named: Array, activations: Array
+) -> None:
+    """Update the accumulator, and compute the activations. Only named slots get their detail."""
     weights = array_in(network.weights)
-    _derive(network, observation)
-    _activate(activity, OWN, _slot_sum(network, observation, 0, picked))
-    context, pool = _through(weights, CONTEXT, activity, OWN, zero_vector()), zero_vector()
-    for slot in members(observation.colours):
-        own = OWN + ROWS_A_SLOT * slot
-        _activate(activity, own, _slot_sum(network, observation, slot, picked) + context)
-        pool += vector_at(activity, own)
-    put_vector(activity, POOL, pool)
-    whole = _through(weights, GLOBAL, activity, OWN, vector_at(weights, WHOLE_BIAS))
-    _activate(activity, WHOLE, _through(weights, POOLED, activity, POOL, whole))
-    summary = _through(weights, SUMMARY, activity, WHOLE, vector_at(weights, DETAIL_BIAS))
-    for slot in members(slots):
-        detail = _through(weights, COLOUR, activity, OWN + ROWS_A_SLOT * slot, summary)
-        _activate(activity, DETAIL + ROWS_A_SLOT * slot, detail)
+    slots = network.first_layer.slots
+    first_layer.update(network.first_layer, weights, observation, accumulator)
+    sums = array_at(first_layer.address_of_sums(accumulator), slots * LANES, np.int16)
+    hint_slot = -1
+    hint_row = 0
+    if observation.hint >= 0:
+        hint = array_in(network.moves)[observation.seat, observation.hint]
+        hint_slot = hint.slot
+        hint_row = hint.hint_row
+
+    # Row 0 is zero, so the product adds the hint's row to one slot without a branch.
+    total = vector_at(sums, 0) + vector_at(weights, hint_row * (hint_slot == 0))
+    put_vector(activations, own_row(0), relu(total))
+    whole = vector_at(weights, WHOLE_BIAS) + _times(weights, GLOBAL, activations, own_row(0))
+    if slots == 1:
+        put_vector(activations, WHOLE, relu(whole))
+        return
+
+    context = _times(weights, CONTEXT, activations, own_row(0))
+    pool = zero_vector(np.int32)
+    for slot in range(1, slots):
+        if is_in_play(network, observation.colours, slot):
+            total = vector_at(sums, slot) + vector_at(weights, hint_row * (hint_slot == slot))
+            own = relu(total + context)
+            put_vector(activations, own_row(slot), own)
+            pool += converted(own, np.int32)
+    put_vector(activations, POOL, narrowed(pool, network.pool_bits))
+    put_vector(activations, WHOLE, relu(whole + _times(weights, POOLED, activations, POOL)))
+
+    summary = vector_at(weights, DETAIL_BIAS) + _times(weights, SUMMARY, activations, WHOLE)
+    for slot in range(1, slots):
+        if is_named[slot]:
+            local = _times(weights, LOCAL, activations, own_row(slot))
+            put_vector(activations, detail_row(slot), relu(summary + local))
 
 
-def head(weights: Array, row: int, activity: Array, slot: int) -> float:
-    return dot(vector_at(weights, row), vector_at(activity, DETAIL + ROWS_A_SLOT * slot))
+def head(weights: Array, row: int, activations: Array, read_row: int) -> float:
+    """The dot product of a row of weights with a row of activations."""
+    return dot(vector_at(weights, row), vector_at(activations, read_row)) * (UNIT * UNIT)
 
 
-def rate(
-    network: Record, observation: Record, activity: Array, listed: Array, ratings: Array
+def compute_logits(
+    network: Record, observation: Record, activations: Array, listed: Array, logits: Array
 ) -> int:
-    """Rate each of the listed moves. Returns the place of the best."""
-    weights, best = array_in(network.weights), 0
+    """Fill in the logit of each listed move. Returns the place of the highest in the list."""
+    weights = array_in(network.weights)
+    moves = array_in(network.moves)[observation.seat]
+    best = 0
+    highest = -np.inf
     for place in range(len(listed)):
-        move = array_in(network.moves)[observation.seat, listed[place]]
-        rating = head(weights, move.row, activity, move.slot)
+        move = moves[listed[place]]
+        logit = head(weights, move.row, activations, detail_row(move.slot))
         if move.second_row:
-            rating += head(weights, move.second_row, activity, move.second_slot)
+            logit += head(weights, move.second_row, activations, detail_row(move.second_slot))
         if listed[place] == observation.hint:
-            rating += network.trust + head(weights, TRUST, activity, move.slot)
-        ratings[place] = rating
-        best = place if rating > ratings[best] else best
+            logit += network.teacher_bonus + head(weights, HINT, activations, detail_row(move.slot))
+        logits[place] = logit
+        best = place if logit > highest else best
+        highest = max(highest, logit)
     return best
 
 
-def draw(
-    ratings: Array, best: int, sharpness: float, rarest: float, odds: Array, rng: Record
+def evaluate(
+    network: Record,
+    observation: Record,
+    accumulator: Record,
+    listed: Array,
+    is_named: Array,
+    logits: Array,
 ) -> int:
-    """Turn ratings into chances, in `odds`, and draw a place by them.
+    """Run the whole network for the listed moves' logits. Returns the place of the highest."""
+    activations = stack_rows(MOST_ACTIVATIONS, np.int16)
+    forward(network, observation, accumulator, is_named, activations)
+    return compute_logits(network, observation, activations, listed, logits)
 
-    A move gets no chance at all if it would get less than `rarest` times that of the best.
+
+def sample(
+    logits: Array, best: int, temperature: float, rarest: float, probabilities: Array, rng: Record
+) -> int:
+    """Fill `probabilities` with the softmax of the logits, and draw a place by them.
+
+    A move that would get less than `rarest` times the probability of the best one gets none.
     """
-    total, top = 0.0, ratings[best]
-    for place in range(len(odds)):
-        odds[place] = exp((ratings[place] - top) * sharpness)
-        if odds[place] < rarest:
-            odds[place] = 0
-        total += odds[place]
-    left, drawn = random_fraction(rng), 0
-    for place in range(len(odds)):
-        odds[place] /= total
-        left -= odds[place]
+    highest = logits[best]
+    sharpness = 1 / temperature
+    total = 0.0
+    for place in range(len(probabilities)):
+        probabilities[place] = exp((logits[place] - highest) * sharpness)
+        if probabilities[place] < rarest:
+            probabilities[place] = 0
+        total += probabilities[place]
+    left = random_fraction(rng)
+    drawn = 0
+    for place in range(len(probabilities)):
+        probabilities[place] /= total
+        left -= probabilities[place]
         drawn += left >= 0
-    return drawn if drawn < len(odds) else best
+    return drawn if drawn < len(probabilities) else best
 
 
-def choose(network: Record, observation: Record, legal: Record, rng: Record, noise: float) -> int:
-    """The best-rated move; with noise, any move by its chance, which at 1 is as in training."""
-    activity, ratings = stack_rows(MOST_ACTIVITY), stack_rows(RATING_ROWS)
-    listed = stack_array(MOST_MOVES)
-    count, slots = list_moves(network, observation, legal, listed)
-    if count < 2:
-        return listed[0] if count else -1
-    think(network, observation, slots, activity, stack_array(MOST_PROBES))
-    best = rate(network, observation, activity, listed[:count], ratings)
-    if noise > 0:
-        rarest = network.rarest if noise == network.noise else 0.0
-        best = draw(ratings, best, 1 / noise, rarest, ratings[:count], rng)
-    return int(listed[best])
+def compile_choice(evaluator: Callable[..., int] = evaluate) -> MachineCode:
+    """The machine code of `choose`, which can be given another function to use for `evaluate`."""
 
+    def choose(
+        network: Record,
+        observation: Record,
+        accumulator: Record,
+        legal: Record,
+        rng: Record,
+        noise: float,
+    ) -> int:
+        """The move with the highest logit, or with `noise` a move sampled at that temperature."""
+        listed = stack_array(MOST_MOVES)
+        is_named = stack_array(MOST_SLOTS)
+        count = list_moves(network, observation, legal, listed, is_named)
+        if count < 2:
+            return listed[0] if count else -1
+        logits = stack_rows(LOGIT_ROWS, np.float32)
+        best = evaluator(network, observation, accumulator, listed[:count], is_named, logits)
+        if noise > 0:
+            rarest = network.rarest if noise == network.noise else 0.0
+            best = sample(logits, best, noise, rarest, logits[:count], rng)
+        return int(listed[best])
 
-def compile_choice() -> MachineCode:
-    examples = (*map(allocate, (NETWORK, OBSERVATION, LEGAL, STREAM)), 0.0)
+    examples = (*map(allocate, (NETWORK, OBSERVATION, ACCUMULATOR, LEGAL, STREAM)), 0.0)
     return compiled(choose, examples, {}, checked=False, title="the learned players")
+
+
+def compile_quantise() -> MachineCode:
+    examples = (np.zeros(1, np.float32), np.zeros(1, np.int16))
+    return compiled(quantise, examples, {}, checked=False, title="the learned players' weights")

@@ -9,7 +9,7 @@ import json
 import zipfile
 import zlib
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Any
 
@@ -22,9 +22,17 @@ from meeplesim._src.sim.define.attachments import LARGEST, Attachment, as_npy, f
 from meeplesim._src.sim.define.game import Game
 from meeplesim._src.sim.define.rules import Rules
 from meeplesim._src.sim.learn import network as net
-from meeplesim._src.sim.learn.adam import LINEAGE
-from meeplesim._src.sim.learn.features import A_SEAT, AS_IT_IS, FROM_THE_TOP, LESS_OWN, view_leaves
-from meeplesim._src.sim.learn.model import READING, Model, form_of
+from meeplesim._src.sim.learn.adam import PARENTS
+from meeplesim._src.sim.learn.features import (
+    A_SEAT,
+    AS_IT_IS,
+    FROM_THE_TOP,
+    LESS_OWN,
+    shared_places,
+    view_leaves,
+)
+from meeplesim._src.sim.learn.first_layer import MOST_DERIVED
+from meeplesim._src.sim.learn.model import READING, Model, form_of, most_readings
 from meeplesim._src.sim.learn.relabel import ChangedError, Names, names_in, relabelled
 from meeplesim._src.sim.parts.axes import SEAT
 from meeplesim._src.sim.parts.bits import WORD_BITS
@@ -38,10 +46,11 @@ _ARRAYS = {
     "readings": READING,
     "lookup": np.dtype(np.int32),
     "moves": net.MOVE,
-    "lineage": LINEAGE,
+    "parents": PARENTS,
     "weights": np.dtype(np.float16),
 }
-_SETTINGS = ("fields", "colours", "trust", "noise", "counts_seats_from_mover", "new_fields")
+_STORED_AS = {"parents": "lineage", "teacher_bonus": "trust"}
+"""The file's names for a model's attributes, where they differ."""
 
 
 @dataclass(frozen=True)
@@ -69,9 +78,28 @@ class _Entry:
     colours: int
     trust: float
     # Format 1 has none of these.
+    places: int = 0
     noise: float = 0.0
     counts_seats_from_mover: bool = False
     new_fields: bool = False
+    plays_in_floats: bool = False
+
+
+_SETTINGS = (
+    "fields",
+    "colours",
+    "teacher_bonus",
+    "places",
+    "noise",
+    "counts_seats_from_mover",
+    "new_fields",
+    "plays_in_floats",
+)
+"""The attributes of a model that its entry holds."""
+
+
+def _stored(name: str) -> str:
+    return _STORED_AS.get(name, name)
 
 
 @dataclass(frozen=True)
@@ -104,6 +132,7 @@ class LearnedPlayer:
         return min(self.models, key=lambda count: (abs(count - players), -count))
 
     def unsuited_to(self, rules: Rules) -> list[str]:
+        """The names of whatever differs between these rules and those of its training."""
         count = self.nearest_count(rules.players)
         then, now = self.models[count][1], History.of(rules)
         other = [name for name in now.rules if then.rules.get(name) != now.rules[name]]
@@ -119,8 +148,10 @@ class LearnedPlayer:
     def as_bytes(self) -> bytes:
         entries, arrays = {}, dict[str, Array]()
         for count, (model, history) in sorted(self.models.items()):
-            entries[count] = _Entry(history, **{name: getattr(model, name) for name in _SETTINGS})
-            arrays |= {f"{count}/{name}": getattr(model, name) for name in _ARRAYS}
+            entries[count] = _Entry(
+                history, **{_stored(name): getattr(model, name) for name in _SETTINGS}
+            )
+            arrays |= {f"{count}/{_stored(name)}": getattr(model, name) for name in _ARRAYS}
         about = _Header(FORMAT, VERSION, self.game.name, self.teacher, entries, names_in(self.game))
         header = json.dumps(about, default=vars).encode()
         written = io.BytesIO()
@@ -142,23 +173,23 @@ def _can_be_read(reading: Any, leaf: Leaf) -> bool:
     return bool(ways.get(reading["how"]) and 0 <= reading["entry"] < np.prod(leaf.shape))
 
 
-def _soundness(model: Model, game: Game, leaves: list[Leaf]) -> Iterator[bool]:
-    """Each check relies on those before it."""
+def _checks(model: Model, game: Game, leaves: list[Leaf]) -> Iterator[bool]:
+    """Whether compiled code can safely play the model. Each check relies on those before it."""
     arrays = {name: getattr(model, name) for name in _ARRAYS}
     yield all(a.dtype == _ARRAYS[n] and a.ndim == 1 + (n == "weights") for n, a in arrays.items())
-    rows, readings, moves = len(model.lineage), model.readings, model.moves
+    rows, readings, moves = len(model.parents), model.readings, model.moves
     yield model.weights.shape == (rows, LANES) and rows >= net.FIXED_ROWS
-    yield bool(np.isfinite(model.weights).all()) and 0 <= model.trust < 1000
-    yield 0 <= model.noise <= 1
-    yield len(moves) == game.moves <= net.MOST_MOVES and len(readings) <= net.MOST_PROBES
-    yield 0 <= model.colours < 1 << net.SLOTS and model.colours % 2 == 0
+    yield bool(np.isfinite(model.weights).all()) and 0 <= model.teacher_bonus < 1000
+    yield 0 <= model.noise <= 1 and not (model.plays_in_floats and model.places)
+    yield len(moves) == game.moves <= net.MOST_MOVES
+    yield len(readings) <= most_readings(shared_places(game))
+    slots = 1 + (model.places or net.MOST_COLOURS)
+    yield 0 <= model.colours < (1 if model.places else 1 << slots) and model.colours % 2 == 0
     named_rows = (model.lookup, moves["row"], moves["second_row"], moves["hint_row"])
     yield all(_within(each, rows) for each in named_rows)
-    yield all(
-        _within(s, net.SLOTS) for s in (moves["slot"], moves["second_slot"], readings["slot"])
-    )
-    yield bool((np.diff(readings["slot"]) >= 0).all()) and _within(model.lineage["pace"], 1000)
-    for parents in (model.lineage["parent"], model.lineage["second_parent"]):
+    yield all(_within(s, slots) for s in (moves["slot"], moves["second_slot"], readings["slot"]))
+    yield _within(model.parents["pace"], 1000)
+    for parents in (model.parents["parent"], model.parents["second_parent"]):
         yield bool(((parents >= 0) & (parents < np.arange(rows).clip(1))).all())
     yield all(_within(readings[name], 1 << 28, -(1 << 28)) for name in READING.names or ())
     yield all(_within(readings[name], WORD_BITS) for name in ("first_bit", "depth"))
@@ -169,7 +200,7 @@ def _soundness(model: Model, game: Game, leaves: list[Leaf]) -> Iterator[bool]:
     yield _within(readings["lookup"] + spans, len(model.lookup))
     yield all(_can_be_read(each, leaves[each["field"]]) for each in readings)
     derived = readings[np.isin(readings["how"], (LESS_OWN, FROM_THE_TOP))]
-    yield len(set(derived[["field", "entry", "depth"]].tolist())) <= net.MOST_DERIVED
+    yield len(set(derived[["field", "entry", "depth"]].tolist())) <= MOST_DERIVED
 
 
 def _arrays_in(file: Attachment) -> dict[str, Array]:
@@ -212,11 +243,15 @@ def _names_in_format_1(header: _Header, entry: _Entry, game: Game) -> Names:
 
 def _model_in(arrays: Mapping[str, Array], header: _Header, count: int, game: Game) -> Model:
     entry, leaves = header.players[count], {leaf.name: leaf for leaf in view_leaves(game)}
-    parts: dict[str, Any] = {name: arrays[f"{count}/{name}"] for name in _ARRAYS}
-    model = Model(**parts, **{name: getattr(entry, name) for name in _SETTINGS})
+    parts: dict[str, Any] = {name: arrays[f"{count}/{_stored(name)}"] for name in _ARRAYS}
+    model = Model(**parts, **{name: getattr(entry, _stored(name)) for name in _SETTINGS})
+    if header.version == 1:
+        model = replace(model, plays_in_floats=True)
     names = header.names or _names_in_format_1(header, entry, game)
+    if model.places not in (0, shared_places(game)):
+        raise ChangedError("the board")
     model = relabelled(model, names, game, leaves)
-    if not all(_soundness(model, game, [leaves[name] for name in model.fields])):
+    if not all(_checks(model, game, [leaves[name] for name in model.fields])):
         raise ValueError("an index or a weight is impossible")
     return model
 

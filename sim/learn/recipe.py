@@ -8,7 +8,10 @@ from meeplesim._src.sim.define.rules import Rules
 from meeplesim._src.sim.learn.model import Model
 
 # What a decision in training costs, in nanoseconds of a typical core.
-_ANY_DECISION, _A_PROBE, _A_HEURISTIC = 2500, 13, 150
+_ANY_DECISION = 1500
+_A_READING = 6
+_A_PLACE = 300
+_A_HEURISTIC = 150
 _USUAL_WORK = 280e9
 _MOST_GAMES_UNASKED = 2_000_000
 _RARE_WINS = 0.02
@@ -39,15 +42,17 @@ class Recipe:
     magnet_pull: float = 0.0
     """A pull towards a slow average of the learner itself, as in magnetic mirror descent. Without
     it, self-play goes round in circles in games of bluff instead of settling on a sound mix."""
-    magnet_pace: float = 0.005
+    magnet_rate: float = 0.005
     """The share of the way to the learner that the average moves in each step."""
     win_share: tuple[float, float] = (0.2, 0.8)
     """How much of the reward is the win. The rest is the lead in points, which is less noisy."""
     warm_up: float = 0.05
     """The share of the training in which only the critic learns. A poor critic spoils the play."""
     critic_weight: float = 5.0
-    trust: float = 5.0
-    """The head start in rating of the teacher's move."""
+    least_sampled: float = 0.2
+    """The chance that a decision is learned from, if its move was certain."""
+    teacher_bonus: float = 5.0
+    """What is added to the logit of the teacher's move."""
     noise: float = 0.3
     """The temperature at which the finished player samples its moves."""
 
@@ -108,7 +113,7 @@ def recipe_for(
     if goes_on:  # smaller steps, so that the player does not begin by forgetting
         recipe = replace(recipe, learning_rate=0.0015, exploration=(0.1, 0.06))
     if decisions_a_game < _SHORT_GAME:
-        recipe = replace(recipe, win_share=(0.5, 1))
+        recipe = replace(recipe, win_share=(0.5, 1), least_sampled=1)
         if len(rules.sides) == 1:  # there is nobody to keep guessing
             recipe = replace(recipe, noise=0.0)
         elif rules.game.leaves("private") or rules.game.leaves("hidden"):
@@ -137,6 +142,7 @@ def recipe_for(
 
 def usual_budget(model: Model, decisions_a_game: float, effort: float) -> int:
     """Games for about three minutes on two cores. It is never timed, so that a seed reproduces."""
-    a_decision = _ANY_DECISION + _A_PROBE * len(model.readings) + _A_HEURISTIC * effort
+    network = _ANY_DECISION + _A_READING * len(model.readings) + _A_PLACE * model.places
+    a_decision = network + _A_HEURISTIC * effort
     games = min(_USUAL_WORK / a_decision / (decisions_a_game + 2), _MOST_GAMES_UNASKED)
     return max(int(float(f"{games:.2g}")), 100)

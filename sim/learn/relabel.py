@@ -13,7 +13,7 @@ import numpy as np
 from meeplesim._src.sim.compiler.vectors import LANES
 from meeplesim._src.sim.define.game import Game
 from meeplesim._src.sim.learn import network as net
-from meeplesim._src.sim.learn.adam import LINEAGE
+from meeplesim._src.sim.learn.adam import PARENTS
 from meeplesim._src.sim.learn.features import A_SEAT, AS_IT_IS, view_leaves
 from meeplesim._src.sim.learn.model import READING, Model, form_of
 from meeplesim._src.sim.parts.axes import Axis
@@ -78,7 +78,7 @@ class _Relabeller:
 
     def _new_row(self, parent: int = 0) -> int:
         self.parents.append(parent)
-        return len(self._model.lineage) + len(self.parents) - 1
+        return len(self._model.parents) + len(self.parents) - 1
 
     def _with_rows(self, reading: Any, low: int, rows: Sequence[int]) -> Any:
         reading = reading.copy()
@@ -159,7 +159,7 @@ class _Relabeller:
                 continue
             moves["slot"][number] = of_kind[kind]["slot"]
             for row in ("row", "hint_row"):
-                parent = model.lineage["parent"][of_kind[kind][row]]
+                parent = model.parents["parent"][of_kind[kind][row]]
                 moves[row][number] = self._new_row(int(parent))
         return moves
 
@@ -181,14 +181,14 @@ def relabelled(model: Model, then: Names, game: Game, leaves: Mapping[str, Leaf]
         for new in relabeller.readings(reading, leaves[fields[reading["field"]]])
     ]
     parents = relabeller.parents
-    new_rows = np.array([(parent, 0, 1) for parent in parents], LINEAGE)
+    new_rows = np.array([(parent, 0, 1) for parent in parents], PARENTS)
     return replace(
         model,
         fields=forms,
         readings=np.array(readings, READING),
         lookup=np.array(relabeller.lookup, np.int32),
         moves=moves,
-        lineage=np.concatenate([model.lineage, new_rows]),
+        parents=np.concatenate([model.parents, new_rows]),
         weights=np.concatenate([model.weights, model.weights[parents].reshape(-1, LANES)]),
         new_fields=model.new_fields or forms != model.fields,
     )

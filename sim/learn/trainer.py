@@ -1,5 +1,4 @@
-"""Trains a model, step by step. The shards' gradients are added in order, so the weights depend on
-the seed alone."""
+"""Trains a model. In each step it plays some games, and then updates the weights once."""
 
 import math
 from collections.abc import Iterator
@@ -7,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from meeplesim._src.sim.compiler.vectors import LANES, aligned_rows
+from meeplesim._src.sim.compiler.vectors import aligned_rows
 from meeplesim._src.sim.learn import design
 from meeplesim._src.sim.learn.adam import ADAM, compile_step
 from meeplesim._src.sim.learn.arena import ALWAYS, LONGEST_GAME, Arena, Habit, Tally
@@ -19,11 +18,15 @@ from meeplesim._src.sim.parts.chance import derive
 from meeplesim._src.sim.parts.records import Array, Record, allocate
 from meeplesim._src.sim.parts.references import refer
 
-_WATCHED_GAMES, _WATCHED_POSITIONS = 400, 8000
+_WATCHED_GAMES = 400
+_WATCHED_POSITIONS = 8000
 _STALLED = 10
 """A game is given up once it is so many times as long as those before training."""
-_WARMING_STEPS = 30
+_RAMP_STEPS = 30
+"""The learning rate rises from 0 over so many steps."""
 _FEWEST_GAMES_A_STEP = 8
+_LARGEST_MEAN_GRADIENT = 128
+"""Of a weight, over a step's decisions. The gradient's whole numbers have room for this."""
 _OBSERVED = ("win_errors", "lead_errors", "exploration")
 
 # In shares of the training.
@@ -54,14 +57,16 @@ class Trainer:
     def __init__(
         self, arena: Arena, seed: int, start: Model | None = None, goal: Goal | None = None
     ) -> None:
-        self._arena, self._seed, self._goal = arena, seed, goal
-        self._objective = arena.benches["tape"]["objective"]
+        self._arena = arena
+        self._seed = seed
+        self._goal = goal
+        self._objective = arena.benches["trajectory"]["objective"]
         rules = arena.rules
         if goal and goal.source is not None:
-            arena.benches["lean"][:, goal.source] = goal.weight - 1
+            arena.benches["extra_weights"][:, goal.source] = goal.weight - 1
         has_teacher = bool(arena.benches["has_teacher"].any())
-        trust = Recipe().trust if has_teacher else 0.0
-        observations = self._watch(start or design.blind(rules.game, trust + 1 if trust else 0))
+        bonus = Recipe.teacher_bonus if has_teacher else 0.0
+        observations = self._watch(start or design.blind(rules.game, bonus + 1 if bonus else 0))
         self._recipe = recipe_for(
             rules,
             self.decisions_a_game,
@@ -72,53 +77,54 @@ class Trainer:
         if goal and goal.source is not None:  # only the lead knows where points came from
             self._recipe = replace(self._recipe, win_share=(0, 0))
         if start is None:
-            start = design.untrained(rules.game, rules.players, observations, trust, seed)
+            start = design.untrained(rules.game, rules.players, observations, bonus, seed)
         elif start.new_fields:
             start = design.extended(start, rules.game, rules.players, observations)
-        self._model = replace(start, noise=self._recipe.noise)
+        self._model = replace(start, noise=self._recipe.noise, plays_in_floats=False)
         self._network = arena.seat(self._model)
         self.games = 0
         self.stalled = 0
-        """Among the games that it has learned from."""
+        """How many of those games stalled or were cut short."""
 
     def _watch(self, model: Model) -> Array:
         """Sample positions. They also show how long a game is, and how large a lead."""
         arena = self._arena
-        arena.seat(model)
-        kept = arena.watch(_WATCHED_POSITIONS)
-        sums = arena.play(WATCH, derive(self._seed, WATCH), 0, _WATCHED_GAMES).sums
-        means = {name: total / _WATCHED_GAMES for name, total in sums.items()}
+        arena.seat(replace(model, plays_in_floats=False))
+        seed = derive(self._seed, WATCH)
+        observations, tally = arena.watch(seed, _WATCHED_GAMES, _WATCHED_POSITIONS)
+        means = {name: total / _WATCHED_GAMES for name, total in tally.sums.items()}
         self.decisions_a_game = max(means["decisions"], 1)
         self._usual_win = means["wins"]
         variance = means["leads_squared"] - means["leads"] * means["leads"]
-        self._objective["points"] = math.sqrt(variance) if variance > 1e-9 else 1
+        self._objective["lead_unit"] = math.sqrt(variance) if variance > 1e-9 else 1
         longest = _STALLED * int(self.decisions_a_game) + 200
         arena.benches["most_decisions"] = min(longest, LONGEST_GAME)
-        counts = arena.benches["results"]["watched"]
-        return np.concatenate([each[:n] for each, n in zip(kept, counts, strict=True)])
+        return observations
 
     def model(self) -> Model:
         """What it has learned so far."""
-        return replace(self._model, weights=self._network.rounded_weights())
+        return replace(self._model, weights=self._network.half_precision_weights())
 
     def _optimiser(self) -> Record:
-        rows, shards = len(self._model.weights), len(self._arena.benches)
+        rows = len(self._model.weights)
         adam = allocate(ADAM)
         self._magnet = Network(self._model, self._arena.rules.game, self._arena.rules.players)
         self._arrays = {
+            "float_weights": self._network.float_weights,
             "weights": self._network.weights,
+            "float_average": self._magnet.float_weights,
             "average": self._magnet.weights,
-            "gradients": aligned_rows(shards * rows).reshape(shards, rows * LANES),
+            "gradients": self._arena.prepare_to_learn(self._model),
+            "steps": aligned_rows(rows),
             "momentum": aligned_rows(rows),
-            "sizes": np.zeros(rows),
-            "lineage": self._model.lineage,
+            "mean_squares": np.zeros(rows),
+            "parents": self._model.parents,
         }
         for name, array in self._arrays.items():
             refer(adam[name], array)
         if self._recipe.magnet_pull:
-            adam["average_pace"] = self._recipe.magnet_pace
-        self._arena.benches["tape"]["magnet"] = self._magnet.record
-        self._arena.equip(self._model, self._arrays["gradients"])
+            adam["average_rate"] = self._recipe.magnet_rate
+        self._arena.benches["trajectory"]["magnet"] = self._magnet.record
         return adam
 
     def _steer_towards_goal(self, habit: Habit, tally: Tally) -> None:
@@ -140,11 +146,17 @@ class Trainer:
 
     def learn(self, budget: int) -> Iterator[None]:
         """Play so many games, and yield after each step."""
-        arena, recipe, rules = self._arena, self._recipe, self._arena.rules
-        adam, climb = self._optimiser(), compile_step().call
-        schedule, sums = Schedule(recipe), arena.benches["tape"]["sums"]
+        arena = self._arena
+        recipe = self._recipe
+        rules = arena.rules
+        adam = self._optimiser()
+        update_weights = compile_step().call
+        schedule = Schedule(recipe)
         a_step = _FEWEST_GAMES_A_STEP * math.ceil(budget / recipe.most_steps / _FEWEST_GAMES_A_STEP)
+        scale = min(2**31 / (_LARGEST_MEAN_GRADIENT * a_step * self.decisions_a_game), 2**16)
+        self._objective["gradient_scale"] = adam["gradient_scale"] = scale
         self._objective["critic_weight"] = recipe.critic_weight
+        self._objective["least_sampled"] = recipe.least_sampled
         self._objective["fair_share"] = self._usual_win if rules.game.won else 1 / len(rules.sides)
 
         habit = self._goal.habit if self._goal else None
@@ -166,18 +178,17 @@ class Trainer:
 
             for name, value in schedule.objective(progress).items():
                 self._objective[name] = value
-            sums[:] = 0
             games = min(a_step, budget - self.games)
             tally = arena.play(LEARN, derive(self._seed, LEARN), self.games, games)
-            steps = max(sum(sums["steps"].tolist()), 1)
-            means = {name: sum(sums[name].tolist()) / steps for name in _OBSERVED}
+            decisions = max(tally.learning["decisions"], 1)
+            means = {name: tally.learning[name] / decisions for name in _OBSERVED}
             schedule.observe(progress, means)
             if habit:
                 self._steer_towards_goal(habit, tally)
 
-            warmth = (self.games / a_step + 1) / _WARMING_STEPS
-            adam["learning_rate"] = recipe.learning_rate * min(1 - progress, warmth)
-            climb(adam)
+            ramp = (self.games / a_step + 1) / _RAMP_STEPS
+            adam["learning_rate"] = recipe.learning_rate * min(1 - progress, ramp)
+            update_weights(adam)
             self.games += games
             self.stalled += int(tally.sums["stalled"] + tally.sums["cut_short"])
             yield

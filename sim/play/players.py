@@ -31,9 +31,11 @@ from meeplesim._src.sim.parts.moves import NO_MOVE, View
 from meeplesim._src.sim.parts.plain import plain
 from meeplesim._src.sim.parts.records import Layout, Record, allocate, bytes_of, copy_into, record
 
-PLAYER = record(entry=np.int64, kit=np.int64, fresh_kit=np.int64, kit_size=np.int64, rng=STREAM)
+PLAYER = record(
+    **dict.fromkeys(("entry", "kit", "fresh_kit", "kit_size", "has_memory"), np.int64), rng=STREAM
+)
 """The addresses of a strategy's code, of its own memory (`kit`), and of that memory as it is before
-a game; the memory's size; and the strategy's random stream."""
+a game; the memory's size; whether the strategy keeps anything in it; and its random stream."""
 PLAIN_ADVICE = "; --plain runs it uncompiled"
 
 
@@ -206,6 +208,7 @@ class Player:
         self.record["entry"] = code(entrant).address
         self.record["kit"], self.record["fresh_kit"] = address_of(self.kit), address_of(fresh)
         self.record["kit_size"] = layout.itemsize
+        self.record["has_memory"] = layout["memory"] != record()
 
     def _answer(self, choose: Callable[[View], int], rng: Record) -> int:
         kit = plain(self.kit)

@@ -12,8 +12,9 @@ from meeplesim._src.sim.define.attachments import Attached, Attachment, read_att
 from meeplesim._src.sim.define.game import Game
 from meeplesim._src.sim.define.options import Number, Option
 from meeplesim._src.sim.define.rules import Rules
-from meeplesim._src.sim.learn.model import Network
-from meeplesim._src.sim.learn.network import NETWORK, observation_layout, show
+from meeplesim._src.sim.learn.first_layer import observation_layout, observe
+from meeplesim._src.sim.learn.model import Network, accumulator_for
+from meeplesim._src.sim.learn.network import NETWORK, needs_teacher
 from meeplesim._src.sim.learn.player_file import read_player
 from meeplesim._src.sim.parts.chance import next_key
 from meeplesim._src.sim.parts.moves import View, is_legal
@@ -104,7 +105,8 @@ def parameters(file: PlayerFile) -> dict[str, Option]:
 
 
 def memory(game: Game) -> Layout:
-    return record(observation=observation_layout(game.state_layout), has_moved=bool)
+    observation = observation_layout(game.state_layout)
+    return record(observation=observation, accumulator=accumulator_for(game), has_moved=bool)
 
 
 def effort(params: Mapping[str, Any]) -> float:
@@ -113,14 +115,17 @@ def effort(params: Mapping[str, Any]) -> float:
 
 
 def learned_move(view: View) -> int:
-    network, observation = view.params.file, view.memory.observation
-    show(observation, view.table, view.me)
-    if network.trust > 0:
-        teacher = view.params.teacher[view.table.seat]
+    network = view.params.file
+    observation = view.memory.observation
+    observe(observation, view.table, view.me)
+    teacher = view.params.teacher[view.table.seat]
+    if network.teacher_bonus > 0 and needs_teacher(network, teacher, view.legal):
         if not view.memory.has_moved:
             reset(teacher, next_key(view.rng))
             view.memory.has_moved = True
         hint = ask(teacher, view.table, view.me, view.rules, view.legal)
-        observation.hint = hint if is_legal(view, hint) else -1
+        if is_legal(view, hint):
+            observation.hint = hint
     noise = network.noise if view.params.noise < 0 else view.params.noise
-    return call_compiled(network.choose, (network, observation, view.legal, view.rng, noise))
+    arguments = (network, observation, view.memory.accumulator, view.legal, view.rng, noise)
+    return call_compiled(network.choose, arguments)

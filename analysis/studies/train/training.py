@@ -113,7 +113,7 @@ class TrainingRun:
         notices.say(f"{counted(progress.players, 'player')}, {done}: {line}")
 
     def _finish(self, course: Course, progress: Progress, budget: int) -> None:
-        results = course.keep_strongest(4 * _games_to_measure(budget))
+        results = course.keep_strongest(_games_to_measure(budget))
         assert course.kept is not None
         progress.kept = course.kept[0]
         if self._against:
