@@ -50,16 +50,18 @@ def _load_cached(key: str) -> MachineCode | None:
     from numba.core.compiler import CompileResult
     from numba.core.compiler_lock import global_compiler_lock
     from numba.core.registry import cpu_target
+    from numba.core.runtime import rtsys
 
     stored = disk.read(key)
     with global_compiler_lock, suppress(Exception):
         context = cpu_target.target_context
         parts, only_reads, symbols = pickle.loads(stored or b"")
-        # Most code allocates nothing, and is spared the start-up of numba's runtime.
-        if not are_present(symbols):
-            context.refresh()
-        if are_present(symbols):
-            return _machine_code(CompileResult._rebuild(context, *parts), only_reads)
+        # Loading all of numba takes longer than a short run. Most code needs no more than its
+        # memory management, and built-in code not even that.
+        for load in (lambda: None, lambda: rtsys.initialize(context), context.refresh):
+            load()
+            if are_present(symbols):
+                return _machine_code(CompileResult._rebuild(context, *parts), only_reads)
     return None
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import meeplesim as ms
-from tests.command_line import refusal, run
+from tests.command_line import refusal, run, run_process
 from tests.small import EXAMPLES, SMALL_STUDIES, small_study
 from tests.strategies.test_strategies import ODD_RULES
 
@@ -104,3 +104,11 @@ def test_compare_takes_an_edited_copy_as_a_variant():
     table = {"strategies": "greedy", "second_level": "none", "games": 300, "seed": 1}
     effects = ms.compare("lost-cities", "house", load="house", **table).headlines
     assert effects.query("metric == 'mean_score'")["verdict"].item() == "higher"
+
+
+def test_a_second_run_of_a_kit_game_compiles_nothing():
+    ms.new("village", out="village")
+    command = ("simulate", "village", "--load", "village", "--games", 20, "--seed", 1, "--json")
+    first, second = run_process(*command), run_process(*command)
+    assert (first.returncode, second.returncode) == (0, 0)
+    assert "Compiling" not in second.stderr
