@@ -30,17 +30,28 @@ def _claimable_rows(view: cc.View) -> int:
     return rows
 
 
-def _is_time_to_claim(view: cc.View) -> bool:
-    """It looks at all the rows, which is quicker than finding those that it may claim."""
-    _, worth = with_most(view, ALL_COLOURS, _worth)
-    return worth >= WORTH_CLAIMING or not cc.may_lay(view)
+def _would_rather_lay(view: cc.View, worth: int) -> bool:
+    return worth < WORTH_CLAIMING and cc.may_lay(view)
+
+
+def _rows_to_claim(view: cc.View) -> int:
+    """The best of the rows that it may claim, or none if it would rather lay a card."""
+    # Looking at all the rows is quicker than picking some, and nearly always settles it.
+    best_rows, worth = with_most(view, ALL_COLOURS, _worth)
+    if _would_rather_lay(view, worth):
+        return 0
+    claimable = _claimable_rows(view)
+    if best_rows & claimable:
+        return best_rows & claimable
+    best_rows, worth = with_most(view, claimable, _worth)
+    return 0 if _would_rather_lay(view, worth) else best_rows
 
 
 def _take_turn(view: cc.View) -> int:
-    if cc.has_meeple(view.table, view.table.seat) and _is_time_to_claim(view):
-        best_rows, worth = with_most(view, _claimable_rows(view), _worth)
-        if worth >= WORTH_CLAIMING or not cc.may_lay(view):
-            return cc.claim(random_member(view.rng, best_rows))
+    if cc.has_meeple(view.table, view.table.seat):
+        rows = _rows_to_claim(view)
+        if rows:
+            return cc.claim(random_member(view.rng, rows))
     return cc.random_play(view)
 
 

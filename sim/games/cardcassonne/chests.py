@@ -11,9 +11,9 @@ def _largest_first(a: int, b: int, c: int, d: int) -> tuple[int, int, int, int]:
     return a, max(b, c), min(b, c), d
 
 
-def _set_points(rules: Rules, blue: int, yellow: int, red: int, green: int) -> int:
-    """Lay buildings out in sets: one of each kind that is left, again and again."""
-    most, second, third, fewest = _largest_first(blue, yellow, red, green)
+def _set_points(rules: Rules, counts: tuple[int, int, int, int]) -> int:
+    """Lay buildings out in sets, one of each kind that is left. The largest count comes first."""
+    most, second, third, fewest = counts
     singles, pairs, triples, full_sets = most - second, second - third, third - fewest, fewest
     points = rules.building_points
     return singles * points[0] + pairs * points[1] + triples * points[2] + full_sets * points[3]
@@ -31,15 +31,15 @@ def chest_points(rules: Rules, blue: int, yellow: int, red: int, green: int, wil
         most, second, third, fewest = _largest_first(blue, yellow, red, green)
         for _ in range(wild):
             most, second, third, fewest = _largest_first(most, second, third, fewest + 1)
-        return _set_points(rules, most, second, third, fewest)
+        return _set_points(rules, (most, second, third, fewest))
     # A house rule can make any set the most valuable, so every way is tried.
     best = _BELOW_ANY_SCORE
     for as_blue in range(wild + 1):
         for as_yellow in range(wild + 1 - as_blue):
             for as_red in range(wild + 1 - as_blue - as_yellow):
                 as_green = wild - as_blue - as_yellow - as_red
-                points = _set_points(
-                    rules, blue + as_blue, yellow + as_yellow, red + as_red, green + as_green
+                counts = _largest_first(
+                    blue + as_blue, yellow + as_yellow, red + as_red, green + as_green
                 )
-                best = max(best, points)
+                best = max(best, _set_points(rules, counts))
     return best

@@ -3,11 +3,11 @@
 from meeplesim._src.sim.toolkit import Legal, allow, allow_each, shuffle_deck
 
 from .cards import (
-    ALL_CARDS,
     CARD_KINDS,
     CASH,
     COLOURS,
     KEEP,
+    ROW_SPAN,
     ROWS,
     card_of,
     cards_for_row,
@@ -83,12 +83,19 @@ def _may_claim(table: Table, me: Private, rules: Rules, row: int) -> bool:
     return not (me.cards or has_unclaimed_cards(table))  # nothing else is possible
 
 
+def _in_two_rows(cards: int, in_next_row: int) -> int:
+    """The plays of two neighbouring rows as one bit set, which halves the work of listing them."""
+    return cards | in_next_row << ROW_SPAN
+
+
 def legal_moves(table: Table, me: Private, rules: Rules, legal: Legal) -> None:
     if table.phase == TURN:
-        hand, face_down = me.cards, plays_face_down(table, rules, table.seat)
-        for row in range(ROWS):
-            fitting = ALL_CARDS if face_down else cards_for_row(row)
-            allow_each(legal, plays_in(row), hand & fitting)
+        face_down = plays_face_down(table, rules, table.seat)
+        for row in range(0, ROWS, 2):
+            plays = _in_two_rows(me.cards, me.cards)
+            if not face_down:
+                plays &= _in_two_rows(cards_for_row(row), cards_for_row(row + 1))
+            allow_each(legal, plays_in(row), plays)
         if has_meeple(table, table.seat):
             for row in range(ROWS):
                 if _may_claim(table, me, rules, row):

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from meeplesim._src.sim.toolkit import contains, only, only_if
+from meeplesim._src.sim.toolkit import members, only, only_if
 
 from .cards import (
     COLOURS,
@@ -108,10 +108,10 @@ def put_wild_animal(table: Table, seat: int, colour: int) -> None:
 
 
 def _score_grown_herds(state: State, rules: Rules, seat: int) -> None:
-    table, points = state.table, 0
-    for colour in range(COLOURS):
-        for_the_herd = herd_points(rules, table.herd[seat, colour])
-        points += for_the_herd * contains(table.herds_grown, colour)
+    table = state.table
+    points = 0
+    for colour in members(table.herds_grown):
+        points += herd_points(rules, table.herd[seat, colour])
     state.points[seat].animals += points
     table.score[seat] += points
 
