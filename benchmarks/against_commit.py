@@ -1,11 +1,9 @@
 """This checkout against another commit, as ratios of CPU time measured side by side.
 
-Without any PARTS it measures them all, which takes about half an hour. Unix only.
+Without any PARTS it measures them all, which takes about a quarter of an hour. Unix only.
 """
 
 import json
-import os
-import resource
 import shutil
 import subprocess
 import sys
@@ -15,15 +13,21 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from io import BytesIO
-from itertools import count
 from pathlib import Path
 from typing import Any
 
 import click
-from measuring import print_heading, print_row, ratios
+from measuring import (
+    RULE_EDIT,
+    cpu_seconds,
+    cpu_seconds_after_edit,
+    output_of,
+    print_heading,
+    print_row,
+    ratios,
+)
 
 ROOT = Path(__file__).resolve().parent.parent
-_fresh_numbers = count(10)
 
 
 @dataclass(frozen=True)
@@ -33,34 +37,19 @@ class Checkout:
     files: Path
     scratch: Path
 
-    def _python(self, *arguments: Any) -> bytes:
-        # Users have Python's cached bytecode, so both commits get it too.
-        unwanted = ("PYTHONPATH", "PYTHONDONTWRITEBYTECODE")
-        environment = {name: value for name, value in os.environ.items() if name not in unwanted}
-        environment["MEEPLESIM_CACHE"] = str(self.scratch / "cache")
-        self.scratch.mkdir(exist_ok=True)
-        command = [sys.executable, *map(str, arguments)]
-        done = subprocess.run(
-            command, cwd=self.scratch, env=environment, capture_output=True, check=False
-        )
-        if done.returncode:
-            raise RuntimeError(f"{command} failed:\n{done.stderr.decode()}")
-        return done.stdout
+    @property
+    def _environment(self) -> dict[str, str]:
+        return {"PYTHONPATH": "", "MEEPLESIM_CACHE": str(self.scratch / "cache")}
 
-    def timed(self, command: str, *more: Any) -> dict[str, Any]:
+    def timed(self, command: str, *more: Any) -> Any:
         """What `timed_command.py` says of the command."""
         script = Path(__file__).with_name("timed_command.py")
-        found: dict[str, Any] = json.loads(
-            self._python(script, self.files, *command.split(), *more, "--seed", 1)
-        )
-        return found
+        words = [sys.executable, script, self.files, *command.split(), *more, "--seed", 1]
+        return json.loads(output_of(words, self._environment))
 
-    def cpu_seconds(self, command: str) -> float:
-        """The CPU time of the command's whole process."""
-        before = resource.getrusage(resource.RUSAGE_CHILDREN)
-        self._python(self.files / "cli.py", *command.split())
-        after = resource.getrusage(resource.RUSAGE_CHILDREN)
-        return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+    def cpu_seconds(self, command: str, *more: Any) -> float:
+        words = [sys.executable, self.files / "cli.py", *command.split(), *more]
+        return cpu_seconds(words, self._environment)
 
 
 def games_a_second(checkout: Checkout, arguments: str, example: str = "") -> float:
@@ -78,19 +67,13 @@ def seconds_compiling(checkout: Checkout) -> float:
 
 def seconds_after_an_edit(checkout: Checkout) -> float:
     """From changing a rule of the game that `new` writes to the result of 1,000 games."""
-    rules = checkout.scratch / "village" / "game.py"
-    simulate = "simulate village --load village --games 1000"
-    if not rules.exists():
-        checkout.cpu_seconds("new village --out village")
-        checkout.cpu_seconds(simulate)
-    original = rules.read_text(encoding="utf-8")
-    edited = original.replace("state.die.roll()", f"min(state.die.roll(), {next(_fresh_numbers)})")
-    if edited == original:
-        raise RuntimeError("the game no longer has the rule that is to be edited")
-    rules.write_text(edited, encoding="utf-8")
-    seconds = checkout.cpu_seconds(simulate)
-    rules.write_text(original, encoding="utf-8")
-    return seconds
+    village = checkout.scratch / "village"
+    simulate = partial(checkout.cpu_seconds, "simulate village --games 1000 --load", village)
+    if not village.exists():
+        checkout.scratch.mkdir(exist_ok=True)
+        checkout.cpu_seconds("new village --out", village)
+        simulate()
+    return cpu_seconds_after_edit(village / "game.py", *RULE_EDIT, simulate)
 
 
 PARTS: dict[str, tuple[str, Callable[[Checkout], float]]] = {

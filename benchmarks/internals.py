@@ -14,21 +14,29 @@ from unittest.mock import patch
 
 import click
 from measuring import print_heading, print_row, ratios
-from numba.core.compiler import Compiler
+from numba.core.lowering import Lower
+from numba.core.registry import CPUDispatcher
 from speed import GAMES, users_copy_of_greedy
 
 from meeplesim._src.analysis.request.arguments import Request
-from meeplesim._src.sim.compiler import link, machine_code, pipeline
+from meeplesim._src.sim.compiler import libraries, link, machine_code, pipeline
+from meeplesim._src.sim.compiler.lowering import DirectLower
 from meeplesim._src.sim.play.engine import Engine
 
 Change = Callable[[], AbstractContextManager[Any]]
 WITHOUT_FOR_PLAYING: dict[str, Change] = {
-    "the patched indexing": partial(patch.object, pipeline, "_as_it_is", pipeline._FIX_INDEX),
-    "the LLVM switches": partial(patch.object, pipeline, "_BRANCHY_OPTIMISATIONS", ()),
+    "the hint against unrolling": partial(
+        patch.object, DirectLower, "post_block", Lower.post_block
+    ),
+    "conditional moves": partial(
+        patch.object, libraries, "_keeping_conditional_moves", nullcontext
+    ),
 }
 WITHOUT_FOR_COMPILING: dict[str, Change] = {
     "nothing": nullcontext,
-    "the unfinished library": partial(patch.object, link, "HelperCompiler", Compiler),
+    "the short LLVM code": partial(patch.object, pipeline._Lowering, "lowering_class", Lower),
+    "remembered types": partial(patch.object, pipeline, "_RememberingContext", lambda same: same),
+    "widened numbers": partial(patch.object, link, "WideningDispatcher", CPUDispatcher),
 }
 WITHOUT_THE_PROOF = partial(patch.object, machine_code, "_only_reads", lambda _: (False,) * 6)
 
@@ -40,11 +48,7 @@ def player(change: Change, game: str, strategy: str, **more: Any) -> Callable[[]
     link._helpers.clear()
     machine_code._loaded.clear()
     nothing_stored = patch.multiple(machine_code.disk, read=lambda _: None, write=lambda *_: True)
-    with (
-        change(),
-        nothing_stored,
-        patch("meeplesim._src.sim.play.engine.compiling_ahead", lambda *_: nullcontext()),
-    ):
+    with change(), nothing_stored, patch("os.cpu_count", lambda: 1):
         engine = Engine(batch, inline=True)  # as in a long run
 
     def seconds() -> float:
@@ -63,16 +67,17 @@ def compiling_seconds(without: str) -> float:
 
 
 @click.command(help=__doc__)
+@click.option("--game", "games", multiple=True, default=list(GAMES))
 @click.option("--repeats", default=21)
 @click.option("--compile-without", hidden=True)
-def main(repeats: int, compile_without: str | None) -> None:
+def main(games: list[str], repeats: int, compile_without: str | None) -> None:
     if compile_without:
         start = time.process_time()
         player(WITHOUT_FOR_COMPILING[compile_without], "lost-cities", "greedy")
         print(time.process_time() - start)
         return
     print_heading()
-    for game in GAMES:
+    for game in games:
         usual = player(nullcontext, game, "greedy")
         for name, change in WITHOUT_FOR_PLAYING.items():
             found = ratios(player(change, game, "greedy"), usual, repeats)

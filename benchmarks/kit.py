@@ -1,84 +1,75 @@
-"""What the kit costs, as ratios measured side by side. Run it on an idle machine: 5 minutes."""
+"""What the kit costs, as ratios of CPU time measured side by side. It takes five minutes."""
 
 import os
 import runpy
 import shutil
-import sys
 import tempfile
 from collections.abc import Callable
 from functools import partial
-from itertools import count
 from pathlib import Path
-from statistics import median
-from typing import Any
 
 import click
-from measuring import PROGRAM, hardware, ratios, wall_seconds
+from measuring import (
+    IMPORT,
+    PROGRAM,
+    RULE_EDIT,
+    cpu_seconds,
+    cpu_seconds_after_edit,
+    per_cpu_second,
+    print_heading,
+    print_row,
+    ratios,
+)
 
 import meeplesim as ms
 
 LOST_CITIES = Path(__file__).parents[1] / "examples" / "lost_cities_kit.py"
-_IMPORT = [sys.executable, "-c", "import numba, pandas"]
-_fresh_numbers = count(10)
 
 
-def games_a_second(game: Any, games: int) -> float:
-    result = ms.simulate(game, strategies="random", games=games, workers=1, seed=1)
-    return float(result.games / result.seconds)
+def simulating(game: str, rules: Path, *more: str) -> Callable[[], float]:
+    """Run the command once, and return a function that times it."""
+    measure = partial(cpu_seconds, [*PROGRAM, "simulate", game, "--load", rules, *more])
+    measure()
+    return measure
 
 
-def seconds_after_edit(command: list[str], file: Path, old: str, new: str) -> float:
-    """`{}` in `new` stands for a number that no earlier edit has used."""
-    original = file.read_text(encoding="utf-8")
-    if old not in original:
-        raise RuntimeError(f"{file.name} no longer has {old!r}")
-    file.write_text(original.replace(old, new.format(next(_fresh_numbers))), encoding="utf-8")
-    seconds = wall_seconds(command)
-    file.write_text(original, encoding="utf-8")
-    return seconds
-
-
-def edits(folder: Path) -> dict[str, Callable[[], float]]:
-    village, cities = folder / "village", Path(shutil.copy(LOST_CITIES, folder))
+def edits(folder: Path) -> dict[str, tuple[Path, str, str, Callable[[], float]]]:
+    """The arguments of `cpu_seconds_after_edit` for each kind of edit."""
+    village = folder / "village"
     ms.new("village", out=village)
-    simulate = [*PROGRAM, "simulate", "village", "--load", str(village), "--games"]
-    larger = [*PROGRAM, "simulate", "lost-cities-kit", "--load", str(cities), "--games", "1000"]
-    for command in ([*simulate, "1000"], larger):
-        wall_seconds(command)
-    edit, rules = partial(seconds_after_edit, [*simulate, "1000"]), village / "game.py"
-    rule = "state.die.roll()", "min(state.die.roll(), {})"
+    rules = village / "game.py"
+    cities = Path(shutil.copy(LOST_CITIES, folder))
+    small = simulating("village", village, "--games", "1000")
+    plain = simulating("village", village, "--games", "10", "--plain")
+    large = simulating("lost-cities-kit", cities, "--games", "1000")
     return {
-        "a card's number": partial(edit, village / "cards.csv", "8,12", "8,{}"),
-        "a rule": partial(edit, rules, *rule),
-        "a new field": partial(edit, rules, "    coins =", "    x{} = ms.Count()\n    coins ="),
-        "a rule, with `--plain` and 10 games": partial(
-            seconds_after_edit, [*simulate, "10", "--plain"], rules, *rule
-        ),
-        "a rule of Lost Cities": partial(seconds_after_edit, larger, cities, "0, 1\n", "{}, 1\n"),
+        "a card's number": (village / "cards.csv", "8,12", "8,{}", small),
+        "a rule": (rules, *RULE_EDIT, small),
+        "a new field": (rules, "    coins =", "    x{} = ms.Count()\n    coins =", small),
+        "a rule, with `--plain` and 10 games": (rules, *RULE_EDIT, plain),
+        "a rule of Lost Cities": (cities, "stake = 1", "stake = {}", large),
     }
 
 
 @click.command(help=__doc__)
 @click.option("--repeats", default=7)
 def main(repeats: int) -> None:
-    print(f"{hardware()}\n\n| work | median | least to most |\n|---|---|---|")
-
-    def report(work: str, top: Callable[[], float], bottom: Callable[[], float]) -> None:
-        found = ratios(top, bottom, repeats)
-        print(
-            f"| {work} | {median(found):.3g} | {min(found):.3g} to {max(found):.3g} |", flush=True
-        )
-
+    print_heading()
     with tempfile.TemporaryDirectory() as folder:
         os.environ["MEEPLESIM_CACHE"] = str(Path(folder, "cache"))
         game = runpy.run_path(str(LOST_CITIES), run_name="lost_cities_kit")["GAME"]
-        kit = partial(games_a_second, game, 16_000)
-        for games in (64_000, 400_000):  # from the second size on, a built-in game's loop is faster
-            built_in = partial(games_a_second, "lost-cities", games)
-            report(f"games a second, against {games:,} of the built-in Lost Cities", kit, built_in)
-        for edit, measure in edits(Path(folder)).items():
-            work = f"first result after an edit, against the import: {edit}"
-            report(work, measure, partial(wall_seconds, _IMPORT))
+        kit = partial(per_cpu_second, "games", game, strategies="random", games=32_000)
+        built_in = partial(
+            per_cpu_second, "games", "lost-cities", strategies="random", games=64_000
+        )
+        print_row(
+            "games a second, against the built-in Lost Cities", "", ratios(kit, built_in, repeats)
+        )
+        for name, edit in edits(Path(folder)).items():
+            found = ratios(
+                partial(cpu_seconds_after_edit, *edit), partial(cpu_seconds, IMPORT), repeats
+            )
+            print_row(f"first result after an edit, against the import: {name}", "", found)
 
 
 if __name__ == "__main__":

@@ -7,13 +7,21 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable, Mapping, Sequence
+from itertools import count
 from pathlib import Path
 from statistics import median
 from typing import Any
+from unittest.mock import patch
 
 import psutil
 
+import meeplesim
+
 PROGRAM = [sys.executable, "-m", "meeplesim"]
+IMPORT = [sys.executable, "-c", "import numba, pandas"]
+RULE_EDIT = ("state.die.roll()", "min(state.die.roll(), {})")
+"""An edit of the game that `new` writes."""
+_fresh_numbers = count(10)
 
 
 def hardware() -> str:
@@ -25,16 +33,46 @@ def hardware() -> str:
     return f"{processor}, {os.cpu_count()} cores, {platform.system()}, {python}"
 
 
-def wall_seconds(
-    command: Sequence[str], environment: Mapping[str, str] = {}, exit_code: int = 0
+def cpu_seconds(
+    command: Sequence[Any], environment: Mapping[str, str] = {}, exit_code: int = 0
 ) -> float:
-    start = time.perf_counter()
-    done = subprocess.run(
-        command, capture_output=True, text=True, env=os.environ | dict(environment), check=False
+    """The CPU time of a command, and of any process that it starts."""
+    before = os.times()
+    output_of(command, environment, exit_code)
+    after = os.times()
+    return (
+        after.children_user + after.children_system - before.children_user - before.children_system
     )
+
+
+def output_of(
+    command: Sequence[Any], environment: Mapping[str, str] = {}, exit_code: int = 0
+) -> str:
+    # Users have Python's cached bytecode, so the measured commands get it too.
+    settings = os.environ | {"PYTHONDONTWRITEBYTECODE": ""} | dict(environment)
+    words = list(map(str, command))
+    done = subprocess.run(words, capture_output=True, text=True, env=settings, check=False)
     if done.returncode != exit_code:  # A command that fails early would pass for a fast one.
-        raise RuntimeError(f"{command} ended with {done.returncode}:\n{done.stderr}")
-    return time.perf_counter() - start
+        raise RuntimeError(f"{words} ended with {done.returncode}:\n{done.stderr}")
+    return done.stdout
+
+
+def per_cpu_second(counted: str, game: Any, **arguments: Any) -> float:
+    """The `games` or `decisions` of `simulate` on one core, with summarising included."""
+    with patch("time.perf_counter", time.process_time):  # This is the clock of `result.seconds`.
+        result = meeplesim.simulate(game, workers=1, seed=1, **arguments)
+    return float(getattr(result, counted) / result.seconds)
+
+
+def cpu_seconds_after_edit(file: Path, old: str, new: str, measure: Callable[[], float]) -> float:
+    """Measure with a file edited. `{}` in `new` stands for a number that no edit has used yet."""
+    original = file.read_text(encoding="utf-8")
+    if old not in original:
+        raise RuntimeError(f"{file.name} no longer has {old!r}")
+    file.write_text(original.replace(old, new.format(next(_fresh_numbers))), encoding="utf-8")
+    seconds = measure()
+    file.write_text(original, encoding="utf-8")
+    return seconds
 
 
 def watched(*arguments: Any) -> tuple[dict[str, Any], float, float]:

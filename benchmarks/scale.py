@@ -38,9 +38,10 @@ def measure_growth(folder: Path) -> None:
         found["playing and storing", games] = watched(*play, "--out", folder / games)[1:]
         found["`report`", games] = watched("report", folder / games)[1:]
     for work in dict.fromkeys(work for work, _ in found):
-        (short, _), (long, memory) = found[work, "1M"], found[work, "10M"]
+        (short, short_memory), (long, memory) = found[work, "1M"], found[work, "10M"]
         print_row(f"{work}: time for 10M games against 1M", "≤ 11", [long / short])
-        print_row(f"{work}: peak memory for 10M games, MB", "< 500", [memory])
+        print_row(f"{work}: peak memory for 1M games, MB", "", [short_memory])
+        print_row(f"{work}: peak memory for 10M games, MB", "the same", [memory])
     size = sum(file.stat().st_size for file in (folder / "10M" / "rows").iterdir())
     print_row("bytes stored for each game", "", [size / 10**7])
 
