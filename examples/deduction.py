@@ -138,7 +138,7 @@ def end_round_if_due(state: Masquerade, seat: int) -> None:
     if state.deck and state.seats_in() > 1:
         return
     # Equal cards are settled by the cards played, and then by the order of the next turns.
-    guests = state.rivals(seat) if state.out[seat] else [*state.rivals(seat), seat]
+    guests = state.seats_from(seat + 1)
     winner = max(guests, key=lambda guest: (rank(state, guest), len(state.played[guest])))
     state.say(f"seat {winner + 1} wins the round, holding the {state.hand[winner][0]}")
     state.rounds_won[winner] += 1

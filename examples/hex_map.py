@@ -72,10 +72,10 @@ def march(state: Borderlands, seat: int, source: int, to: int, count: int) -> No
 
 def take_turns(state: Borderlands) -> None:
     """The highest bid is paid, and starts. Among equal bids, the earliest seat in turn does."""
-    first = max([state.seat, *state.rivals(state.seat)], key=lambda seat: state.bids[seat])
+    first = max(state.seats_from(state.seat), key=lambda seat: state.bids[seat])
     state.say(f"seat {first + 1} pays {state.bids[first]} gold to start")
     state.gold[first] -= state.bids[first]
-    for seat in [first, *state.rivals(first)]:
+    for seat in state.seats_from(first):
         state.ask(seat, recruit, march, times=state.actions)
     state.then(score_round)
 

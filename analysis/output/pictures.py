@@ -156,7 +156,8 @@ class PictureWriter:
             listed = self._grid(board, places, width)
         for place in listed:
             names = ", ".join(_name(piece, None, None) for piece in place.loose)
-            self.paragraph(names, lead=f"  {place.label}: ")
+            label = f"{board.name} {place.label}" if place.label.isdigit() else place.label
+            self.paragraph(names, lead=f"  {label}: ")
 
     def _zones(self, zones: Sequence[Zone], seat: int | None) -> None:
         grouped = groups(zones, seat)

@@ -30,9 +30,6 @@ _IN_OUR_WORDS = {
     r">>> [gs]etitem\(\w*array\(.*OptionalType": (
         "this index may be None; start its variable at -1, and test for that"
     ),
-    r">>> [gs]etitem\(\w*array\(.*\), (?:unicode_type|[A-Z][a-z ]*)[,)]": (
-        'an index is a number; keep it in a constant, as in GOLD = Game.cards["Gold"]'
-    ),
     r">>> setitem\((?:Pile|Seen)": "a pile cannot be assigned to; it changes by draw and move",
     r"Untyped global name '(\w+)'|NameError: name '(\w+)' is not": (
         rf"\1\2 is not defined, or has no compiled form; {_USUAL_ADVICE}"
@@ -161,6 +158,8 @@ def _cause(message: str) -> str:
         return own[1]
     while (shorter := _RECORD.sub("record", message)) != message:
         message = shorter
+    if text := re.search(r">>> [gs]etitem\(\w*array\(.*?Literal\[str\]\((.*?)\)", message):
+        return f'an index is a number; write AXIS["{text[1]}"], with your axis or Game.cards'
     message = re.sub(r"Literal\[\w+\]\((.*?)\)|(?:readonly|unaligned) ", r"\1", message)
     for pattern, words in _IN_OUR_WORDS.items():
         if found := re.search(pattern, message):

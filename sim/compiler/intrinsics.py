@@ -17,6 +17,8 @@ from meeplesim._src.sim.parts.ranges import Run, read_runs
 
 WORD = ir.IntType(64)
 BYTES = ir.IntType(8).as_pointer()
+_MOST_ONE_BY_ONE = 12
+"""To read a vector just after a write to one of its numbers stalls the processor."""
 
 
 def _of_words(count: int, build: Callable[..., Any]) -> tuple[Any, Callable[..., Any]]:
@@ -269,11 +271,22 @@ def all_within(typing: Any, state: Any, players: Any, text: Any) -> Any:
 
     def is_outside(builder: Any, memory: Any, run: Run) -> Any:
         number = ir.IntType(8 * np.dtype(run.dtype).itemsize)
-        vector = ir.VectorType(number, run.length)
-        place = builder.bitcast(builder.gep(memory, [WORD(run.offset)]), vector.as_pointer())
-        above_low = builder.sub(builder.load(place, align=1), vector([run.low] * run.length))
-        outside = builder.icmp_unsigned(">", above_low, vector([run.high - run.low] * run.length))
-        return cgutils.is_true(builder, builder.bitcast(outside, ir.IntType(run.length)))
+        first = builder.bitcast(builder.gep(memory, [WORD(run.offset)]), number.as_pointer())
+        low = number(run.low)
+        span = number(run.high - run.low)
+        if run.length > _MOST_ONE_BY_ONE:
+            vector = ir.VectorType(number, run.length)
+            values = builder.load(builder.bitcast(first, vector.as_pointer()), align=1)
+            above_low = builder.sub(values, vector([low] * run.length))
+            outside = builder.icmp_unsigned(">", above_low, vector([span] * run.length))
+            return cgutils.is_true(builder, builder.bitcast(outside, ir.IntType(run.length)))
+        highest = number(0)
+        for place in range(run.length):
+            above_low = builder.sub(builder.load(builder.gep(first, [WORD(place)])), low)
+            highest = builder.select(
+                builder.icmp_unsigned(">", above_low, highest), above_low, highest
+            )
+        return builder.icmp_unsigned(">", highest, span)
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         memory = builder.bitcast(arguments[0], BYTES)

@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -97,16 +97,6 @@ class Cards(Axis):
         vars(self).update(_fixed_columns=set())
         parts = self._parts_of(read.columns)
         super().__init__("card" if read.has_named_heading else name or "card", read.names, parts)
-
-    def __len__(self) -> int:
-        return len(self.labels)
-
-    def __getitem__(self, name: str) -> int:
-        """A card's number. Keep it in a constant, for the rules to use."""
-        return self.labels.index(match_name(name, self.labels, self.name))
-
-    def __iter__(self) -> Iterator[int]:
-        return iter(range(len(self)))
 
     def _values(self, column: str) -> list[Any]:
         return list(self.vocabularies.get(column) or sorted(set(self.table.columns[column])))

@@ -155,7 +155,9 @@ def _parts_of_game(
     sample = sample_of(inventory, numbering, state.digest, functions, has_roles=has_roles)
     has_sides = bool(more.get("cooperative")) or more.get("teams") is not None
     picture = Picture(inventory, numbering, roles.labels if isinstance(roles, Axis) else roles)
-    narration = Narration(numbering, picture, functions, (state, view))
+    narration = Narration(numbering, picture, functions, (state, view), list(inventory.sources()))
+    are_open = [each.seen_by == "everyone" for each in inventory.points.values()]
+    has_open_score = are_open and all(are_open) and not hooks["standing"]
     return {
         **functions,
         **_outcome(inventory, numbering, state.digest, hooks, has_sides),
@@ -165,6 +167,7 @@ def _parts_of_game(
         "kinds": narration.kinds,
         "describe_move": narration.describe_move,
         "narrate": narration.narrate,
+        "itemise_round": narration.itemise_round if has_open_score else None,
         "draw": picture.draw,
         "audit": partial(audit, inventory) if inventory.piles else None,
         "consequences": partial(_totals, inventory.stocks),

@@ -9,7 +9,7 @@ from numba.core.errors import RequireLiteralValue
 from numba.extending import intrinsic
 
 from meeplesim._src.sim.compiler.intrinsics import BYTES, WORD, as_numbers
-from meeplesim._src.sim.compiler.ordinary.kinds import Labelled
+from meeplesim._src.sim.compiler.ordinary.kinds import Labelled, linking
 from meeplesim._src.sim.kit import agenda, piles, sampling
 from meeplesim._src.sim.kit.compiled_handles import WHOLE_TYPES, HandleType, handle_type
 from meeplesim._src.sim.kit.compiled_state import JoinedType, read_attribute
@@ -116,7 +116,9 @@ def arguments_of(typing: Any, joined: Any, key: Any, numbers: Any) -> Any:
         for reading in readings:
             value = builder.extract_value(values[2], reading.number)
             if reading.size:
-                value = builder.urem(builder.udiv(value, WORD(reading.step)), WORD(reading.size))
+                value = builder.udiv(value, WORD(reading.step))
+            if reading.size and not reading.is_first:
+                value = builder.urem(value, WORD(reading.size))
             arguments.append(value)
         return context.make_tuple(builder, result, arguments)
 
@@ -139,6 +141,57 @@ def unpacked(typing: Any, numbers: Any, names: Any) -> Any:
         return context.make_tuple(builder, result, arguments)
 
     return result(numbers, names), generate
+
+
+def _calls(typing: Any, functions: Any, arguments: Any) -> tuple[Any, list[Any]]:
+    """What a constant list of functions returns, and how to generate the call of each."""
+    kinds = tuple(types.unliteral(each) for each in arguments)
+    twins = [types.Dispatcher(linking.twin(each)) for each in functions.things[0]]
+    signatures = [twin.get_call_type(typing, kinds, {}) for twin in twins]
+    return types.unliteral(signatures[0].return_type), list(zip(twins, signatures, strict=True))
+
+
+def _call(context: Any, builder: Any, call: Any, arguments: Any, values: Any) -> Any:
+    twin, signature = call
+    given = zip(cgutils.unpack_tuple(builder, values), arguments, signature.args, strict=True)
+    return context.get_function(twin, signature)(
+        builder, [context.cast(builder, *e) for e in given]
+    )
+
+
+@intrinsic
+def call_nth(typing: Any, functions: Any, place: Any, arguments: Any) -> Any:
+    kind, calls = _calls(typing, functions, arguments)
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        result = cgutils.alloca_once(builder, context.get_value_type(kind))
+        blocks = [builder.append_basic_block("callee") for _ in calls]
+        end = builder.append_basic_block("called")
+        switch = builder.switch(values[1], blocks[-1])
+        for number, (call, block) in enumerate(zip(calls, blocks, strict=True)):
+            switch.add_case(WORD(number), block)
+            builder.position_at_end(block)
+            found = _call(context, builder, call, arguments, values[2])
+            builder.store(context.cast(builder, found, call[1].return_type, kind), result)
+            builder.branch(end)
+        builder.position_at_end(end)
+        return builder.load(result)
+
+    return kind(functions, types.int64, arguments), generate
+
+
+@intrinsic
+def call_each(typing: Any, functions: Any, places: Any, arguments: Any) -> Any:
+    _, calls = _calls(typing, functions, arguments)
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        for place, call in enumerate(calls):
+            bit = builder.lshr(values[1], WORD(min(place, 63)))
+            with builder.if_then(builder.trunc(bit, cgutils.bool_t)):
+                _call(context, builder, call, arguments, values[2])
+        return context.get_dummy_value()
+
+    return types.void(functions, types.int64, arguments), generate
 
 
 @cache

@@ -73,10 +73,14 @@ class Kit:
         self.turns += 1
         self.seat = self.next_seat(self._active)
 
+    def seats_from(self, first: int) -> list[int]:
+        """The seats that are not out, in the order of their turns, beginning with this one."""
+        seats = [(first + step) % self.players for step in range(self.players)]
+        return [seat for seat in seats if not self.out[seat]]
+
     def rivals(self, seat: int) -> list[int]:
         """The other seats that are not out, in the order of their turns."""
-        others = [(seat + step) % self.players for step in range(1, self.players)]
-        return [other for other in others if not self.out[other]]
+        return [other for other in Kit.seats_from(self, seat) if other != seat]
 
     def seats_in(self) -> int:
         """How many seats are not out."""

@@ -4,7 +4,7 @@ These functions enclose the designer's. A test of a constant costs nothing, beca
 drops the branch that cannot be taken.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -13,10 +13,10 @@ from meeplesim._src.sim.kit import agenda, piles, secrets
 from meeplesim._src.sim.kit.agenda import ABOUT, GIVEN, LEFT, MAY_STOP, WHAT, WHO
 from meeplesim._src.sim.kit.directory import whole
 from meeplesim._src.sim.kit.inventory import Inventory
-from meeplesim._src.sim.kit.joining import arguments_of, join, numbers_in
+from meeplesim._src.sim.kit.joining import arguments_of, call_nth, join, numbers_in
 from meeplesim._src.sim.kit.numbering import Decision, Numbering
 from meeplesim._src.sim.kit.schema import BEGINNING, ENDED, ENDING, UNDER_WAY
-from meeplesim._src.sim.kit.stocks import REVEALED, report
+from meeplesim._src.sim.kit.stocks import CARRIED_ON, REVEALED, report
 from meeplesim._src.sim.parts.records import Record
 
 Function = Callable[..., Any]
@@ -88,7 +88,7 @@ def forget_steps(me: Record) -> None:
         chosen[place] = -1
 
 
-def _follow_agenda(calls: Sequence[Function]) -> Function:
+def _follow_agenda(calls: list[Function]) -> Function:
     has_calls = bool(calls)
 
     def follow_agenda(table: Record, kit: Any) -> bool:
@@ -96,9 +96,10 @@ def _follow_agenda(calls: Sequence[Function]) -> Function:
         entry = kit._agenda.entries[kit._agenda.depth - 1]
         what = entry[WHAT]
         if has_calls and what < 0:
+            report((CARRIED_ON,))
             numbers = (entry[1], entry[2], entry[3])
             agenda.pop(kit._agenda)
-            calls[-1 - what](kit, numbers)
+            call_nth(calls, -1 - what, (kit, numbers))
             agenda.end_rule(kit._agenda)
             return False
         table.answers = entry[GIVEN]
@@ -123,6 +124,7 @@ def _follow_phases(numbering: Numbering) -> Function:
     has_starts = any(each.start for each in phases)
     has_untils = any(each.until for each in phases)
     has_ends = any(each.end for each in phases)
+    has_end = np.array([each.end is not None for each in phases], np.uint8)
     count = len(phases)
 
     def follow_phases(table: Record, kit: Any) -> bool:
@@ -131,23 +133,28 @@ def _follow_phases(numbering: Numbering) -> Function:
         seat = whole(table.seat)
         if not 0 <= phase < count:
             raise ValueError("state.phase is none of the game's phases")
+        if table._stage >= ENDING:
+            if has_ends and table._stage == ENDING and has_end[phase]:
+                table._stage = ENDED
+                report((CARRIED_ON,))
+                call_nth(ends, phase, (kit, seat))
+                return False
+            if phase + 1 == count or kit.out[seat]:
+                kit.end_turn()
+                return False
+            phase += 1
+            kit.phase = phase
         if table._stage == BEGINNING:
             table._stage = UNDER_WAY
             if has_starts:
-                starts[phase](kit, seat)
+                report((CARRIED_ON,))
+                call_nth(starts, phase, (kit, seat))
                 return False
-        if table._stage == UNDER_WAY:
-            if not (kit.out[seat] or (has_untils and untils[phase](kit, seat))):
-                return True
+        elif kit.out[seat]:
             table._stage = ENDING
-        if has_ends and table._stage == ENDING:
-            table._stage = ENDED
-            ends[phase](kit, seat)
-        elif phase + 1 < count:
-            kit.phase = phase + 1
-        else:
-            kit.end_turn()
-        return False
+        if has_untils and table._stage == UNDER_WAY and call_nth(untils, phase, (kit, seat)):
+            table._stage = ENDING
+        return bool(table._stage == UNDER_WAY)
 
     return follow_phases
 
@@ -179,7 +186,7 @@ def _carrying_on(inventory: Inventory, numbering: Numbering) -> Function:
                 return
             elif kit.out[table.seat] and (not has_phases or table._stage == BEGINNING):
                 if not kit.seats_in():
-                    return
+                    raise ValueError(_SEAT_IS_OUT)
                 kit.seat = kit.next_seat(table.seat)
             elif not has_phases or follow_phases(table, kit):
                 return
@@ -188,13 +195,13 @@ def _carrying_on(inventory: Inventory, numbering: Numbering) -> Function:
     def carry_on(state: Record, kit: Any) -> None:
         if is_directed:
             find_decision(state.table, kit)
+        elif not kit.over and 0 <= kit.seat < kit.players and kit.out[kit.seat]:
+            raise ValueError(_SEAT_IS_OUT)
         piles.end_move(kit._stocks)
         if has_secrets and state.hidden.kit._is_imagined:
             secrets.keep_in_range(kit._secrets)
         if has_points:
             kit._scores.publish()
-        if not kit.over and 0 <= kit.seat < kit.players and kit.out[kit.seat]:
-            raise ValueError(_SEAT_IS_OUT)
 
     return carry_on
 
@@ -297,7 +304,7 @@ def apply_of(
 
     def make(kit: Any, seat: int, move: int, earlier: int) -> None:
         decision = decision_of[move]
-        makers[decision](kit, seat, earlier + move - firsts[decision])
+        call_nth(makers, decision, (kit, seat, earlier + move - firsts[decision]))
 
     steps = numbering.steps
     unfinished = [each for each in steps if not each.is_last]

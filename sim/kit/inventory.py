@@ -18,7 +18,9 @@ PHASE_NAMES = {"phase"}
 AGENDA_NAMES = {"ask", "then", "active", "asked", "answers", "answers_left", "about"}
 STEP_NAMES = {"chosen"}
 """The kit needs each of these sets of names only in a game that uses that feature."""
-_TAKEN = {*vars(Kit), *Kit.__annotations__} - PHASE_NAMES - AGENDA_NAMES - {"say", "rivals"}
+_FREE = {"say", "rivals", "seats_from"}
+"""A field of one of these names takes the place of the method."""
+_TAKEN = {*vars(Kit), *Kit.__annotations__} - PHASE_NAMES - AGENDA_NAMES - _FREE
 _TAKEN |= {"standing", "kit", "sizes", "tops", "orders", "known", "known_tops"}
 _TAKEN |= {"has_chosen", "own_choice", "legal_now", "own_rng", "acting"}
 

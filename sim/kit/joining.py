@@ -146,6 +146,20 @@ def arguments_of(joined: Any, key: str, numbers: tuple[int, ...]) -> tuple[Any, 
 
 
 @kit_primitive
+def call_nth(functions: list[Callable[..., Any]], place: int, arguments: tuple[Any, ...]) -> Any:
+    """Call one of a constant list of functions. The place is not checked."""
+    return functions[place](*arguments)
+
+
+@kit_primitive
+def call_each(functions: list[Callable[..., Any]], places: int, arguments: tuple[Any, ...]) -> None:
+    """Call those of a constant list of functions whose places are in a bit set, or all for -1."""
+    for place, function in enumerate(functions):
+        if places >> min(place, 63) & 1:
+            function(*arguments)
+
+
+@kit_primitive
 def numbers_in(record: Record) -> Array:
     """A record's memory, as numbers of 32 bits."""
     return plain(bytes_of(record).view(np.int32))

@@ -7,6 +7,7 @@ to one place in a face-down pile. Copies look alike, so none is a particular one
 
 from meeplesim._src.sim.kit.stocks import Stock, StoredPile
 from meeplesim._src.sim.parts.bits import contains, lowest, members, only, size_of
+from meeplesim._src.sim.parts.records import Array
 
 LOCATED = 0
 _WIDER_THAN_ANY = 64
@@ -14,7 +15,7 @@ _WIDER_THAN_ANY = 64
 
 def _count_if_certain(stock: Stock, seat: int, card: int, piles: int, more: int) -> None:
     """Add to the known copies of a pile, if the set holds just that one."""
-    # The processor could not predict a branch here, so other sets add 0 to the spare pile.
+    # The processor could not predict a branch here, so other sets add 0 to pile 0.
     is_certain = size_of(piles) == 1
     stock.piles[lowest(piles) * is_certain].known[seat][card] += more * is_certain
 
@@ -65,8 +66,12 @@ def rule_out(pile: StoredPile, seat: int) -> None:
     here = only(pile.index)
     for card in range(stock.kinds):
         for copy in range(stock.first_copy[card], stock.first_copy[card + 1]):
-            if maybe_in[copy] & here and maybe_in[copy] != here:
-                note(stock, seat, card, copy, maybe_in[copy] ^ here)
+            rest = maybe_in[copy] & ~here
+            if rest != maybe_in[copy] and rest:
+                maybe_in[copy] = rest
+                _count_if_certain(stock, seat, card, rest, 1)
+    for other in range(stock.concealed_count):
+        stock.mixed_with[seat][other] &= ~here
 
 
 def unknown_places(pile: StoredPile, seat: int) -> int:
@@ -120,12 +125,31 @@ def unpin(pile: StoredPile, seat: int) -> None:
     show_top(pile, seat)
 
 
-def learn_hand(hand: StoredPile, seat: int) -> None:
-    """The seat is shown all of a hand."""
+def pick_up(hand: StoredPile, seat: int) -> None:
+    """The seat sees all of a hand."""
     for card in range(hand.stock.kinds):
         for _ in range(hand.counts[card]):
             locate(hand, seat, card)
     rule_out(hand, seat)
+
+
+def let_go_of(hand: StoredPile, seat: int) -> None:
+    """The seat no longer sees a hand, but remembers it."""
     for card in range(hand.stock.kinds):
         for _ in range(hand.counts[card]):
             release(hand, seat, card)
+
+
+def follow(stock: Stock, seat: int, moved: int, goes_to: Array) -> None:
+    """Each pile in the bit set `moved` goes, as a whole, to the place of another."""
+    maybe_in = stock.maybe_in[seat]
+    before = after = LOCATED
+    for copy in range(stock.first_copy[stock.kinds]):
+        if maybe_in[copy] != before:  # most copies share their set with the one before
+            before = maybe_in[copy]
+            after = before & ~moved
+            for pile in members(before & moved):
+                after |= only(goes_to[pile])
+        maybe_in[copy] = after
+    for pile in range(stock.concealed_count):
+        stock.mixed_with[seat][pile] = 0

@@ -12,7 +12,7 @@ import numpy as np
 from meeplesim._src.sim.kit.components import Pile
 from meeplesim._src.sim.kit.directory import whole
 from meeplesim._src.sim.kit.inventory import Inventory
-from meeplesim._src.sim.kit.joining import arguments_of, attribute, join
+from meeplesim._src.sim.kit.joining import arguments_of, attribute, call_each, call_nth, join
 from meeplesim._src.sim.kit.moves import Move
 from meeplesim._src.sim.kit.numbering import Argument, Numbering
 from meeplesim._src.sim.kit.stocks import CHOICES_PER_WORD
@@ -183,7 +183,7 @@ def legal_moves_of(inventory: Inventory, numbering: Numbering, schema: str) -> C
     has_questions = bool(numbering.asked)
     offers_all = not (has_phases or has_questions)
     turn = [each.moves for each in numbering.phases] or [numbering.on_turn]
-    on_turn = np.array([0 if offers_all else numbering.set_of(moves) for moves in turn])
+    on_turn = np.array([-1 if offers_all else numbering.set_of(moves) for moves in turn])
     done = {name: numbering.first_done + place for place, name in enumerate(numbering.endings)}
     has_optional_phases = any(each.optional for each in numbering.phases)
     ends_phase = np.array([done[each.name] if each.optional else -1 for each in numbering.phases])
@@ -192,18 +192,13 @@ def legal_moves_of(inventory: Inventory, numbering: Numbering, schema: str) -> C
     def legal_moves(table: Record, me: Record, rules: Record, legal: Legal) -> None:
         view = join(table, me, rules, schema)
         if has_steps and me.kit._next_step:
-            step_listers[me.kit._next_step](view, legal, me.kit._combination)
+            call_nth(step_listers, me.kit._next_step, (view, legal, me.kit._combination))
             return
         is_asked = has_questions and table.asked != 0
-        if offers_all:
-            for lister in listers:
-                lister(view, legal, 0)
-        else:
-            offered = on_turn[table.phase if has_phases else 0]
-            if has_questions and is_asked:
-                offered = table.asked
-            for index in members(offered):
-                listers[index](view, legal, 0)
+        offered = on_turn[table.phase if has_phases else 0]
+        if has_questions and is_asked:
+            offered = table.asked
+        call_each(listers, offered, (view, legal, 0))
         if has_questions and is_asked:
             if table.kit._may_stop or not count_allowed(legal):
                 allow(legal, ends_question[lowest(table.asked)])

@@ -177,23 +177,12 @@ class _StateLocator(_Locator):
         parts["known_top"] = private["known_tops"][pile.name][by_seat]
         return parts | {"seers": NOBODY, "is_face_down": True}
 
-    def _spare_parts(self, name: str) -> dict[str, Any]:
-        return _contents(self.state["hidden"], name, ()) | {
-            "size": self.table["sizes"][name],
-            "uses": self.state["hidden"]["kit"][name],
-            "known": self.state["private"]["kit"][name],
-            "stream": _stream(name, ()),
-            "seers": NOBODY,
-            "is_hand": True,
-        }
-
     def _fill_stock(self, entry: Entry, stock: StockSchema) -> None:
         holder = stock.holder
         piles = sorted(stock.piles, key=lambda pile: pile.seen_by == "everyone")
         spots = [(pile, index) for pile in piles for index in _indices(pile)]
         stored = self.directory.reserve(StoredPile, 1 + len(spots))
-        spare = PileDescription("", None, stock.labels, stock.card_word)
-        self.directory.fill(stored[0], spare, stock=entry, **self._spare_parts(f"{holder} spare"))
+        self.directory.fill(stored[0], known=self.state["private"]["kit"][f"{holder} nowhere"])
         in_play: dict[PileSchema, list[Any]] = {pile: [] for pile in piles}
         for number, (pile, index) in enumerate(spots, start=1):
             description = _described(stock, pile, index)

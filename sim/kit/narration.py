@@ -5,15 +5,16 @@ from contextlib import redirect_stdout, suppress
 from functools import cached_property
 from io import StringIO
 from itertools import groupby
-from typing import Any, NamedTuple
+from typing import Any
 
 from meeplesim._src.sim.compiler.uncompiled import uncompiled
 from meeplesim._src.sim.kit.components import Pile
 from meeplesim._src.sim.kit.directory import description_of
 from meeplesim._src.sim.kit.numbering import DONE, Argument, Decision, Numbering
-from meeplesim._src.sim.kit.picture import Picture
+from meeplesim._src.sim.kit.picture import Picture, Spot, Value
 from meeplesim._src.sim.kit.schema import Schema
 from meeplesim._src.sim.kit.stocks import (
+    CARRIED_ON,
     EVERYONE,
     MOVED,
     REVEALED,
@@ -33,13 +34,39 @@ from meeplesim._src.sim.parts.records import Record, allocate, bytes_of
 
 _MOST_NAMED = 5
 """More cards than this that move at once are only counted."""
-_MOST_OF_A_SORT = 6
+_MOST_CARD_MOVES = 7
+_MOST_ALIKE = 2
+_MOST_CHANGES = 12
+"""Of one field, in one stage of a move."""
 _MOST_ALTERNATIVES = 4
 
 
-class _Outcome(NamedTuple):
-    state: Record
-    events: list[Event]
+def _copy_of(state: Record) -> Record:
+    copy = plain(allocate(state._raw.dtype))
+    bytes_of(copy)[:] = bytes_of(state)
+    return copy
+
+
+class _Outcome(list[Event]):
+    """The state after a move, and its events. Each `CARRIED_ON` gains the state at that moment."""
+
+    def __init__(self, before: Record) -> None:
+        super().__init__()
+        self.state = _copy_of(before)
+
+    def append(self, event: Event) -> None:
+        super().append((CARRIED_ON, _copy_of(self.state)) if event[0] == CARRIED_ON else event)
+
+    def stages(self) -> Iterator[tuple[list[Event], Record]]:
+        """The move itself, and each hook or call that follows: its events, and the state after."""
+        stage: list[Event] = []
+        for event in self:
+            if event[0] == CARRIED_ON:
+                yield stage, event[1]
+                stage = []
+            else:
+                stage.append(event)
+        yield stage, self.state
 
 
 def _sees(viewer: int | None, seers: int) -> bool:
@@ -74,14 +101,12 @@ def _topic(event: Event) -> tuple[Any, ...]:
     return event[0], id(event)
 
 
-def _moved(run: Sequence[Event], viewer: int | None, mover: int) -> Iterator[str]:
+def _moved(run: Sequence[Event], viewer: int | None, mover: int) -> str:
     target = run[0][2]
     sources = {_name(event[1], mover) for event in run}
-    if not description_of(target).name:
-        return  # the spare pile, while hands are passed on
     cards = [event[3] if _sees(viewer, event[4]) else None for event in run]
-    origin = f" from {sources.pop()}" if len(sources) == 1 and all(sources) else ""
-    yield f"{_cards(target, cards)}{origin} to {_name(target, mover)}"
+    origin = f" from {sources.pop()}" if len(sources) == 1 else ""
+    return f"{_cards(target, cards)}{origin} to {_name(target, mover)}"
 
 
 def _shown(run: Sequence[Event], viewer: int | None, mover: int) -> str:
@@ -101,11 +126,13 @@ class Narration:
         picture: Picture,
         functions: Mapping[str, Callable[..., None]],
         schemas: Sequence[Schema],
+        sources: Sequence[str],
     ) -> None:
         self.kinds = list(numbering.kinds())
         self._numbering = numbering
         self._picture = picture
         self._functions = functions
+        self._sources = sources
         # A game that is sent to another process takes its schemas along in this way.
         self._schemas = schemas
 
@@ -137,21 +164,19 @@ class Narration:
         return self._words(number)
 
     def _outcome(self, before: Record, rules: Record, move: int) -> _Outcome:
-        state = plain(allocate(before._raw.dtype))
-        bytes_of(state)[:] = bytes_of(before)
-        heard: list[Event] = []
-        token = events.set(heard)
+        outcome = _Outcome(before)
+        token = events.set(outcome)
         try:
             with redirect_stdout(StringIO()):  # the designer's own prints have been made once
-                self._plain["apply"](state, rules, move)
+                self._plain["apply"](outcome.state, rules, move)
         finally:
             events.reset(token)
-        return _Outcome(state, heard)
+        return outcome
 
     def _gives_card_away(self, argument: Argument, card: int, made: _Outcome, viewer: int) -> bool:
         """A card from a hand is secret unless it is seen; any other only if it moves unseen."""
         is_seen = is_moved = False
-        for kind, pile, *rest in made.events:
+        for kind, pile, *rest in made:
             if kind not in (MOVED, SHOWN) or description_of(pile).cards != argument.axis.labels:
                 continue
             if kind == MOVED and rest[1] == card and rest[3]:
@@ -213,44 +238,58 @@ class Narration:
         ]
 
     def _events_told(
-        self, before: Record, rules: Record, made: _Outcome, viewer: int | None
-    ) -> Iterator[tuple[str, str]]:
-        """Each sentence after its sort, of which only so many are told."""
+        self, before: Record, rules: Record, made: _Outcome, stage: list[Event], viewer: int | None
+    ) -> Iterator[str]:
         mover = before.table.seat
-        for _, group in groupby(made.events, _topic):
-            run = list(group)
+        runs = [list(group) for _, group in groupby(stage, _topic)]
+        count = sum(run[0][0] in (MOVED, SHUFFLED) for run in runs)
+        # The last ones matter most, as when a round is cleared away and the next one is dealt.
+        untold = count - _MOST_CARD_MOVES + 1 if count > _MOST_CARD_MOVES else 0
+        summary = f"{untold} moves of cards"
+        for run in runs:
             kind, *first = run[0]
-            if kind == MOVED:
-                yield from (("moves of cards", each) for each in _moved(run, viewer, mover))
+            if kind in (MOVED, SHUFFLED) and untold:
+                untold -= 1
+                if not untold:
+                    yield summary
+            elif kind == MOVED:
+                yield _moved(run, viewer, mover)
             elif kind == SHUFFLED:
-                yield "moves of cards", f"{_name(first[0], mover)} is shuffled"
+                yield f"{_name(first[0], mover)} is shuffled"
             elif kind == SHOWN:
-                yield "", _shown(run, viewer, mover)
+                yield _shown(run, viewer, mover)
             elif kind == ROLLED and (first[2] or viewer in (None, mover)):
-                yield "", f"{description_of(first[0])}: {', '.join(str(each[2]) for each in run)}"
+                yield f"{description_of(first[0])}: {', '.join(str(each[2]) for each in run)}"
             elif kind == SAID and (first[1] is None or viewer in (None, first[1])):
-                yield "", first[0]
+                yield first[0]
             elif kind == REVEALED:
                 seat, move = first
                 is_own = viewer is None or viewer == seat
                 unseen = () if is_own else self._unseen(before, rules, move, made, viewer or 0)
-                yield "", f"seat {seat + 1}: {self._words(move, unseen)}"
+                yield f"seat {seat + 1}: {self._words(move, unseen)}"
                 mover = -1  # whose piles are meant must now be said each time
 
     def _changes_told(
         self, before: Record, after: Record, players: int, viewer: int | None
-    ) -> Iterator[tuple[str, str]]:
-        def numbers(state: Record) -> Any:
+    ) -> Iterator[str]:
+        def numbers(state: Record) -> dict[Spot, Value]:
             seen = [state.private[s] if viewer in (None, s) else None for s in range(players)]
             return self._picture.numbers(state.table, seen, players)
 
         was = numbers(before)
-        for spot, value in numbers(after).items():
-            if value.words != was[spot].words:
-                yield "" if spot.name == "points" else "changes", f"{spot}: {value.words}"
+        changed = [(spot, now) for spot, now in numbers(after).items() if now != was[spot]]
+        for name, group in groupby(changed, lambda change: change[0].name):
+            changes = list(group)
+            words = {now.words for _, now in changes}
+            if len(changes) > _MOST_ALIKE and len(words) == 1 and not changes[0][1].is_points:
+                yield f"{name}: {words.pop()} in {len(changes)} places"
+            elif len(changes) > _MOST_CHANGES:
+                yield f"{name}: {len(changes)} changes"
+            else:
+                yield from (f"{spot}: {now.since(was[spot])}" for spot, now in changes)
         for seat in range(players):
             if after.table.out[seat] and not before.table.out[seat]:
-                yield "", f"seat {seat + 1} is out"
+                yield f"seat {seat + 1} is out"
 
     def narrate(
         self, before: Record, rules: Record, move: int, viewer: int | None
@@ -264,15 +303,22 @@ class Narration:
             elif unseen := self._unseen(before, rules, move, made, viewer or 0):
                 secretly = self._words(move, unseen)
         effects = []
-        counts: dict[str, int] = {}
-        for sort, sentence in (
-            *self._events_told(before, rules, made, viewer),
-            *self._changes_told(before, made.state, rules.players, viewer),
-        ):
-            counts[sort] = counts.get(sort, 0) + 1
-            if not sort or counts[sort] <= _MOST_OF_A_SORT:
-                effects.append(sentence)
-        for sort, count in counts.items():
-            if sort and count > _MOST_OF_A_SORT:
-                effects.append(f"further {sort}: {count - _MOST_OF_A_SORT}")
+        earlier = before
+        for stage, later in made.stages():
+            told = [
+                *self._events_told(before, rules, made, stage, viewer),
+                *self._changes_told(earlier, later, rules.players, viewer),
+            ]
+            if told and earlier is not before:
+                told[0] = f"then {told[0]}"
+            effects += told
+            earlier = later
         return secretly, effects
+
+    def itemise_round(
+        self, began: Record, ended: Record, after: Record, rules: Record, seat: int
+    ) -> list[tuple[str, int | None]]:
+        now = after.points[seat]._raw.tolist()
+        earlier = began.points[seat]._raw.tolist() if began.table.round else [0] * len(now)
+        items = zip(self._sources, now, earlier, strict=False)
+        return [(name.replace("_", " "), n - was) for name, n, was in items if n != was]

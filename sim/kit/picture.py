@@ -1,5 +1,6 @@
 """A kit's picture of a position, made from nothing but what the viewer sees."""
 
+import dataclasses
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product
@@ -84,9 +85,19 @@ def _in_words(field: Field[Any], value: Any) -> str:
 
 @dataclass(frozen=True)
 class Value:
-    field: Field[Any]
-    number: Any
     words: str
+    field: Field[Any] = dataclasses.field(compare=False)
+    number: Any = dataclasses.field(compare=False)
+    is_points: bool = False
+
+    def since(self, earlier: "Value") -> str:
+        """In words, with its gain or loss."""
+        if self.is_points:
+            gain = self.number - earlier.number
+            return f"{gain:+} point" if abs(gain) == 1 else f"{gain:+} points"
+        if isinstance(self.field, Count):
+            return f"{earlier.words} to {self.words}"
+        return self.words
 
 
 def _values(
@@ -103,7 +114,7 @@ def _values(
                 continue
             if isinstance(field, ListOf) and field.length:
                 value = value[: _entry(holder, field.length, spot.index)]
-            yield spot, Value(field, value, _in_words(field, value))
+            yield spot, Value(_in_words(field, value), field, value)
 
 
 def _piece(cards: Cards, card: int, face_down: bool = False) -> Piece:
@@ -140,21 +151,21 @@ class Picture:
         """All the numbers that the viewer sees."""
         inventory = self._inventory
         found = dict(_values(inventory.fields, table, players))
-        secret_points = [n for n, each in inventory.points.items() if each.seen_by == "owner"]
-        for seat in range(players):
-            if len(inventory.points) > len(secret_points):
-                points = table.standing[seat]
-                found[Spot("points", seat=seat)] = Value(Count(), points, str(points))
-            if (me := private[seat]) is None:
-                continue
-            for name, secret in inventory.secrets.items():
-                for spot in _spots(name, secret.axes, players):
-                    if spot.seat == seat:
-                        number = _entry(me, name, spot.index[1:])
-                        found[spot] = Value(secret, number, str(number))
-            if secret_points:
-                points = sum(int(np.sum(me._raw[name])) for name in secret_points)
-                found[Spot("secret points", seat=seat)] = Value(Count(), points, str(points))
+        for name, secret in inventory.secrets.items():
+            for spot in _spots(name, secret.axes, players):
+                if (me := private[spot.index[0]]) is not None:
+                    number = _entry(me, name, spot.index[1:])
+                    found[spot] = Value(str(number), secret, number)
+        for name, source in inventory.points.items():
+            for spot in _spots(name, [SEAT], players):
+                (seat,) = spot.index
+                if source.seen_by == "everyone":
+                    points = int(np.sum(table._raw[name][seat]))
+                elif (me := private[seat]) is not None:
+                    points = int(np.sum(me._raw[name]))
+                else:
+                    continue
+                found[spot] = Value(str(points), Count(), points, is_points=True)
         return found
 
     def _known_cards(self, name: str, spot: Spot, viewer: Record | None) -> list[int]:
@@ -204,13 +215,18 @@ class Picture:
         def places_on(board: Board) -> list[list[Piece]]:
             return boards.setdefault(board, [[] for _ in board])
 
+        lines: dict[tuple[str, int | None], list[str]] = {}
         for spot, value in self.numbers(table, private, rules.players).items():
-            if spot.place:
+            if value.is_points:
+                lines.setdefault(("points", spot.seat), []).append(f"{value.words} {spot.name}")
+            elif spot.place:
                 places_on(spot.place[0])
             else:
-                zones.append(Zone(spot.label, seat=spot.seat, note=value.words))
+                words = " ".join([*spot.labels, value.words])
+                lines.setdefault((spot.name, spot.seat), []).append(words)
             for board, place, piece in _on_board(spot, value):
                 places_on(board)[place].append(piece)
+        zones += [Zone(name, seat=seat, note=", ".join(v)) for (name, seat), v in lines.items()]
         for name, pile in self._inventory.piles.items():
             for spot in _spots(name, pile.axes, rules.players):
                 pieces = self._pieces(name, spot, table, private)

@@ -8,6 +8,7 @@ from meeplesim._src.sim.kit.stocks import (
     ANY,
     CHOICES_PER_WORD,
     EVERYONE,
+    MOST_CONCEALED,
     MOVED,
     NO_CARD,
     SHOWN,
@@ -17,8 +18,8 @@ from meeplesim._src.sim.kit.stocks import (
     StoredPile,
     report,
 )
-from meeplesim._src.sim.parts.bits import all_below, contains, members, only, only_if
-from meeplesim._src.sim.parts.chance import derive, scaled, shuffle_deck
+from meeplesim._src.sim.parts.bits import all_below, contains, lowest, members, only, only_if
+from meeplesim._src.sim.parts.chance import derive, scaled, shuffle_deck, stack_array
 from meeplesim._src.sim.parts.plain import plain
 from meeplesim._src.sim.parts.records import Array
 
@@ -42,8 +43,11 @@ def count_in(pile: StoredPile, card: int, more: int) -> None:
     """Add to the copies of a card that the pile counts."""
     copies = pile.counts[card] + more
     pile.counts[card] = copies
-    word = card // CHOICES_PER_WORD
-    bit = card % CHOICES_PER_WORD
+    word = 0
+    bit = card
+    while bit >= CHOICES_PER_WORD:  # which is quicker than to divide, since it seldom is
+        word += 1
+        bit -= CHOICES_PER_WORD
     pile.present[word] = pile.present[word] & ~only(bit) | only_if(bit, copies > 0)
 
 
@@ -160,7 +164,9 @@ def lay(hand: StoredPile, target: StoredPile, card: int) -> int:
     for seat in members(_others(hand, hand.seers)):
         knowledge.locate(hand, seat, card)
     _insert(target, card, False)
-    _settle(hand, target)
+    target.top = card
+    if not hand.size:
+        rule_out(hand)
     report((MOVED, hand, target, card, EVERYONE, True))
     return card
 
@@ -208,6 +214,21 @@ def _refuse_impossible(source: StoredPile, card: int, count: int) -> None:
         raise ValueError("the pile is empty")
 
 
+def _bury(source: StoredPile, deck: StoredPile, count: int) -> int:
+    """A quick `carry` from an open pile to the top of a deck, as when a round is cleared away."""
+    card = NO_CARD
+    for _ in range(count):
+        card = _card_at(source, source.size - 1)
+        _remove(source, card)
+        for seat in range(deck.stock.players):
+            deck.pins[seat][deck.size] = card + 1
+        _insert(deck, card, False)
+        report((MOVED, source, deck, card, EVERYONE, False))
+    _show_top(source)
+    _show_top(deck)
+    return card
+
+
 @shared
 def carry(source: StoredPile, target: StoredPile, card: int, count: int, ways: int) -> int:
     """Move one card; or `count` of `ANY`, one by one from the top. Returns the last one moved."""
@@ -223,6 +244,8 @@ def carry(source: StoredPile, target: StoredPile, card: int, count: int, ways: i
         swaps.before_passing(source, target)
     else:
         swaps.forget(stock)
+    if source.seers == EVERYONE and target.is_face_down and card == ANY and not under:
+        return _bury(source, target, count)
     if card != ANY and source.is_face_down:
         # Where it lay must not show in anyone's notes.
         seers = EVERYONE
@@ -268,7 +291,8 @@ def show(pile: StoredPile, seats: int, count: int) -> int:
     lowest_place = max(pile.size - count, 0)
     for seat in members(seats & _others(pile, pile.seers)):
         if pile.is_hand:
-            knowledge.learn_hand(pile, seat)
+            knowledge.pick_up(pile, seat)
+            knowledge.let_go_of(pile, seat)
             continue
         pins = pile.pins[seat]
         for place in range(lowest_place, pile.size):
@@ -292,22 +316,49 @@ def _seat_in(stock: Stock, seat: int, step: int) -> int:
     return seat
 
 
+def _exchange(first: Array, second: Array, length: int) -> None:
+    for place in range(length):
+        first[place], second[place] = second[place], first[place]
+
+
+def _exchange_hands(first: StoredPile, second: StoredPile) -> None:
+    """Their cards change places, and so does what each seat knows to be in them."""
+    stock = first.stock
+    first.size, second.size = second.size, first.size
+    _exchange(first.counts, second.counts, stock.kinds)
+    _exchange(first.present, second.present, (stock.kinds - 1) // CHOICES_PER_WORD + 1)
+    for seat in range(stock.players):
+        _exchange(first.known[seat], second.known[seat], stock.kinds)
+
+
 @shared
 def pass_on(first_hand: StoredPile, step: int) -> int:
     """Each seat that is not out gives its hand to the next. `first_hand` is seat 0's."""
     stock = first_hand.stock
-    first = seat = _seat_in(stock, 0, 1)
-    if stock.out[first]:
-        return 0
-    source = stock.piles[first_hand.index + first]
-    target = spare = stock.piles[0]
-    while True:
-        carry(source, target, ANY, source.size, 0)
-        if source.index == spare.index:
-            return 0
-        target = source
-        seat = _seat_in(stock, seat, -step)
-        source = spare if seat == first else stock.piles[first_hand.index + seat]
+    swaps.forget(stock)
+    goes_to = stack_array(MOST_CONCEALED)
+    givers = 0
+    for seat in range(stock.players):
+        if not stock.out[seat]:
+            givers |= only(seat)
+            hand = stock.piles[first_hand.index + seat]
+            target = stock.piles[first_hand.index + _seat_in(stock, seat, step)]
+            goes_to[hand.index] = target.index
+            knowledge.let_go_of(hand, seat)
+            for place in range(hand.size):
+                seers = hand.seers | target.seers
+                report((MOVED, hand, target, _card_at(hand, place), seers, False))
+    for seat in range(stock.players):
+        knowledge.follow(stock, seat, givers << first_hand.index, goes_to)
+    if givers:
+        first = stock.piles[first_hand.index + lowest(givers)]
+        index = goes_to[first.index]
+        while index != first.index:
+            _exchange_hands(first, stock.piles[index])
+            index = goes_to[index]
+    for seat in members(givers):
+        knowledge.pick_up(stock.piles[first_hand.index + seat], seat)
+    return 0
 
 
 def set_out(stocks: Stocks, rules: Array) -> None:
@@ -334,6 +385,6 @@ def lay_out(stock: Stock) -> int:
                 knowledge.note(stock, seat, card, copy, only(pile.index))
     if pile.is_face_down:
         shuffle(pile)
-    for index in range(stock.pile_count):
+    for index in range(1, stock.pile_count):
         _show_top(stock.piles[index])
     return 0

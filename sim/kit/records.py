@@ -52,7 +52,7 @@ def _counts_of(cards: Cards) -> np.dtype[Any]:
 
 
 def _with_labels(field: Field[Any]) -> Field[Any]:
-    if isinstance(field, OneOf) and field.axis != SEAT and field.stored_as is np.int64:
+    if isinstance(field, OneOf) and field.stored_as is np.int64:
         return replace(field, stored_as=labelled(field.axis.labels))
     return field
 
@@ -127,11 +127,7 @@ class Records:
         self._private.kit[f"{name} mixed"] = some_piles.per(Axis("pile", concealed))
         swap = Axis("entry", swaps.room_for(cards.most, seats))
         self._hidden.kit[f"{name} swap"] = Count().per(swap)
-        spare = f"{name} spare"
-        self._table.groups["sizes"][spare] = replace(_SMALL, bookkeeping=True)
-        self._private.kit[spare] = _SMALL.per(cards)
-        self._hidden.add_cards(spare, cards, (), is_hand=True)
-        self._hidden.kit[spare] = _COUNTER
+        self._private.kit[f"{name} nowhere"] = _SMALL.per(cards)
 
     def _add_pile(self, name: str, pile: Pile[Any]) -> None:
         cards = pile.cards
@@ -156,7 +152,8 @@ class Records:
         numbering = self._numbering
         table = self._table.fields
         if numbering.phases:
-            table["phase"] = _with_labels(OneOf(Axis("phase", [p.name for p in numbering.phases])))
+            phases = Axis("phase", [each.name for each in numbering.phases])
+            table["phase"] = _with_labels(OneOf(phases, is_trusted=True))
             table["_stage"] = replace(_COUNTER, bookkeeping=True)
         if numbering.has_agenda:
             moves = Axis("move", [move.name for move in numbering.moves][:CHOICES_PER_WORD])
@@ -235,16 +232,17 @@ class Records:
         )
         return StockSchema(holder, cards.labels, cards.name, tuple(piles))
 
-    def _reading(self, argument: Argument) -> Reading:
+    def _reading(self, argument: Argument, is_first: bool = False) -> Reading:
         domain = argument.domain
         has_labels = not isinstance(domain, range) and argument.axis != SEAT
         is_hand = isinstance(domain, Pile) and domain.seen_by == "owner"
         hand = self._inventory.name_of(domain) if isinstance(domain, Pile) and is_hand else ""
         labels = argument.axis.labels if has_labels else ()
-        return Reading(0, argument.step, argument.size, labels, hand)
+        return Reading(0, argument.step, argument.size, labels, is_first, hand)
 
     def _move_readings(self, move: Move[...]) -> dict[str, tuple[Reading, ...]]:
-        own = {each.name: self._reading(each) for each in self._numbering.arguments_of(move)}
+        arguments = self._numbering.arguments_of(move)
+        own = {each.name: self._reading(each, each is arguments[0]) for each in arguments}
         return {
             f"rule of {move.name}": tuple(own.values()),
             f"when of {move.name}": tuple(own[name] for name in move.tested),

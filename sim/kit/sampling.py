@@ -92,7 +92,7 @@ def _fill(pile: StoredPile, seat: int, cards: Array, count: int, key: int) -> No
 def _unseen_piles(stock: Stock, seat: int) -> int:
     """The bit set of the piles that hold cards which the seat cannot look at."""
     unseen = 0
-    for index in range(stock.concealed_count):
+    for index in range(1, stock.concealed_count):
         if stock.piles[index].size and not contains(stock.piles[index].seers, seat):
             unseen |= only(index)
     return unseen
@@ -100,7 +100,7 @@ def _unseen_piles(stock: Stock, seat: int) -> int:
 
 def _forget_history(stock: Stock, seat: int) -> None:
     """Give another seat the knowledge of someone who has just sat down with its hands."""
-    for index in range(stock.concealed_count):
+    for index in range(1, stock.concealed_count):
         if stock.piles[index].is_face_down:
             knowledge.show_top(stock.piles[index], seat)
     unseen = _unseen_piles(stock, seat)

@@ -53,6 +53,8 @@ class Reading(NamedTuple):
     step: int
     size: int
     labels: tuple[str, ...]
+    is_first: bool = False
+    """Whether it is the move's first argument, for which no remainder need be taken."""
     hand: str = ""
     """The mover's hand, if it is a card from that."""
 

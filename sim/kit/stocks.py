@@ -32,7 +32,7 @@ CHOICES_PER_WORD = 62
 class Stock(Handle):
     """All the cards of one table. Its piles are numbered, and the concealed ones come first.
 
-    Pile 0 is a spare hand, which nobody sees. It holds a hand while the others are passed on.
+    Pile 0 stands for no pile. It has nothing but its `known` counts, which stay 0.
     """
 
     kinds: int = fixed()
@@ -114,5 +114,5 @@ def report(event: Event) -> None:
         heard.append(event)
 
 
-MOVED, SHOWN, SHUFFLED, ROLLED, SAID, REVEALED = range(6)
+MOVED, SHOWN, SHUFFLED, ROLLED, SAID, REVEALED, CARRIED_ON = range(7)
 """What an event begins with."""

@@ -1,9 +1,10 @@
 """Axes: what the numbers along an array, in a set or in a move stand for."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
 from meeplesim._src.sim.basics.errors import InputError
+from meeplesim._src.sim.basics.spelling import match_name
 
 
 @dataclass(frozen=True, init=False, repr=False)
@@ -13,6 +14,8 @@ class Axis:
     `labels` names each of them, or says how many there are. `parts` says what else each one is,
     as a card has a colour: it maps another axis to a function from this axis's numbers to that
     one's, or to None for a thing that has no such part.
+
+    `len(axis)`, `for thing in axis` and `axis["red"]`, which gives a number, work also in rules.
     """
 
     name: str
@@ -42,6 +45,24 @@ class Axis:
 
     def __repr__(self) -> str:
         return f"<axis {self.name}>"
+
+    def __bool__(self) -> bool:
+        return True
+
+    def __len__(self) -> int:
+        if self == SEAT:
+            raise TypeError("the number of seats is state.players, which differs between games")
+        return len(self.labels)
+
+    def __iter__(self) -> Iterator[int]:
+        return iter(range(len(self)))
+
+    def __contains__(self, thing: object) -> bool:
+        return thing in range(len(self))
+
+    def __getitem__(self, label: str) -> int:
+        """The number of the thing with this label."""
+        return self.labels.index(match_name(label, self.labels, self.name))
 
     def parts_under(
         self, options: Mapping[str, object]

@@ -1,13 +1,12 @@
 """Boards: places, which of them lie next to each other, and what rules ask about them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
 
-from meeplesim._src.sim.basics.spelling import match_name
 from meeplesim._src.sim.parts.axes import Axis
 from meeplesim._src.sim.parts.records import Array
 
@@ -18,10 +17,7 @@ UNREACHABLE = 9999
 
 @dataclass(frozen=True, init=False, repr=False)
 class Board(Axis):
-    """An axis of places. `squares`, `hexes`, `track` and `graph` make one.
-
-    A place is its number. `len(board)`, `for place in board` and `board["c3"]` work, also in rules.
-    """
+    """An axis of places. `squares`, `hexes`, `track` and `graph` make one."""
 
     adjacency: tuple[tuple[int, ...], ...]
     """Each place's neighbours."""
@@ -43,19 +39,6 @@ class Board(Axis):
             positions=tuple(positions),
             outline=outline,
         )
-
-    def __len__(self) -> int:
-        return len(self.labels)
-
-    def __iter__(self) -> Iterator[int]:
-        return iter(range(len(self)))
-
-    def __contains__(self, place: object) -> bool:
-        return place in range(len(self))
-
-    def __getitem__(self, label: str) -> int:
-        """The number of the place with this label."""
-        return self.labels.index(match_name(label, self.labels, self.name))
 
     @cached_property
     def _degrees(self) -> Array:

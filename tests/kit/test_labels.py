@@ -47,7 +47,7 @@ def sow(state, seat, card, season):
     state.found[6] = PRICES[card] + BY_NUMBER[card]
     state.found[7] = card in {"Ash", "Oak"}
     state.found[8] = by_height[0] == "Elm"
-    state.found[9] = state.hand[0].count("Elm")
+    state.found[9] = state.hand[0].count("Elm") * SEASON["summer"]
     state.found[10] = (state.sown == 1).sum()
     state.found[11] = PRICES.get(state.hand[0][0], 0)
     state.over = True
@@ -81,6 +81,25 @@ def test_a_strategy_compares_labels_too(plain):
     assert ms.simulate(GAME, strategies=picky, games=2, seed=1, plain=plain).games
 
 
+@pytest.mark.parametrize("plain", [False, True])
+def test_none_is_a_label_where_no_other_is_mentioned(plain):
+    @ms.move()
+    def forget(state, seat):
+        state.season = "none"
+        state.found[1] = state.season == "none"
+        state.over = True
+
+    match = Match(
+        make_rules(ms.assemble(Wood, name="x", players=2, moves=[forget]), 2, {}, plain=plain), 1
+    )
+    match.apply(0)
+    assert (match.table.season, match.table.found[1]) == (-1, 1)
+
+
+def by_text(state, seat):
+    state.found["spring"] = 1
+
+
 def misspelt(state, seat):
     state.over = state.season == "sumer"
 
@@ -106,6 +125,7 @@ def growing(state, seat):
         (misspelt, "sumer|check the spelling"),
         (assigned_misspelt, "sumer"),
         (no_such_card, "Birch"),
+        (by_text, r'write AXIS\["spring"\]'),
         (growing, "a dictionary cannot grow"),
     ],
 )
@@ -113,6 +133,5 @@ def test_what_is_refused_says_what_to_write(rule, said):
     game = ms.assemble(Wood, name="faulty", players=2, moves=[ms.move()(rule)])
     with pytest.raises(ms.InputError) as error:
         ms.simulate(game, games=2, seed=1)
-    print(error.value)
     assert error.match(said)
     assert "test_labels.py, line" in str(error.value)

@@ -170,6 +170,6 @@ def test_only_the_seat_that_looks_is_told_what_it_saw():
 def test_a_secret_number_is_told_only_to_its_owner():
     money = after("earn").state.private[0].money
     assert f"die: {money}; you now have {money}" in told("earn", 0)
-    assert told("earn", 1) == "earn (seat 1's points: 1)"
+    assert told("earn", 1) == "earn (seat 1's fame: +1 point)"
     assert told("stake(cups)", 1, *["earn"] * 3) == "stake"
     assert told("stake(cups)", None, *["earn"] * 3).startswith("stake cups (")

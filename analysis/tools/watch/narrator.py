@@ -62,6 +62,7 @@ class Frame:
     heading: str = ""
     move: Move | None = None
     scoring: Sequence[SeatScore] = ()
+    scoring_heading: str = ""
     to_move: int | None = None
 
 
@@ -178,7 +179,10 @@ class Narrator:
             return [replace(frame, to_move=after.table.seat)]
         scoring = self._scoring(ended, after)
         self._round_began = after
-        return [replace(frame, scoring=scoring), self.now()]
+        heading = f"Scoring of round {frame.round}"
+        if frame.round > 1 and self.viewer is not None and not self.game.itemise_round:
+            heading = "Scoring of the whole game"  # since the earlier rounds were not shown
+        return [replace(frame, scoring=scoring, scoring_heading=heading), self.now()]
 
     def _secret_words(self, move: int) -> str | None:
         """What the viewer is told instead of the move, if it is secret."""

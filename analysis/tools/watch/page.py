@@ -62,7 +62,7 @@ class PageData:
             yield screen
             if frame.scoring:
                 sheets = [asdict(score) for score in frame.scoring]
-                heading = f"Scoring of round {frame.round}"
+                heading = frame.scoring_heading
                 yield screen | {"heading": heading, "move": None, "scoring": sheets}
 
     def add_view(

@@ -28,7 +28,7 @@ class Screen(PictureWriter):
             self.move(frame.move)
         if frame.scoring:
             self.line()
-            self.line(f"Scoring of round {frame.round}", "bold")
+            self.line(frame.scoring_heading, "bold")
         for score in frame.scoring:
             self._seat_score(score)
 

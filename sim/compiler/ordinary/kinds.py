@@ -22,7 +22,7 @@ from numba.core.typeconv import Conversion
 from numba.extending import models, register_model
 from numba.np.numpy_support import from_dtype
 
-from meeplesim._src.sim.parts.plain import Chosen, Label
+from meeplesim._src.sim.parts.plain import NO_LABEL, Chosen, Label
 
 WORD = ir.IntType(64)
 Generate = Callable[..., Any]
@@ -183,7 +183,7 @@ class Labelled(Named):
 
 def if_mentioned(labels: tuple[str, ...]) -> tuple[str, ...]:
     """The labels, if users' code mentions one. Otherwise bare numbers compile more quickly."""
-    return () if linking.texts.isdisjoint(labels) else labels
+    return () if linking.texts.isdisjoint((*labels, NO_LABEL)) else labels
 
 
 @register_model(Labelled)
