@@ -158,13 +158,14 @@ def _sections(text: str) -> list[_Section]:
 
 def _arguments_by_key(study: str) -> dict[str, Argument]:
     """Return a study's arguments by their keys. A repeated one also goes by its singular."""
-    found = {}
-    for each in declaration_of(find_study(study)).arguments:
-        if not each.form.python_only:
-            found[each.name] = each
-        if each.form.is_repeated:
-            found[re.sub("ies$", "y", each.name).removesuffix("s")] = each
-    return found
+    arguments = [a for a in declaration_of(find_study(study)).arguments if not a.form.python_only]
+    singulars = {
+        re.sub("ies$", "y", each.name).removesuffix("s"): each
+        for each in arguments
+        if each.form.is_repeated
+    }
+    # An argument's own name wins: `tune` has both `strategy` and `strategies`.
+    return singulars | {each.name: each for each in arguments}
 
 
 def _study_of(section: _Section) -> str:
