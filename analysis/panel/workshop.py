@@ -1,14 +1,15 @@
-"""Trains and measures a panel's players, side by side on all the cores.
+"""Trains and measures a panel's players side by side, on all the cores or on a cluster.
 
-Each training has a thread and a seed of its own, so the number of cores changes only the speed.
+Each training and each measurement has a seed of its own, so where it runs changes only the speed.
 """
 
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager
 from dataclasses import dataclass
-from typing import TypeVar
+from functools import partial
+from typing import TypeAlias, TypeVar
 from zlib import crc32
 
 from meeplesim._src.analysis.adapt.players import kept_player
@@ -24,11 +25,15 @@ from meeplesim._src.sim.run.runner import Runner
 
 Item = TypeVar("Item")
 Done = TypeVar("Done")
+Guard: TypeAlias = Callable[[Arena], AbstractContextManager[Arena]]
+"""Holds an arena while it is in use, and closes it afterwards."""
 
-_LEARNED_EFFORT = 15
+_LEARNED_EFFORT = 8
 _PYTHON_EFFORT = 1000
 _FEWEST_GAMES = 60
 _SECONDS_BETWEEN_LOOKS = 0.1
+_COMPILING = threading.Lock()
+"""Setting up an arena may compile, and the user is told of one compilation at a time."""
 
 
 def effort_of(entrant: Entrant) -> float:
@@ -51,6 +56,46 @@ class Member:
     entrant: Entrant
 
 
+def _train(
+    rules: Rules,
+    start: Entrant | None,
+    seed: int,
+    games: int,
+    against: Sequence[Entrant],
+    goal: Goal | None,
+    threads: int = 0,
+    guard: Guard = closing,
+) -> Attachment:
+    with _COMPILING:
+        course = Course(rules, start, seed, threads, against=against, goal=goal)
+    with guard(course.arena):
+        for _ in course.learn(games):
+            pass
+        if goal is None:  # a challenger's earlier checkpoints do not keep to its goal
+            course.keep_strongest(max(games // 100, _FEWEST_GAMES))
+        return Attachment(course.player().as_bytes())
+
+
+def _measure(
+    rules: Rules,
+    player: Entrant,
+    seed: int,
+    games: int,
+    rivals: Sequence[Entrant],
+    habit: Habit | None,
+    counted: Sequence[frozenset[int]],
+    threads: int = 0,
+    guard: Guard = closing,
+) -> Tally:
+    with _COMPILING:
+        arena = arena_with(rules, player, threads)
+        arena.set_rivals(rivals)
+    with guard(arena):
+        arena.set_habit(habit, enforced=True)
+        arena.count_usage(counted)
+        return arena.measure(seed, games)
+
+
 class Workshop:
     """The trainings and measurements under one set of rules."""
 
@@ -64,6 +109,9 @@ class Workshop:
         self._lock = threading.Lock()
         self._arenas: set[Arena] = set()
         self._is_stopping = False
+        self._this_thread = threading.local()
+        if runner.cluster:
+            runner.cluster.connect()
 
     def seed(self, purpose: str) -> int:
         return seed_for(self._request.fresh_seed(self.rules.players), crc32(purpose.encode()))
@@ -72,12 +120,21 @@ class Workshop:
         self, work: Callable[[Item], Done], items: Sequence[Item], verb: str = "Measuring"
     ) -> list[Done]:
         """`work` on each item, in threads. Ctrl-C or a failure stops them all."""
-        workers = self._runner.workers
+        cluster = self._runner.cluster
+        workers = max(cluster.threads, 1) if cluster else self._runner.workers
+
+        def with_share_of_cores(place: int) -> Done:
+            # The items run in waves, and those of a wave that is not full divide the cores.
+            in_wave = min(len(items) - place // workers * workers, workers)
+            share = workers // in_wave
+            self._this_thread.threads = share if share > 1 else 0
+            return work(items[place])
+
         with (
             ThreadPoolExecutor(workers) as pool,
             notices.progress(len(items), verb, "steps") as show,
         ):
-            futures = [pool.submit(work, item) for item in items]
+            futures = [pool.submit(with_share_of_cores, place) for place in range(len(items))]
             try:
                 for done, future in enumerate(futures):
                     show(done)
@@ -97,18 +154,35 @@ class Workshop:
                 arena.close()
 
     @contextmanager
-    def _in_use(self, arena: Arena, games: int) -> Iterator[Arena]:
+    def _in_use(self, arena: Arena) -> Iterator[Arena]:
         with self._lock:
             if self._is_stopping:
                 raise KeyboardInterrupt
             self._arenas.add(arena)
-            self.games += games
         try:
             with closing(arena):
                 yield arena
         finally:
             with self._lock:
                 self._arenas.discard(arena)
+
+    def _performed(self, work: Callable[..., Done], entrants: Sequence[Entrant | None]) -> Done:
+        """Do `_train` or `_measure`, in which these entrants play, here or on the cluster."""
+        cluster = self._runner.cluster
+        if cluster is None:
+            threads = getattr(self._this_thread, "threads", self._runner.workers)
+            return work(threads, self._in_use)
+        playing = [each for each in entrants if each] or self._request.make_entrants("random")
+        future = cluster.start(work, [self._request.batch(self.rules, [each]) for each in playing])
+        try:
+            while not self._is_stopping:
+                is_done = wait([future], _SECONDS_BETWEEN_LOOKS).done
+                cluster.watch(future)
+                if is_done:
+                    return future.result()
+            raise KeyboardInterrupt
+        finally:
+            future.cancel()
 
     def train(
         self,
@@ -121,17 +195,8 @@ class Workshop:
         """A player who has learned for so many games. A stored run keeps it for `resume`."""
         seed = self.seed(purpose)
         against = against if self.has_rivals else ()
-
-        def learn() -> Attachment:
-            with self._lock:  # compiling tells the user, one thing at a time
-                course = Course(self.rules, start, seed, 0, against=against, goal=goal)
-            with self._in_use(course.arena, 0):
-                for _ in course.learn(games):
-                    pass
-                if goal is None:  # a challenger's earlier checkpoints do not keep to its goal
-                    course.keep_strongest(max(games // 100, _FEWEST_GAMES))
-                return Attachment(course.player().as_bytes())
-
+        work = partial(_train, self.rules, start, seed, games, against, goal)
+        learn = partial(self._performed, work, [start, *against])
         causes = (games, seed, goal, [each.label for each in against])
         player = kept_player(self._request, self._runner, self.rules, start, causes, learn)
         with self._lock:
@@ -154,9 +219,7 @@ class Workshop:
         rivals = rivals if self.has_rivals else ()
         games = affordable_games(games, [player, *rivals])
         with self._lock:
-            arena = arena_with(self.rules, player, workers=0)
-            arena.set_rivals(rivals)
-        with self._in_use(arena, games):
-            arena.set_habit(habit, enforced=True)
-            arena.count_usage(counted)
-            return arena.measure(self.seed(purpose), games)
+            self.games += games
+        seed = self.seed(purpose)
+        work = partial(_measure, self.rules, player, seed, games, rivals, habit, counted)
+        return self._performed(work, [player, *rivals])

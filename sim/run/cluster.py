@@ -1,16 +1,18 @@
-"""Plays chunks on a dask.distributed cluster. Its workers need share no disk with this process."""
+"""Plays chunks, and does other work, on a Dask cluster whose workers need share no disk with us."""
 
+import threading
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache, partial
-from typing import Any
+from typing import Any, TypeVar
 
 from meeplesim._src import sim
 from meeplesim._src.sim.basics import notices
 from meeplesim._src.sim.basics.errors import InputError, missing_extra
+from meeplesim._src.sim.play.batch import Batch
 from meeplesim._src.sim.play.engine import Control, Engine
 from meeplesim._src.sim.play.jobs import Job, SetbackError
 from meeplesim._src.sim.run.chunk import Chunk, play_chunk
@@ -24,6 +26,8 @@ SECONDS_A_TASK = 1.0
 _SECONDS_TO_ANSWER = 30
 _SECONDS_BETWEEN_COUNTS = 1
 _JOBS_THAT_A_WORKER_KEEPS = 4
+
+Done = TypeVar("Done")
 
 
 def _versions() -> dict[str, str]:
@@ -44,21 +48,41 @@ def _refuse_other_version(who: str, theirs: Mapping[str, Any], ours: dict[str, s
             )
 
 
-def _code_hashes(job: Job[Any]) -> list[tuple[str, ...]]:
-    return [(each.game.code_hash, *(s.code_hash for s in each.strategies)) for each in job.setups]
+def _code_hashes(batches: Sequence[Batch]) -> list[tuple[str, ...]]:
+    setups = [batch.setup for batch in batches]
+    return [(each.game.code_hash, *(s.code_hash for s in each.strategies)) for each in setups]
 
 
-@lru_cache(_JOBS_THAT_A_WORKER_KEEPS)
-def _unpacked(pickled: bytes) -> tuple[Job[Any], StoredJob | None, list[Engine]]:
+def _packed(work: object, batches: Sequence[Batch]) -> bytes:
+    """Pickle some work, with the hashes of the code that it plays."""
+    from meeplesim._src.sim.define.shipping import pack
+
+    # Without the setups that they have cached, so that a worker works its own out.
+    return pack((work, tuple(map(replace, batches)), _code_hashes(batches)))
+
+
+def _unpacked(pickled: bytes) -> Any:
+    """The work that `_packed` was given, if this worker has the same code."""
     from meeplesim._src.sim.define.shipping import unpack
 
     try:
-        job, stored, hashes = unpack(pickled)
+        work, batches, hashes = unpack(pickled)
     except Exception as error:
         raise SetbackError(f"a worker could not load the code that it was sent: {error}") from None
-    if _code_hashes(job) != hashes:
+    if _code_hashes(batches) != hashes:
         raise SetbackError("a worker's copy of the game or of a strategy differs from this one")
+    return work
+
+
+@lru_cache(_JOBS_THAT_A_WORKER_KEEPS)
+def _ready_job(pickled: bytes) -> tuple[Job[Any], StoredJob | None, list[Engine]]:
+    job, stored = _unpacked(pickled)
     return job, stored, job.engines()
+
+
+def perform_on_worker(versions: dict[str, str], pickled: bytes) -> Any:
+    _refuse_other_version("a worker", _versions(), versions)
+    return _unpacked(pickled)()
 
 
 def play_on_worker(
@@ -66,7 +90,7 @@ def play_on_worker(
 ) -> list[Chunk]:
     """Runs on a worker. It checks the versions again, as the worker may have joined late."""
     _refuse_other_version("a worker", _versions(), versions)
-    unpacked, played = _unpacked(pickled), []
+    unpacked, played = _ready_job(pickled), []
     for deals in task:
         started = time.perf_counter()
         chunk = play_chunk(*unpacked, Control(), deals)
@@ -81,7 +105,7 @@ async def _compile(pickled: bytes) -> None:
     import asyncio
 
     with suppress(Exception):
-        await asyncio.to_thread(_unpacked, pickled)
+        await asyncio.to_thread(_ready_job, pickled)
 
 
 class Cluster:
@@ -107,6 +131,7 @@ class Cluster:
         self._executor: Any = None
         self._versions = _versions()
         self._compiled: set[tuple[str, ...]] = set()
+        self._packing = threading.Lock()
         self.threads = 0
         """The threads of all workers, at the last count."""
         self._counted_at = self._last_had_workers = self._games_a_second = 0.0
@@ -196,28 +221,28 @@ class Cluster:
         self, job: Job[Any], stored: StoredJob | None, shared_folder: SharedFolder | None
     ) -> Callable[[list[range]], Future[list[Chunk]]]:
         """Have the workers compile the job. Returns the function that submits a task of it."""
-        from meeplesim._src.sim.define.shipping import pack
-
-        hashes = _code_hashes(job)
-        # Without the setups that they have cached, so that a worker works its own out.
+        hashes = _code_hashes(job.batches)
         sent = replace(job, batches=tuple(map(replace, job.batches)), until=None)
-        pickled = pack((sent, stored, hashes))
+        pickled = _packed((sent, stored), job.batches)
         if not self._compiled.issuperset(hashes):
             self._compiled.update(hashes)
             starting = f"Starting on {self.threads} threads at {self._address}"
             with notices.working(starting), suppress(OSError):
                 self._client.run(_compile, pickled, on_error="ignore")
         self._games_a_second = 0
-        return partial(self._submit, pickled, shared_folder)
+        play = partial(play_on_worker, self._versions, pickled, shared_folder)
+        return lambda task: self._submit(partial(play, task))
 
-    def _submit(
-        self, pickled: bytes, shared_folder: SharedFolder | None, task: list[range]
-    ) -> Future[list[Chunk]]:
+    def start(self, work: Callable[[], Done], batches: Sequence[Batch]) -> Future[Done]:
+        """Have a worker call `work`, which plays the code of these batches. Any thread may ask."""
+        with self._packing:
+            pickled = _packed(work, batches)
+        return self._submit(partial(perform_on_worker, self._versions, pickled))
+
+    def _submit(self, work: Callable[[], Done]) -> Future[Done]:
+        """`work` comes with its arguments bound, as Dask would look through them for tasks."""
         try:
-            # Bound, because Dask would look through the arguments for work of its own.
-            future: Future[list[Chunk]] = self._executor.submit(
-                partial(play_on_worker, self._versions, pickled, shared_folder, task)
-            )
+            future: Future[Done] = self._executor.submit(work)
         except Exception as error:  # distributed raises a bare one for a closed client
             raise self._lost() from error
         return future
@@ -230,7 +255,7 @@ class Cluster:
             raise self._lost()
         error = awaited.exception() if awaited.done() else None
         if isinstance(error, KilledWorker):
-            raise SetbackError("several workers in a row died on one chunk; see their logs")
+            raise SetbackError("several workers in a row died on one task; see their logs")
         if isinstance(error, OSError):
             raise self._lost() from error
         if time.monotonic() > self._counted_at + _SECONDS_BETWEEN_COUNTS:

@@ -13,6 +13,7 @@ from distributed import Client
 
 import meeplesim as ms
 from meeplesim._src import sim
+from meeplesim._src.analysis.panel import workshop
 from meeplesim._src.sim.play.jobs import Outcome
 from meeplesim._src.sim.run import cluster
 from meeplesim._src.sim.storage.writing import SharedFolder, Store
@@ -27,6 +28,7 @@ from tests.storage.runs import (
     started,
     wait_until,
 )
+from tests.studies import trades
 
 pytestmark = pytest.mark.slow
 
@@ -103,7 +105,9 @@ def test_killing_one_of_two_workers_changes_no_row(farm, folder, monkeypatch):
 def test_tasks_grow_and_workers_write_their_chunks_where_they_can(farm, monkeypatch, is_shared):
     tasks, sent, submit, put = [], [], cluster.Cluster._submit, Store.put
     monkeypatch.setattr(cluster, "SECONDS_A_TASK", 1000)
-    monkeypatch.setattr(cluster.Cluster, "_submit", lambda *a: tasks.append(a[-1]) or submit(*a))
+    monkeypatch.setattr(
+        cluster.Cluster, "_submit", lambda *a: tasks.append(a[-1].args[-1]) or submit(*a)
+    )
     if not is_shared:  # a folder of the same name is not the same folder
         monkeypatch.setattr(
             Store, "shared_folder", lambda self: SharedFolder(str(self.folder / "unseen"))
@@ -122,6 +126,16 @@ def test_a_learned_player_reaches_a_worker(farm):
     arguments = {"strategies": f"learned:file={file}", "players": 3, "games": 50, "seed": 1}
     remote = ms.simulate("cardcassonne", scheduler=farm.client, **arguments)
     assert numbers(remote) == numbers(ms.simulate("cardcassonne", **arguments))
+
+
+def test_a_panel_and_its_challengers_are_trained_on_workers(farm, monkeypatch):
+    asked = {"sources": "Mining", "players": 3, "budget": 200, "repeats": 2, "games": 600}
+    asked |= {"game": "trades", "load": trades.__file__, "seed": 1}
+    local = ms.routes(workers=1, **asked).to_dict()["routes"]
+    assert ms.routes(workers=4, **asked).to_dict()["routes"] == local
+    monkeypatch.setattr(workshop, "Course", None)
+    monkeypatch.setattr(workshop, "arena_with", None)
+    assert ms.routes(scheduler=farm.client, **asked).to_dict()["routes"] == local
 
 
 def test_a_notebooks_strategy_and_the_module_that_it_imports_reach_a_worker(farm, monkeypatch):
