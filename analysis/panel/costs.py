@@ -6,15 +6,21 @@ from meeplesim._src.analysis.panel.inquiry import Budget
 from meeplesim._src.analysis.request.arguments import StudyRequest
 from meeplesim._src.analysis.stats.summary import Measuring
 from meeplesim._src.sim.define.rules import Rules
+from meeplesim._src.sim.learn.features import shared_places
 from meeplesim._src.sim.play.jobs import Job
 from meeplesim._src.sim.run.runner import Runner
 
-LEARNED_EFFORT = 13
+LEARNED_EFFORT = 6
 _PILOT_GAMES = 20
 _FEWEST_GAMES = 40
 
 # In microseconds of a typical core.
-_A_GAME, _A_DECISION, _A_DECISION_IN_TRAINING = 10, 0.16, 7.5
+_A_GAME = 10
+_A_DECISION = 0.16
+_A_DECISION_IN_TRAINING = 4
+_A_PLACE = 0.1
+_A_PLACE_IN_TRAINING = 0.3
+"""What each place of a board adds to a learned player's decision."""
 
 # In seconds of a typical core, and then the most games, beyond which a tiny game gains nothing.
 _A_MEMBER = (60, 600_000)
@@ -37,13 +43,17 @@ class Costs:
         lengths = [each.summary[0].estimate("decisions").value for each in pilots]
         self._decisions = sum(lengths) / len(lengths)
         self._counts = len(each_count)
+        self._places = shared_places(each_count[0].game)
 
     def games_to_play(self, seconds: float, effort: float, most: int) -> float:
-        cost = _A_GAME + _A_DECISION * max(effort, 1) * self._decisions
-        return min(1e6 * seconds / cost, most)
+        a_decision = _A_DECISION * max(effort, 1)
+        if effort >= LEARNED_EFFORT:
+            a_decision += _A_PLACE * self._places
+        return min(1e6 * seconds / (_A_GAME + a_decision * self._decisions), most)
 
     def games_to_train(self, seconds: float, most: int) -> float:
-        return min(1e6 * seconds / (_A_GAME + _A_DECISION_IN_TRAINING * self._decisions), most)
+        a_decision = _A_DECISION_IN_TRAINING + _A_PLACE_IN_TRAINING * self._places
+        return min(1e6 * seconds / (_A_GAME + a_decision * self._decisions), most)
 
     def panel_budget(self, scale: float = 1) -> Budget:
         """The usual budget of a panel, times `scale`."""

@@ -21,7 +21,7 @@ from meeplesim._src.sim.parts.moves import View, is_legal
 from meeplesim._src.sim.parts.records import Layout, Record, record
 from meeplesim._src.sim.play.players import Assistant, ask, reset
 
-_OWN_EFFORT = 12
+_OWN_EFFORT = 5
 _TEMPERATURE = Number(0, 0, 10, help="")
 
 
