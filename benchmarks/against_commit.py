@@ -52,6 +52,15 @@ class Checkout:
         return cpu_seconds(words, self._environment)
 
 
+def checkouts(commit: str, folder: Path) -> tuple[Checkout, Checkout]:
+    """This checkout, and that of the commit, which is unpacked into the folder."""
+    then = Checkout(folder / "files", folder / "then")
+    archive = subprocess.check_output(["git", "archive", commit], cwd=ROOT)
+    with tarfile.open(fileobj=BytesIO(archive)) as files:
+        files.extractall(then.files, filter="data")
+    return Checkout(ROOT, folder / "now"), then
+
+
 def games_a_second(checkout: Checkout, arguments: str, example: str = "") -> float:
     """On one core, with summarising included and start-up left out."""
     load = ["--load", checkout.files / "examples" / example] if example else []
@@ -103,11 +112,7 @@ PARTS: dict[str, tuple[str, Callable[[Checkout], float]]] = {
 def main(commit: str, parts: list[str], repeats: int) -> None:
     print_heading()
     with tempfile.TemporaryDirectory() as folder:
-        now = Checkout(ROOT, Path(folder, "now"))
-        then = Checkout(Path(folder, "files"), Path(folder, "then"))
-        archive = subprocess.check_output(["git", "archive", commit], cwd=ROOT)
-        with tarfile.open(fileobj=BytesIO(archive)) as files:
-            files.extractall(then.files, filter="data")
+        now, then = checkouts(commit, Path(folder))
         for part in parts or PARTS:
             work, measure = PARTS[part]
             found = ratios(partial(measure, now), partial(measure, then), repeats)

@@ -1,8 +1,12 @@
-"""What `train` reaches by default, how far players can be exploited, and how training scales.
+"""How strong and how fast learned players and their training are.
 
-It takes about half an hour on two cores. Win rates are one seat's, rotated, on fresh deals.
+Without any PARTS it measures them all, which takes about an hour on two cores. `playing` and
+`training` compare CPU time with that of another commit. Win rates are one seat's, rotated, on fresh
+deals. Unix only.
 """
 
+import math
+import os
 import tempfile
 import time
 from collections.abc import Callable
@@ -11,18 +15,25 @@ from pathlib import Path
 from typing import Any
 
 import click
-from measuring import hardware, print_heading, print_row, ratios, share_text
+from against_commit import Checkout, checkouts, games_a_second
+from measuring import hardware, print_heading, print_row, ratios, share_text, watched
 
 import meeplesim as ms
 from meeplesim._src.analysis.adapt.training import Course
 from meeplesim._src.sim.define.rules import make_rules
 from meeplesim._src.sim.games.catalogue import find_game
+from meeplesim._src.sim.learn.recipe import usual_budget
 from meeplesim._src.strategies.lineup import make_entrant
 
 SEED = 7
 CARDS = "cardcassonne"
-PIG = {"load": Path(__file__).resolve().parent.parent / "examples" / "pig.py", "seed": SEED}
+EXAMPLES = Path(__file__).resolve().parent.parent / "examples"
+PIG = {"load": EXAMPLES / "pig.py", "seed": SEED}
 DEFAULT_TARGETS = {2: "88%", 3: "55%", 4: "37%", 5: "50%"}
+MASTERS = {CARDS: (4, 6000), "lost-cities-board": (4, 3000), "lost-cities": (2, 6000)}
+"""The players at each game's table, and the games that are timed."""
+GOAL = 0.55
+BUDGETS = (80_000, 160_000, 320_000, 640_000)
 
 
 def timed_training(game: str, file: Path, **more: Any) -> tuple[Any, float]:
@@ -64,7 +75,8 @@ def scaling(file: Path) -> None:
 
     def seconds(workers: int) -> float:
         course = Course(rules, teacher, SEED, workers)
-        steps = course.trainer.learn(250_000)
+        budget = usual_budget(course.trainer.model(), course.trainer.decisions_a_game, 1)
+        steps = course.trainer.learn(budget)
         next(steps)
         start = time.perf_counter()
         for _ in range(60):
@@ -74,22 +86,110 @@ def scaling(file: Path) -> None:
 
     print_heading()
     found = ratios(partial(seconds, 1), partial(seconds, 2), 7)
-    print_row("`train`: two cores against one", "≥ 1.7", found)
+    print_row("`train`: two cores against one", "≥ 1.8", found)
 
 
-PARTS: dict[str, Callable[[Path], None]] = {
-    part.__name__: part for part in (defaults, pig, exploiting, scaling)
+def tenfold(file: Path) -> None:
+    """The CPU time and the peak memory of whole commands, as their budget grows tenfold."""
+    garden = ("garden", "--load", EXAMPLES / "garden.py", "--players", 2, "--seed", SEED)
+    commands = {
+        "train": (("--save", file, "--games", 1000), 30_000),
+        "explain": ((f"learned:file={file}", "--versus", "random", "--games", 5000), 50_000),
+        "review": ((), 150_000),
+    }
+
+    def cost(command: str, budget: int) -> tuple[float, float]:
+        before = os.times().children_user
+        *_, memory = watched(command, *garden, *commands[command][0], "--budget", budget)
+        return os.times().children_user - before, memory
+
+    print("| command | budget | time at ten times that | memory | memory at ten times |")
+    print("|---" * 5 + "|")
+    for command, (_, budget) in commands.items():
+        cost(command, budget)  # This compiles.
+        seconds, memory = cost(command, budget)
+        more_seconds, more_memory = cost(command, 10 * budget)
+        figures = f"{more_seconds / seconds:.1f} | {memory:.0f} MB | {more_memory:.0f} MB"
+        print(f"| `{command}` | {budget:,} | {figures} |", flush=True)
+
+
+def playing(now: Checkout, then: Checkout) -> None:
+    """`master`'s games a second, and its win rate among `expert` on the same deals."""
+    print_heading()
+    for game, (players, games) in MASTERS.items():
+        table = f"{game} --players {players} -s master"
+        # These games come first, so that the timed ones find everything compiled.
+        among_experts = f"simulate {table} {'-s expert ' * (players - 1)} --games {4 * games}"
+        for name, checkout in (("now", now), ("then", then)):
+            row = checkout.timed(f"{among_experts} --workers 1")["result"]["strategies"][0]
+            wins = "{:.1%} | {:.1%} to {:.1%}".format(row["win_rate"], *row["win_rate_ci"])
+            print(f"| `{row['name']}` wins at {game}, {name} | | {wins} |", flush=True)
+        speeds = (partial(games_a_second, each, f"{table} --games {games}") for each in (now, then))
+        print_row(f"games a second: `master` at {game}", "≥ 2", ratios(*speeds, repeats=3))
+
+
+def _train(checkout: Checkout, budget: int) -> tuple[float, float]:
+    """The CPU time of the whole `train` command, and the win rate of the player that it saved."""
+    table = f"{CARDS} --players 4 --workers 1"
+    file = checkout.scratch / f"{budget}.npz"
+    checkout.scratch.mkdir(exist_ok=True)
+    command = f"train {table} --seed {SEED} --budget {budget} --games 4 --save"
+    seconds = checkout.cpu_seconds(command, file)
+    lineup = ["-s", f"learned:file={file}", *["-s", "expert"] * 3]
+    result = checkout.timed(f"simulate {table} --games 20k", *lineup)["result"]
+    return seconds, result["strategies"][0]["win_rate"]
+
+
+def _seconds_to_goal(trainings: list[tuple[float, float]]) -> float:
+    """Interpolate the logarithm of the time between the last two trainings."""
+    if len(trainings) == 1:
+        return trainings[0][0]
+    (seconds, rate), (more_seconds, higher_rate) = trainings[-2:]
+    share = (GOAL - rate) / (higher_rate - rate)
+    return seconds * math.pow(more_seconds / seconds, share) if higher_rate >= GOAL else math.nan
+
+
+def training(now: Checkout, then: Checkout) -> None:
+    """Each training starts afresh with twice the budget, since the schedule follows the budget."""
+    found: dict[Checkout, list[tuple[float, float]]] = {now: [], then: []}
+    for checkout in found:
+        _train(checkout, 8)  # This compiles.
+    print("| commit | budget | CPU seconds | wins |\n" + "|---" * 4 + "|")
+    for budget in BUDGETS:
+        for name, checkout in (("now", now), ("then", then)):
+            if all(rate < GOAL for _, rate in found[checkout]):
+                seconds, rate = _train(checkout, budget)
+                found[checkout].append((seconds, rate))
+                print(f"| {name} | {budget:,} | {seconds:.0f} | {rate:.1%} |", flush=True)
+    print()
+    print_heading()
+    speeds = [old[0] / new[0] for new, old in zip(found[now], found[then], strict=False)]
+    print_row("`train`: games a second", "≥ 1.5", speeds)
+    sooner = _seconds_to_goal(found[then]) / _seconds_to_goal(found[now])
+    print_row(f"`train`: how much sooner it wins {GOAL:.0%} among `expert`", "≥ 1.5", [sooner])
+
+
+ALONE: dict[str, Callable[[Path], None]] = {
+    part.__name__: part for part in (defaults, pig, exploiting, scaling, tenfold)
+}
+COMPARING: dict[str, Callable[[Checkout, Checkout], None]] = {
+    part.__name__: part for part in (playing, training)
 }
 
 
 @click.command(help=__doc__)
-@click.argument("parts", nargs=-1, type=click.Choice(list(PARTS)))
-def main(parts: list[str]) -> None:
+@click.argument("parts", nargs=-1, type=click.Choice([*ALONE, *COMPARING]))
+@click.option("--commit", default="HEAD", show_default=True, help="The commit to compare with.")
+def main(parts: list[str], commit: str) -> None:
     print(hardware())
     with tempfile.TemporaryDirectory() as folder:
-        for part in parts or PARTS:
+        now, then = checkouts(commit, Path(folder))
+        for part in parts or [*ALONE, *COMPARING]:
             print()
-            PARTS[part](Path(folder, "player.npz"))
+            if part in COMPARING:
+                COMPARING[part](now, then)
+            else:
+                ALONE[part](Path(folder, f"{part}.npz"))
 
 
 if __name__ == "__main__":
