@@ -3,7 +3,8 @@
 import json
 import os
 import shutil
-from contextlib import contextmanager
+from contextlib import ExitStack, closing, contextmanager
+from functools import cache
 
 import pytest
 from playwright.sync_api import sync_playwright
@@ -13,22 +14,35 @@ from tests.firefox import opened_in_firefox
 _PROGRAMS = ("chromium", "chromium-browser", "google-chrome", "chrome")
 
 
-@contextmanager
-def opened(path, width=1000):
-    """Yields playwright's page. Leaving checks that it fetched nothing and raised nothing."""
+_running = ExitStack()
+
+
+@cache
+def _chromium():
+    """Launching takes longer than most tests, so those of one module share a browser."""
     program = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, _PROGRAMS)), None)
     if program is None:
         assert not os.environ.get("CI"), "the browser tests need Chromium"
         pytest.skip("no Chromium on the PATH, and CHROMIUM is not set")
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=program)
-        page = browser.new_page(viewport={"width": width, "height": 800})
+    playwright = _running.enter_context(sync_playwright())
+    _running.callback(_chromium.cache_clear)
+    return _running.enter_context(closing(playwright.chromium.launch(executable_path=program)))
+
+
+def close_browser():
+    """Playwright keeps an event loop running, which would get in the way of other modules."""
+    _running.close()
+
+
+@contextmanager
+def opened(path, width=1000):
+    """Yields playwright's page. Leaving checks that it fetched nothing and raised nothing."""
+    with closing(_chromium().new_page(viewport={"width": width, "height": 800})) as page:
         requests, errors = [], []
         page.on("request", lambda request: requests.append(request.url))
         page.on("pageerror", lambda error: errors.append(error))
         page.goto(path.as_uri())
         yield page
-        browser.close()
     fetched = {url.partition("#")[0] for url in requests if not url.startswith("data:")}
     assert fetched == {path.as_uri()}
     assert errors == []

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from meeplesim._src.analysis.output.result import Result
+from tests.browser import close_browser
 
 
 def pytest_configure(config):
@@ -26,6 +27,12 @@ def pytest_configure(config):
 @pytest.fixture(autouse=True)
 def in_scratch_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(autouse=True, scope="module")
+def one_browser_for_each_module():
+    yield
+    close_browser()
 
 
 @pytest.fixture(autouse=True, scope="session")

@@ -138,7 +138,8 @@ def test_an_edit_compiles_only_the_helpers_that_it_touches(monkeypatch):
 @pytest.mark.parametrize("name", built_in_folders())
 def test_all_built_in_code_can_be_stored(name):
     game = find_game(name)
-    for strategy in strategy_names(game):
-        bindings = {**game.bindings, "choose": find_strategy(game, strategy).choose}
+    strategies = [find_strategy(game, each) for each in strategy_names(game)]
+    for strategy in (each for each in strategies if each.built_in):
+        bindings = {**game.bindings, "choose": strategy.choose}
         for entry in (players._enter, loop.play_chunk):
             assert identify(entry, bindings).may_be_stored and not identify(entry, bindings).users

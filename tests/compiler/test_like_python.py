@@ -167,6 +167,7 @@ def outcome(rule, a, b):
     return numbers.tobytes()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(24))
 def test_a_generated_rule_gives_pythons_result_or_an_error(seed):
     rule = random_rule(seed)

@@ -121,6 +121,7 @@ def test_it_carries_on_after_an_interrupt(file, monkeypatch):
     assert tables(resumed) == tables(ms.run(file, seed=resumed.seed))
 
 
+@pytest.mark.slow
 def test_a_later_study_uses_the_player_that_an_earlier_one_trains():
     Path("list.toml").write_text(
         f"game = trades\nload = '{trades.__file__}'\nplayers = 3\ngames = 9000\nseed = 1\n"
@@ -167,6 +168,7 @@ def test_a_folder_of_other_things_is_left_alone(file):
     assert "it is a file" in refusal("run", file, "--out", file)
 
 
+@pytest.mark.slow
 def test_the_report_links_each_study_and_names_stay_text(file):
     name = "<b>../规则 & #1"
     edit(file, "[House]", f'["{name}"]')

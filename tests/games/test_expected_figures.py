@@ -73,6 +73,7 @@ def check_close(ours, theirs, spread, last_digit):
     assert (np.abs(ours - theirs) <= STANDARD_ERRORS * error + last_digit / 2).all(), (ours, theirs)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("name", "seats", "options", "wins", "means", "deviations"), EXPECTED)
 def test_the_figures_are_met_within_sampling_error(name, seats, options, wins, means, deviations):
     game = find_game(name)

@@ -10,6 +10,7 @@ from tests.small import EXAMPLES
 LOAD = [EXAMPLES / "catch_up.py", EXAMPLES / "snatcher.py"]
 
 
+@pytest.mark.slow
 def test_the_bonus_is_a_source_of_points_and_makes_comebacks_likelier():
     result = ms.compare(
         "cardcassonne", "catch-up", load=LOAD, games=4000, seed=1, second_level="none"
@@ -42,6 +43,7 @@ def test_master_and_a_users_strategy_can_be_seated():
     assert any("master" in warning for warning in result.warnings)
 
 
+@pytest.mark.slow
 def test_a_game_of_the_kit_plays_as_before_but_for_the_bonus():
     def first_seat(table, rules, seat, standings):
         return 3 if seat == 0 else 0

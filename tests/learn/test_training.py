@@ -43,6 +43,7 @@ def test_a_best_response_exploits_a_habit_but_not_perfect_play():
     assert perfect.findings[0].startswith("No way to exploit")
 
 
+@pytest.mark.slow
 def test_it_says_when_games_stall():
     with pytest.raises(ms.RunError, match="decisions"):
         train(set="passing=true", teacher="tabled:takes=0,1,2,3", budget=400)

@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+import pytest
+
 import meeplesim as ms
 from meeplesim._src.analysis.findings.options import change_in_words, option_change, option_name
 from meeplesim._src.analysis.output.cards import Card, Command, Link, verdicts_table
@@ -36,6 +38,7 @@ STUDY = Document(
 REVIEW = Document("A review", cards=CARDS, chapters={"Study": STUDY})
 
 
+@pytest.mark.slow
 def test_the_three_most_urgent_cards_come_first_with_the_same_words_in_the_terminal(tmp_path):
     (tmp_path / "a.html").write_text(as_page(REVIEW), encoding="utf-8")
     with opened(tmp_path / "a.html") as page:
@@ -51,6 +54,7 @@ def test_the_three_most_urgent_cards_come_first_with_the_same_words_in_the_termi
     assert [row["status"] for row in verdicts_table(CARDS).rows] == [c.status for c in CARDS]
 
 
+@pytest.mark.slow
 @in_both_browsers
 def test_a_link_opens_its_section_with_the_cards_numbers_in_view(open_page, tmp_path):
     """A card whose section is missing falls back to its study."""

@@ -37,6 +37,7 @@ def numbers(pattern, text):
     return [int(number) for number in re.findall(pattern, text)]
 
 
+@pytest.mark.slow
 def test_a_seats_view_holds_no_hidden_card_anywhere_in_the_page(replay, game_page):
     slips = replay.costly_moves
     secret = slips[(slips["text"] + slips["better"]).str.contains("face down")]
@@ -65,6 +66,7 @@ def test_a_page_for_one_seat_has_no_hidden_card_in_its_data():
     assert named and named == set(NAMED_FACE_DOWN.findall(" | ".join(own)))
 
 
+@pytest.mark.slow
 def test_the_chances_add_up_and_each_moment_shows_those_of_its_own_move(replay, game_page):
     totals = replay.chances.groupby("after_move")["chance"].sum()
     assert totals.to_numpy() == pytest.approx(1)
@@ -82,6 +84,7 @@ def test_the_chances_add_up_and_each_moment_shows_those_of_its_own_move(replay, 
                     assert chances[int(seat) - 1] == int(now)
 
 
+@pytest.mark.slow
 def test_the_scores_agree_with_the_sheets_and_the_last_screen_names_the_winner(replay, game_page):
     final = replay.seats.sort_values("score", ascending=False)
     with opened(game_page) as page:
@@ -98,6 +101,7 @@ def test_the_scores_agree_with_the_sheets_and_the_last_screen_names_the_winner(r
         assert replay.findings[0] in page.inner_text("#told")
 
 
+@pytest.mark.slow
 @in_both_browsers
 def test_a_costly_move_comes_into_view_and_a_reload_keeps_it(open_page, replay, game_page):
     slip = replay.costly_moves.iloc[-1]
@@ -112,6 +116,7 @@ def test_a_costly_move_comes_into_view_and_a_reload_keeps_it(open_page, replay, 
             page.reload()
 
 
+@pytest.mark.slow
 def test_on_a_phone_the_bar_stays_small_and_a_moment_brings_the_board_back(replay, game_page):
     with opened(game_page, width=390) as page:
         for moment in page.locator("#moments button").all():

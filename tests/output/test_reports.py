@@ -23,6 +23,7 @@ OPEN_ALL = "document.querySelectorAll('details').forEach(each => each.open = tru
 CLIPPED = "all => all.filter(each => each.scrollWidth > each.clientWidth + 1).length"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("command", SMALL_STUDIES)
 def test_a_report_fits_a_desktop_and_a_phone_and_fetches_nothing(command, tmp_path):
     result = small_study(command, report=tmp_path / "report.html")
@@ -41,6 +42,7 @@ def test_a_report_fits_a_desktop_and_a_phone_and_fetches_nothing(command, tmp_pa
         assert page.inner_text("pre") == result.command
 
 
+@pytest.mark.slow
 def test_twelve_changes_make_a_short_page_whose_folds_open_for_a_link_and_for_print(tmp_path):
     changes = [f"joker_points={points}" for points in range(11, 23)]
     ms.compare("cardcassonne", changes, games=100, seed=1, report=tmp_path / "a.html")
@@ -56,6 +58,7 @@ def test_twelve_changes_make_a_short_page_whose_folds_open_for_a_link_and_for_pr
             assert page.locator(link.get_attribute("href")).is_visible()
 
 
+@pytest.mark.slow
 def test_a_wide_table_is_not_clipped_on_a_desktop(tmp_path):
     metrics = ["claim_timing", "claim_points", "winners_edge"]
     ms.sweep(
@@ -74,6 +77,7 @@ def counts_page(tmp_path_factory):
     return page
 
 
+@pytest.mark.slow
 def test_a_wide_table_keeps_the_names_of_its_rows_on_a_phone(counts_page):
     with opened(counts_page, width=390) as page:
         table = page.locator(".scroll").first
@@ -84,6 +88,7 @@ def test_a_wide_table_keeps_the_names_of_its_rows_on_a_phone(counts_page):
         assert after == pytest.approx([*before[:2], before[2] - 100], abs=1)
 
 
+@pytest.mark.slow
 def test_a_dark_page_has_dark_figures_and_prints_light_and_unfolded(counts_page):
     def paper(selector):
         """The brightness of the element's top right corner, from 0 to 1."""
@@ -175,6 +180,7 @@ def test_a_name_stays_text_everywhere():
     assert NAME in " ".join(repr(result).split())
 
 
+@pytest.mark.slow
 def test_a_name_stays_text_on_the_replay_page(tmp_path):
     random = ms.strategy("lost-cities", name=NAME)(lambda view: ms.legal_moves(view)[-1])
     ms.replay(

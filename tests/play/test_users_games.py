@@ -28,6 +28,7 @@ def test_every_game_passes_the_checks(game):
     assert result.passed and len(result.checks) >= 6
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("command", SMALL_STUDIES)
 @pytest.mark.parametrize("game", ["lantern-market", "lost-cities"])
 def test_every_study_works_on_another_game(command, game):

@@ -69,6 +69,7 @@ def test_the_wheel_runs_the_main_job(tmp_path):
     assert again[1] == "" and listing(target) == installed
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not shutil.which("git"), reason="needs git")
 def test_installing_from_a_git_url(tmp_path):
     source = tmp_path / "source"

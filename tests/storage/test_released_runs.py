@@ -51,6 +51,7 @@ def figures(result):
     return re.sub(r'"(definition|meaning|help)": "[^"]*"', "", json.dumps(numbers(result)))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", RESUMABLE)
 def test_a_run_is_finished_and_extended_with_the_rows_of_an_unbroken_one(name, released, unpacked):
     expected = json.loads((unpacked / "rows.json").read_bytes())[name]

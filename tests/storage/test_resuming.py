@@ -135,6 +135,7 @@ def test_an_interrupt_without_a_folder_says_that_nothing_was_stored(monkeypatch,
     assert (json.loads(done.stdout)["games"], json.loads(done.stdout)["partial"]) == (800, True)
 
 
+@pytest.mark.slow
 @posix_only
 @pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGKILL"])
 def test_a_real_signal(folder, name):
@@ -163,6 +164,7 @@ def test_a_real_signal(folder, name):
     assert rows_of(folder).equals(rows_of("whole"))  # a longer run has larger chunks
 
 
+@pytest.mark.slow
 @posix_only
 def test_an_interrupt_stops_search_in_the_middle_of_a_chunk(folder):
     # A chunk would take minutes, so only a stop between two decisions can end it.
@@ -180,6 +182,7 @@ def test_an_interrupt_stops_search_in_the_middle_of_a_chunk(folder):
     assert (child.returncode, stdout) == (130, "") and "meeplesim resume" in stderr
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("room", [0, 2])
 def test_a_full_disk(folder, monkeypatch, small_chunks, room):
     command = ("simulate", GAME, "-s", "greedy", "--games", 2000, "--seed", 1, "--workers", 1)

@@ -48,6 +48,7 @@ def win_rate(game, *strategies, **arguments):
     return table.iloc[0]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("game", "name"), CATALOGUE[["game", "name"]].to_numpy().tolist())
 def test_it_plays_legally_and_to_the_end_under_odd_rules(game, name):
     for options in [{}, *ODD_RULES[game]]:
@@ -66,6 +67,7 @@ def test_each_idea_and_parameter_has_a_sentence_of_its_own():
     assert len(ADVICE) == 8  # so that their test below has cases
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", ODD_RULES)
 def test_expert_beats_the_whole_catalogue_at_every_count(game):
     names = CATALOGUE.query("game == @game and name not in ('expert', 'master')")["name"]
@@ -76,6 +78,7 @@ def test_expert_beats_the_whole_catalogue_at_every_count(game):
         assert (experts["win_rate_low"] > experts["fair_share"]).all(), name
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", ODD_RULES)
 def test_master_beats_expert_at_every_count(game):
     games = 200 if game == "cardcassonne" else 2000
@@ -104,6 +107,7 @@ def test_a_taste_shows_in_the_points(game, name, source):
     assert keen.points_low > plain.points_high
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("game", "name", "richer"),
     [

@@ -196,6 +196,7 @@ def test_runaway_recursion_names_the_strategy_and_its_line():
     assert "RecursionError" in done.stderr and "mine.py, line 1" in done.stderr
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="it has no SIGINT to send")
 @pytest.mark.parametrize("command", ["replay", "check"])
 def test_ctrl_c_ends_a_strategy_that_never_does(command):

@@ -25,6 +25,7 @@ def runs_with_a_false_verdict(seeds, **arguments):
     return sum(result.effects["verdict"].isin(["higher", "lower"]).any() for result in runs)
 
 
+@pytest.mark.slow
 def test_a_change_that_does_nothing_gets_a_false_verdict_in_at_most_one_run_in_twenty():
     false = runs_with_a_false_verdict(range(RUNS), repeats=3)
     print(f"{false} of {RUNS} runs had a false verdict")
@@ -109,6 +110,7 @@ def test_balance_with_trained_players_finds_the_goal_that_suits_them():
     assert not any("other rules" in warning for warning in result.warnings)
 
 
+@pytest.mark.slow
 def test_a_stored_run_keeps_its_trained_players(monkeypatch):
     small = TEMPTED | {"budget": 200, "repeats": 2}
     whole = of_race("compare", "rescue", "goal=3", games=400, **small)
@@ -124,6 +126,7 @@ def test_a_stored_run_keeps_its_trained_players(monkeypatch):
     assert "These are the stored row's scores." in ms.replay("run", batch=2).findings
 
 
+@pytest.mark.slow
 def test_master_is_a_top_rung_a_second_level_and_the_start_of_retraining(monkeypatch, tmp_path):
     table = {"players": 2, "set": "goal=3"}
     of_race("train", "rescue", save="best.npz", teacher="none", budget=20_000, games=2, **table)

@@ -49,6 +49,7 @@ def drawn_options(draw, game, players):
     return options
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("command", SMALL_STUDIES)
 @pytest.mark.parametrize("name", GAMES)
 @repeatable(EXAMPLES)

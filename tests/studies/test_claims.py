@@ -130,6 +130,7 @@ def test_a_champions_closest_match_is_named_only_if_it_is_closer():
     assert "Its closest match is with picker:least=3" in first
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("command", "arguments", "claim"),
     [

@@ -37,6 +37,7 @@ def test_it_finds_a_planted_rule_and_its_strategy_can_be_seated():
     assert (habits["cash"]["strategy_pick_rate"], habits["cash"]["versus_pick_rate"]) == (0, 1)
 
 
+@pytest.mark.slow
 def test_it_finds_the_strong_card_of_a_users_game():
     load = EXAMPLES / "garden.py"
     strong = "random:prefer=[plant(card=Orchid)]"

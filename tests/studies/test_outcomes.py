@@ -186,6 +186,7 @@ SMALL = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("command", SMALL)
 @pytest.mark.parametrize("name", ["race", "rescue", "summit", "partners", "factions"])
 def test_every_study_of_every_kind_of_game_is_shown_and_stored(name, command):

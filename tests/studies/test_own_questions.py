@@ -30,6 +30,7 @@ def holds(row, truth, column="estimate"):
     return row[f"{column}_low"] <= truth <= row[f"{column}_high"]
 
 
+@pytest.mark.slow
 def test_intervals_cover_the_truth_although_a_deals_games_share_their_dice():
     totals = [sum(each) for each in product(range(10), range(10), range(4)) if each[0] >= 7]
     covered, naive = [], []

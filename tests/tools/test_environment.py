@@ -13,6 +13,7 @@ import meeplesim as ms
 from tests.small import EXAMPLES, GAMES
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore::UserWarning")  # its advice against observations with masks
 @pytest.mark.parametrize("game", [*GAMES, "lantern-market"])
 def test_pettingzoos_own_tests_pass(game):

@@ -130,6 +130,7 @@ def test_a_costly_move_is_found_and_none_is_made_up():
     assert sum(len(analysed(seed, safe=50, gamble=50).costly_moves) for seed in range(40)) <= 3
 
 
+@pytest.mark.slow
 def test_the_page_draws_the_chances_and_leads_to_each_moment(tmp_path):
     more = {"analyse": True, "rollout": "greedy", "budget": 20_000, "report": "game.html"}
     replay = ms.replay("lost-cities", **SHORT, **more)

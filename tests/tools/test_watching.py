@@ -29,6 +29,7 @@ def test_a_recorded_game_is_told_as_before(game):
     assert text == file.read_text(encoding="utf-8")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", RECORDED)
 def test_any_stored_game_is_replayed_and_its_scoring_adds_up(game):
     options = {"seat_bonus": [2]} | ({} if game == "cardcassonne" else {"turn_limit": 200})
@@ -76,6 +77,7 @@ def test_a_seats_view_keeps_the_others_secrets():
     assert set(draws[draws["text"].str.contains("gets the")]["seat"]) == {2}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", RECORDED)
 def test_the_page_steps_with_the_keys_from_any_view(game, tmp_path):
     replay = ms.replay(game, report="game.html", **LINEUP, **RECORDED[game])
