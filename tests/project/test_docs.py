@@ -11,6 +11,7 @@ from nbclient import NotebookClient
 
 from docs.generate import STUB, filled_in, stub_filled_in
 from meeplesim._src.analysis.conduct.plan import Declaration
+from meeplesim._src.analysis.studies.compare.two_runs import names_a_run
 from tests.command_line import ROOT, run
 from tests.storage.test_cluster import new_farm
 
@@ -37,7 +38,10 @@ def small_studies(monkeypatch):
     plan = Declaration.plan
 
     def small_plan(declaration, *positional, **given):
-        return plan(declaration, *positional, **given | smaller(declaration, given))
+        game = positional[0] if positional else given["game"]
+        if not names_a_run(str(game)):  # two stored runs are compared as they are
+            given |= smaller(declaration, given)
+        return plan(declaration, *positional, **given)
 
     monkeypatch.setattr(Declaration, "plan", small_plan)
 
