@@ -37,7 +37,8 @@ def read(key: str) -> bytes | None:
         stored = (cache_folder() / key).read_bytes()
     except OSError:
         return None
-    digest, contents = stored[:_DIGEST_BYTES], stored[_DIGEST_BYTES:]
+    digest = stored[:_DIGEST_BYTES]
+    contents = stored[_DIGEST_BYTES:]
     return contents if _checksum(key, contents) == digest else None
 
 

@@ -98,7 +98,7 @@ def _module_of(frame: FrameType) -> str | None:
 
 
 def users_lines(error: BaseException) -> list[str]:
-    """Those that it came through, the innermost last."""
+    """The lines of users' code in an exception's traceback, the innermost last."""
     return [
         place(frame.f_code.co_filename, line)
         for frame, line in traceback.walk_tb(error.__traceback__)
@@ -107,7 +107,7 @@ def users_lines(error: BaseException) -> list[str]:
 
 
 def what_was_raised(error: BaseException) -> str:
-    """Its kind, its message, and the innermost line of users' code that it came through."""
+    """Describe an exception by its type, its message and the innermost line of users' code."""
     lines = users_lines(error)
     return f"{type(error).__name__}: {error}".rstrip(": ") + (f" ({lines[-1]})" if lines else "")
 

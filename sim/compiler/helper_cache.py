@@ -95,7 +95,8 @@ class HelperCache(NullCache):
     def store_pending(cls) -> None:
         while cls.pending:
             key, result = cls.pending.pop()
-            units, description = result.library.units, copy(result.fndesc)
+            units = result.library.units
+            description = copy(result.fndesc)
             variables = [name for unit in units for name in unit.variables]
             if any("numba.dynamic" in name for name in variables):
                 continue  # it points into this process's memory

@@ -33,11 +33,11 @@ from meeplesim._src.sim.compiler.reach import (
     Path,
     built_ins_read,
     imported_by,
-    in_circles,
     is_built_in,
     is_library,
     is_users_module,
     reads,
+    recursive_among,
     unwrapped,
 )
 from meeplesim._src.sim.parts.primitive import is_primitive
@@ -151,7 +151,7 @@ class _Hasher:
                 contents = self._unhashable(f"a {type(value).__name__}")
             digest.update(repr(contents).encode())
         self.found.digest = digest.hexdigest()[:32]
-        self.found.recursive = in_circles(self.found.functions)
+        self.found.recursive = recursive_among(self.found.functions)
         return self.found
 
     def _unhashable(self, what: str) -> str:
@@ -352,7 +352,8 @@ def identify(function: Any, bindings: Bindings) -> Identity:
     is_ours = all(
         is_built_in(each) and not each.__closure__ for each in (function, *bindings.values())
     )
-    known, key = _ours if is_ours else _users, (function, *bindings.items())
+    known = _ours if is_ours else _users
+    key = (function, *bindings.items())
     if (found := known.get(key)) is None:
         found = known[key] = _Hasher(bindings).identity_of(function)
     return found

@@ -66,7 +66,8 @@ def _can_deposit_bits() -> bool:
 def nth_member(typing: Any, bits: Any, place: Any) -> Any:
     def build(builder: Any, bits: Any, place: Any) -> Any:
         within = builder.icmp_unsigned("<", place, WORD(64))
-        bits, place = builder.select(within, bits, WORD(0)), builder.and_(place, WORD(63))
+        bits = builder.select(within, bits, WORD(0))
+        place = builder.and_(place, WORD(63))
         if _can_deposit_bits():
             marker = builder.shl(WORD(1), place)
             return _lowest(builder, _llvm(builder, "llvm.x86.bmi.pdep.64", marker, bits))
@@ -199,7 +200,8 @@ def copy_into(typing: Any, target: Any, source: Any) -> Any:
 @intrinsic
 def copy_bytes(typing: Any, target: Any, source: Any, size: Any) -> Any:
     def build(builder: Any, target: Any, source: Any, size: Any) -> Any:
-        to, origin = builder.inttoptr(target, BYTES), builder.inttoptr(source, BYTES)
+        to = builder.inttoptr(target, BYTES)
+        origin = builder.inttoptr(source, BYTES)
         cgutils.raw_memcpy(builder, to, origin, size, 1)
         return size
 

@@ -37,10 +37,12 @@ _helpers: dict[tuple[str, bool], Any] = {}
 
 
 class _Linker:
-    """Makes numba twins of functions, in whose scopes every function is such a twin too."""
+    """Makes a *twin* of each function: a copy for numba, which calls the twins of its callees."""
 
     def __init__(self, entry: FunctionType | None, bindings: Bindings, checked: bool) -> None:
-        self._entry, self._bindings, self._checked = entry, bindings, checked
+        self._entry = entry
+        self._bindings = bindings
+        self._checked = checked
         self._overloaded = [each for each, _ in users_overloads()]
         self._twins: dict[FunctionType, Any] = {}
 
@@ -98,9 +100,10 @@ class _Linker:
         return dispatcher
 
     def _names(self, function: FunctionType) -> dict[str, Any]:
-        """Its outside names. Users' modules and classes become modules of just what is read."""
+        """Build a twin's globals. Users' modules and classes become modules of what is read."""
         outside = ChainMap(enclosed(function), function.__globals__)
-        values, names = reads(function, self._bindings), ModuleType("names")
+        values = reads(function, self._bindings)
+        names = ModuleType("names")
         for path, value in values.items():
             *holders, name = path
             first = outside[path[0]]
@@ -129,8 +132,9 @@ def twin_of(function: Any, checked: bool = True) -> Any:
 
 
 def compile_now(function: Any, examples: tuple[Any, ...], bindings: Bindings, checked: bool) -> Any:
-    """numba's `CompileResult` for arguments of the same types as the examples."""
-    identity, linker = identify(function, bindings), _Linker(function, bindings, checked)
+    """Compile for arguments of the examples' types, and return numba's `CompileResult`."""
+    identity = identify(function, bindings)
+    linker = _Linker(function, bindings, checked)
     users = identity.users
     names = {name for each in users for code in codes(each.__code__) for name in code.co_names}
     layouts = [np.asarray(each).dtype for each in examples]

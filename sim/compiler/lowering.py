@@ -134,15 +134,18 @@ class DirectLower(Lower):
 
     def lower_expr(self, result: Any, expression: Any) -> Any:
         if field := self._field_read_by(expression):
-            record, name = expression.value.name, expression.attr
-            kind, address = self.typeof(record), self.loadvar(record)
+            record = expression.value.name
+            name = expression.attr
+            kind = self.typeof(record)
+            address = self.loadvar(record)
             if isinstance(field, types.NestedArray):
                 value = self._array_field(field, address, kind.offset(name))
             else:
                 value = arrayobj.record_getattr(self.context, self.builder, kind, address, name)
             return self.context.cast(self.builder, value, field, result)
         if expression.op == "static_getitem" and expression.index_var is not None:
-            array, index = expression.value, expression.index_var
+            array = expression.value
+            index = expression.index_var
             if self._is_element(array, index):
                 signature = self.fndesc.calltypes[expression]
                 return self.lower_getitem(result, expression, array, index, signature)
@@ -163,12 +166,15 @@ class DirectLower(Lower):
         return is_element(self.typeof(array.name), self.typeof(index.name))
 
     def _element_address(self, array: ir.Var, index: ir.Var) -> Any:
-        builder, whole = self.builder, self.loadvar(array.name)
-        kinds, values = self.typeof(index.name), self.loadvar(index.name)
+        builder = self.builder
+        whole = self.loadvar(array.name)
+        kinds = self.typeof(index.name)
+        values = self.loadvar(index.name)
         if isinstance(kinds, types.BaseTuple):
             values = cgutils.unpack_tuple(builder, values, len(kinds))
         else:
-            kinds, values = [kinds], [values]
+            kinds = [kinds]
+            values = [values]
         offset = None
         for axis, (kind, value) in enumerate(zip(kinds, values, strict=True)):
             position = self.context.cast(builder, value, kind, types.int64)
@@ -238,7 +244,8 @@ class DirectLower(Lower):
         return self.context.get_function(function, signature)(self.builder, values, self.loc)
 
     def _scalar_call(self, function: Any, signature: Any, values: Any) -> Any:
-        builder, kind = self.builder, signature.return_type
+        builder = self.builder
+        kind = signature.return_type
         best, *others = (
             self.context.cast(builder, value, given, kind)
             for value, given in zip(values, signature.args, strict=True)
@@ -250,7 +257,8 @@ class DirectLower(Lower):
 
     def _call(self, callee: Any, values: Any) -> Any:
         """The callee writes any exception straight to where our own caller looks for it."""
-        builder, described = self.builder, callee.fndesc
+        builder = self.builder
+        described = callee.fndesc
         self.library.add_linking_library(callee.library)
         function = self.module.globals.get(described.mangled_name)
         function = function or self.context.declare_function(self.module, described)

@@ -75,14 +75,13 @@ class _RememberingContext:
     def resolve_function_type(self, function: Any, arguments: Any, keywords: Any) -> Any:
         if keywords or not isinstance(function, types.Function | types.Dispatcher):
             return self._context.resolve_function_type(function, arguments, keywords)
-        is_operator = (
-            getattr(getattr(function, "typing_key", None), "__module__", "") == "_operator"
-        )
+        called = getattr(function, "typing_key", None)
+        is_operator = getattr(called, "__module__", "") == "_operator"
         if is_operator and all(type(each) in _NUMBERS_AND_ARRAYS for each in arguments):
             arguments = tuple(map(types.unliteral, arguments))
             if not any(isinstance(each, types.Array) for each in arguments):
                 return _operator_type(self._context, function, arguments)
-        if getattr(function, "typing_key", None) is operator.getitem and is_element(*arguments):
+        if called is operator.getitem and is_element(*arguments):
             return signature(arguments[0].dtype, *arguments)
         key = (function, *arguments)
         if key not in call_types:
@@ -98,7 +97,8 @@ class _TypeInference(typed_passes.NopythonTypeInference):
     _name = "meeplesim_type_inference"
 
     def run_pass(self, state: Any) -> Any:
-        context, state.typingctx = state.typingctx, _RememberingContext(state.typingctx)
+        context = state.typingctx
+        state.typingctx = _RememberingContext(state.typingctx)
         try:
             return super().run_pass(state)
         finally:

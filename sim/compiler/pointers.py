@@ -24,7 +24,8 @@ def call_compiled(address: int, arguments: tuple[Any, ...]) -> int:
 
     Plain Python can pass only records and addresses, and learns only that there was an exception.
     """
-    result, exception = ctypes.c_int64(), ctypes.c_void_p()
+    result = ctypes.c_int64()
+    exception = ctypes.c_void_p()
     pointers = [ctypes.addressof(result), ctypes.addressof(exception)]
     pointers += [each if isinstance(each, int) else address_of(each) for each in arguments]
     function = ctypes.CFUNCTYPE(ctypes.c_int32, *[ctypes.c_void_p] * len(pointers))(address)

@@ -172,13 +172,13 @@ def reads(function: FunctionType, bindings: Bindings) -> dict[Path, Any]:
 
 
 def built_ins_read(function: FunctionType) -> set[str]:
-    """The names that it leaves to Python, such as `len`."""
+    """The built-in names that a function reads, such as `len`."""
     names = {path[0] for path in _names_loaded(function.__code__).paths}
     return names - function.__globals__.keys() - set(function.__code__.co_freevars)
 
 
-def in_circles(functions: Mapping[FunctionType, Mapping[Path, Any]]) -> set[FunctionType]:
-    """Those of users' functions that reach themselves, given what each function reads."""
+def recursive_among(functions: Mapping[FunctionType, Mapping[Path, Any]]) -> set[FunctionType]:
+    """Find the users' functions that can call themselves, given what each function reads."""
 
     def reaches_itself(start: FunctionType) -> bool:
         met, waiting = set[FunctionType](), [start]

@@ -36,11 +36,13 @@ _Pick: TypeAlias = int | OfMove
 
 def _dimensions(leaf: Leaf) -> list[tuple[Axis, int]]:
     """Each axis with its stride in bits. A set's members, or a list's places, come last."""
-    axes, strides = [*leaf.axes], [8 * stride for stride in leaf.strides]
+    axes = [*leaf.axes]
+    strides = [8 * stride for stride in leaf.strides]
     if isinstance(leaf.field, ListOf):
         axes.append(Axis("place", range(1, leaf.field.longest + 1)))
     elif isinstance(leaf.field, SetOf):
-        axes, strides = [*axes, leaf.field.axis], [*strides, 1]
+        axes = [*axes, leaf.field.axis]
+        strides = [*strides, 1]
     return list(zip(axes, strides, strict=True))
 
 
@@ -97,7 +99,8 @@ class Gauges:
         functions: Mapping[str, OfFunction],
         options: Mapping[str, Any],
     ) -> None:
-        self._game, self._numbers = game, [move.number for move in moves]
+        self._game = game
+        self._numbers = [move.number for move in moves]
         self.of_moves = move_gauges(moves, options)
         self._options = options
         self._fields = fields_of_view(game)

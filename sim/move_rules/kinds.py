@@ -112,7 +112,8 @@ def _values(gauge: Gauge, text: str) -> tuple[int, int]:
         first, last = (labels[end] for end in ends)
     elif found := _RANGE.fullmatch(text):
         shift = 0 if isinstance(gauge, OfMove) else gauge.shift
-        first, last = int(found[1]) - shift, int(found[2] or found[1]) - shift
+        first = int(found[1]) - shift
+        last = int(found[2] or found[1]) - shift
     else:
         raise InputError(f"{gauge.name} takes a whole number, or a range such as 2..4")
     if first > last:
@@ -155,7 +156,8 @@ def _narrowed(kind: Kind, gauges: Gauges, term: str, place: int) -> Kind:
             return narrowed
         low, high = _compared(sign, *_values(gauge, text))
         if gauge.labels:
-            low, high = max(low, 0 if low == LEAST else -1), min(high, len(gauge.labels) - 1)
+            low = max(low, 0 if low == LEAST else -1)
+            high = min(high, len(gauge.labels) - 1)
             if low > high:
                 raise NoMoveFitsError(f"no {gauge.name} fits {term}")
         return kind.narrowed(gauge, low, high, is_negated=sign == "!=")

@@ -166,7 +166,8 @@ class Worker:
         try:
             status = self._play_chunk(bench, roster, seatings, out)
             if status == loop.ILLEGAL_MOVE:
-                move, bench["move"] = bench["move"], loop.ASKING
+                move = bench["move"]
+                bench["move"] = loop.ASKING
                 for player in self.players:
                     player.raise_any_error()
                 bench["move"] = move

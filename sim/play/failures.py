@@ -80,12 +80,15 @@ def defined_at(game: Game, name: str) -> str:
 
 
 def _error(failed: FailedGame, problem: str, detail: str = "") -> GameError:
-    rules, game, table = failed.rules, failed.rules.game, failed.state.table
+    rules = failed.rules
+    game = failed.rules.game
+    table = failed.state.table
     packed = plain(rules.packed())
     private = [failed.state.private[seat] for seat in range(rules.players)]
     when = f"deal {failed.deal + 1}, round {table.round + 1}, decision {failed.moves_made + 1}"
     error = GameError(f"{problem} in {when}{detail}")
-    error.deal, error.moment = failed.deal, (failed.deal, failed.replicate, failed.moves_made)
+    error.deal = failed.deal
+    error.moment = (failed.deal, failed.replicate, failed.moves_made)
     error.lacks_line = error.is_overflow = False
     error.position = _attempted(game.draw, table, private, packed) or draw_records(table, private)
     error.legal_moves = [
@@ -105,7 +108,8 @@ def _error(failed: FailedGame, problem: str, detail: str = "") -> GameError:
 
 def strategy_error(failed: FailedGame, cause: int | Exception) -> GameError:
     """Blame the strategy to move. `cause` is its illegal move, or the exception."""
-    game, seat = failed.rules.game, failed.state.table.seat
+    game = failed.rules.game
+    seat = failed.state.table.seat
     if not len(list_allowed(failed.legal)):
         problem = f"game {game.name} gave seat {seat + 1} no legal move"
         return _error(failed, problem, defined_at(game, "legal_moves"))

@@ -42,7 +42,8 @@ class Interpreter:
     def __init__(
         self, rules: Rules, replacements: Replacements | None = None, *, everything: bool = False
     ) -> None:
-        self._rules, self._everything = rules, everything
+        self._rules = rules
+        self._everything = everything
         self._replacements: Replacements = {
             pointers.call_compiled: self._ask,
             pointers.copy_bytes: ctypes.memmove,
@@ -73,8 +74,10 @@ class Interpreter:
         return player
 
     def _chooser(self, player: Player) -> Callable[..., int]:
-        entrant, game = player.entrant, self._rules.game
-        choose, is_users = entrant.strategy.choose, not entrant.strategy.built_in
+        entrant = player.entrant
+        game = self._rules.game
+        choose = entrant.strategy.choose
+        is_users = not entrant.strategy.built_in
         if not (_needs_no_code(entrant) or (self._everything and (is_users or entrant.assistants))):
             call = compile_entrant(game, entrant).call
 

@@ -55,7 +55,10 @@ def bench_layout(played: Game) -> Layout:
 
 def _play_round(bench: Record, number: int) -> int:
     """Play on until round `number`, counted from 0, or the whole game is over."""
-    state, table, rules, legal = bench.state, bench.state.table, bench.rules, bench.legal
+    state = bench.state
+    table = bench.state.table
+    rules = bench.rules
+    legal = bench.legal
     while (table.round <= number) & (not table.over):
         seat = table.seat
         if bench.stop | (bench.decisions == MOST_DECISIONS):

@@ -54,7 +54,8 @@ def _bench_layout(game: Game) -> Layout:
 
 def _step(bench: Record, action: int, first: int, second: int) -> int:
     """Take one step. A single entry point for all steps compiles faster than one for each."""
-    state, rules = bench.state, bench.rules
+    state = bench.state
+    rules = bench.rules
     if action == _BEGIN:
         steps.begin(state, rules, first, second)
     elif action == _FIND_MOVES:
@@ -118,7 +119,8 @@ class Match:
         self._call = interpreter.function(_step) if interpreter else _stepper(rules.game)
 
     def _lay_out(self, rules: Rules) -> None:
-        self.rules, self.game = rules, rules.game
+        self.rules = rules
+        self.game = rules.game
         self._bench = allocate(_bench_layout(rules.game))
         self._bench["rules"] = rules.packed()
         self._memory = bytes_of(self._bench)
@@ -159,7 +161,8 @@ class Match:
     def __deepcopy__(self, memo: object = None) -> "Match":
         """Make an independent game in the same position, whose strategies play on the same way."""
         twin = Match.__new__(Match)
-        twin._interpreter, twin._call = self._interpreter, self._call
+        twin._interpreter = self._interpreter
+        twin._call = self._call
         if self._interpreter:  # A shared one would keep every copy's players alive.
             twin._link(self.rules)
         twin._restore(self.__getstate__())
@@ -272,7 +275,8 @@ class Match:
 
     def overwritten_by_asking(self) -> list[str]:
         """Name the parts of its view that the strategy to move writes to. Its memory is kept."""
-        player, record = self.players[self.seat], self._bench["players"][self.seat]
+        player = self.players[self.seat]
+        record = self._bench["players"][self.seat]
         kit = player.kit
         stream = record["rng"]["position"]
         remembered = bytes_of(kit).copy()
@@ -290,7 +294,8 @@ class Match:
         before = {name: bytes_of(part).tobytes() for name, part in parts.items()}
         self.choose()
         written = [name for name, part in parts.items() if bytes_of(part).tobytes() != before[name]]
-        bytes_of(kit)[:], record["rng"]["position"] = remembered, stream
+        bytes_of(kit)[:] = remembered
+        record["rng"]["position"] = stream
         return written
 
     def _failed_game(self) -> FailedGame:
@@ -347,7 +352,8 @@ class Match:
     @contextmanager
     def trying(self) -> Iterator[None]:
         """Take back the moves made inside. The strategies' memories stay as they are."""
-        state, moves_made = self.snapshot(), self.moves_made
+        state = self.snapshot()
+        moves_made = self.moves_made
         try:
             yield
         finally:
@@ -361,6 +367,8 @@ class Match:
     def resample(self, seat: int, key: int) -> None:
         """Replace all that the seat cannot see with a guess that fits what it can."""
         self._do(_IMAGINE, seat, key)
-        state, imagined = self._bench["state"], self._bench["imagined"]
-        imagined["points"], imagined["tally"] = state["points"], state["tally"]
+        state = self._bench["state"]
+        imagined = self._bench["imagined"]
+        imagined["points"] = state["points"]
+        imagined["tally"] = state["tally"]
         bytes_of(state)[:] = bytes_of(imagined)

@@ -123,7 +123,8 @@ def _enter_python(
 
 def _kit_layout(game: Game, entrant: Entrant) -> Layout:
     """All the memory that a strategy has to itself."""
-    strategy, state = entrant.strategy, game.state_layout
+    strategy = entrant.strategy
+    state = game.state_layout
     memory = strategy.memory(game) if callable(strategy.memory) else strategy.memory
     fields = {"params": entrant.params_layout(), "memory": memory}
     if entrant.plain or not strategy.built_in:
@@ -186,7 +187,8 @@ class Player:
         self.entrant = entrant
         self._error: BaseException | None = None
         layout = _kit_layout(rules.game, entrant)
-        self.kit, self._fresh_kit = allocate(layout), allocate(layout)
+        self.kit = allocate(layout)
+        self._fresh_kit = allocate(layout)
         fresh = self._fresh_kit
         if "rules" in fresh.dtype.fields:
             fresh["rules"] = rules.packed()
@@ -206,7 +208,8 @@ class Player:
         bytes_of(self.kit)[:] = bytes_of(fresh)
         self.record: Record = allocate(PLAYER)
         self.record["entry"] = code(entrant).address
-        self.record["kit"], self.record["fresh_kit"] = address_of(self.kit), address_of(fresh)
+        self.record["kit"] = address_of(self.kit)
+        self.record["fresh_kit"] = address_of(fresh)
         self.record["kit_size"] = layout.itemsize
         self.record["has_memory"] = layout["memory"] != record()
 
@@ -238,7 +241,8 @@ class Player:
 
     def raise_any_error(self) -> None:
         """Raise what the strategy, or an assistant, last raised as plain Python."""
-        error, self._error = self._error, None
+        error = self._error
+        self._error = None
         if error is not None:
             raise error
         for assistant in self.assistants:

@@ -65,7 +65,8 @@ def repeated_rows(chunk: Sequence[Rows]) -> dict[int, bytes] | None:
 
 
 def _moves_and_end(batch: Batch, game_number: int) -> tuple[list[int], bytes]:
-    match, moves = Match.of(batch, game_number), []
+    match = Match.of(batch, game_number)
+    moves = []
     while not match.over:
         moves.append(match.choose())
         match.apply(moves[-1])

@@ -34,8 +34,11 @@ _SPARE_ROOM = 1.2
 def logger(view: View) -> int:
     """Makes the move of the strategy behind it, and notes it while there is room."""
     probe = probe_of(view)
-    matcher, task = matcher_of(shared_of(probe)), array_at(probe.task, 1, TASK)[0]
-    move, place, room = ask_about(probe.player, view), task.count, task.room
+    matcher = matcher_of(shared_of(probe))
+    task = array_at(probe.task, 1, TASK)[0]
+    move = ask_about(probe.player, view)
+    place = task.count
+    room = task.room
     task.count += 1
     if (place < room) & allowed(view.legal, move):
         basics = array_at(task.basics, (SEAT + 1) * room, np.int32)
@@ -78,7 +81,8 @@ class LoggingEngine(Engine):
         probing = Probing(Worker(self, deals.start, len(deals)), self._tables, gauges, TASK)
         basics = np.empty((len(BASICS), room), np.int32)
         readings = np.empty((len(gauges), room), np.int64)
-        probing.task["basics"], probing.task["readings"] = basics.ctypes.data, readings.ctypes.data
+        probing.task["basics"] = basics.ctypes.data
+        probing.task["readings"] = readings.ctypes.data
         probing.task["room"] = room
         roster = np.array([probing.seats(logger, entrant) for entrant in self.batch.entrants])
         rows = Rows(self.setup, deals.start, probing.play(roster, self.seatings, control))

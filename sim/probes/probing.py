@@ -101,7 +101,8 @@ class Probing:
             probe = allocate(PROBE)
             probe["player"] = self.worker.compiled_player(entrant).record
             probe["spare_kit"] = self.address(np.empty(probe["player"]["kit_size"], np.uint8))
-            probe["shared"], probe["task"] = self.address(self._record), self.address(self.task)
+            probe["shared"] = self.address(self._record)
+            probe["task"] = self.address(self.task)
             players.append(
                 self.worker.player(Entrant(strategy, {"probe": self.address(probe)})).record
             )

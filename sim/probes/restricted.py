@@ -67,7 +67,8 @@ def is_tried_always(first_deal: int, deals: int, cycle: int) -> Array:
 def lead(rows: Rows) -> Array:
     """How far each seat's side is ahead of the other seats, in points a seat; or its score, if it
     has no rivals. It is scaled by `lead_scale`, so that it can be kept as a whole number."""
-    score, sides = rows["score"].astype(float), rows.setup.sides
+    score = rows["score"].astype(float)
+    sides = rows.setup.sides
     ahead = np.empty_like(score)
     for seats in map(list, sides):
         others = np.delete(score, seats, 0).mean(0) if sides[1:] else 0
@@ -133,7 +134,8 @@ class ProbingEngine(Engine):
     def __init__(self, batch: ProbedBatch, surveyed: Sequence[OfView | OfFunction] = ()) -> None:
         """`surveyed` has a gauge for each kind. Only one thread may then play."""
         super().__init__(batch.free)
-        self.setup, self._probed = batch.setup, batch
+        self.setup = batch.setup
+        self._probed = batch
         self._gauges = [*surveyed, *gauges_of(batch.kinds)]
         self.surveys = np.zeros(len(surveyed), SURVEY)
         self.surveys["gauge"] = range(len(surveyed))
@@ -146,14 +148,18 @@ class ProbingEngine(Engine):
     def _probe(
         self, first_deal: int, deals: int, control: Control, gauges: Sequence[OfView | OfFunction]
     ) -> Rows:
-        batch, game = self._probed, self.batch.rules.game
+        batch = self._probed
+        game = self.batch.rules.game
         probing = Probing(Worker(self, first_deal, deals), self._tables, gauges, TASK)
-        task, by_kind = probing.task, (len(batch.kinds), batch.rules.players, deals)
+        task = probing.task
+        by_kind = (len(batch.kinds), batch.rules.players, deals)
         census = np.zeros((len(CENSUS), *by_kind), np.int32)
         dealt = np.zeros((deals, batch.rules.players), game.private)
         task["kind_count"] = len(batch.kinds)
-        task["counts"], task["games"] = probing.address(census), deals
-        task["private"], task["private_size"] = probing.part_of_state("private"), dealt.itemsize
+        task["counts"] = probing.address(census)
+        task["games"] = deals
+        task["private"] = probing.part_of_state("private")
+        task["private_size"] = dealt.itemsize
         if batch.notes_deal:
             task["dealt"] = probing.address(dealt)
         if len(self.surveys):
@@ -175,7 +181,8 @@ class ProbingEngine(Engine):
         self, probing: Probing, free: Rows, census: Array, rule: int, control: Control
     ) -> list[Array]:
         """The interventions, and the gains over the free game, each as `[kind, seat, deal]`."""
-        batch, seated = self._probed, free["strategy"][:, 0]
+        batch = self._probed
+        seated = free["strategy"][:, 0]
         is_tried = seated == 0
         if rule == ALWAYS:
             is_tried &= is_tried_always(free.first_deal, free.deals, len(batch.seatings))
@@ -183,7 +190,8 @@ class ProbingEngine(Engine):
         is_replayed = is_tried & would_change
         counts = np.zeros((len(INTERVENTIONS), *is_replayed.shape), np.int32)
         counts[STOOD] = census[NO_CHOICE] * (is_tried & ~is_replayed)
-        probing.task["rule"], probing.task["counts"] = rule, probing.address(counts)
+        probing.task["rule"] = rule
+        probing.task["counts"] = probing.address(counts)
         free_seats = [probing.worker.seats(entrant) for entrant in batch.entrants]
         roster = np.array([*free_seats, probing.seats(restrictor, batch.entrants[0])])
 

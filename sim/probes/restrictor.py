@@ -69,11 +69,14 @@ def _note_deal(view: View, shared: Record, task: Record) -> None:
 
     What seats receive one by one depends on play, so its effect could not be measured.
     """
-    game, size, seats = game_in_chunk(shared), task.private_size, view.rules.players
+    game = game_in_chunk(shared)
+    size = task.private_size
+    seats = view.rules.players
     is_first = task.game != game + 1
     if not (is_first | task.awaits_deal):
         return
-    private, holders = array_at(task.private, size * seats, np.uint8), 0
+    private = array_at(task.private, size * seats, np.uint8)
+    holders = 0
     for seat in range(seats):
         anything = 0
         for byte in range(size):
@@ -81,7 +84,8 @@ def _note_deal(view: View, shared: Record, task: Record) -> None:
         holders += anything != 0
     if is_first | (holders == seats):
         copy_bytes(task.dealt + game * size * seats, task.private, size * seats)
-    task.game, task.awaits_deal = game + 1, holders == 0
+    task.game = game + 1
+    task.awaits_deal = holders == 0
 
 
 def _survey(view: View, shared: Record, survey: Record) -> None:
@@ -96,7 +100,8 @@ def _survey(view: View, shared: Record, survey: Record) -> None:
 def _counted_move(view: View, probe: Record, shared: Record, task: Record) -> int:
     if task.dealt:
         _note_deal(view, shared, task)
-    move, choices = ask_about(probe.player, view), count_allowed(view.legal)
+    move = ask_about(probe.player, view)
+    choices = count_allowed(view.legal)
     for kind in range(task.kind_count):
         offered = find_moves(view, matcher_of(shared), kind, view.memory.of_kind)
         if offered:
@@ -148,7 +153,8 @@ def _restricted_move(view: View, probe: Record, shared: Record, task: Record) ->
 def restrictor(view: View) -> int:
     """Makes the move of the strategy behind it, as far as the task's rule permits."""
     probe = probe_of(view)
-    shared, task = shared_of(probe), array_at(probe.task, 1, TASK)[0]
+    shared = shared_of(probe)
+    task = array_at(probe.task, 1, TASK)[0]
     if task.rule == FREE:
         return _counted_move(view, probe, shared, task)
     return _restricted_move(view, probe, shared, task)

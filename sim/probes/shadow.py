@@ -122,15 +122,19 @@ class ShadowEngine(Engine):
         for first in range(0, deals, step):
             probing = Probing(Worker(self, first, step), self._tables, self._gauges, TASK)
             task = probing.task
-            task["rows"], task["room"] = rows.ctypes.data, len(rows)
-            task["row_count"], task["decisions"] = row_count, decisions
-            task["gauge_lists"], task["kind_count"] = self._lists.ctypes.data, len(self._lists)
+            task["rows"] = rows.ctypes.data
+            task["room"] = len(rows)
+            task["row_count"] = row_count
+            task["decisions"] = decisions
+            task["gauge_lists"] = self._lists.ctypes.data
+            task["kind_count"] = len(self._lists)
             for seat in range(self.batch.rules.players):
                 task["shadows"][seat] = probing.worker.compiled_player(self._shadow).record
             first_entrant, *others = self.batch.entrants
             seats = [probing.seats(shadowed, first_entrant), *map(probing.worker.seats, others)]
             probing.play(np.array(seats), self.seatings, Control())
-            row_count, decisions = int(task["row_count"]), int(task["decisions"])
+            row_count = int(task["row_count"])
+            decisions = int(task["decisions"])
             if decisions >= limits.decisions or row_count > 0.95 * len(rows):
                 break
         return rows[:row_count]

@@ -90,7 +90,8 @@ def play_on_worker(
 ) -> list[Chunk]:
     """Runs on a worker. It checks the versions again, as the worker may have joined late."""
     _refuse_other_version("a worker", _versions(), versions)
-    unpacked, played = _ready_job(pickled), []
+    unpacked = _ready_job(pickled)
+    played = []
     for deals in task:
         started = time.perf_counter()
         chunk = play_chunk(*unpacked, Control(), deals)
@@ -199,7 +200,8 @@ class Cluster:
             counts = self._client.nthreads(callback_timeout=_SECONDS_TO_ANSWER)
         except (OSError, AttributeError):  # a client that has just lost its scheduler holds None
             raise self._lost() from None
-        self.threads, self._counted_at = sum(counts.values()), time.monotonic()
+        self.threads = sum(counts.values())
+        self._counted_at = time.monotonic()
         if self.threads:
             self._last_had_workers = self._counted_at
         return self.threads

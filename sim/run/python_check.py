@@ -58,7 +58,8 @@ def _first_difference(compiled: Batch, plain: Batch, deal: int) -> str:
     """Replay the deal both ways, move by move, and describe where they first differ."""
     game = compiled.rules.game
     for number in range(deal * compiled.games_per_deal, (deal + 1) * compiled.games_per_deal):
-        one, other = Match.of(compiled, number + 1), Match.of(plain, number + 1)
+        one = Match.of(compiled, number + 1)
+        other = Match.of(plain, number + 1)
         difference = f"game {game.name} is set up differently"
         while one.memory_bytes() == other.memory_bytes() and not one.over:
             at = f"at decision {one.moves_made + 1}"

@@ -75,7 +75,8 @@ class Runner:
             self.cluster.connect()
         # Plain Python gains nothing from threads, and a debugger needs the main one.
         in_python = any(batch.uses_python for job in jobs for batch in job.batches)
-        self._threads, self._control = Threads(0 if in_python else self.workers), Control()
+        self._threads = Threads(0 if in_python else self.workers)
+        self._control = Control()
         self._in_flight: deque[tuple[Outcome[Any], Future[Chunks]]] = deque()
         try:
             return self._run(jobs)
@@ -84,7 +85,8 @@ class Runner:
                 future.cancel()
             self._control.stop()
             self._threads.close()
-            self._seconds, self._started = self.seconds, 0.0
+            self._seconds = self.seconds
+            self._started = 0.0
 
     def _admitted(self, jobs: Sequence[Job[Any]]) -> Sequence[StoredJob | None]:
         if self.store is None:

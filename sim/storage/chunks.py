@@ -78,7 +78,8 @@ def as_table(first_batch: int, chunk: Sequence[Rows]) -> Any:
     known: dict[str, list[str]] = {}
     for column, names in (each for rows in chunk for each in named_columns(rows.setup).items()):
         known[column] = list(dict.fromkeys([*known.get(column, ()), *names]))
-    dictionaries, batches = {column: _texts(names) for column, names in known.items()}, []
+    dictionaries = {column: _texts(names) for column, names in known.items()}
+    batches = []
     for number, rows in enumerate(chunk, first_batch):
         tidy = rows.tidy()
         constants = {"batch": number, "players": rows.setup.players}
@@ -109,7 +110,8 @@ def encode(job: StoredJob, chunk: Sequence[Rows]) -> bytearray:
     import pyarrow as pa
     import pyarrow.parquet as pq
 
-    table, sink = as_table(job.first_batch, chunk), pa.BufferOutputStream()
+    table = as_table(job.first_batch, chunk)
+    sink = pa.BufferOutputStream()
     integers = [each.name for each in table.schema if pa.types.is_integer(each.type)]
     # The quickest small encoding that older readers know too, such as DuckDB 1.
     with pq.ParquetWriter(
@@ -140,7 +142,8 @@ def encode(job: StoredJob, chunk: Sequence[Rows]) -> bytearray:
 def _from_arrow(column: Any) -> Array:
     """Convert a column to numpy. Nulls come out as arbitrary numbers."""
     whole = column.chunk(0) if column.num_chunks == 1 else column.combine_chunks()
-    kind, data = str(whole.type), whole.buffers()[1]
+    kind = str(whole.type)
+    data = whole.buffers()[1]
     if kind == "bool":
         values = np.unpackbits(np.frombuffer(data, np.uint8), bitorder="little")
     else:
@@ -184,7 +187,8 @@ def decode(job: StoredJob, first_deal: int, contents: bytes) -> list[Rows]:
     columns = {name: _from_arrow(table[name]) for name in stored if name != "role"}
     columns["won"] = _from_arrow(table["win"]) > 0
 
-    chunk, start = [], 0
+    chunk = []
+    start = 0
     for setup in job.setups:
         shape = (deals, setup.games_per_deal, setup.players)
         seatings = np.array(setup.seatings, np.int32)

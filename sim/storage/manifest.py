@@ -121,7 +121,8 @@ def _lines(manifest: Manifest) -> Iterator[str]:
         yield f' "{key}": {as_json(value)}'
 
     games: list[GameDescription] = []
-    jobs, batches = [], []
+    jobs = []
+    batches = []
     for job in manifest.jobs:
         place = {"job": job.number, "id": job.id, "batches": list(job.batches)}
         jobs.append(place | {key: getattr(job, key) for key in _JOB_KEYS})
@@ -149,7 +150,8 @@ def _parsed(data: dict[str, Any]) -> Manifest:
     from pydantic import TypeAdapter
 
     games = TypeAdapter(list[GameDescription]).validate_python(data["games"])
-    as_setup, as_job = TypeAdapter(Setup), TypeAdapter(StoredJob)
+    as_setup = TypeAdapter(Setup)
+    as_job = TypeAdapter(StoredJob)
     setups = {
         entry["batch"]: as_setup.validate_python(
             _with_tuples(entry) | {"game": games[entry["game"]]}

@@ -129,7 +129,8 @@ class StoredRun:
 
     def working_directory(self) -> Path:
         """Where the paths among the arguments start from, even if the project has been moved."""
-        origin, arguments = self.manifest.origin, self.study.arguments
+        origin = self.manifest.origin
+        arguments = self.study.arguments
         beside = origin.working_directory_from_run
         candidates = [origin.working_directory, beside and self.folder / beside, Path.cwd()]
         folders = [Path(each).resolve() for each in candidates if each and Path(each).is_dir()]

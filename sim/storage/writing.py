@@ -137,7 +137,8 @@ class Store:
             raise
         self._origin = self.before.manifest.origin if resume else _origin(self.folder)
         self._jobs = self.before.manifest.jobs if resume else []
-        self._jobs_seen, self._is_unvouched = 0, False
+        self._jobs_seen = 0
+        self._is_unvouched = False
         self.earlier_seconds = self.before.study.seconds if resume else 0.0
         self.has_advanced = False
         """Whether there is anything that the folder did not have before."""
@@ -170,7 +171,8 @@ class Store:
             with suppress(OSError):
                 self._mark.unlink()
                 _remove_drafts(self.folder)
-        lock, self._lock = self._lock, None
+        lock = self._lock
+        self._lock = None
         if lock is not None:
             lock.release()
         if (self.folder / FILE).exists() or not self._made:
@@ -210,7 +212,8 @@ class Store:
         return same and not any(change(*pair) for pair in pairs)
 
     def _add(self, job: Job[Any]) -> None:
-        setups, tag = job.setups, job.purpose.tag
+        setups = job.setups
+        tag = job.purpose.tag
         for cause in filter(None, map(unvouched_code, setups)):
             if not self._is_unvouched:
                 notices.warn(f"this run cannot be resumed or extended: {cause}")
@@ -244,7 +247,8 @@ class Store:
         self, jobs: Sequence[Job[Any]], replay: Callable[[StoredJob, Job[Any]], None]
     ) -> list[StoredJob]:
         """Find each job among the stored ones, or add it. If any is refused, nothing is written."""
-        first, has_news = self._jobs_seen, False
+        first = self._jobs_seen
+        has_news = False
         matched = [self._is_same(*pair) for pair in zip(self._jobs[first:], jobs, strict=False)]
         kept = [*matched, False].index(False)
         for pair in zip(self._jobs[first : first + kept], jobs, strict=False):
@@ -255,8 +259,10 @@ class Store:
         for stored, job in zip(self._jobs[first : first + kept], jobs, strict=False):
             has_news |= stored.set_aside
             if job.deals > stored.deals:
-                stored.finished, is_extended = False, True
-            stored.deals, stored.set_aside = job.deals, False
+                stored.finished = False
+                is_extended = True
+            stored.deals = job.deals
+            stored.set_aside = False
             stored.describe_as(job.setups)
         for job in jobs[kept:]:
             self._add(job)
@@ -278,7 +284,8 @@ class Store:
             else:
                 draft.write_bytes(contents)
         if deals.stop > job.deals_stored:
-            job.deals_stored, self.has_advanced = deals.stop, True
+            job.deals_stored = deals.stop
+            self.has_advanced = True
             if time.monotonic() > self._saved_at + _SECONDS_BETWEEN_SAVES:
                 self.save()
 
@@ -293,7 +300,8 @@ class Store:
         """Mark the job as complete with this number of deals."""
         if deals < job.deals_stored:
             self._remove(lambda number, first: number == job.number and first >= deals)
-            job.deals_stored, self.has_advanced = deals, True
+            job.deals_stored = deals
+            self.has_advanced = True
         job.finished = True
 
     def save(self) -> None:
