@@ -42,8 +42,8 @@ class Control:
         return sum(self.games_finished) + playing
 
 
-def compile_loop(game: Game, entrants: Sequence[Entrant] = (), inline: bool = False) -> MachineCode:
-    """Compile the loop. With `inline`, a built-in strategy in all seats becomes part of it."""
+def _compile_round(game: Game, entrants: Sequence[Entrant], inline: bool) -> MachineCode:
+    """With `inline`, a built-in strategy that holds every seat is compiled into the round."""
     bindings = game.bindings
     title = game.name
     if inline and game.built_in and len(entrants) == 1:
@@ -51,15 +51,20 @@ def compile_loop(game: Game, entrants: Sequence[Entrant] = (), inline: bool = Fa
         if only.strategy.built_in and not (only.assistants or only.plain):
             bindings = {**bindings, "ask": direct_ask(game, only)}
             title += f" for long runs of {only.strategy.name}"
+    examples = (allocate(loop.bench_layout(game)), 0)
+    return compile_for_game(
+        loop.play_round, examples, game, title, bindings=bindings, entrants=entrants
+    )
+
+
+def _compile_chunk(game: Game) -> MachineCode:
     examples = (
         allocate(loop.bench_layout(game)),
         np.zeros((1, 1), PLAYER),
         np.zeros((1, 1, 1), np.int32),
         np.zeros((1, 1, 1, 1), np.int32),
     )
-    return compile_for_game(
-        loop.play_chunk, examples, game, title, bindings=bindings, entrants=entrants
-    )
+    return compile_for_game(loop.play_chunk, examples, game, f"the set-up of {game.name}")
 
 
 class Engine:
@@ -74,7 +79,8 @@ class Engine:
             for entrant in batch.entrants:  # users' first, so that their mistakes show at once
                 if not entrant.strategy.built_in:
                     self.code(entrant)
-            self.loop = compile_loop(batch.rules.game, batch.entrants, inline)
+            self.play_round = _compile_round(batch.rules.game, batch.entrants, inline)
+            self.play_chunk = _compile_chunk(batch.rules.game)
             for entrant in batch.entrants:
                 self.code(entrant)
 
@@ -124,11 +130,14 @@ class Worker:
         self._code = engine.code
         rules = engine.batch.rules
         self.players: list[Player] = []
-        self._interpreter = Interpreter(rules) if rules.plain else None
-        self._play_chunk = (
-            self._interpreter.function(loop.play_chunk) if self._interpreter else engine.loop.call
-        )
         bench = self.bench = allocate(loop.bench_layout(rules.game))
+        self._interpreter = Interpreter(rules) if rules.plain else None
+        if self._interpreter:
+            direct = {loop.call_play_round: self._interpreter.function(loop.play_round)}
+            self._play_chunk = self._interpreter.function(loop.play_chunk, direct)
+        else:
+            bench["play_round"] = engine.play_round.address
+            self._play_chunk = engine.play_chunk.call
         bench["rules"] = rules.packed()
         bench["most_rounds"] = rules.rounds
         bench["seed"] = self.batch.seed

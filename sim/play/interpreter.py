@@ -52,11 +52,13 @@ class Interpreter:
         }
         self._choosers: dict[int, Callable[..., int]] = {}
 
-    def function(self, function: Callable[..., int]) -> Callable[..., int]:
+    def function(
+        self, function: Callable[..., int], replacements: Replacements | None = None
+    ) -> Callable[..., int]:
         """The function as plain Python, taking the same arguments as its machine code."""
         game = self._rules.game
         refuse_unseeded_chance(function, game.bindings, f"game {game.name}")
-        twin = uncompiled(function, game.bindings, self._replacements)
+        twin = uncompiled(function, game.bindings, {**self._replacements, **(replacements or {})})
         return lambda *arguments: twin(*map(plain, arguments))
 
     def player(self, entrant: Entrant) -> Player:

@@ -1,8 +1,11 @@
-"""The compiled loop that plays a chunk of games and writes down their results."""
+"""The compiled loop that plays a chunk of games and writes down their results.
+
+`play_round` and `play_chunk` are compiled apart, so that editing a move recompiles only the first.
+"""
 
 import numpy as np
 
-from meeplesim._src.sim.compiler.pointers import as_numbers
+from meeplesim._src.sim.compiler.pointers import as_numbers, call_compiled
 from meeplesim._src.sim.define import protocol as game
 from meeplesim._src.sim.define.checkpoints import START, checkpoints_layout, standing_at
 from meeplesim._src.sim.define.game import Game
@@ -40,6 +43,7 @@ def bench_layout(played: Game) -> Layout:
         rules=played.rules_layout,
         legal=played.legal_layout,
         players=(PLAYER, max(played.players)),
+        play_round=np.int64,  # the address of its machine code
         seed=np.int64,
         first_deal=np.int64,
         deals=np.int64,
@@ -53,7 +57,7 @@ def bench_layout(played: Game) -> Layout:
     )
 
 
-def _play_round(bench: Record, number: int) -> int:
+def play_round(bench: Record, number: int) -> int:
     """Play on until round `number`, counted from 0, or the whole game is over."""
     state = bench.state
     table = bench.state.table
@@ -75,6 +79,10 @@ def _play_round(bench: Record, number: int) -> int:
         bench.decisions += 1
         game.follow_checkpoints(bench.checkpoints, state, rules, seat)
     return FINISHED
+
+
+def call_play_round(bench: Record, number: int) -> int:
+    return call_compiled(bench.play_round, (bench, number))
 
 
 def _note_standings(bench: Record, out: Array, number: int, replicate: int, place: int) -> int:
@@ -149,7 +157,7 @@ def play_chunk(bench: Record, roster: Array, seatings: Array, out: Array) -> int
                 _seat_players(bench, roster, seating, deal, replicate)
                 _begin_game(bench, deal)
                 for number in range(bench.most_rounds):
-                    status = _play_round(bench, number)
+                    status = call_play_round(bench, number)
                     if status == FINISHED:
                         status = _note_standings(bench, out, number, replicate, place)
                     if status != FINISHED:

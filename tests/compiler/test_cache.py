@@ -141,5 +141,5 @@ def test_all_built_in_code_can_be_stored(name):
     strategies = [find_strategy(game, each) for each in strategy_names(game)]
     for strategy in (each for each in strategies if each.built_in):
         bindings = {**game.bindings, "choose": strategy.choose}
-        for entry in (players._enter, loop.play_chunk):
+        for entry in (players._enter, loop.play_chunk, loop.play_round):
             assert identify(entry, bindings).may_be_stored and not identify(entry, bindings).users

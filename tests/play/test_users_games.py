@@ -1,6 +1,7 @@
 """Users' games, the conformance checks, and copies of the built-in games."""
 
 import re
+import secrets
 import shlex
 from pathlib import Path
 
@@ -107,9 +108,14 @@ def test_compare_takes_an_edited_copy_as_a_variant():
     assert effects.query("metric == 'mean_score'")["verdict"].item() == "higher"
 
 
-def test_a_second_run_of_a_kit_game_compiles_nothing():
+def test_a_second_run_of_a_kit_game_compiles_nothing_and_an_edited_move_only_its_rounds():
     ms.new("village", out="village")
     command = ("simulate", "village", "--load", "village", "--games", 20, "--seed", 1, "--json")
     first, second = run_process(*command), run_process(*command)
     assert (first.returncode, second.returncode) == (0, 0)
     assert "Compiling" not in second.stderr
+    rules = Path("village/game.py")
+    # The cache may outlive this test, so the edit must be one that it has never seen.
+    capped = f"min(state.die.roll(), {6 + secrets.randbits(40)})"
+    rules.write_text(rules.read_text("utf-8").replace("state.die.roll()", capped), "utf-8")
+    assert re.findall(r"Compiling (.*?) \(", run_process(*command).stderr) == ["village"]
