@@ -31,6 +31,7 @@ def games_a_second(game: str = GAME, **more: Any) -> float:
 
 
 def measure_growth(folder: Path) -> None:
+    games_a_second(games="400k")  # compiles the loop for long runs
     found = {}
     for games in ("1M", "10M"):
         play = ("simulate", GAME, "-s", "greedy", "--games", games, "--seed", 1)
