@@ -4,7 +4,7 @@ Each round, the seats bid hidden gold for the first turn. Each then takes three 
 a troop for 1 gold, or marches troops to a neighbouring hex. At the round's end a hex pays whoever
 has the most troops there, and each seat's largest connected realm pays a point a hex.
 
-meeplesim replay hex-map --load examples/hex_map.py -s settler --html map.html
+meeplesim replay hex-map --load examples/hex_map.py -s settler --report map.html
 """
 
 import meeplesim as ms

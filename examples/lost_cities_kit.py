@@ -29,7 +29,7 @@ class LostCities(ms.Kit):
     expedition = ms.Pile(cards).per(ms.SEAT, COLOUR)
     discards = ms.Pile(cards).per(COLOUR)
 
-    reached = ms.Count(0, 10).per(ms.SEAT, COLOUR)
+    reached = ms.Count(0).per(ms.SEAT, COLOUR)
     just_discarded = ms.OneOf(COLOUR)
     starter = ms.OneOf(ms.SEAT)
     turns_left = ms.Count(bookkeeping=True)

@@ -133,7 +133,8 @@ def _on_board(spot: Spot, value: Value) -> Iterator[tuple[Board, int, Piece]]:
             yield field.axis, int(value.number), Piece(spot.label, shape="figure", seat=spot.seat)
     elif spot.place and value.words not in ("0", "no", "none"):
         if isinstance(field, OneOf) and field.axis == SEAT:
-            yield *spot.place, Piece(spot.label, shape="figure", seat=int(value.number))
+            initial = spot.label[:1].upper()
+            yield *spot.place, Piece(spot.label, shape="tile", seat=int(value.number), face=initial)
         elif isinstance(field, YesNo):
             yield *spot.place, Piece(spot.label, shape="figure", seat=spot.seat)
         else:

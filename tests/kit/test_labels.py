@@ -1,5 +1,6 @@
 """Ordinary Python about cards and labels means the same compiled as it does in Python."""
 
+import numpy as np
 import pytest
 
 import meeplesim as ms
@@ -94,6 +95,35 @@ def test_none_is_a_label_where_no_other_is_mentioned(plain):
     )
     match.apply(0)
     assert (match.table.season, match.table.found[1]) == (-1, 1)
+
+
+@pytest.mark.slow
+def test_a_labelled_card_is_still_a_number():
+    @ms.move(card=Wood.hand)
+    def reckon(state, seat, card):
+        cards = list(state.hand[seat])
+        cards.append(1)
+        other = state.hand[0][0]
+        state.found[0] = min(card, other) + max(card, other, 0) + abs(card) + card // 2 + (-card)
+        state.found[1] = sorted(cards)[1] + cards.index(card) + cards.count(1) + len(set(cards))
+        state.found[2] = np.array(cards).sum() + sum(range(card)) + int(card) + round(card / 2)
+        state.found[3] = (card if seat else 7) + (card, 5)[seat] + {card: 4}[card] + (1 << card)
+        state.found[4] = np.maximum(card, 1) + (card in cards) + (card in (1, 2)) + bool(card)
+        best = -1
+        for each in (card, 1, seat):
+            state.found[6] += each
+        for place, each in enumerate(cards):
+            if each > best or each == "Oak":
+                best = each + place
+        state.found[5] = best + max(cards)
+        state.over = True
+
+    game = ms.assemble(Wood, name="reckoning", players=2, start=deal, moves=[reckon])
+    matches = [Match(make_rules(game, 2, {}, plain=plain), seed=1) for plain in (False, True)]
+    for match in matches:
+        match.apply(2)
+    assert list(matches[0].table.found) == list(matches[1].table.found)
+    assert matches[0].table.found[0] == 4
 
 
 def by_text(state, seat):

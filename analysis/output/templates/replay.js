@@ -113,7 +113,7 @@ function drawMap(zone, earlier) {
   const width = Math.max(...centres.map(([x]) => x)) + 0.5;
   const height = Math.max(...centres.map(([, y]) => y)) + tallness / 2;
   const map = element("div", `map ${board.outline}`, board.outline === "circle" && drawLinks(board, centres, width, height));
-  Object.assign(map.style, { aspectRatio: width / height, minWidth: `${width * 52}px`, maxWidth: `${width * 84}px` });
+  Object.assign(map.style, { aspectRatio: width / height, minWidth: `${width * 40}px`, maxWidth: `${width * 84}px` });
   const percent = (length, of) => `${(100 * length) / of}%`;
   centres.forEach(([x, y], index) => {
     const space = parts[zone.pieces[index]];

@@ -21,7 +21,6 @@ Trait = tuple[str, Array]
 """Its name, and its value by pair and side."""
 
 _WHEN = {"late": "just before the round ends", "final": "at the end"}
-_SEEMS_A_BIT_SET = 2**16
 
 
 class Allowance(NamedTuple):
@@ -83,8 +82,8 @@ def traits(game: Game, continuations: Array) -> Iterator[Trait]:
         for leaf in game.leaves("table"):
             name, values = f"table.{leaf.name}", np.ascontiguousarray(leaf.of(continuations[part]))
             yield from _entries(name, values, f" {when}")
-            is_wide = values.dtype.kind == "i" and int(values.max()) >= _SEEMS_A_BIT_SET
-            if isinstance(leaf.field, SetOf) or is_wide:
+            # In a bare record, any whole number may be a bit set.
+            if isinstance(leaf.field, SetOf) or (game.state is None and values.dtype.kind == "i"):
                 joined = np.bitwise_or.reduce(values.reshape(*values.shape[:2], -1), axis=-1)
                 yield from _entries(f"the size of {name}", np.bitwise_count(values), f" {when}")
                 yield from _entries(f"the size of all {name}", np.bitwise_count(joined), f" {when}")

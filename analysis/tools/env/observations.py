@@ -22,7 +22,6 @@ from meeplesim._src.sim.play.match import Match
 
 _AMOUNT, _FLAG, _EQUALS, _BIT = range(4)
 _LARGEST_FEATURE = 16
-_MOVES_SAMPLED, _SEEMS_A_BIT_SET = 1000, 2**16
 
 
 def _slices(names: list[str]) -> dict[str, slice]:
@@ -69,30 +68,12 @@ class Records:
         return np.concatenate([field.astype(self._kind) for field in _view(match, seat).values()])
 
 
-def _undeclared_sets(match: Match) -> set[str]:
-    """A bare record's fields that grow too large, in random play, to be amounts."""
-    if match.game.state is not None:
-        return set()
-    trial, random, found = Match(match.rules), np.random.default_rng(0), set[str]()
-    for number in range(_MOVES_SAMPLED):
-        if trial.over:
-            trial.restart(0, number)
-            continue
-        for name, field in _view(trial, trial.seat).items():
-            if field.dtype.kind in "iu" and np.abs(field.astype(float)).max() >= _SEEMS_A_BIT_SET:
-                found.add(name)
-        trial.apply(random.choice(trial.legal_moves()))
-    return found
-
-
-def _columns(feature: Feature, players: int, is_a_set: bool) -> list[tuple[int, int]]:
+def _columns(feature: Feature, players: int) -> list[tuple[int, int]]:
     """How each number of the observation is made from the feature, and with which thing."""
     field, kind = feature.leaf.field, feature.leaf.dtype
     if isinstance(field, OneOf | ListOf | SetOf):
         how = _BIT if isinstance(field, SetOf) else _EQUALS
         return [(how, thing) for thing in range(field.axis.size(players))]
-    if is_a_set:
-        return [] if feature.how == LESS_OWN else [(_BIT, n) for n in range(8 * kind.itemsize)]
     return [(_FLAG if kind.kind == "b" else _AMOUNT, 0)]
 
 
@@ -113,11 +94,10 @@ class Features:
         self._hows = np.array([each.how for each in features])
         self._depths = np.array([each.depth for each in features])
         self._longest = np.array([(1, *each.leaf.shape)[-1] for each in features])
-        sets = _undeclared_sets(match)
         columns = [
             (number, *column)
             for number, each in enumerate(features)
-            for column in _columns(each, self._players, each.leaf.name in sets)
+            for column in _columns(each, self._players)
         ]
         self._sources, self._kinds, self._things = np.array(columns).T
         self.fields = _slices([features[number].leaf.name for number in self._sources])

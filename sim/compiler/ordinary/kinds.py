@@ -176,6 +176,13 @@ class Labelled(Named):
     def key(self) -> Any:
         return self.labels
 
+    def unify(self, context: Any, other: Any) -> Any:
+        """A list of cards stays one when a bare number is added to it."""
+        is_bare = isinstance(other, types.Integer) and not isinstance(other, Named)
+        if is_bare or getattr(other, "labels", None) == self.labels:
+            return Labelled(self.labels)
+        return super().unify(context, other)
+
     def can_convert_from(self, context: Any, other: Any) -> Any:
         is_text = isinstance(other, types.StringLiteral | types.UnicodeType)
         return Conversion.unsafe if is_text or isinstance(other, types.Integer) else None

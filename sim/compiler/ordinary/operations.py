@@ -225,6 +225,42 @@ def _are_the_same(context: Any, builder: Any, signature: Any, values: Any) -> An
     return tabulated(operator.is_, signature.args).generate(context, builder, values)
 
 
+def _lower_as_numbers(comparison: Any, sign: str) -> None:
+    """`min` and `max` ask for the comparison of their own type, without a cast."""
+
+    @lower_builtin(comparison, Named, Named)
+    def compare(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.icmp_signed(sign, *values)
+
+
+_lower_as_numbers(operator.lt, "<")
+_lower_as_numbers(operator.gt, ">")
+
+
+def _as_numbers(kind: Any) -> Any:
+    """For a tuple such as `(card, 5)`, which is of mixed kinds only because a card has a label."""
+    is_mixed = isinstance(kind, types.Tuple) and any(isinstance(each, Labelled) for each in kind)
+    if is_mixed and all(isinstance(each, types.Integer) for each in kind):
+        return types.UniTuple(types.int64, len(kind))
+    return None
+
+
+@templates.infer
+class _LoopOverNumbers(templates.AbstractTemplate):
+    key = "getiter"
+
+    def generic(self, arguments: Any, keywords: Any) -> Any:
+        numbers = _as_numbers(arguments[0])
+        return numbers and numbers.iterator_type(numbers)
+
+
+@templates.infer_global(operator.getitem)
+class _OneOfNumbers(templates.AbstractTemplate):
+    def generic(self, arguments: Any, keywords: Any) -> Any:
+        numbers = isinstance(arguments[1], types.Integer) and _as_numbers(arguments[0])
+        return types.int64(numbers, types.intp) if numbers else None
+
+
 @lower_cast(Constant, Constant)
 def _among_more(context: Any, builder: Any, some: Any, more: Any, value: Any) -> Any:
     return looked_up(builder, [more.places[sameness(each)] for each in some.things], value)

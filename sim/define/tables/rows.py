@@ -31,6 +31,7 @@ _REMARKS = {"note", "notes", "comment", "comments", "description", "text", "flav
 _REMARKS |= {"remark", "remarks"}
 _SAYS_TOTAL = re.compile(r"\b(sub-?)?(totals?|sum)\b")
 _IS_TOTAL = re.compile(r"\W*(grand |sub-? ?)?(totals?|sum)( cards| count)?\W*")
+_IS_A_DIVIDER = re.compile(r"([-=_*`~])\1{2,}")
 _ROWS_FOR_A_COINCIDENCE = 4
 """Below so many rows, a card's count is often the sum of the others' by chance."""
 
@@ -225,7 +226,8 @@ def _body(lines: Sequence[Line], header: _Header) -> list[Line]:
         filled = [place for place in header.places if text_of(padded[place])]
         # A subheading or a footnote. With no count, it could not put a card into the game.
         is_remark = filled == [header.name] and header.count is not None and bool(header.columns)
-        if filled and not (is_header or is_banner or is_remark):
+        is_divider = _IS_A_DIVIDER.fullmatch("".join(texts))
+        if filled and not (is_header or is_banner or is_remark or is_divider):
             body.append((number, padded))
     return body
 
