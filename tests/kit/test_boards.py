@@ -45,7 +45,7 @@ def test_a_graph_from_a_table_is_that_from_a_dictionary():
 
 
 def test_a_misspelt_neighbour_is_refused():
-    with pytest.raises(ms.InputError, match="'Mil'.*Mill"):
+    with pytest.raises(ms.InputError, match=r"'Mil'.*Mill"):
         ms.graph({"Port": ["Mil"], "Mill": []})
 
 
