@@ -29,7 +29,7 @@ class PerDeal:
     denominator: Array | float
     unit: Unit
     is_deviation: bool = False
-    """If set, the two parts are a deal's mean square and its mean, and the measure is their s.d."""
+    """If set, the parts are a mean square and a mean, and the measure is the standard deviation."""
     is_ranked: bool = False
     """Whether its entries are compared with each other. They must then share their denominator."""
 
@@ -82,6 +82,7 @@ class PerDeal:
                 elif isinstance(theirs, float):
                     products[..., i, j] = theirs * self.sums[shared][..., i]
                 else:
+                    # A shared denominator has fewer axes, so it takes only the last slices.
                     pair = (each[shared[len(shared) + 1 - each.ndim :]] for each in (own, theirs))
                     products[..., i, j] = _inner(*pair)
         return products

@@ -24,7 +24,7 @@ from meeplesim._src.sim.compiler.lowering import (
 )
 from meeplesim._src.sim.compiler.ordinary.checks import CheckAssigned, CheckedLowering
 from meeplesim._src.sim.compiler.reach import codes
-from meeplesim._src.sim.compiler.recursion import CheckDepthFirst
+from meeplesim._src.sim.compiler.recursion import GuardRecursion
 
 # numba numbers its symbols from 1 in every process. Cached code from two processes could then
 # share a symbol, and the one loaded first would silently serve both.
@@ -33,7 +33,7 @@ _symbol_numbers = itertools.count(secrets.randbits(56))
 _NUMBERS_AND_ARRAYS = (*PLAIN_NUMBERS, types.Boolean, types.Array, types.NestedArray)
 
 call_types: dict[Any, Any] = {}
-"""The signatures of the calls to library functions in the current compilation."""
+"""The signatures of the calls to library functions in one compilation. `link` clears it."""
 
 
 def _widened(kind: Any) -> Any:
@@ -143,7 +143,7 @@ class _Passes(PassManager):
         for step, title in DefaultPassBuilder.define_nopython_pipeline(usual).passes:
             self.add_pass(replacements.get(step, step), title)
         if recurs:
-            self.add_pass_after(CheckDepthFirst, untyped_passes.IRProcessing)
+            self.add_pass_after(GuardRecursion, untyped_passes.IRProcessing)
         if is_users:
             self.add_pass_after(CheckAssigned, untyped_passes.IRProcessing)
         self.finalize()
@@ -164,7 +164,10 @@ def _symbol(number: int, name: str, arguments: Any, *, abi_tags: Any = (), uid: 
 
 @cache
 def compiler_for(*, is_helper: bool, is_users: bool, recurs: bool) -> type:
-    """The class of numba's compiler for one function. Only a helper gets no machine code."""
+    """Return the class of numba's compiler for one function.
+
+    A helper, which is neither the entry point nor recursive, stays LLVM code, to be inlined.
+    """
     passes = _Passes(is_users=is_users, recurs=recurs)
     library = HelperLibrary if is_helper else EntryLibrary
 

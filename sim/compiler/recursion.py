@@ -42,7 +42,7 @@ def _check_depth(typing: Any) -> Any:
 
 
 @register_pass(mutates_CFG=False, analysis_only=False)
-class CheckDepthFirst(FunctionPass):
+class GuardRecursion(FunctionPass):
     _name = "meeplesim_check_depth_first"
 
     def __init__(self) -> None:

@@ -30,7 +30,7 @@ def _no_bonus(table: Record, rules: Record, seat: int, standings: Any) -> int:
 
 
 def _nothing(first: Any, second: Any, third: Any) -> None:
-    return
+    """Stands in for a step that this game lacks."""
 
 
 def _add_to_source(state: Record, seat: int, points: int) -> None:
@@ -94,6 +94,7 @@ def _itemised(
     rules: Record,
     seat: int,
 ) -> list[Item]:
+    """The base game's `itemise_round`, with a line for the house rule."""
     items = base(began, ended, after, rules, seat)
     points = int(after.table.house_points[seat] - began.table.house_points[seat])
     return [*items, ("house rule", points)] if points else items
@@ -113,19 +114,22 @@ def _amended(base: Game, /, bonus: Step, starter: Step | None, **changes: Any) -
     )
 
 
-def _refuse_faults(base: Game, rules: Mapping[str, Any], options: Mapping[str, Option]) -> None:
+def _refuse_faults(base: Game, functions: Mapping[str, Any], options: Mapping[str, Option]) -> None:
     if base.base is not None:
         raise InputError(f"{base.name} has house rules already; put them all in one call")
-    if not any(rules.values()):
+    if not any(functions.values()):
         raise InputError("house_rules needs a bonus, a starter or both")
-    if rules["starter"] and "rounds" not in base.options:
+    if functions["starter"] and "rounds" not in base.options:
         raise InputError(f"{base.name} has no rounds, so a house rule cannot choose their starter")
-    if rules["starter"] and "_agenda" in field_names(base.table):
+    if functions["bonus"] and base.won is not None:
+        raise InputError(f"{base.name} has its own rule for who wins, which would ignore a bonus")
+    asks_questions = "_agenda" in field_names(base.table)
+    if functions["starter"] and asks_questions:
         raise InputError(
             f"a round of {base.name} may have begun before a house rule could choose its starter; "
             "give the game an option for that"
         )
-    for name, function in rules.items():
+    for name, function in functions.items():
         arguments = _ARGUMENTS[name]
         is_function = inspect.isfunction(function)
         if function and not (is_function and function.__code__.co_argcount == len(arguments)):

@@ -6,7 +6,15 @@ or replayed from the middle of an effect. What a rule adds goes on top, in readi
 
 import numpy as np
 
-from meeplesim._src.sim.kit.directory import Handle, Indexed, array, fixed, number, shared, whole
+from meeplesim._src.sim.kit.directory import (
+    Handle,
+    Indexed,
+    array,
+    compiled_once,
+    fixed,
+    number,
+    whole,
+)
 from meeplesim._src.sim.parts.chance import derive
 from meeplesim._src.sim.parts.records import Array
 
@@ -61,7 +69,7 @@ def _table_checksum(agenda: Agenda) -> int:
     return total
 
 
-@shared
+@compiled_once
 def push(agenda: Agenda, what: int) -> int:
     """Add an entry, and return its place."""
     if agenda.depth == MOST_PENDING:
@@ -86,7 +94,7 @@ def end_rule(agenda: Agenda) -> None:
         close(agenda)
 
 
-@shared
+@compiled_once
 def close(agenda: Agenda) -> int:
     if agenda.checksum != _table_checksum(agenda):
         raise ValueError(_CHANGED_TOO_EARLY)
@@ -100,7 +108,7 @@ def close(agenda: Agenda) -> int:
     return 0
 
 
-@shared
+@compiled_once
 def accept_changes(agenda: Agenda) -> int:
     """Go on with one rule after another, as if they were one that has changed nothing so far."""
     if agenda.added:

@@ -224,7 +224,7 @@ def _shared(function: Any) -> Any:
 
 
 def __getattr__(name: str) -> Any:
-    """The functions that are marked `shared`."""
+    """The functions that are marked `compiled_once`."""
     for module in (agenda, piles, sampling):
         found = getattr(module, name, None)
         if hasattr(found, "provide"):

@@ -25,7 +25,7 @@ from meeplesim._src.sim.compiler.intrinsics import BYTES, WORD
 from meeplesim._src.sim.compiler.link import twin_of
 from meeplesim._src.sim.compiler.ordinary.kinds import Labelled, call_signature
 from meeplesim._src.sim.compiler.ordinary.operations import TEXT, bare, lowering
-from meeplesim._src.sim.compiler.ordinary.tables import Plan, refusal
+from meeplesim._src.sim.compiler.ordinary.tables import Operation, refusal
 from meeplesim._src.sim.kit.directory import HANDLES, Part
 from meeplesim._src.sim.kit.handles import NOT_COUNTS, OwnHand, Readable, RecordedPile, Row
 from meeplesim._src.sim.kit.stocks import NO_CARD
@@ -117,7 +117,7 @@ class CardOrHand(Labelled):
 class Method(types.Callable):
     """A method with its object, whose value it has. `planner` gets the types of a call."""
 
-    def __init__(self, this: Any, name: str, planner: Callable[..., Plan]) -> None:
+    def __init__(self, this: Any, name: str, planner: Callable[..., Operation]) -> None:
         self.this = this
         self.method_name = name
         self._planner = planner
@@ -308,7 +308,9 @@ def call_twin(context: Any, builder: Any, function: Any, kinds: Any, values: Any
 
 
 @cache
-def plan_method(typing: Any, name: str, given: tuple[Any, ...], names: tuple[str, ...]) -> Plan:
+def plan_method(
+    typing: Any, name: str, given: tuple[Any, ...], names: tuple[str, ...]
+) -> Operation:
     """A call of a plain method. `given` has the types of its object and its arguments."""
     this = given[0]
     function = _function_of(this, name, given[1:])
@@ -350,10 +352,10 @@ def plan_method(typing: Any, name: str, given: tuple[Any, ...], names: tuple[str
             return cgutils.make_anonymous_struct(builder, cgutils.unpack_tuple(builder, found))
         return found
 
-    return Plan(result, generate)
+    return Operation(result, generate)
 
 
-def _plan_operator(typing: Any, operation: Any, given: tuple[Any, ...]) -> Plan | None:
+def _plan_operator(typing: Any, operation: Any, given: tuple[Any, ...]) -> Operation | None:
     this = given[0]
     if isinstance(this, HandleType) and this.method(_OPERATORS[operation]):
         return plan_method(typing, _OPERATORS[operation], given, ())
@@ -364,9 +366,9 @@ def _plan_operator(typing: Any, operation: Any, given: tuple[Any, ...]) -> Plan 
             index = context.cast(builder, values[1], given[1], types.int64)
             return _read_part(builder, values[0], part, index)
 
-        return Plan(_type_of(part), read)
+        return Operation(_type_of(part), read)
     if isinstance(this, CardOrHand) and operation is len:
-        return Plan(types.int64, _size_of_hand)
+        return Operation(types.int64, _size_of_hand)
     return None
 
 

@@ -23,7 +23,7 @@ from numba.np.numpy_support import as_dtype
 
 from meeplesim._src.sim.compiler.intrinsics import BYTES, WORD
 from meeplesim._src.sim.compiler.ordinary.kinds import if_mentioned
-from meeplesim._src.sim.compiler.ordinary.tables import Plan, refusal
+from meeplesim._src.sim.compiler.ordinary.tables import Operation, refusal
 from meeplesim._src.sim.kit.agenda import MOST_NUMBERS, Agenda
 from meeplesim._src.sim.kit.compiled_handles import (
     Method,
@@ -206,6 +206,7 @@ Number = tuple[int | None, int]
 
 
 def _name_of(kind: Any) -> str:
+    kind = getattr(kind, "dispatcher_type", kind)  # of a function that names itself
     return str(kind.dispatcher.py_func.__name__) if isinstance(kind, types.Dispatcher) else ""
 
 
@@ -228,9 +229,11 @@ def _call(schema: Schema, given: Sequence[Any], names: Sequence[str]) -> list[Nu
 
 
 @cache
-def _plan_deferring(typing: Any, name: str, given: tuple[Any, ...], names: tuple[str, ...]) -> Plan:
+def _plan_deferring(
+    typing: Any, name: str, given: tuple[Any, ...], names: tuple[str, ...]
+) -> Operation:
     if name == "say":
-        return Plan(types.none, lambda context, builder, values: context.get_dummy_value())
+        return Operation(types.none, lambda context, builder, values: context.get_dummy_value())
     joined = given[0]
     try:
         numbers = (_question if name == "ask" else _call)(joined.schema, given, names)
@@ -251,7 +254,7 @@ def _plan_deferring(typing: Any, name: str, given: tuple[Any, ...], names: tuple
         method = Agenda.add_question if name == "ask" else Agenda.add_call
         return call_twin(context, builder, method, kinds, arguments)
 
-    return Plan(types.none, generate)
+    return Operation(types.none, generate)
 
 
 # A card table in the rules, whose length and items are those of its cards

@@ -25,7 +25,7 @@ Item = TypeVar("Item")
 HANDLES: dict[str, type["Handle"]] = {}
 """Every class of handle, by its name."""
 SHARED_ARGUMENTS = 6
-"""A function that is `shared` gets so many numbers: the state's address, and its arguments."""
+"""A `compiled_once` function gets so many numbers: the state's address, and its arguments."""
 
 _descriptions: dict[int, Any] = {}
 
@@ -212,12 +212,15 @@ class Directory:
 
 @kit_primitive
 def unpacked(numbers: tuple[int, ...], kinds: str) -> tuple[Any, ...]:
-    """The arguments of a shared function, from its numbers. `kinds` names their classes."""
+    """The arguments of a `compiled_once` function, from its numbers and their classes' names."""
     raise TypeError("this function exists only in compiled code")
 
 
-def shared(function: Function) -> Function:
-    """Compile a function of handles and whole numbers once. Every game calls it by its symbol."""
+def compiled_once(function: Function) -> Function:
+    """Compile a function of handles and whole numbers once. Every game calls it by its symbol.
+
+    It must return a whole number, so one that has no result returns 0.
+    """
     hints = get_type_hints(function)
     kinds = " ".join(kind.__name__ for name, kind in hints.items() if name != "return")
 

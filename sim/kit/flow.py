@@ -209,6 +209,7 @@ def _carrying_on(inventory: Inventory, numbering: Numbering) -> Function:
 def start_of(
     inventory: Inventory, numbering: Numbering, schema: str, set_up: Function | None
 ) -> Function:
+    """Return `start`. It lays the cards out, and then runs the designer's set-up."""
     own = set_up or _nothing
     has_steps = bool(numbering.steps)
     carry_on = _carrying_on(inventory, numbering)
@@ -296,6 +297,7 @@ def _choosing_together(numbering: Numbering, make: Function, after: Function | N
 def apply_of(
     inventory: Inventory, numbering: Numbering, schema: str, after_reveal: Function | None
 ) -> Function:
+    """Return `apply`. It makes a move or notes a part of one, and then finds the next decision."""
     decisions = numbering.decisions
     decision_of = np.repeat(np.arange(len(decisions)), [each.count for each in decisions])
     decision_of = decision_of.astype(np.int16)

@@ -213,7 +213,7 @@ class PileInPlay(Readable):
     def _send(self, to: "PileInPlay", card: int, count: int, shown: bool, under: bool) -> int:
         source = self._stored
         target = to._stored
-        if source.stock.stream != target.stock.stream:
+        if source.stock.stream != target.stock.stream:  # no two stocks share a stream
             raise ValueError("the two piles are for different sets of cards")
         if count != 1 or shown or under:
             ways = (piles.FACE_UP if shown else 0) + (piles.UNDER if under else 0)
@@ -257,7 +257,7 @@ class PileInPlay(Readable):
 
 
 class SeenPile(Readable):
-    """A pile as a `when` sees it."""
+    """A pile as a move's `when` condition sees it."""
 
     why_not = ONLY_FOR_LOOKING
 
@@ -269,13 +269,14 @@ class RecordedPile(SeenPile):
     """A pile as a strategy reads it. It takes no index, since that may be meant as a card."""
 
     why_not = NOT_COUNTS
-    why_not_counts = NOT_COUNTS
 
     def __getitem__(self, place: int) -> NoReturn:
         raise TypeError(NOT_COUNTS)
 
 
 class _CardOrHand(Label):
+    """`view.hand[i]` may mean the mover's ith card or seat i's hand, so this acts as both."""
+
     size: int
 
     def __len__(self) -> int:

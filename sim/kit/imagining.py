@@ -30,13 +30,14 @@ def _guessing_choices(legal_moves: Function, first_together: int) -> Function:
                 table.seat = other
                 rng.position = derive(state.key, _CHOICES | other)
                 legal_moves(table, state.private[other], rules, legal)
-                for move in range(first_together):
+                for move in range(first_together):  # those that are made alone
                     legal.words[move // WORD_BITS] &= ~only(move % WORD_BITS)
                 if count_allowed(legal):
+                    # It is stored as 1 + the move, so that 0 means none.
                     state.private[other].kit.own_choice = random_allowed(legal, rng) + 1
                 clear(legal.words)
         table.seat = to_move
-        rng.position = 0
+        rng.position = 0  # as it is in a real game
 
     return guess_choices
 
@@ -77,6 +78,7 @@ def sample_of(
     *,
     has_roles: bool,
 ) -> Function:
+    """Return `sample`. It deals the unseen cards, and guesses secret numbers and sealed choices."""
     has_points = bool(inventory.points)
     has_secrets = inventory.has_secrets
     has_steps = bool(numbering.steps)
@@ -88,7 +90,7 @@ def sample_of(
         kit = join(state.table, state, rules, schema)
         for index in range(kit._stocks.count):
             sampling.imagine(kit._stocks.each[index], seat)
-        if has_steps:
+        if has_steps:  # a rival who is half-way through a move begins it again
             for other in range(rules.players):
                 if other != seat:
                     forget_steps(state.private[other])

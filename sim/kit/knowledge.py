@@ -109,7 +109,7 @@ def blur(source: StoredPile, target: StoredPile, seat: int) -> None:
     mixed_with[source.index] |= only(target.index)
 
 
-def show_top(pile: StoredPile, seat: int) -> None:
+def update_known_top(pile: StoredPile, seat: int) -> None:
     """Keep up the field that says which card the seat knows on top of a face-down pile."""
     pin = pile.pins[seat][pile.size - 1] if pile.size else 0
     pile.known_top[seat][0] = pin - 1
@@ -122,7 +122,7 @@ def unpin(pile: StoredPile, seat: int) -> None:
         if pins[place]:
             release(pile, seat, pins[place] - 1)
             pins[place] = 0
-    show_top(pile, seat)
+    update_known_top(pile, seat)
 
 
 def pick_up(hand: StoredPile, seat: int) -> None:

@@ -175,6 +175,7 @@ def _listers(inventory: Inventory, numbering: Numbering, move: Move[...]) -> lis
 
 
 def legal_moves_of(inventory: Inventory, numbering: Numbering, schema: str) -> Callable[..., None]:
+    """Return `legal_moves`. It offers the moves of the current step, question or phase."""
     by_move = {move: _listers(inventory, numbering, move) for move in numbering.moves}
     listers = [each[0] for each in by_move.values()]
     step_listers = [step for move, steps in by_move.items() if move.in_steps for step in steps]

@@ -1,9 +1,12 @@
-"""Moves cards between piles, and tells each seat just what it would see at the table."""
+"""Moves cards between piles, and tells each seat just what it would see at the table.
+
+`stocks` explains the parts of a pile, and `knowledge` how a seat locates, releases or pins a card.
+"""
 
 import numpy as np
 
 from meeplesim._src.sim.kit import knowledge, swaps
-from meeplesim._src.sim.kit.directory import kit_primitive, shared, whole
+from meeplesim._src.sim.kit.directory import compiled_once, kit_primitive, whole
 from meeplesim._src.sim.kit.stocks import (
     ANY,
     CHOICES_PER_WORD,
@@ -89,14 +92,15 @@ def _insert(pile: StoredPile, card: int, under: bool) -> None:
     pile.order[place] = card
 
 
-def _show_top(pile: StoredPile) -> None:
+def _update_top(pile: StoredPile) -> None:
+    """Keep up the fields in which strategies read the top card."""
     if pile.seers == EVERYONE:
         # An empty pile reads its first place all the same, which spares the processor a branch.
         top = whole(pile.order[max(pile.size - 1, 0)])
         pile.top = top if pile.size else -1
     elif pile.is_face_down:
         for seat in range(pile.stock.players):
-            knowledge.show_top(pile, seat)
+            knowledge.update_known_top(pile, seat)
 
 
 def _others(pile: StoredPile, seers: int) -> int:
@@ -135,7 +139,7 @@ def _witness(
         knowledge.release(target, seat, card)
 
 
-@shared
+@compiled_once
 def rule_out(pile: StoredPile) -> int:
     """A concealed pile has run empty, so no card can be there."""
     for seat in members(_others(pile, pile.seers)):
@@ -146,15 +150,15 @@ def rule_out(pile: StoredPile) -> int:
 def _settle(source: StoredPile, target: StoredPile) -> None:
     if source.seers != EVERYONE and not source.size:
         rule_out(source)
-    _show_top(source)
-    _show_top(target)
+    _update_top(source)
+    _update_top(target)
 
 
 def _holds(pile: StoredPile, card: int) -> bool:
     return 0 <= card < pile.stock.kinds and pile.counts[card] > 0
 
 
-@shared
+@compiled_once
 def lay(hand: StoredPile, target: StoredPile, card: int) -> int:
     """A quick `carry` of one card, for the common case that it goes from a hand to an open pile."""
     if not (hand.is_hand and target.seers == EVERYONE and _holds(hand, card)):
@@ -182,7 +186,7 @@ def _is_plain_draw(deck: StoredPile, hand: StoredPile) -> bool:
     return is_plain
 
 
-@shared
+@compiled_once
 def take(source: StoredPile, hand: StoredPile) -> int:
     """A quick `carry` of the top card, for the common case that it goes into a hand."""
     is_open = source.seers == EVERYONE and source.size > 0
@@ -193,7 +197,7 @@ def take(source: StoredPile, hand: StoredPile) -> int:
     _remove(source, card)
     _insert(hand, card, False)
     if is_open:
-        _show_top(source)
+        _update_top(source)
         for seat in members(_others(hand, hand.seers)):
             knowledge.release(hand, seat, card)
     else:
@@ -224,12 +228,12 @@ def _bury(source: StoredPile, deck: StoredPile, count: int) -> int:
             deck.pins[seat][deck.size] = card + 1
         _insert(deck, card, False)
         report((MOVED, source, deck, card, EVERYONE, False))
-    _show_top(source)
-    _show_top(deck)
+    _update_top(source)
+    _update_top(deck)
     return card
 
 
-@shared
+@compiled_once
 def carry(source: StoredPile, target: StoredPile, card: int, count: int, ways: int) -> int:
     """Move one card; or `count` of `ANY`, one by one from the top. Returns the last one moved."""
     _refuse_impossible(source, card, count)
@@ -271,7 +275,7 @@ def carry(source: StoredPile, target: StoredPile, card: int, count: int, ways: i
     return moved
 
 
-@shared
+@compiled_once
 def shuffle(pile: StoredPile) -> int:
     if pile.is_hand:
         return 0
@@ -279,12 +283,12 @@ def shuffle(pile: StoredPile) -> int:
         knowledge.unpin(pile, seat)
     counts = first_of(pile.counts, pile.stock.kinds)
     shuffle_deck(first_of(pile.order, pile.size), counts, _next_key(pile))
-    _show_top(pile)
+    _update_top(pile)
     report((SHUFFLED, pile))
     return 0
 
 
-@shared
+@compiled_once
 def show(pile: StoredPile, seats: int, count: int) -> int:
     """Let a bit set of seats look at a hand, or at the top cards of a face-down pile."""
     swaps.forget(pile.stock)
@@ -301,7 +305,7 @@ def show(pile: StoredPile, seats: int, count: int) -> int:
                 pins[place] = pile.order[place] + 1
         if not knowledge.unknown_places(pile, seat):
             knowledge.rule_out(pile, seat)
-        knowledge.show_top(pile, seat)
+        knowledge.update_known_top(pile, seat)
     for place in range(pile.size - 1, lowest_place - 1, -1):
         report((SHOWN, pile, _card_at(pile, place), seats))
     return 0
@@ -331,7 +335,7 @@ def _exchange_hands(first: StoredPile, second: StoredPile) -> None:
         _exchange(first.known[seat], second.known[seat], stock.kinds)
 
 
-@shared
+@compiled_once
 def pass_on(first_hand: StoredPile, step: int) -> int:
     """Each seat that is not out gives its hand to the next. `first_hand` is seat 0's."""
     stock = first_hand.stock
@@ -375,7 +379,7 @@ def end_move(stocks: Stocks) -> None:
         swaps.forget(stocks.each[index])
 
 
-@shared
+@compiled_once
 def lay_out(stock: Stock) -> int:
     pile = stock.first_pile
     for card in range(stock.kinds):
@@ -386,5 +390,5 @@ def lay_out(stock: Stock) -> int:
     if pile.is_face_down:
         shuffle(pile)
     for index in range(1, stock.pile_count):
-        _show_top(stock.piles[index])
+        _update_top(stock.piles[index])
     return 0

@@ -1,7 +1,7 @@
 """Invents the concealed piles from what one seat knows: any way to fill them is about as likely."""
 
 from meeplesim._src.sim.kit import knowledge
-from meeplesim._src.sim.kit.directory import shared, whole
+from meeplesim._src.sim.kit.directory import compiled_once, whole
 from meeplesim._src.sim.kit.piles import count_in
 from meeplesim._src.sim.kit.stocks import MOST_CONCEALED, Stock, StoredPile
 from meeplesim._src.sim.parts.bits import contains, members, only, size_of
@@ -102,7 +102,7 @@ def _forget_history(stock: Stock, seat: int) -> None:
     """Give another seat the knowledge of someone who has just sat down with its hands."""
     for index in range(1, stock.concealed_count):
         if stock.piles[index].is_face_down:
-            knowledge.show_top(stock.piles[index], seat)
+            knowledge.update_known_top(stock.piles[index], seat)
     unseen = _unseen_piles(stock, seat)
     for card in range(stock.kinds):
         copy = whole(stock.first_copy[card])
@@ -112,7 +112,7 @@ def _forget_history(stock: Stock, seat: int) -> None:
                 copy += 1
 
 
-@shared
+@compiled_once
 def imagine(stock: Stock, seat: int) -> int:
     """Fill the concealed piles of a state that has only the table and the seat's own record."""
     key = derive(stock.key, -1 - stock.stream)

@@ -115,4 +115,11 @@ def report(event: Event) -> None:
 
 
 MOVED, SHOWN, SHUFFLED, ROLLED, SAID, REVEALED, CARRIED_ON = range(7)
-"""What an event begins with."""
+"""What an event begins with. These follow it:
+
+- `MOVED`: the source, the target, the card, the seats that see it, and whether it was picked out.
+- `SHOWN`: the pile, the card, and the seats that see it. `SHUFFLED`: the pile.
+- `ROLLED`: the die, its face, and whether it is shown. `SAID`: the words, and a seat or None.
+- `REVEALED`: a seat, and the move that it chose in secret.
+- `CARRIED_ON`: nothing. It comes before a hook or a function given to `then`.
+"""

@@ -78,7 +78,7 @@ class OfView:
     bits: int
     dtype: np.dtype[Any]
     shift: int = 0
-    """Users count rounds from 1."""
+    """Added to the stored value to give the one that users see. They count rounds from 1."""
 
 
 @dataclass(frozen=True)

@@ -125,6 +125,14 @@ def test_a_generator_compiles_on_a_worker_that_lacks_its_file():
     assert machine_code(unpack(pickled))(4) == 6
 
 
+def test_large_keys_are_told_from_their_neighbours():
+    names = cell("""
+        SETS = {1 << 59: 1, 3: 2}
+        def f(n): return int((1 << 59) + n in SETS)
+    """)
+    assert [machine_code(names["f"])(n) for n in (0, 1)] == [1, 0]
+
+
 STAKES = layout_of({"stakes": ms.Choice("low", ["low", "high"], help="")}, all=(one_of("xy"), 2))
 
 

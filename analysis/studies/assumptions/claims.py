@@ -28,7 +28,7 @@ class _Answer:
     figure: Estimate | None = None
 
     def contradicts(self, other: "_Answer") -> bool:
-        """Compare the intervals too: a figure can be both "over" and "about" its fair share."""
+        """Two wordings contradict each other only if their intervals do not overlap."""
         if self.text == other.text or self.figure is None or other.figure is None:
             return self.text != other.text
         return self.figure.low > other.figure.high or other.figure.low > self.figure.high
@@ -45,21 +45,20 @@ class Claim:
     """The base's answer to a question."""
     contrary: dict[str, str]
     """The guesses with another answer, and that answer."""
-    open: list[str]
+    unsettled: list[str]
     """The guesses under which the games give no clear answer."""
 
     @property
     def verdict(self) -> str:
-        return "depends" if self.contrary else "unsettled" if self.open else "holds"
+        return "depends" if self.contrary else "unsettled" if self.unsettled else "holds"
 
     def sentence(self) -> str:
         if self.contrary:
             others = [f"with {guess}, {answer}" for guess, answer in self.contrary.items()]
             return f"Depends on a guess: {self.text}; but {'; '.join(others)}."
-        if self.open:
-            return (
-                f"No guess overturns that {self.text}; {joined(self.open)} would need more games."
-            )
+        if self.unsettled:
+            guesses = joined(self.unsettled)
+            return f"No guess overturns that {self.text}; {guesses} would need more games."
         return f"Holds under every guess: {self.text}."
 
     def row(self) -> dict[str, Any]:
@@ -80,9 +79,9 @@ def _on_win_rate(entry: MetricEntry, summary: Summary, comparisons: int) -> _Ans
 
 
 def _on_sources(summary: Summary, comparisons: int) -> _Answer | None:
-    best, *level = summary.ranking("winners_edge", comparisons).contenders
+    best, *tied = summary.ranking("winners_edge", comparisons).contenders
     source = summary.setup.game.sources[best].replace("_", " ")
-    return None if level else _Answer(f"winners gain most from the scoring of “{source}”")
+    return None if tied else _Answer(f"winners gain most from the scoring of “{source}”")
 
 
 def _questions(setup: Setup) -> Iterator[Question]:
@@ -107,6 +106,6 @@ def claims_of(outcomes: Sequence[Outcome[TryingGuesses]]) -> list[Claim]:
                 g: each.text for g, each in answers.items() if each and each.contradicts(base)
             }
             agreeing = [g for g, each in answers.items() if each and each.text == base.text]
-            unclear = [guess for guess in answers if guess not in (*contrary, *agreeing)]
-            claims.append(Claim(outcome.setups[0].players, base.text, contrary, unclear))
+            unsettled = [guess for guess in answers if guess not in (*contrary, *agreeing)]
+            claims.append(Claim(outcome.setups[0].players, base.text, contrary, unsettled))
     return claims

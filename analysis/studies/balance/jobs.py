@@ -73,18 +73,18 @@ def _search(
     runner: Runner,
     grid: OptionGrid,
     goals: Sequence[Goal],
-    tables: Sequence[Batch],
+    lineups: Sequence[Batch],
     budget: int,
 ) -> Point:
-    """Return the best point of the grid. The line-ups in `tables` share each measurement."""
+    """Return the best point of the grid. The line-ups in `lineups` share each measurement."""
     seeds = (seed_for(request.fresh_seed(_SEARCHING), step) for step in count())
 
     def measure(points: Sequence[Point], games: float) -> tuple[Array, Array]:
         rules = list(map(grid.rules, points))
         jobs = []
-        for table, seed in zip(tables, seeds, strict=False):
-            batches = tuple(replace(table, rules=each, seed=seed) for each in rules)
-            deals = table.deals_for(max(int(games / len(tables)), 1))
+        for lineup, seed in zip(lineups, seeds, strict=False):
+            batches = tuple(replace(lineup, rules=each, seed=seed) for each in rules)
+            deals = lineup.deals_for(max(int(games / len(lineups)), 1))
             jobs.append(Job(Searching(), batches, deals))
         summaries = reduce(add, (outcome.summary for outcome in runner.run(jobs)))
         found = np.array([[goal.distance(each) for goal in goals] for each in summaries])
@@ -126,11 +126,13 @@ def search_and_confirm(
         scouts = adapted_to(grid.rules(point), fewer, _SCOUTING)
         point = _search(request, runner, grid, goals, scouts, budget // 2)
     rules = grid.rules(point)
+    # The stages are the old rules, the new rules, and the new rules with adapted players.
     stages = [before, [replace(each, rules=rules) for each in before]]
     is_already_trained = retrain and not grid.changes(point)
     if adapting and can_adapt(adapting, base.entrants) and not is_already_trained:
         fitted = adapted_to(rules, adapting)
         if retrain or any(each.setup.labels != base.setup.labels for each in fitted):
+            # Each stage needs a batch for every repeat of the adapting.
             stages = [*(stage * (len(fitted) // len(stage)) for stage in stages), fitted]
     jobs = repeated(Confirming(grid.at_their_limits(point)), stages, request.games)
     return confirmed(runner.run(jobs), retrain)[0]

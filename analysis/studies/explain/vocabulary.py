@@ -72,6 +72,7 @@ def vocabularies(rules: Rules) -> list[Vocabulary]:
                 if not isinstance(gauge, OfMove) and _suits_a_tip(gauge):
                     of_position.append(gauge)
         of_move = [gauge for gauge in gauges.of_moves.values() if _suits_a_tip(gauge)]
+        # A probe logs no more than this many.
         found.append(Vocabulary(kind, of_move, of_position[:MOST_GAUGES]))
     return found
 

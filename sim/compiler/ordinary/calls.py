@@ -18,7 +18,7 @@ from meeplesim._src.sim.compiler.ordinary.kinds import (
     looked_up,
 )
 from meeplesim._src.sim.compiler.ordinary.operations import UNCHANGING, lowering
-from meeplesim._src.sim.compiler.ordinary.tables import OTHER, Plan, refusal, tabulated
+from meeplesim._src.sim.compiler.ordinary.tables import OTHER, Operation, refusal, tabulated
 from meeplesim._src.sim.compiler.reach import is_followed, unwrapped
 
 
@@ -84,7 +84,7 @@ def _worked_out(thing: Any, *arguments: Any) -> Any:
     return list(thing()) if thing.__name__ in _VIEWS else thing(*arguments)
 
 
-def _as_text(kind: Constant) -> Plan:
+def _as_text(kind: Constant) -> Operation:
     def generate(context: Any, builder: Any, values: Sequence[Any]) -> Any:
         texts = [context.get_constant_generic(builder, types.string, f()) for f in kind.things]
         for place, text in enumerate(texts):
@@ -92,10 +92,10 @@ def _as_text(kind: Constant) -> Plan:
             texts[0] = builder.select(is_it, text, texts[0])
         return texts[0]
 
-    return Plan(types.string, generate)
+    return Operation(types.string, generate)
 
 
-def _of_pythons_own(kind: Constant, given: Sequence[Any]) -> Plan:
+def _of_pythons_own(kind: Constant, given: Sequence[Any]) -> Operation:
     values: list[Any] = []
     for thing in kind.things:
         owner, name = getattr(thing, "__self__", None), getattr(thing, "__name__", str(kind))
@@ -145,7 +145,7 @@ class _Branch:
 
 def _branching(
     context: Any, targets: list[_Target], given: Sequence[Any], names: Sequence[str]
-) -> Plan:
+) -> Operation:
     shapes = [(each.function, len(each.first), *each.named) for each in targets]
     groups = {shape: [n for n, each in enumerate(shapes) if each == shape] for shape in shapes}
     branches = [_Branch(context, [targets[n] for n in g], given, names) for g in groups.values()]
@@ -169,7 +169,7 @@ def _branching(
         builder.position_at_end(end)
         return builder.load(result)
 
-    return Plan(kind, generate)
+    return Operation(kind, generate)
 
 
 @cache

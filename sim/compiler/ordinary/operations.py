@@ -33,7 +33,7 @@ from meeplesim._src.sim.compiler.ordinary.kinds import (
     looked_up,
     sameness,
 )
-from meeplesim._src.sim.compiler.ordinary.tables import OTHER, Plan, refusal, tabulated
+from meeplesim._src.sim.compiler.ordinary.tables import OTHER, Operation, refusal, tabulated
 from meeplesim._src.sim.parts.plain import Chosen, misspelt, place_of
 
 TEXT = (types.StringLiteral, types.UnicodeType)
@@ -47,7 +47,7 @@ def bare(kind: Any) -> Any:
     return kind.type if isinstance(kind, types.Optional) else kind
 
 
-def lowering(plan: Plan) -> Callable[..., Any]:
+def lowering(plan: Operation) -> Callable[..., Any]:
     """A key under which numba finds the plan's code."""
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
@@ -57,7 +57,7 @@ def lowering(plan: Plan) -> Callable[..., Any]:
     return generate
 
 
-def _teach(function: Any, planner: Callable[..., Plan | None]) -> None:
+def _teach(function: Any, planner: Callable[..., Operation | None]) -> None:
     @cache
     def planned(*kinds: Any) -> tuple[Any, Any]:
         plan = planner(*kinds)
@@ -86,7 +86,7 @@ def _refuse_misspelt(named: Any, texts: Sequence[Any]) -> None:
             raise refusal(misspelt(text, names))
 
 
-def _comparison(compare: Callable[[Any, Any], Any], *kinds: Any) -> Plan | None:
+def _comparison(compare: Callable[[Any, Any], Any], *kinds: Any) -> Operation | None:
     known, other = sorted(
         map(bare, kinds), key=lambda k: (not isinstance(k, Constant), not isinstance(k, Named))
     )
@@ -122,14 +122,14 @@ def _keys(container: Any) -> Sequence[Any]:
     return list(getattr(container, "__members__", container))
 
 
-def _indexing(container: Any, key: Any) -> Plan | None:
+def _indexing(container: Any, key: Any) -> Operation | None:
     if not isinstance(container, Constant) or isinstance(key, types.SliceType):
         return None
     keys = [key for each in container.things for key in _keys(each)]
     return tabulated(_item, (container, key), keys)
 
 
-def _membership(container: Any, item: Any) -> Plan | None:
+def _membership(container: Any, item: Any) -> Operation | None:
     if not isinstance(container, Container):
         return None
     items = [each for thing in container.things for each in items_of(thing)]
@@ -137,7 +137,7 @@ def _membership(container: Any, item: Any) -> Plan | None:
     return tabulated(lambda things, one: one in list(things), (container, item), items)
 
 
-def _of_constants(function: Callable[..., Any], *kinds: Any) -> Plan | None:
+def _of_constants(function: Callable[..., Any], *kinds: Any) -> Operation | None:
     is_known = all(isinstance(bare(each), Constant) for each in kinds)
     return tabulated(function, kinds) if is_known else None
 
@@ -168,7 +168,7 @@ def _sliced(container: Any, part: Any) -> Any:
 
 
 @cache
-def _fixed_item(container: Constant, key: int | str) -> Plan:
+def _fixed_item(container: Constant, key: int | str) -> Operation:
     return tabulated(lambda each: _item(each, key), [container])
 
 
@@ -193,7 +193,7 @@ def _get_fixed_item(context: Any, builder: Any, signature: Any, values: Any) -> 
 
 
 @cache
-def _attribute(kind: Any, name: str) -> Plan:
+def _attribute(kind: Any, name: str) -> Operation:
     return tabulated(operator.attrgetter(name), [kind])
 
 

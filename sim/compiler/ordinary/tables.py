@@ -1,4 +1,4 @@
-"""Works an operation out for all that its operands can be, and generates the look-up."""
+"""Compiles an operation on constants: runs it now for every operand, and generates a look-up."""
 
 import operator
 from collections.abc import Callable, Sequence
@@ -30,7 +30,9 @@ def refusal(problem: str) -> TypingError:
     return TypingError(f"{OUR_WORDS}{problem}")
 
 
-class Plan(NamedTuple):
+class Operation(NamedTuple):
+    """An operation in compiled code: the numba type of its result, and what generates it."""
+
     kind: Any
     generate: Generate
     """Of the context, the builder and the operands' values."""
@@ -61,6 +63,13 @@ def _equals(context: Any, builder: Any, kind: Any, value: Any, thing: Any) -> An
     if isinstance(kind, types.UnicodeType):
         text = context.get_constant_generic(builder, kind, str(thing))
         return context.generic_compare(builder, operator.eq, (kind, kind), (value, text))
+    if isinstance(kind, types.Integer) and isinstance(thing, Integral):
+        # As fractions, numbers above 2**53 would equal their neighbours.
+        if not kind.minval <= int(thing) <= kind.maxval:
+            return cgutils.false_bit
+        return builder.icmp_signed(
+            "==", context.cast(builder, value, kind, types.int64), WORD(int(thing))
+        )
     number = context.cast(builder, value, kind, types.float64)
     return builder.fcmp_ordered("==", number, number.type(float(thing)))
 
@@ -90,6 +99,7 @@ def _operand(kind: Any, candidates: Sequence[Any] | None) -> _Operand:
     if isinstance(kind, Constant):
         return _Operand(kind.things, lambda context, builder, value: value)
     if isinstance(kind, Named):
+        # A number that equals none of the others is taken for the last thing.
         return _Operand(kind.things, _searched(kind, kind.things[:-1]))
     if isinstance(kind, types.Literal | types.NoneType):
         return _Operand([getattr(kind, "literal_value", None)], lambda *_: WORD(0))
@@ -119,8 +129,11 @@ def _attempted(operation: Callable[..., Any], things: Sequence[Any]) -> Any:
 
 def tabulated(
     operation: Callable[..., Any], kinds: Sequence[Any], candidates: Sequence[Any] | None = None
-) -> Plan:
-    """An operand that is an ordinary number, text or tuple is looked for among `candidates`."""
+) -> Operation:
+    """Return the type and the code of a look-up that gives the operation's result.
+
+    An operand that is an ordinary number, text or tuple is looked for among `candidates`.
+    """
     operands = [_operand(kind, candidates) for kind in kinds]
     if prod(len(each.things) for each in operands) > _MOST_ENTRIES:
         raise refusal("this constant is too large; keep its numbers in a numpy array")
@@ -136,10 +149,10 @@ def tabulated(
         for operand, value in zip(operands, values, strict=True):
             before = builder.mul(place, WORD(len(operand.things)))
             place = builder.add(before, operand.place(context, builder, value))
-        for kind, error in {type(each): each for each in errors}.items():
-            raises = column([type(each) is kind for each in results])
+        for exception, error in {type(each): each for each in errors}.items():
+            raises = column([type(each) is exception for each in results])
             with cgutils.if_unlikely(builder, raises.at(context, builder, place)):
-                context.call_conv.return_user_exc(builder, kind, tuple(map(str, error.args)))
+                context.call_conv.return_user_exc(builder, exception, tuple(map(str, error.args)))
         return found.at(context, builder, place)
 
-    return Plan(found.kind, generate)
+    return Operation(found.kind, generate)

@@ -11,7 +11,7 @@ from numba.extending import models, register_model
 
 from meeplesim._src.sim.compiler.ordinary.kinds import Constant, Labelled, Named
 from meeplesim._src.sim.compiler.ordinary.operations import TEXT, bare
-from meeplesim._src.sim.compiler.ordinary.tables import Plan, tabulated
+from meeplesim._src.sim.compiler.ordinary.tables import Operation, tabulated
 from meeplesim._src.sim.parts.plain import Chosen, Words
 
 _EQUALITIES = (operator.eq, operator.ne)
@@ -53,7 +53,7 @@ def _is_named(kind: Any) -> bool:
     return is_choice and not isinstance(kind, Labelled)
 
 
-def comparison_by_word(operation: Any, kinds: tuple[Any, Any]) -> Plan | None:
+def comparison_by_word(operation: Any, kinds: tuple[Any, Any]) -> Operation | None:
     """For `==` and `!=` between words that are numbered in different ways."""
     first, second = map(bare, kinds)
     if operation not in _EQUALITIES or not (_is_named(first) and _is_named(second)):
