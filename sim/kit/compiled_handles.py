@@ -195,7 +195,11 @@ def _address(builder: Any, handle: Any, part: Part, index: Any) -> Any:
     origin = 2 if part.dtype is None else 1 if part.is_on_table else 0
     offset = _in_entry(builder, handle, part.slot)
     if index is not None:
-        offset = builder.add(offset, builder.mul(index, _in_entry(builder, handle, part.slot + 1)))
+        if part.target:  # entries of one class are all as long
+            step = WORD(8 * len(HANDLES[part.target].parts))
+        else:
+            step = _in_entry(builder, handle, part.slot + 1)
+        offset = builder.add(offset, builder.mul(index, step))
     address = builder.gep(builder.extract_value(handle, origin), [offset])
     if part.target:
         return address

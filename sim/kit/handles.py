@@ -106,12 +106,7 @@ class Readable(Handle):
     _order: Array = array(np.uint8)
 
     def __len__(self) -> int:
-        if self._form <= ORDERED:
-            return whole(self._size)
-        size = 0
-        for card in range(self._kinds):
-            size += self._counts[card]
-        return size
+        return whole(self._size)
 
     def __bool__(self) -> bool:
         return len(self) > 0
@@ -203,9 +198,8 @@ class PileInPlay(Readable):
     """A pile as the rules have it."""
 
     _stored: StoredPile = link("StoredPile")
-
-    def __len__(self) -> int:
-        return whole(self._size)
+    _stock: int = fixed()
+    """A number that tells its set of cards from any other."""
 
     def _is_open(self) -> bool:
         return self._stored.seers == EVERYONE
@@ -213,7 +207,7 @@ class PileInPlay(Readable):
     def _send(self, to: "PileInPlay", card: int, count: int, shown: bool, under: bool) -> int:
         source = self._stored
         target = to._stored
-        if source.stock.stream != target.stock.stream:  # no two stocks share a stream
+        if self._stock != to._stock:
             raise ValueError("the two piles are for different sets of cards")
         if count != 1 or shown or under:
             ways = (piles.FACE_UP if shown else 0) + (piles.UNDER if under else 0)
@@ -265,7 +259,19 @@ class SeenPile(Readable):
         raise AttributeError(self.why_not)
 
 
-class RecordedPile(SeenPile):
+class CountedPile(SeenPile):
+    """A pile whose size may not be stored beside its cards."""
+
+    def __len__(self) -> int:
+        if self._form == ORDERED:
+            return whole(self._size)
+        size = 0
+        for card in range(self._kinds):
+            size += self._counts[card]
+        return size
+
+
+class RecordedPile(CountedPile):
     """A pile as a strategy reads it. It takes no index, since that may be meant as a card."""
 
     why_not = NOT_COUNTS
@@ -392,6 +398,10 @@ class SeenRow(Row):
 
 class SeenGrid(Grid):
     _items: Indexed[SeenRow] = link("SeenRow", indexed=True)
+
+
+class CountedRow(Row):
+    _items: Indexed[CountedPile] = link("CountedPile", indexed=True)
 
 
 class RecordedRow(Row):

@@ -192,7 +192,7 @@ class _StateLocator(_Locator):
                 n: parts[n] for n in ("size", "counts", "present", "order") if n in parts
             }
             own["form"] = h.SORTED if pile.seen_by == "owner" else h.ORDERED
-            own |= {"kinds": len(stock.labels), "stored": stored[number]}
+            own |= {"kinds": len(stock.labels), "stored": stored[number], "stock": entry.place}
             in_play[pile].append((description, own))
         for pile, each in in_play.items():
             outermost = {"is_by_seat": pile.is_by_seat, "players": self.players}
@@ -298,7 +298,7 @@ class _ViewLocator(_Locator):
                 parts |= {"sizes": self.table["sizes"][pile.name], "seat": self.seat}
                 parts["players"] = self.players
             piles.append((_described(stock, pile, (0, *index)), parts))
-        classes = _SEEN if shape else (h.OwnHand,)
+        classes = (h.CountedPile, h.CountedRow) if shape else (h.OwnHand,)
         self.handles[pile.name] = "me", _nest(self.directory, classes, shape, piles)
 
 

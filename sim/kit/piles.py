@@ -58,11 +58,12 @@ def _card_at(pile: StoredPile, place: int) -> int:
     """A hand is taken to be sorted."""
     if not pile.is_hand:
         return whole(pile.order[place])
-    card = 0
-    while place >= pile.counts[card]:
-        place -= pile.counts[card]
-        card += 1
-    return card
+    for first in range(0, pile.stock.kinds, CHOICES_PER_WORD):
+        for bit in members(pile.present[first // CHOICES_PER_WORD]):
+            place -= pile.counts[first + bit]
+            if place < 0:
+                return first + bit
+    return NO_CARD
 
 
 def _remove(pile: StoredPile, card: int) -> None:
