@@ -66,7 +66,13 @@ class _Linker:
         # Only users' code is edited, and a first run should not pay for storing its parts.
         if self._checked and function is not self._entry and identity.may_be_stored:
             self._twins[function]._cache = HelperCache(identity.key)
-        for name, value in self._names(function).items():
+        try:
+            names = self._names(function)
+        except Exception:
+            # numba may try again, and must then meet the same error, not a half-made twin.
+            del self._twins[function]
+            raise
+        for name, value in names.items():
             if name in cells:
                 cells[name].cell_contents = value
             else:
