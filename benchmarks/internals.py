@@ -5,8 +5,8 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -24,6 +24,19 @@ from meeplesim._src.sim.compiler.lowering import DirectLower
 from meeplesim._src.sim.play.engine import Engine
 
 Change = Callable[[], AbstractContextManager[Any]]
+
+
+def numbas_typing() -> AbstractContextManager[Any]:
+    return patch.object(pipeline, "_RememberingContext", lambda same: same)
+
+
+@contextmanager
+def numbas_lowering() -> Iterator[None]:
+    """numba's own LLVM code relies on what its own typing records."""
+    with numbas_typing(), patch.object(pipeline._Lowering, "lowering_class", Lower):
+        yield
+
+
 WITHOUT_FOR_PLAYING: dict[str, Change] = {
     "the hint against unrolling": partial(
         patch.object, DirectLower, "post_block", Lower.post_block
@@ -34,8 +47,8 @@ WITHOUT_FOR_PLAYING: dict[str, Change] = {
 }
 WITHOUT_FOR_COMPILING: dict[str, Change] = {
     "nothing": nullcontext,
-    "the short LLVM code": partial(patch.object, pipeline._Lowering, "lowering_class", Lower),
-    "remembered types": partial(patch.object, pipeline, "_RememberingContext", lambda same: same),
+    "remembered types": numbas_typing,
+    "remembered types and short LLVM code": numbas_lowering,
     "widened numbers": partial(patch.object, link, "WideningDispatcher", CPUDispatcher),
 }
 WITHOUT_THE_PROOF = partial(patch.object, machine_code, "_only_reads", lambda _: (False,) * 6)
