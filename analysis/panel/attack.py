@@ -27,10 +27,9 @@ def measured(
     gain = Mean(
         result.value - baseline.value, math.hypot(result.error, baseline.error), result.games
     )
+    # A shared win varies less than a whole one, so these errors are on the safe side.
     seats = [
-        Mean.of(
-            wins, wins, int(games)
-        )  # a shared win varies less, so this error is on the safe side
+        Mean.of(wins, wins, int(games))
         for wins, games in zip(tally.seat_wins, tally.seat_games, strict=True)
     ]
     return Attack(by, result, gain, seats)

@@ -89,7 +89,9 @@ class Court:
         return self._floor.exceeds(result, HEAVY_LOSS * self._baseline.value)
 
     def _try(self, challenge: _Challenge) -> tuple[Entrant, Tally]:
-        workshop, budget, goal = self._workshop, self._budget, challenge.goal
+        workshop = self._workshop
+        budget = self._budget
+        goal = challenge.goal
         purpose = f"{challenge.aim} {challenge.subject}"
         player = workshop.train(purpose, self._start, budget.challenger, self._voters, goal)
         games = 2 * budget.measuring
@@ -118,14 +120,16 @@ class Court:
         """A cheap screen: the strongest voter keeps each habit, without learning to."""
 
         def play(habit: Habit) -> Mean:
-            voters, games = self._voters, self._budget.measuring
+            voters = self._voters
+            games = self._budget.measuring
             return self._workshop.measure("screen", voters[0], voters, games, habit).result
 
         return self._workshop.side_by_side(play, habits)
 
     def _own_play(self, sets: Sequence[MoveSet]) -> list[Tally]:
         def play(voter: Entrant) -> Tally:
-            counted, games = [each.moves for each in sets], self._budget.measuring
+            counted = [each.moves for each in sets]
+            games = self._budget.measuring
             return self._workshop.measure("own play", voter, self._voters, games, None, counted)
 
         return self._workshop.side_by_side(play, self._voters)
@@ -222,7 +226,8 @@ class Court:
         points: Sequence[float],
         tallies: dict[tuple[str, Aim], Tally],
     ) -> Verdict:
-        seeker, avoider = tallies.get((finding.name, "use")), tallies.get((finding.name, "avoid"))
+        seeker = tallies.get((finding.name, "use"))
+        avoider = tallies.get((finding.name, "avoid"))
         if seeker and avoider:
             if not self._loses_heavily(avoider.result):
                 return "viable"

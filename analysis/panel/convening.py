@@ -103,7 +103,8 @@ class Panel:
             Runner(self._request.workers).run([Job(Measuring(), (batch,), batch.chunk_deals)])
 
     def _convene(self, rounds: int) -> None:
-        inquiry, workshop = self.inquiry, self.workshop
+        inquiry = self.inquiry
+        workshop = self.workshop
         self._members = first_members(self._request, workshop, self._budget)
         self._rank()
         if self._solve():
@@ -121,19 +122,23 @@ class Panel:
             inquiry.sources = list(map(_withheld, inquiry.sources))
 
     def _rank(self) -> None:
-        inquiry, workshop, games = self.inquiry, self.workshop, self._budget.measuring
+        inquiry = self.inquiry
+        workshop = self.workshop
+        games = self._budget.measuring
         inquiry.standings, inquiry.is_random_beaten = ranked(workshop, self._members, games)
         if workshop.has_rivals and self.rules.game.won is None:
             inquiry.baseline = Mean(1 / len(self.rules.sides), 0, 0)
         else:
-            leader, voters = self.voters[0], self.voters
+            leader = self.voters[0]
+            voters = self.voters
             inquiry.baseline = workshop.measure("baseline", leader, voters, 4 * games).result
 
     def _solve(self) -> bool:
         """Whether the game was solved outright, which makes attacks and challengers needless."""
         if self.rules.game.built_in or not self.workshop.has_wins:  # ours all shuffle cards
             return False
-        inquiry, agenda = self.inquiry, self._agenda
+        inquiry = self.inquiry
+        agenda = self._agenda
         sets = [each.moves for each in agenda.moves]
         solver = Solver(self.rules, sets)
         inquiry.solution = solver.solution
@@ -153,8 +158,11 @@ class Panel:
 
     def _test(self, may_join: bool) -> Winner | None:
         """Attack the panel and try its habits. Returns the player who beat it by most, if any."""
-        inquiry, workshop, agenda = self.inquiry, self.workshop, self._agenda
-        voters, baseline = self.voters, inquiry.baseline
+        inquiry = self.inquiry
+        workshop = self.workshop
+        agenda = self._agenda
+        voters = self.voters
+        baseline = inquiry.baseline
         assert baseline is not None
         if may_join and len(voters) == 1 and self.start:
             return Winner(inquiry.voters[0], self.start, baseline)

@@ -71,7 +71,8 @@ class _Board:
 
 def _has_secret_move(board: _Board, moves: Sequence[int]) -> bool:
     """Whether two of these moves lead to positions that the next seat cannot tell apart."""
-    match, before = board.match, board.saved()
+    match = board.match
+    before = board.saved()
     seen: dict[bytes, bytes] = {}
     for move in moves:
         match.apply(move)
@@ -87,7 +88,9 @@ def _has_secret_move(board: _Board, moves: Sequence[int]) -> bool:
 
 def _has_chance_or_secrets(board: _Board) -> bool:
     """Plays random games, and then the same moves again from another seed."""
-    match, chooser, steps = board.match, random.Random(0), 0
+    match = board.match
+    chooser = random.Random(0)
+    steps = 0
     for deal in range(_PROBING_STEPS):
         match.restart(0, deal)
         line = [(board.position(), -1)]
@@ -138,18 +141,22 @@ class Solver:
             pass
         else:
             by_seat = list(zip(*start.outcomes, strict=True))
-            lowest, highest = list(map(min, by_seat)), list(map(max, by_seat))
+            lowest = list(map(min, by_seat))
+            highest = list(map(max, by_seat))
             self.solution = Solution(len(self._positions), list(start.mean), lowest, highest)
 
     def _solved(self, depth: int) -> _Position:
-        board, match = self._board, self._board.match
+        board = self._board
+        match = self._board.match
         key = board.position()
         if key in self._positions:
             return self._positions[key]
         if match.over:
             shares = tuple(map(match.win_share, self._seats))
             return self._positions.setdefault(key, _Position(frozenset([shares]), shares))
-        seat, before, whole = match.seat, board.saved(), board.without_points()
+        seat = match.seat
+        before = board.saved()
+        whole = board.without_points()
         if self._views.setdefault(match.view_bytes(seat), whole) != whole:
             raise _SecretError
         after = {}

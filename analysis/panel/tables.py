@@ -141,7 +141,8 @@ class PanelSummary(Summary):
         if self.inquiry.is_too_large_to_solve:
             return replace(found, low=0.0, high=1.0)
         lower, higher = self._room(measure, *index)
-        low, high = min(found.low, found.value - lower), max(found.high, found.value + higher)
+        low = min(found.low, found.value - lower)
+        high = max(found.high, found.value + higher)
         return _within_range(replace(found, low=low, high=high))
 
     def contrast(self, measure: str, a: int, b: int, comparisons: int = 1) -> Estimate:
@@ -149,7 +150,8 @@ class PanelSummary(Summary):
         if measure not in _BY_SEAT:
             return found
         if self.inquiry.solution or self.inquiry.is_too_large_to_solve:
-            one, other = self.estimate(measure, a), self.estimate(measure, b)
+            one = self.estimate(measure, a)
+            other = self.estimate(measure, b)
             ends = (one.value - other.value, one.low - other.high, one.high - other.low)
             return Estimate(*ends, "rate_difference", 0)
         # If one seat plays better, it gains, and each of the others loses a share of that.

@@ -11,7 +11,9 @@ from meeplesim._src.analysis.panel.inquiry import MEANINGS, Finding, Inquiry
 from meeplesim._src.analysis.stats.estimates import Estimate, Unit, interval, percent, undefined
 from meeplesim._src.sim.learn.arena import Mean
 
-THE_PANEL, MOVES_ON_TRIAL, SOURCES_ON_TRIAL = "The panel", "Moves on trial", "Sources of points"
+THE_PANEL = "The panel"
+MOVES_ON_TRIAL = "Moves on trial"
+SOURCES_ON_TRIAL = "Sources of points"
 _MOST_MARKS = 24
 _TRIALS = {
     "use": "trained to use it",
@@ -56,14 +58,16 @@ def on_panel(inquiry: Inquiry) -> str:
         positions = counted(inquiry.solution.positions, "position")
         return f"{told} The game's {positions} were also searched in full."
     if inquiry.attack and inquiry.baseline:
-        wins, usual = whole_percent(inquiry.attack.result.value), percent(inquiry.baseline.value)
+        wins = whole_percent(inquiry.attack.result.value)
+        usual = percent(inquiry.baseline.value)
         told += f" Among the panel, {inquiry.attack.by} wins {wins}, where {usual} is a fair share."
     return told
 
 
 def on_finding(finding: Finding, inquiry: Inquiry, *, is_source: bool = False) -> str:
     """The evidence for one verdict."""
-    name, share = finding.name, whole_percent(finding.share)
+    name = finding.name
+    share = whole_percent(finding.share)
     if is_source:
         name = source_name(name)
         told = f"The panel gets {share} of its points from {name}."

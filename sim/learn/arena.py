@@ -253,7 +253,8 @@ class Arena:
         running = self._shard_results.view(float).reshape(_SHARDS, -1).cumsum(axis=0)
         totals = dict(zip(layout.names or (), running[-1].view(layout).item(), strict=True))
         sums = {name: total for name, total in totals.items() if isinstance(total, float)}
-        games, players = int(sums["games"]), self.rules.players
+        games = int(sums["games"])
+        players = self.rules.players
         has_wins = self.rules.game.won is not None or len(self.rules.sides) > 1
         merit = "wins" if has_wins else "leads"
         counted = ("offered", "taken", "games_offered", "games_taken") if self._usage.size else ()

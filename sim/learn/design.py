@@ -65,7 +65,8 @@ def _numbers_of(
     feature: Feature, observations: Array, leaves: dict[str, Leaf], players: int
 ) -> Array:
     """The whole number that a feature reads in each observation, before any bits are taken."""
-    leaf, index = feature.leaf, feature.index
+    leaf = feature.leaf
+    index = feature.index
     if feature.how == FROM_THE_TOP:
         length = _entries(length_of(leaf, leaves), index[:-1], observations, players)
         place = length - 1 - feature.depth

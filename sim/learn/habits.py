@@ -18,9 +18,11 @@ _LIMITS = (ALWAYS, 2)
 _MOST_SETS = 400
 _FEWEST_GAMES = 24
 """For a habit in the first round. Fewer would tell nothing."""
-_NEGLECTED, _USUAL = 0.05, 0.9
-"""Shares of the decisions in which a move is on offer."""
 _LEAST_GAIN = 0.02
+
+# In shares of the decisions in which a move is on offer.
+_NEGLECTED = 0.05
+_USUAL = 0.9
 
 
 def _sets_of_moves(game: Game) -> list[frozenset[int]]:

@@ -41,7 +41,8 @@ from meeplesim._src.sim.parts.records import Array
 from meeplesim._src.sim.parts.state import Leaf
 from meeplesim._src.sim.play.descriptions import describe_game, hashing_toolkit
 
-FORMAT, VERSION = "meeplesim learned player", 2
+FORMAT = "meeplesim learned player"
+VERSION = 2
 _ARRAYS = {
     "readings": READING,
     "lookup": np.dtype(np.int32),
@@ -134,7 +135,8 @@ class LearnedPlayer:
     def unsuited_to(self, rules: Rules) -> list[str]:
         """The names of whatever differs between these rules and those of its training."""
         count = self.nearest_count(rules.players)
-        then, now = self.models[count][1], History.of(rules)
+        then = self.models[count][1]
+        now = History.of(rules)
         other = [name for name in now.rules if then.rules.get(name) != now.rules[name]]
         is_edited = then.game_code[0] == now.game_code[0] and then.game_code != now.game_code
         is_edited |= then.game_version != now.game_version
@@ -146,7 +148,8 @@ class LearnedPlayer:
         return other
 
     def as_bytes(self) -> bytes:
-        entries, arrays = {}, dict[str, Array]()
+        entries = {}
+        arrays = dict[str, Array]()
         for count, (model, history) in sorted(self.models.items()):
             entries[count] = _Entry(
                 history, **{_stored(name): getattr(model, name) for name in _SETTINGS}
@@ -177,7 +180,9 @@ def _checks(model: Model, game: Game, leaves: list[Leaf]) -> Iterator[bool]:
     """Whether compiled code can safely play the model. Each check relies on those before it."""
     arrays = {name: getattr(model, name) for name in _ARRAYS}
     yield all(a.dtype == _ARRAYS[n] and a.ndim == 1 + (n == "weights") for n, a in arrays.items())
-    rows, readings, moves = len(model.parents), model.readings, model.moves
+    rows = len(model.parents)
+    readings = model.readings
+    moves = model.moves
     yield model.weights.shape == (rows, LANES) and rows >= net.FIXED_ROWS
     yield bool(np.isfinite(model.weights).all()) and 0 <= model.teacher_bonus < 1000
     yield 0 <= model.noise <= 1 and not (model.plays_in_floats and model.places)
@@ -242,7 +247,8 @@ def _names_in_format_1(header: _Header, entry: _Entry, game: Game) -> Names:
 
 
 def _model_in(arrays: Mapping[str, Array], header: _Header, count: int, game: Game) -> Model:
-    entry, leaves = header.players[count], {leaf.name: leaf for leaf in view_leaves(game)}
+    entry = header.players[count]
+    leaves = {leaf.name: leaf for leaf in view_leaves(game)}
     parts: dict[str, Any] = {name: arrays[f"{count}/{_stored(name)}"] for name in _ARRAYS}
     model = Model(**parts, **{name: getattr(entry, _stored(name)) for name in _SETTINGS})
     if header.version == 1:

@@ -70,7 +70,9 @@ def _new_places(old: Sequence[str], new: Sequence[str]) -> list[int | None]:
 
 class _Relabeller:
     def __init__(self, model: Model, then: Names, now: Names) -> None:
-        self._model, self._then, self._now = model, then, now
+        self._model = model
+        self._then = then
+        self._now = now
         self.lookup: list[int] = model.lookup.tolist()
         self.parents: list[int] = []
         """Of each row that is added. It starts with its parent's weights."""
@@ -82,7 +84,8 @@ class _Relabeller:
 
     def _with_rows(self, reading: Any, low: int, rows: Sequence[int]) -> Any:
         reading = reading.copy()
-        reading["low"], reading["high"] = low, low + len(rows) - 1
+        reading["low"] = low
+        reading["high"] = low + len(rows) - 1
         reading["lookup"] = len(self.lookup)
         self.lookup += rows
         return reading
@@ -101,7 +104,8 @@ class _Relabeller:
 
     def _of_a_set(self, reading: Any, places: Sequence[int | None]) -> Iterator[Any]:
         """Neighbours in a set are read together. If they are parted, each is read alone."""
-        first, bits = int(reading["first_bit"]), int(reading["bits"])
+        first = int(reading["first_bit"])
+        bits = int(reading["bits"])
         moved = places[first : first + bits]
         if moved == list(range(first, first + bits)):
             yield reading
@@ -111,13 +115,15 @@ class _Relabeller:
                 alone = -(1 << bit) if bit == bits - 1 else 1 << bit  # the top bit is a sign
                 row = self._model.lookup[reading["lookup"] - reading["low"] + alone]
                 single = self._with_rows(reading, -1, [int(row), 0])
-                single["first_bit"], single["bits"] = place, 1
+                single["first_bit"] = place
+                single["bits"] = 1
                 yield single
 
     def readings(self, reading: Any, leaf: Leaf) -> Iterator[Any]:
         """What becomes of one reading. Nothing does if what it read is gone."""
         *shape, size = self._model.fields[leaf.name]
-        then, now = self._then.fields[leaf.name], self._now.fields[leaf.name]
+        then = self._then.fields[leaf.name]
+        now = self._now.fields[leaf.name]
         if len(then) != len(now) or len(shape) != len(leaf.shape):
             raise ChangedError(leaf.name)
         places = list(map(_new_places, then, now))
@@ -140,7 +146,9 @@ class _Relabeller:
 
     def moves(self, count: int) -> Any:
         """A new move starts with what the moves of its kind have in common."""
-        model, then, now = self._model, self._then, self._now
+        model = self._model
+        then = self._then
+        now = self._now
         sizes = [{kind: len(its) for kind, its in each.arguments.items()} for each in (then, now)]
         if sizes[0] != sizes[1]:
             raise ChangedError("the moves")
@@ -148,7 +156,8 @@ class _Relabeller:
             kind: list(map(_new_places, labels, now.arguments[kind]))
             for kind, labels in then.arguments.items()
         }
-        known, of_kind = {}, {}
+        known = {}
+        of_kind = {}
         for number, kind, arguments in then.moves:
             moved = (its[value] for its, value in zip(places[kind], arguments, strict=True))
             known[kind, *moved] = of_kind[kind] = model.moves[number]
@@ -173,7 +182,8 @@ def relabelled(model: Model, then: Names, game: Game, leaves: Mapping[str, Leaf]
     forms = {name: form_of(leaves[name]) for name in model.fields}
     if then == now and forms == model.fields:
         return model
-    relabeller, fields = _Relabeller(model, then, now), list(model.fields)
+    relabeller = _Relabeller(model, then, now)
+    fields = list(model.fields)
     moves = relabeller.moves(game.moves)
     readings = [
         new

@@ -234,7 +234,9 @@ def _play(bench: Record, deal: int, focus: int) -> None:
 
 def _finish(bench: Record, focus: int) -> None:
     """Add up the results of a game, and learn from it. Nobody wins a game that stalls."""
-    table, trajectory, results = bench.state.table, bench.trajectory, bench.results
+    table = bench.state.table
+    trajectory = bench.trajectory
+    results = bench.results
     won = winners(bench.state, bench.rules) if table.over else 0
     for seat in range(bench.rules.players):
         trajectory.win[seat] = win_share(bench.rules, won, seat)

@@ -48,6 +48,7 @@ LENGTH = 256
 _NEGLIGIBLE = 1e-4
 """A logit's gradient is dropped if it is smaller than this."""
 _SURPRISE_WEIGHT = 2.0
+"""How fast a decision's chance of being sampled rises as its move gets less probable."""
 
 CHANGE = record(**dict.fromkeys(("slot", "old_row", "new_row"), np.int32))
 """An input that picks another row than in the seat's previous sampled decision."""
