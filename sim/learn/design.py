@@ -264,6 +264,8 @@ class _Designer:
         spreads = np.array(self._spreads)
         spreads[net.CONTEXT : net.WHOLE_BIAS] = (1 / LANES) ** 0.5
         spreads[net.POOLED : net.SUMMARY] /= 2
+        # The most usual position may pick no row. Without biases, it would activate nothing.
+        spreads[net.SLOT_BIAS : net.FIXED_ROWS] = _INITIAL_SPREAD
         weights = self._random.standard_normal((len(spreads), LANES)) * spreads[:, None]
         for row, (parent, second, _) in enumerate(self.parents):
             weights[row] += weights[parent] + weights[second]

@@ -24,6 +24,7 @@ from meeplesim._src.sim.parts.records import allocate
 from meeplesim._src.strategies.catalogue import master_file
 from meeplesim._src.strategies.lineup import make_entrant
 from tests.learn.conftest import simulate, train
+from tests.solved import siege
 
 GAME = find_game("cardcassonne")
 RULES = make_rules(GAME, 4, {})
@@ -91,6 +92,16 @@ def test_sampling_decisions_leaves_the_gradient_as_it_was():
     upper_layers, first_layer = slice(1, net.FIXED_ROWS), slice(net.FIXED_ROWS, None)
     for rows in (upper_layers, first_layer):
         assert 0 < np.linalg.norm(error[rows]) < 0.1 * np.linalg.norm(whole[rows])
+
+
+@pytest.mark.parametrize("seed", [2, 3])
+def test_a_seat_learns_although_its_only_position_is_the_usual_one(seed):
+    """If one seat of Siege stayed at random, the other would always choose the north gate."""
+    with closing(Course(make_rules(siege.GAME, 2, {}), None, seed, 0)) as course:
+        for _ in course.learn(30_000):
+            pass
+        course.arena.count_usage([[move] for move in siege.GAME.named_moves])
+        assert max(course.arena.measure(1, 4000).usage["taken"]) < 0.5 * 4000
 
 
 def test_a_teacher_without_memory_is_not_asked_about_a_forced_move():
