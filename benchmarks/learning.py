@@ -9,8 +9,10 @@ import math
 import os
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -69,24 +71,31 @@ def exploiting(file: Path) -> None:
 
 
 def scaling(file: Path) -> None:
-    """With the default budget's steps, since small ones leave the threads less to share."""
+    """With the default budget's steps, since small ones leave the threads less to share.
+
+    Two separate trainings share nothing, so they show the most that the machine's two cores give.
+    """
     game = find_game(CARDS)
     rules, teacher = make_rules(game, 4, {}), make_entrant(game, "expert")
 
-    def seconds(workers: int) -> float:
-        course = Course(rules, teacher, SEED, workers)
-        budget = usual_budget(course.trainer.model(), course.trainer.decisions_a_game, 1)
-        steps = course.trainer.learn(budget)
+    def steps_of_training(workers: int) -> Iterator[None]:
+        trainer = Course(rules, teacher, SEED, workers).trainer
+        steps = trainer.learn(usual_budget(trainer.model(), trainer.decisions_a_game, 1))
         next(steps)
-        start = time.perf_counter()
-        for _ in range(60):
-            next(steps)
-        course.close()
-        return time.perf_counter() - start
+        return steps
 
+    def steps_a_second(*trainings: Iterator[None]) -> float:
+        start = time.perf_counter()
+        with ThreadPoolExecutor() as pool:
+            done = sum(pool.map(lambda steps: len(list(islice(steps, 10))), trainings))
+        return done / (time.perf_counter() - start)
+
+    one_core = partial(steps_a_second, steps_of_training(1))
+    two_cores = partial(steps_a_second, steps_of_training(2))
+    separate = partial(steps_a_second, steps_of_training(1), steps_of_training(1))
     print_heading()
-    found = ratios(partial(seconds, 1), partial(seconds, 2), 7)
-    print_row("`train`: two cores against one", "≥ 1.8", found)
+    print_row("`train`: two cores against one", "≥ 1.8", ratios(two_cores, one_core, 15))
+    print_row("two separate trainings against one", "", ratios(separate, one_core, 15))
 
 
 def tenfold(file: Path) -> None:
