@@ -29,6 +29,7 @@ from typing import Any
 import numpy as np
 
 from meeplesim._src.sim.compiler.reach import (
+    CORE,
     Bindings,
     Path,
     built_ins_read,
@@ -257,6 +258,8 @@ class _Hasher:
         if is_library(kind.__module__) and kind.__module__ != "types":
             return "class", kind.__module__.partition(".")[0], kind.__qualname__
         own = {name: each for name, each in vars(kind).items() if not _BOOKKEEPING.fullmatch(name)}
+        if kind.__module__.startswith(CORE):
+            own.pop("__init__", None)  # that of `Cards` reads a file, whose content the object has
         members: Any = tuple(kind.__members__.items()) if isinstance(kind, enum.EnumMeta) else ()
         own = {name: each for name, each in own.items() if name not in dict(members)}
         return (

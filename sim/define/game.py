@@ -155,6 +155,10 @@ class Game:
     audit: Callable[[Record, Record], str | None] | None = None
     """For `check`, as plain Python: says what is wrong with a state, such as a lost card."""
 
+    knowledge_names: Sequence[str] = ()
+    """The kit's own: the names through which code can read what a seat knows of concealed cards.
+    In a run whose code mentions none, `rules._is_knowledge_unread` tells it not to keep that up."""
+
     default_strategy: str = "random"
     ladder: Sequence[str] = ("random",)
     """Strategies from the weakest to the strongest."""
@@ -250,7 +254,8 @@ class Game:
     @cached_property
     def rules_layout(self) -> Layout:
         teams = {} if self.teams is None else {"team": (np.int64, max(self.players))}
-        return layout_of(self.options, players=np.int64, **teams)
+        unread = {"_is_knowledge_unread": np.int64} if self.knowledge_names else {}
+        return layout_of(self.options, players=np.int64, **teams, **unread)
 
     @cached_property
     def legal_layout(self) -> Layout:

@@ -162,6 +162,7 @@ def _parts_of_game(
         **functions,
         **_outcome(inventory, numbering, state.digest, hooks, has_sides),
         "sample": sample,
+        "knowledge_names": ("known", "known_tops", "kit", "sample"),
         "state": records.typed_state(),
         "options": inventory.all_options(),
         "kinds": narration.kinds,

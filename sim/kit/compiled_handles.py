@@ -348,9 +348,8 @@ def plan_method(
                 wanted = this.card if isinstance(given[place], TEXT) else kind
                 arguments.append(context.cast(builder, values[place], given[place], wanted))
         if name in _MOVING_CARDS:
-            # Beside that work a call costs little, and each inlined copy takes long to compile.
+            # Each inlined copy takes long to compile, so LLVM decides whether one pays.
             builder.function.attributes.discard("alwaysinline")
-            builder.function.attributes.add("noinline")
         found = call_twin(context, builder, function, kinds, arguments)
         if isinstance(result, CardOrHand):
             return cgutils.make_anonymous_struct(builder, cgutils.unpack_tuple(builder, found))

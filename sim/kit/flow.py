@@ -216,6 +216,7 @@ def start_of(
 
     def start(state: Record, rules: Record) -> None:
         state.table.kit.players = rules.players
+        state.table.kit._observers = 0 if rules._is_knowledge_unread else rules.players
         kit = join(state.table, state, rules, schema)
         piles.set_out(kit._stocks, numbers_in(rules))
         if has_steps:

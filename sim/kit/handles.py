@@ -198,6 +198,7 @@ class PileInPlay(Readable):
     """A pile as the rules have it."""
 
     _stored: StoredPile = link("StoredPile")
+    _observers: int = number(np.uint8)
     _stock: int = fixed()
     """A number that tells its set of cards from any other."""
 
@@ -212,6 +213,8 @@ class PileInPlay(Readable):
         if count != 1 or shown or under:
             ways = (piles.FACE_UP if shown else 0) + (piles.UNDER if under else 0)
             return piles.carry(source, target, card, count, ways)
+        if not self._observers:
+            return piles.shift(source, target, card)
         if card == ANY:
             return piles.take(source, target)
         return piles.lay(source, target, card)

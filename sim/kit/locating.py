@@ -193,6 +193,7 @@ class _StateLocator(_Locator):
             }
             own["form"] = h.SORTED if pile.seen_by == "owner" else h.ORDERED
             own |= {"kinds": len(stock.labels), "stored": stored[number], "stock": entry.place}
+            own["observers"] = self.table["kit"]["_observers"]
             in_play[pile].append((description, own))
         for pile, each in in_play.items():
             outermost = {"is_by_seat": pile.is_by_seat, "players": self.players}
@@ -213,6 +214,7 @@ class _StateLocator(_Locator):
             first_copy=self.table["kit"][f"{holder} first"],
             key=self.state["key"],
             players=self.players,
+            observers=self.table["kit"]["_observers"],
             out=self.table["out"],
             maybe_in=self.state["private"]["kit"][f"{holder} maybe"],
             mixed_with=self.state["private"]["kit"][f"{holder} mixed"],

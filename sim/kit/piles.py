@@ -100,13 +100,13 @@ def _update_top(pile: StoredPile) -> None:
         top = whole(pile.order[max(pile.size - 1, 0)])
         pile.top = top if pile.size else -1
     elif pile.is_face_down:
-        for seat in range(pile.stock.players):
+        for seat in range(pile.stock.observers):
             knowledge.update_known_top(pile, seat)
 
 
 def _others(pile: StoredPile, seers: int) -> int:
-    """The bit set of the seats in play that are not among the seers."""
-    return all_below(pile.stock.players) & ~seers
+    """The bit set of the observers that are not among the seers."""
+    return all_below(pile.stock.observers) & ~seers
 
 
 def _knows_top(pile: StoredPile, seat: int, count: int) -> bool:
@@ -159,6 +159,21 @@ def _holds(pile: StoredPile, card: int) -> bool:
     return 0 <= card < pile.stock.kinds and pile.counts[card] > 0
 
 
+def shift(source: StoredPile, target: StoredPile, card: int) -> int:
+    """A quick `carry` of one card, for a game in which no knowledge is kept."""
+    if card == ANY and source.size and not source.is_hand:
+        card = whole(source.order[source.size - 1])
+    elif not _holds(source, card):
+        return carry(source, target, card, 1, 0)
+    _remove(source, card)
+    _insert(target, card, False)
+    if source.seers == EVERYONE:
+        _update_top(source)
+    if target.seers == EVERYONE:
+        target.top = card
+    return card
+
+
 @compiled_once
 def lay(hand: StoredPile, target: StoredPile, card: int) -> int:
     """A quick `carry` of one card, for the common case that it goes from a hand to an open pile."""
@@ -181,7 +196,7 @@ def _is_plain_draw(deck: StoredPile, hand: StoredPile) -> bool:
     if not (deck.is_face_down and deck.size > 1):
         return False
     is_plain = True
-    for seat in range(deck.stock.players):
+    for seat in range(deck.stock.observers):
         is_plain &= deck.pins[seat][deck.size - 1] | deck.pins[seat][deck.size - 2] == 0
         is_plain &= contains(hand.seers, seat) | knowledge.is_mixed(deck, hand, seat)
     return is_plain
@@ -202,7 +217,7 @@ def take(source: StoredPile, hand: StoredPile) -> int:
         for seat in members(_others(hand, hand.seers)):
             knowledge.release(hand, seat, card)
     else:
-        for seat in members(hand.seers):
+        for seat in members(hand.seers & all_below(hand.stock.observers)):
             knowledge.locate(source, seat, card)
     report((MOVED, source, hand, card, source.seers | hand.seers, False))
     return card
@@ -225,7 +240,7 @@ def _bury(source: StoredPile, deck: StoredPile, count: int) -> int:
     for _ in range(count):
         card = _card_at(source, source.size - 1)
         _remove(source, card)
-        for seat in range(deck.stock.players):
+        for seat in range(deck.stock.observers):
             deck.pins[seat][deck.size] = card + 1
         _insert(deck, card, False)
         report((MOVED, source, deck, card, EVERYONE, False))
@@ -254,7 +269,7 @@ def carry(source: StoredPile, target: StoredPile, card: int, count: int, ways: i
     if card != ANY and source.is_face_down:
         # Where it lay must not show in anyone's notes.
         seers = EVERYONE
-        for seat in range(stock.players):
+        for seat in range(stock.observers):
             knowledge.unpin(source, seat)
     for seat in members(_others(source, seers) if count else 0):
         if not (knowledge.is_mixed(source, target, seat) or _knows_top(source, seat, count)):
@@ -280,7 +295,7 @@ def carry(source: StoredPile, target: StoredPile, card: int, count: int, ways: i
 def shuffle(pile: StoredPile) -> int:
     if pile.is_hand:
         return 0
-    for seat in range(pile.stock.players if pile.is_face_down else 0):
+    for seat in range(pile.stock.observers if pile.is_face_down else 0):
         knowledge.unpin(pile, seat)
     counts = first_of(pile.counts, pile.stock.kinds)
     shuffle_deck(first_of(pile.order, pile.size), counts, _next_key(pile))
@@ -332,7 +347,7 @@ def _exchange_hands(first: StoredPile, second: StoredPile) -> None:
     first.size, second.size = second.size, first.size
     _exchange(first.counts, second.counts, stock.kinds)
     _exchange(first.present, second.present, (stock.kinds - 1) // CHOICES_PER_WORD + 1)
-    for seat in range(stock.players):
+    for seat in range(stock.observers):
         _exchange(first.known[seat], second.known[seat], stock.kinds)
 
 
@@ -349,11 +364,12 @@ def pass_on(first_hand: StoredPile, step: int) -> int:
             hand = stock.piles[first_hand.index + seat]
             target = stock.piles[first_hand.index + _seat_in(stock, seat, step)]
             goes_to[hand.index] = target.index
-            knowledge.let_go_of(hand, seat)
+            if stock.observers:
+                knowledge.let_go_of(hand, seat)
             for place in range(hand.size):
                 seers = hand.seers | target.seers
                 report((MOVED, hand, target, _card_at(hand, place), seers, False))
-    for seat in range(stock.players):
+    for seat in range(stock.observers):
         knowledge.follow(stock, seat, givers << first_hand.index, goes_to)
     if givers:
         first = stock.piles[first_hand.index + lowest(givers)]
@@ -361,7 +377,7 @@ def pass_on(first_hand: StoredPile, step: int) -> int:
         while index != first.index:
             _exchange_hands(first, stock.piles[index])
             index = goes_to[index]
-    for seat in members(givers):
+    for seat in members(givers if stock.observers else 0):
         knowledge.pick_up(stock.piles[first_hand.index + seat], seat)
     return 0
 
@@ -386,10 +402,12 @@ def lay_out(stock: Stock) -> int:
     for card in range(stock.kinds):
         for copy in range(stock.first_copy[card], stock.first_copy[card + 1]):
             _insert(pile, card, False)
-            for seat in range(stock.players if pile.is_face_down else 0):
+            for seat in range(stock.observers if pile.is_face_down else 0):
                 knowledge.note(stock, seat, card, copy, only(pile.index))
     if pile.is_face_down:
         shuffle(pile)
     for index in range(1, stock.pile_count):
         _update_top(stock.piles[index])
+        for seat in range(stock.players if stock.piles[index].is_face_down else 0):
+            knowledge.update_known_top(stock.piles[index], seat)  # even if there is no observer
     return 0

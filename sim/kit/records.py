@@ -107,7 +107,7 @@ class Records:
             else:
                 is_told_by_standing = bool(points.cards) or len(inventory.points) < 2
                 table[name] = replace(_COUNTER, axes=(SEAT, *axes), bookkeeping=is_told_by_standing)
-        self._table.kit["players"] = Count(stored_as=np.uint8)
+        self._table.kit["players"] = self._table.kit["_observers"] = Count(stored_as=np.uint8)
         self._hidden.kit["acting"] = _COUNTER
         for name in inventory.dice:
             self._table.kit[name] = _COUNTER.per(SEAT)

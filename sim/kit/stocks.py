@@ -46,6 +46,8 @@ class Stock(Handle):
     """The copies of a card are numbered from its entry here up to that of the next card."""
     key: int = number(np.int64)
     players: int = number(np.uint8)
+    observers: int = number(np.uint8)
+    """The seats whose knowledge is kept up: all of them, or 0 if nothing in the run can read it."""
     out: Array = array(np.uint8)
     maybe_in: Indexed[Array] = array(np.int64, indexed=True)
     """`[seat][copy]`: the bit set of the piles in which that seat thinks the copy may be."""

@@ -30,7 +30,7 @@ def _fingerprint(hand: StoredPile) -> int:
 
 
 def _onlookers(first: StoredPile, second: StoredPile) -> int:
-    return all_below(first.stock.players) & ~(first.seers | second.seers)
+    return all_below(first.stock.observers) & ~(first.seers | second.seers)
 
 
 def _word_of(stock: Stock, seat: int, copy: int) -> int:

@@ -6,7 +6,9 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from meeplesim._src.sim.compiler.identity import identify
 from meeplesim._src.sim.compiler.machine_code import MachineCode
+from meeplesim._src.sim.compiler.reach import codes
 from meeplesim._src.sim.define.game import Game
 from meeplesim._src.sim.define.strategy import Entrant, Strategy
 from meeplesim._src.sim.parts.records import Array, Record, allocate
@@ -67,6 +69,23 @@ def _compile_chunk(game: Game) -> MachineCode:
     return compile_for_game(loop.play_chunk, examples, game, f"the set-up of {game.name}")
 
 
+def _may_read_knowledge(batch: Batch) -> bool:
+    """Whether anything can read what a seat knows of concealed cards. If in doubt, it can."""
+    game = batch.rules.game
+    if batch.rules.plain or not game.knowledge_names:
+        return True
+    # Of the game's functions, only the designer's own count, since the kit's keep the knowledge.
+    functions = [own for each in game.functions.values() for own in identify(each, {}).users]
+    for entrant in batch.entrants:
+        strategy = entrant.strategy
+        # Search, learned players and `like` read the view by offsets, and all have parameters.
+        if entrant.plain or entrant.assistants or (strategy.built_in and strategy.params):
+            return True
+        functions += identify(strategy.choose, {}).functions
+    names = {name for each in functions for code in codes(each.__code__) for name in code.co_names}
+    return not names.isdisjoint(game.knowledge_names)
+
+
 class Engine:
     """A batch with its machine code. Several threads may call `play` at once."""
 
@@ -74,6 +93,8 @@ class Engine:
         self.batch = batch
         self.setup = batch.setup
         self.seatings = np.array(batch.seatings, np.int32)
+        # A subclass puts probes at the table, which may read anything.
+        self.is_knowledge_unread = type(self) is Engine and not _may_read_knowledge(batch)
         self._code: dict[tuple[Strategy, bool], MachineCode] = {}
         if not batch.rules.plain:
             for entrant in batch.entrants:  # users' first, so that their mistakes show at once
@@ -118,6 +139,8 @@ class Engine:
 
     def _play(self, first_deal: int, deals: int, control: Control) -> Rows:
         worker = Worker(self, first_deal, deals)
+        if self.is_knowledge_unread:
+            worker.bench["rules"]["_is_knowledge_unread"] = True
         roster = np.array([worker.seats(entrant) for entrant in self.batch.entrants])
         return Rows(self.setup, first_deal, worker.play(roster, self.seatings, control))
 

@@ -1,10 +1,12 @@
 """Questions inside an effect, phases, and moves chosen in steps."""
 
 import random
+import runpy
 
 import pytest
 
 import meeplesim as ms
+from meeplesim._src.sim.compiler.identity import identify
 from meeplesim._src.sim.define.rules import make_rules
 from meeplesim._src.sim.play.match import Match
 from tests.small import EXAMPLES
@@ -196,8 +198,6 @@ def test_every_position_can_be_imagined_and_plain_python_agrees():
 
 
 def test_a_rule_that_hands_itself_on_is_still_cached():
-    from meeplesim._src.sim.compiler.identity import identify
-
     def again(state):
         state.then(again)
 
@@ -206,6 +206,11 @@ def test_a_rule_that_hands_itself_on_is_still_cached():
 
     assert identify(again, {}).may_be_stored
     assert not identify(recur, {}).may_be_stored
+
+
+def test_a_rule_that_looks_a_card_up_in_its_file_is_still_cached():
+    game = runpy.run_path(EXAMPLES / "deck_builder.py", run_name="deck_builder")["GAME"]
+    assert identify(game.start, {}).may_be_stored
 
 
 def one_move(rule, *, plain=True):

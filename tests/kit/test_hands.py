@@ -1,8 +1,13 @@
 """A hand is the same thing in a move, a `when` and a strategy, and seats follow it in a swap."""
 
+import runpy
+
 import pytest
 
 import meeplesim as ms
+from meeplesim._src.analysis.request.arguments import Request
+from meeplesim._src.sim.play.engine import Engine, _may_read_knowledge
+from tests.small import EXAMPLES
 
 
 class Table(ms.Kit):
@@ -137,3 +142,47 @@ def test_a_seats_roll_stays_the_same_when_moves_are_made_together():
         ms.simulate(game, set={"both": b}, games=20, seed=1).seats for b in (False, True)
     )
     assert alone.mean_score[1] == both.mean_score[1] and both.mean_score[0] > 0
+
+
+def engine_for(game, strategy):
+    request = Request(game, players=2, strategies=[strategy], seed=1)
+    return Engine(request.batch(request.rules(2)))
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "garden",
+        *(
+            pytest.param(name, marks=pytest.mark.slow)
+            for name in ("deck_builder", "deduction", "dykes", "lost_cities_kit")
+        ),
+    ],
+)
+def test_games_are_the_same_whether_or_not_knowledge_is_kept(name):
+    game = runpy.run_path(EXAMPLES / f"{name}.py", run_name=name)["GAME"]
+    engine = engine_for(game, "random")
+    assert engine.is_knowledge_unread
+    without = engine.play(0, 50).values
+    engine.is_knowledge_unread = False
+    assert (engine.play(0, 50).values == without).all()
+
+
+def test_knowledge_is_kept_for_whatever_reads_it():
+    game = runpy.run_path(EXAMPLES / "garden.py", run_name="garden")["GAME"]
+
+    def cards_known(view):
+        return len(view.me.known.hand[1 - view.table.seat])
+
+    @ms.strategy(game)
+    def watchful(view):
+        if view.table.turns and cards_known(view) != view.table.sizes.hand[0]:
+            return -1
+        return ms.random_move(view)
+
+    engine = engine_for(game, watchful)
+    assert not engine.is_knowledge_unread
+    engine.play(0, 5)
+    for other in ("search", ms.like("random", never=["plant(Oak)"], name="picky")):
+        request = Request(game, players=2, strategies=[other], seed=1)
+        assert _may_read_knowledge(request.batch(request.rules(2)))
