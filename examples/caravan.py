@@ -5,7 +5,7 @@ pip is worth 10 coins, and your faction adds its bonus. The richest after six ro
 
 The Smiths are too strong on purpose:
 
-    meeplesim train caravan --load examples/caravan.py --players 4 --budget 30k --save caravan.npz
+    meeplesim train caravan --load examples/caravan.py --players 4 --budget 60k --save caravan.npz
     meeplesim simulate caravan --load examples/caravan.py -s learned:file=caravan.npz
     meeplesim balance caravan --load examples/caravan.py -s learned:file=caravan.npz \\
         --target roles --vary pair_bonus=0..60 --tolerance 3%

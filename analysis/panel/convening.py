@@ -8,6 +8,7 @@ from meeplesim._src.analysis.adapt.usage import MoveSet, move_sets, usages_of
 from meeplesim._src.analysis.findings.sentences import players_text
 from meeplesim._src.analysis.panel.attack import strongest_attack
 from meeplesim._src.analysis.panel.challengers import Court, Winner, by_points
+from meeplesim._src.analysis.panel.costs import Costs
 from meeplesim._src.analysis.panel.inquiry import (
     FAR_FROM_SOUND,
     Budget,
@@ -200,7 +201,11 @@ class Panel:
             refuse_unsampled(self.rules.game, "search")
         except InputError:  # the game cannot say what a seat may not see
             return None
-        return self._request.make_entrants("search")[0]
+        (search,) = self._request.make_entrants("search")
+        # Playouts can last far longer than games between the panel's own players.
+        costs = Costs(self._request, [self.rules], [search.assistants["rollout"]])
+        playouts = costs.playouts(self.rules.players)
+        return search.changed({"playouts": playouts}) if playouts else None
 
     def _successors(self, winner: Winner) -> list[Member]:
         """A winner may only exploit the panel. It becomes sound by going on to play itself."""

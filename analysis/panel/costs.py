@@ -6,6 +6,7 @@ from meeplesim._src.analysis.panel.inquiry import Budget
 from meeplesim._src.analysis.request.arguments import StudyRequest
 from meeplesim._src.analysis.stats.summary import Measuring
 from meeplesim._src.sim.define.rules import Rules
+from meeplesim._src.sim.define.strategy import Entrant
 from meeplesim._src.sim.learn.features import shared_places
 from meeplesim._src.sim.play.jobs import Job
 from meeplesim._src.sim.run.runner import Runner
@@ -28,6 +29,10 @@ _AN_ATTACK = (36, 200_000)
 """These two are shared among the player counts."""
 _A_CHALLENGER = (7, 60_000)
 _A_MEASUREMENT = (0.6, 50_000)
+_A_GAME_OF_SEARCH = 0.4
+_FEWEST_PLAYOUTS = 250
+_MOST_PLAYOUTS = 1000
+"""For each decision of `search`."""
 
 
 def rounded(games: float) -> int:
@@ -37,8 +42,14 @@ def rounded(games: float) -> int:
 class Costs:
     """What a game costs, from the length of a few games at each player count."""
 
-    def __init__(self, request: StudyRequest, each_count: Sequence[Rules]) -> None:
-        jobs = [Job(Measuring(), (request.batch(each),), _PILOT_GAMES) for each in each_count]
+    def __init__(
+        self,
+        request: StudyRequest,
+        each_count: Sequence[Rules],
+        entrants: Sequence[Entrant] | None = None,
+    ) -> None:
+        batches = [request.batch(each, entrants) for each in each_count]
+        jobs = [Job(Measuring(), (batch,), _PILOT_GAMES) for batch in batches]
         pilots = Runner(request.workers).run(jobs)
         lengths = [each.summary[0].estimate("decisions").value for each in pilots]
         self._decisions = sum(lengths) / len(lengths)
@@ -54,6 +65,15 @@ class Costs:
     def games_to_train(self, seconds: float, most: int) -> float:
         a_decision = _A_DECISION_IN_TRAINING + _A_PLACE_IN_TRAINING * self._places
         return min(1e6 * seconds / (_A_GAME + a_decision * self._decisions), most)
+
+    def playouts(self, players: int) -> int:
+        """For `search` in one seat, or 0 if the game is too long for it to be worth trying.
+
+        Its cost grows with the square of the game's length.
+        """
+        moves = self._decisions / players * self._decisions / 2
+        affordable = 1e6 * _A_GAME_OF_SEARCH / (_A_DECISION * moves)
+        return int(min(affordable, _MOST_PLAYOUTS)) if affordable >= _FEWEST_PLAYOUTS else 0
 
     def panel_budget(self, scale: float = 1) -> Budget:
         """The usual budget of a panel, times `scale`."""

@@ -33,7 +33,7 @@ class _Shipped(PlayerFile):
 PARAMS = parameters(_Shipped(None, help="The trained player, as a file."))
 
 
-@strategy(params=PARAMS, memory=memory, effort=effort)
+@strategy(params=PARAMS, memory=memory, effort=effort, version=2)
 def master(view: View) -> int:
     """The strongest player: a network that taught itself the default rules, for each player count.
 

@@ -6,6 +6,8 @@ import runpy
 import pytest
 
 import meeplesim as ms
+from meeplesim._src.analysis.panel.costs import Costs
+from meeplesim._src.analysis.request.arguments import StudyRequest
 from meeplesim._src.sim.compiler.identity import identify
 from meeplesim._src.sim.define.rules import make_rules
 from meeplesim._src.sim.play.match import Match
@@ -291,3 +293,11 @@ def test_money_with_one_draw_card_beats_plain_money():
 def test_each_example_passes_check(name):
     file = EXAMPLES / f"{name.replace('-', '_')}.py"
     assert ms.check(name, load=file, players=2, games=100, seed=1).passed
+
+
+@pytest.mark.slow
+def test_a_review_does_not_search_a_long_game():
+    for name, is_searched in (("deck_builder", False), ("deduction", True)):
+        file = EXAMPLES / f"{name}.py"
+        request = StudyRequest(name.replace("_", "-"), {"load": file, "players": 2, "seed": 1})
+        assert bool(Costs(request, [request.rules(2)]).playouts(2)) == is_searched

@@ -32,7 +32,7 @@ def test_the_orchid_is_too_strong():
 
 @pytest.mark.slow
 def test_the_smiths_are_too_strong():
-    caravan = trained("caravan", 4, budget=20_000)
+    caravan = trained("caravan", 4, budget=40_000)
     roles = ms.simulate(**caravan).roles.set_index("name")
     assert roles.win_rate_low["Smiths"] > roles.win_rate_high.drop("Smiths").max()
     aim = {"targets": "roles", "tolerance": "6%", "budget": 20_000}
