@@ -92,7 +92,8 @@ def clean_up(state: Realm, seat: int) -> None:
     state.in_play[seat].move_all(to=state.discards[seat])
     draw(state, seat, 5)
     sold_out = sum(card not in state.supply for card in state.cards)
-    state.over = "Citadel" not in state.supply or sold_out >= 3
+    state.cut_short = state.turns == 500  # a guard, for variants in which nobody can buy land
+    state.over = "Citadel" not in state.supply or sold_out >= 3 or state.cut_short
 
 
 def has_had_fewer_turns(state: Realm, seat: int) -> bool:
