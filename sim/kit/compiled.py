@@ -11,7 +11,13 @@ from numba.extending import intrinsic
 from meeplesim._src.sim.compiler.intrinsics import BYTES, WORD, as_numbers
 from meeplesim._src.sim.compiler.ordinary.kinds import Labelled, linking
 from meeplesim._src.sim.kit import agenda, piles, sampling
-from meeplesim._src.sim.kit.compiled_handles import WHOLE_TYPES, HandleType, handle_type
+from meeplesim._src.sim.kit.compiled_handles import (
+    ENTRY,
+    HOME,
+    WHOLE_TYPES,
+    HandleType,
+    handle_type,
+)
 from meeplesim._src.sim.kit.compiled_state import JoinedType, read_attribute
 from meeplesim._src.sim.kit.directory import SHARED_ARGUMENTS
 
@@ -203,10 +209,10 @@ def _shared(function: Any) -> Any:
 
         def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
             given = cgutils.unpack_tuple(builder, values[0])
-            numbers = [builder.ptrtoint(builder.extract_value(given[0], 0), WORD)]
+            numbers = [builder.ptrtoint(builder.extract_value(given[0], HOME), WORD)]
             for kind, value in zip(kinds, given, strict=True):
                 if isinstance(kind, HandleType):
-                    numbers.append(builder.ptrtoint(builder.extract_value(value, 2), WORD))
+                    numbers.append(builder.ptrtoint(builder.extract_value(value, ENTRY), WORD))
                 else:
                     numbers.append(context.cast(builder, value, kind, types.int64))
             numbers += [WORD(0)] * (SHARED_ARGUMENTS - len(numbers))

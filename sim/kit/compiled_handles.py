@@ -24,7 +24,12 @@ from numba.np.numpy_support import from_dtype
 from meeplesim._src.sim.compiler.intrinsics import BYTES, WORD
 from meeplesim._src.sim.compiler.link import twin_of
 from meeplesim._src.sim.compiler.ordinary.kinds import Labelled, call_signature
-from meeplesim._src.sim.compiler.ordinary.operations import TEXT, bare, lowering
+from meeplesim._src.sim.compiler.ordinary.operations import (
+    TEXT,
+    bare,
+    lowering,
+    without_constant_numbers,
+)
 from meeplesim._src.sim.compiler.ordinary.tables import Operation, refusal
 from meeplesim._src.sim.kit.directory import HANDLES, Part
 from meeplesim._src.sim.kit.handles import NOT_COUNTS, OwnHand, Readable, RecordedPile, Row
@@ -33,6 +38,8 @@ from meeplesim._src.sim.parts.chance import MOST_CARDS
 
 WHOLE_TYPES = (types.Integer, types.Boolean, types.IntEnumMember)
 _ADDRESSES = [(name, types.CPointer(types.uint8)) for name in ("home", "table", "entry")]
+HOME, TABLE, ENTRY = range(3)
+"""The places of those addresses in a compiled handle."""
 _GIVING_CARDS = ("draw", "top", "__getitem__")
 _MOVING_CARDS = ("draw", "move", "move_all")
 _OPERATORS: dict[Any, str] = {
@@ -130,9 +137,7 @@ class Method(types.Callable):
 
     def get_call_type(self, context: Any, unnamed: Any, named: Any) -> Any:
         named = dict(named)
-        given = [
-            k if isinstance(k, TEXT) else types.unliteral(k) for k in (*unnamed, *named.values())
-        ]
+        given = without_constant_numbers((*unnamed, *named.values()))
         plan = self._planner(context, self.method_name, (self.this, *given), tuple(named))
         signature = call_signature(plan.kind, given, tuple(named))
         self._calls[signature.as_function().args] = _lowering(plan)
@@ -185,14 +190,16 @@ def _type_of(part: Part) -> Any:
 
 
 def _in_entry(builder: Any, handle: Any, slot: int) -> Any:
-    entry = builder.bitcast(builder.extract_value(handle, 2), ir.IntType(32).as_pointer())
+    entry = builder.bitcast(builder.extract_value(handle, ENTRY), ir.IntType(32).as_pointer())
     number = builder.load(builder.gep(entry, [WORD(slot)]))
     number.set_metadata("invariant.load", builder.module.add_metadata([]))
     return builder.sext(number, WORD)
 
 
 def _address(builder: Any, handle: Any, part: Part, index: Any) -> Any:
-    origin = 2 if part.dtype is None else 1 if part.is_on_table else 0
+    origin = TABLE if part.is_on_table else HOME
+    if part.dtype is None:  # a fixed number or a link, which lies in the directory
+        origin = ENTRY
     offset = _in_entry(builder, handle, part.slot)
     if index is not None:
         if part.target:  # entries of one class are all as long
@@ -212,7 +219,7 @@ def _read_part(builder: Any, handle: Any, part: Part, index: Any = None) -> Any:
         return _in_entry(builder, handle, part.slot)
     address = _address(builder, handle, part, index)
     if part.target:
-        return builder.insert_value(handle, address, 2)
+        return builder.insert_value(handle, address, ENTRY)
     if part.is_array:
         return address
     widen = builder.zext if part.dtype is np.uint8 else builder.sext
@@ -284,7 +291,7 @@ def _as_declared(parameter: inspect.Parameter, given: Any, this: Any) -> Any:
             raise refusal(f"no card is called {getattr(given, 'literal_value', 'that')!r}")
         return types.int64
     if isinstance(given, types.BaseTuple) and parameter.annotation == tuple[int, int]:
-        return types.UniTuple(as_whole("an index", given[0]) and as_whole("an index", given[1]), 2)
+        return types.Tuple([as_whole("an index", given[0]), as_whole("an index", given[1])])
     return as_whole(parameter.name, given)
 
 
@@ -385,7 +392,7 @@ def _teach(operation: Any) -> None:
         def generic(self, given: Any, keywords: Any) -> Any:
             if not (given and isinstance(given[0], HandleType | IndexedType | CardOrHand)):
                 return None
-            given = tuple(k if isinstance(k, TEXT) else types.unliteral(k) for k in given)
+            given = without_constant_numbers(given)
             if (plan := _plan_operator(self.context, operation, given)) is None:
                 return None
             if given not in keys:

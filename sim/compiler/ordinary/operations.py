@@ -1,7 +1,7 @@
 """Teaches numba the operators, attributes and loops of constants."""
 
 import operator
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from copy import copy
 from functools import cache, partial
@@ -47,6 +47,11 @@ def bare(kind: Any) -> Any:
     return kind.type if isinstance(kind, types.Optional) else kind
 
 
+def without_constant_numbers(kinds: Iterable[Any]) -> tuple[Any, ...]:
+    """Only texts stay constant. A variable that starts at a literal number may go on to others."""
+    return tuple(kind if isinstance(kind, TEXT) else types.unliteral(kind) for kind in kinds)
+
+
 def lowering(plan: Operation) -> Callable[..., Any]:
     """A key under which numba finds the plan's code."""
 
@@ -69,8 +74,7 @@ def _teach(function: Any, planner: Callable[..., Operation | None]) -> None:
         def generic(self, kinds: Any, keywords: Any) -> Any:
             if keywords or not any(isinstance(bare(each), Constant | Named) for each in kinds):
                 return None
-            # A variable that starts at a literal number may go on to others.
-            return planned(*(k if isinstance(k, TEXT) else types.unliteral(k) for k in kinds))[0]
+            return planned(*without_constant_numbers(kinds))[0]
 
         def get_impl_key(self, signature: Any) -> Any:
             return planned(*signature.args)[1]
