@@ -1,6 +1,6 @@
 """This checkout against another commit, as ratios of CPU time measured side by side.
 
-Without any PARTS it measures them all, which takes about a quarter of an hour. Unix only.
+Without any PARTS it measures them all, which takes about a quarter of an hour. Linux only.
 """
 
 import json
@@ -25,6 +25,7 @@ from measuring import (
     print_heading,
     print_row,
     ratios,
+    ratios_on_one_core,
 )
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -88,12 +89,12 @@ def seconds_after_an_edit(checkout: Checkout) -> float:
 PARTS: dict[str, tuple[str, Callable[[Checkout], float]]] = {
     "cardcassonne": (
         "games a second: Cardcassonne under `greedy`",
-        lambda each: games_a_second(each, "cardcassonne -s greedy --games 400k"),
+        lambda each: games_a_second(each, "cardcassonne -s greedy --games 600k"),
     ),
     "lost-cities-kit": (
         "games a second: Lost Cities on the kit under `random`",
         lambda each: games_a_second(
-            each, "lost-cities-kit -s random --games 48k", "lost_cities_kit.py"
+            each, "lost-cities-kit -s random --games 64k", "lost_cities_kit.py"
         ),
     ),
     "garden": (
@@ -115,7 +116,11 @@ def main(commit: str, parts: list[str], repeats: int) -> None:
         now, then = checkouts(commit, Path(folder))
         for part in parts or PARTS:
             work, measure = PARTS[part]
-            found = ratios(partial(measure, now), partial(measure, then), repeats)
+            # An edit is timed as a whole process, which only works for one process at a time.
+            compare = ratios if part == "edit" else ratios_on_one_core
+            if part not in ("edit", "compiling"):
+                compare(partial(measure, now), partial(measure, then), 1)  # This compiles.
+            found = compare(partial(measure, now), partial(measure, then), repeats)
             print_row(f"{work}, against {commit}", "", found)
 
 

@@ -7,6 +7,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from itertools import count
 from pathlib import Path
 from statistics import median
@@ -97,6 +98,24 @@ def ratios(top: Callable[[], float], bottom: Callable[[], float], repeats: int) 
         values = {each: each() for each in ((top, bottom), (bottom, top))[repeat % 2]}
         found.append(values[top] / values[bottom])
     return found
+
+
+def ratios_on_one_core(
+    top: Callable[[], float], bottom: Callable[[], float], repeats: int
+) -> list[float]:
+    """Each from two measurements of CPU time that are made at once, by processes on one core.
+
+    The speed of a shared machine drifts within seconds. These processes take turns every few
+    milliseconds, so they meet the same drift.
+    """
+
+    def on_one_core(measure: Callable[[], float]) -> float:
+        os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})  # this thread and its processes
+        return measure()
+
+    with ThreadPoolExecutor(2) as pool:
+        pairs = [list(pool.map(on_one_core, (top, bottom))) for _ in range(repeats)]
+    return [above / below for above, below in pairs]
 
 
 def print_heading() -> None:

@@ -11,6 +11,7 @@ from numba.core import cgutils, imputils
 from numba.core.errors import RequireLiteralValue, TypingError
 from numba.extending import intrinsic, lower_builtin, models, register_model
 
+from meeplesim._src.sim.compiler.lowering import set_alias_label
 from meeplesim._src.sim.compiler.vector_intrinsics import *  # noqa: F403
 from meeplesim._src.sim.parts.chance import GOLDEN_GAMMA, LAST_SHIFT, MIX_STEPS
 from meeplesim._src.sim.parts.ranges import Run, read_runs
@@ -129,8 +130,10 @@ def derive(typing: Any, key: Any, label: Any) -> Any:
 def next_key(typing: Any, rng: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         field = builder.bitcast(arguments[0], WORD.as_pointer())
-        position = builder.add(builder.load(field), WORD(GOLDEN_GAMMA))
-        builder.store(position, field)
+        before = builder.load(field)
+        position = builder.add(before, WORD(GOLDEN_GAMMA))
+        for access in (before, builder.store(position, field)):
+            set_alias_label(access, "position")
         return _mixed(builder, position)
 
     is_stream = isinstance(rng, types.Record) and list(rng.fields) == ["position"]
@@ -282,12 +285,16 @@ def all_within(typing: Any, state: Any, players: Any, text: Any) -> Any:
             above_low = builder.sub(values, vector([low] * run.length))
             outside = builder.icmp_unsigned(">", above_low, vector([span] * run.length))
             return cgutils.is_true(builder, builder.bitcast(outside, ir.IntType(run.length)))
+        # If the span is all ones in binary, the numbers' bits together show whether one exceeds it.
+        is_all_ones = (run.high - run.low + 1).bit_count() == 1
         highest = number(0)
         for place in range(run.length):
             above_low = builder.sub(builder.load(builder.gep(first, [WORD(place)])), low)
-            highest = builder.select(
-                builder.icmp_unsigned(">", above_low, highest), above_low, highest
-            )
+            if is_all_ones:
+                highest = builder.or_(highest, above_low)
+            else:
+                is_higher = builder.icmp_unsigned(">", above_low, highest)
+                highest = builder.select(is_higher, above_low, highest)
         return builder.icmp_unsigned(">", highest, span)
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:

@@ -20,6 +20,7 @@ WORD = llvm.IntType(64)
 _DATA, _SHAPE = 4, 5
 """Positions within numba's structure for an array."""
 PLAIN_NUMBERS = (types.Integer, types.IntegerLiteral, types.Float)
+_ONE_NUMBER = (types.Integer, types.Float, types.Boolean)
 _ARITHMETIC = ("add", "sub", "mul", "floordiv", "mod", "and_", "or_", "xor", "lshift", "rshift")
 _COMPARISONS = ("eq", "ne", "lt", "le", "gt", "ge")
 _DIRECT_OPERATORS = {getattr(operator, name) for name in (*_ARITHMETIC, *_COMPARISONS)}
@@ -48,6 +49,17 @@ def is_element(array: Any, index: Any) -> bool:
         return False
     indexes = list(index) if isinstance(index, types.BaseTuple) else [index]
     return len(indexes) == array.ndim > 0 and all(isinstance(i, types.Integer) for i in indexes)
+
+
+def set_alias_label(access: Any, label: str) -> None:
+    """Label a load or a store for LLVM's type-based alias analysis.
+
+    Accesses with different labels are taken never to touch the same memory, so a write to one field
+    does not make the code read all the others again. One without a label may touch any.
+    """
+    metadata = access.module.add_metadata
+    kind = metadata([label, metadata(["fields"]), WORD(0)])
+    access.set_metadata("tbaa", metadata([kind, kind, WORD(0)]))
 
 
 class DirectLower(Lower):
@@ -111,6 +123,8 @@ class DirectLower(Lower):
             self._assign_uncounted(inst)
         else:
             super().lower_inst(inst)
+            if isinstance(inst, ir.SetAttr):
+                self._label_field(self.typeof(inst.target.name), inst.attr, llvm.StoreInstr)
 
     def _assign_uncounted(self, inst: ir.Assign) -> None:
         name = inst.target.name
@@ -142,6 +156,7 @@ class DirectLower(Lower):
                 value = self._array_field(field, address, kind.offset(name))
             else:
                 value = arrayobj.record_getattr(self.context, self.builder, kind, address, name)
+                self._label_field(kind, name, llvm.LoadInstr)
             return self.context.cast(self.builder, value, field, result)
         if expression.op == "static_getitem" and expression.index_var is not None:
             array = expression.value
@@ -190,12 +205,16 @@ class DirectLower(Lower):
     def _checked_index(self, index: Any, length: Any, is_signed: bool) -> Any:
         """As in Python, a negative index counts from the end."""
         builder = self.builder
-        if is_signed:
-            is_negative = builder.icmp_signed("<", index, WORD(0))
-            index = builder.select(is_negative, builder.add(index, length), index)
+        inside = builder.block
         with cgutils.if_unlikely(builder, builder.icmp_unsigned(">=", index, length)):
-            self.call_conv.return_user_exc(builder, IndexError, ("index is out of bounds",))
-        return index
+            from_end = builder.add(index, length) if is_signed else index
+            with cgutils.if_unlikely(builder, builder.icmp_unsigned(">=", from_end, length)):
+                self.call_conv.return_user_exc(builder, IndexError, ("index is out of bounds",))
+            outside = builder.block
+        place = builder.phi(WORD)
+        place.add_incoming(index, inside)
+        place.add_incoming(from_end, outside)
+        return place
 
     def lower_getitem(
         self, result: Any, expression: Any, array: ir.Var, index: ir.Var, signature: Any
@@ -204,6 +223,7 @@ class DirectLower(Lower):
         if self._is_element(array, index):
             address = self._element_address(array, index)
             value = arrayobj.load_item(self.context, self.builder, kind, address)
+            self._label_element(kind, llvm.LoadInstr)
             return self.context.cast(self.builder, value, kind.dtype, result)
         is_row = isinstance(kind, types.Array) and isinstance(signature.args[1], types.Integer)
         if is_row and not self.context.enable_boundscheck:
@@ -218,8 +238,25 @@ class DirectLower(Lower):
             item = self.context.cast(self.builder, self._value_as(value, given), given, kind.dtype)
             address = self._element_address(array, index)
             arrayobj.store_item(self.context, self.builder, kind, item, address)
+            self._label_element(kind, llvm.StoreInstr)
         else:
             super().lower_setitem(array, index, value, signature)
+
+    # Aliasing
+
+    def _label_latest(self, access: type, label: str) -> None:
+        steps = reversed(self.builder.block.instructions)
+        set_alias_label(next(each for each in steps if isinstance(each, access)), label)
+
+    def _label_field(self, record: Any, name: str, access: type) -> None:
+        is_field = type(record) is types.Record and name in record.fields
+        if is_field and isinstance(record.typeof(name), _ONE_NUMBER):
+            self._label_latest(access, name)
+
+    def _label_element(self, array: Any, access: type) -> None:
+        """Only an array that is a whole field gets a label, since any other may be a view."""
+        if type(array) is types.NestedArray and isinstance(array.dtype, _ONE_NUMBER):
+            self._label_latest(access, str(array.shape))
 
     # Operators and calls
 

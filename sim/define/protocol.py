@@ -72,6 +72,11 @@ def follow_checkpoints(checkpoints: Record, state: Record, rules: Record, mover:
     raise NotImplementedError
 
 
+def rules_in_force(rules: Record) -> Record:
+    """The same rules. A loop that is compiled for one set of rules returns constants instead."""
+    return rules
+
+
 def ask(player: Record, table: Record, me: Record, rules: Record, legal: Record) -> int:
     """The move that a player wants to make, legal or not. This one works as it is; a loop that is
     compiled for a single strategy puts a direct call in its place."""

@@ -87,9 +87,9 @@ def card_number(pile: Handle, card: Card) -> int:
 def _place_among(index: int, length: int) -> int:
     """As in a list, a negative index counts from the end. Any other outside it gives -1."""
     place = whole(index)
-    if not -length <= place < length:
-        return -1
-    return place + length if place < 0 else place
+    if 0 <= place < length:
+        return place
+    return place + length if -length <= place < 0 else -1
 
 
 class Readable(Handle):

@@ -5,6 +5,9 @@ from collections.abc import Iterator
 from meeplesim._src.sim.parts.primitive import primitive
 
 WORD_BITS = 64
+WORD_SHIFT = 6
+IN_WORD = WORD_BITS - 1
+"""In an array of bit sets, a number is member `number & IN_WORD` of set `number >> WORD_SHIFT`."""
 _WORD = (1 << WORD_BITS) - 1
 
 

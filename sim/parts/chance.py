@@ -2,7 +2,16 @@
 
 import numpy as np
 
-from meeplesim._src.sim.parts.bits import nth_member, size_of
+from meeplesim._src.sim.parts.bits import (
+    IN_WORD,
+    WORD_BITS,
+    WORD_SHIFT,
+    all_below,
+    contains,
+    nth_member,
+    only,
+    size_of,
+)
 from meeplesim._src.sim.parts.primitive import primitive
 from meeplesim._src.sim.parts.records import Array, Record, clear, record
 
@@ -64,8 +73,9 @@ def shuffle(items: Array, count: int, key: int) -> None:
 
 MOST_CARDS = 512
 _CARD_BITS = 8
-_BUCKET_BITS = 8
-_BUCKETS = 1 << _BUCKET_BITS
+_SLOT_BITS = 11
+_SLOTS = (1 << _SLOT_BITS) + MOST_CARDS
+_SLOT_WORDS = _SLOTS // WORD_BITS
 _RANK_BITS = 62
 _RANK = (1 << _RANK_BITS) - (1 << _CARD_BITS)
 
@@ -85,36 +95,47 @@ def shuffle_deck(deck: Array, copies: Array, key: int) -> int:
     others in the same order, which keeps a comparison of them paired.
     """
     ranks = stack_array(MOST_CARDS)
-    ends = stack_array(_BUCKETS)
-    clear(ends)
     count = 0
     for card in range(len(copies)):
         if count + copies[card] > MOST_CARDS or card >> _CARD_BITS:
             raise ValueError("shuffle_deck takes at most 512 cards, of at most 256 kinds")
         for copy in range(copies[card]):
             ranks[count] = (derive(key, card * MOST_CARDS + copy) & _RANK) | card
-            ends[ranks[count] >> (_RANK_BITS - _BUCKET_BITS)] += 1
             count += 1
-
-    # A bucket sort on the ranks' first bits leaves little for the insertion sort to do.
-    filled = 0
-    for bucket in range(_BUCKETS):
-        filled += ends[bucket]
-        ends[bucket] = filled
-    ordered = stack_array(MOST_CARDS)
-    for index in range(count):
-        bucket = ranks[index] >> (_RANK_BITS - _BUCKET_BITS)
-        ends[bucket] -= 1
-        ordered[ends[bucket]] = ranks[index]
-    # Most buckets hold one or two, and this pass puts those in order without a branch.
-    for index in range(1, count):
-        before, rank = ordered[index - 1], ordered[index]
-        ordered[index - 1], ordered[index] = min(before, rank), max(before, rank)
-    for index in range(1, count):
-        while index > 0 and ordered[index - 1] > ordered[index]:
-            ordered[index - 1], ordered[index] = ordered[index], ordered[index - 1]
-            index -= 1
-
-    for index in range(count):
-        deck[index] = ordered[index] & ((1 << _CARD_BITS) - 1)
+    _deal_in_order(deck, ranks, count)
     return count
+
+
+def _deal_in_order(deck: Array, ranks: Array, count: int) -> None:
+    """Sort random ranks, and fill the deck with the cards that their last bits hold.
+
+    A rank's first bits give its slot in a sparse table. If that is taken, the higher of the two
+    ranks moves on to the next slot, so the table is always in order.
+    """
+    table = stack_array(_SLOTS)
+    taken = stack_array(_SLOT_WORDS)
+    clear(taken)
+    slots = stack_array(MOST_CARDS)
+    for index in range(count):
+        rank = ranks[index]
+        slot = rank >> (_RANK_BITS - _SLOT_BITS)
+        while contains(taken[slot >> WORD_SHIFT], slot & IN_WORD):
+            other = table[slot]
+            table[slot] = min(rank, other)
+            rank = max(rank, other)
+            slot += 1
+        table[slot] = rank
+        taken[slot >> WORD_SHIFT] |= only(slot & IN_WORD)
+        slots[index] = slot
+
+    # A card's place is the number of taken slots below its own. Counting them needs no branch.
+    taken_before = stack_array(_SLOT_WORDS)
+    total = 0
+    for word in range(_SLOT_WORDS):
+        taken_before[word] = total
+        total += size_of(taken[word])
+    for index in range(count):
+        slot = slots[index]
+        word = slot >> WORD_SHIFT
+        place = taken_before[word] + size_of(taken[word] & all_below(slot & IN_WORD))
+        deck[place] = table[slot] & all_below(_CARD_BITS)

@@ -7,7 +7,9 @@ import numpy as np
 from typing_extensions import TypeVar
 
 from meeplesim._src.sim.parts.bits import (
+    IN_WORD,
     WORD_BITS,
+    WORD_SHIFT,
     contains,
     members,
     nth_member,
@@ -22,8 +24,6 @@ from meeplesim._src.sim.parts.state import Private, Public
 
 NO_MOVE = -1
 _BEYOND_ANY = 1 << 62
-_WORD_SHIFT = 6
-_IN_WORD = WORD_BITS - 1
 _WHOLE_WORD = 2**WORD_BITS - 1
 
 
@@ -78,12 +78,12 @@ def allow(legal: Legal, move: int) -> None:
     """Make one move legal."""
     if move < 0:
         raise IndexError("a move cannot be negative")
-    legal.words[move >> _WORD_SHIFT] |= only(move & _IN_WORD)
+    legal.words[move >> WORD_SHIFT] |= only(move & IN_WORD)
 
 
 def allow_each(legal: Legal, first_move: int, bits: int) -> None:
     """Make `first_move + member` legal for each member of a bit set, whose members are below 63."""
-    word, offset = first_move >> _WORD_SHIFT, first_move & _IN_WORD
+    word, offset = first_move >> WORD_SHIFT, first_move & IN_WORD
     legal.words[word] |= (bits << offset) & _WHOLE_WORD
     if offset and bits >> (WORD_BITS - offset):
         legal.words[word + 1] |= bits >> (WORD_BITS - offset)
@@ -92,7 +92,7 @@ def allow_each(legal: Legal, first_move: int, bits: int) -> None:
 def allowed(legal: Legal, move: int) -> bool:
     if move < 0 or move >= len(legal.words) * WORD_BITS:
         return False
-    return contains(legal.words[move >> _WORD_SHIFT], move & _IN_WORD)
+    return contains(legal.words[move >> WORD_SHIFT], move & IN_WORD)
 
 
 def count_allowed(legal: Legal) -> int:
@@ -115,12 +115,15 @@ def random_allowed(legal: Legal, rng: Record) -> int:
     place = random_below(rng, count_allowed(legal))
     # Written without an early exit, because the processor cannot predict which word it is.
     word = 0
-    for candidate in range(len(legal.words) - 1):
-        size = size_of(legal.words[candidate])
-        beyond = (word == candidate) & (place >= size)
+    bits = legal.words[0]
+    for following in range(1, len(legal.words)):
+        size = size_of(bits)
+        beyond = place >= size
         place -= size * beyond
         word += beyond
-    return word * WORD_BITS + nth_member(legal.words[word], place)
+        next_bits = legal.words[following]
+        bits = next_bits if beyond else bits
+    return word * WORD_BITS + nth_member(bits, place)
 
 
 def is_legal(view: View, move: int) -> bool:

@@ -1,7 +1,7 @@
 """Plays the chunks of one batch on the compiled loop."""
 
 from bdb import BdbQuit
-from collections.abc import Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -10,6 +10,7 @@ from meeplesim._src.sim.compiler.identity import identify
 from meeplesim._src.sim.compiler.machine_code import MachineCode
 from meeplesim._src.sim.compiler.reach import codes
 from meeplesim._src.sim.define.game import Game
+from meeplesim._src.sim.define.rules import Rules
 from meeplesim._src.sim.define.strategy import Entrant, Strategy
 from meeplesim._src.sim.parts.records import Array, Record, allocate
 from meeplesim._src.sim.play import loop
@@ -20,6 +21,8 @@ from meeplesim._src.sim.play.interpreter import Interpreter
 from meeplesim._src.sim.play.match import Match
 from meeplesim._src.sim.play.players import PLAYER, Player, compile_entrant, direct_ask
 from meeplesim._src.sim.results.rows import Rows, column_names
+
+_RESULTS_IN_A_CACHE_LINE = 16
 
 
 class StoppedError(Exception):
@@ -44,18 +47,37 @@ class Control:
         return sum(self.games_finished) + playing
 
 
-def _compile_round(game: Game, entrants: Sequence[Entrant], inline: bool) -> MachineCode:
-    """With `inline`, a built-in strategy that holds every seat is compiled into the round."""
-    bindings = game.bindings
-    title = game.name
-    if inline and game.built_in and len(entrants) == 1:
-        (only,) = entrants
-        if only.strategy.built_in and not (only.assistants or only.plain):
-            bindings = {**bindings, "ask": direct_ask(game, only)}
-            title += f" for long runs of {only.strategy.name}"
+def _as_constants(rules: Rules) -> Callable[[Record], Record]:
+    """Make a `rules_in_force` whose options the compiler knows."""
+    constants = np.array([rules.packed()])
+
+    def rules_in_force(rules: Record) -> Record:
+        return constants[0]
+
+    return rules_in_force
+
+
+def _can_inline(batch: Batch) -> bool:
+    """Whether the game is built in, and one built-in strategy without assistants has every seat."""
+    entrant, *others = batch.entrants
+    is_built_in = batch.rules.game.built_in and entrant.strategy.built_in
+    return is_built_in and not (others or entrant.assistants or entrant.plain)
+
+
+def _compile_round(batch: Batch, inline: bool) -> MachineCode:
+    """With `inline`, the strategy is compiled into the round, if it can be."""
+    game = batch.rules.game
     examples = (allocate(loop.bench_layout(game)), 0)
+    if not (inline and _can_inline(batch)):
+        return compile_for_game(loop.play_round, examples, game, game.name, entrants=batch.entrants)
+    (entrant,) = batch.entrants
+    bindings = {**game.bindings, "ask": direct_ask(game, entrant)}
+    # Variants share one loop, or a sweep would compile for each of its values.
+    if not batch.rules.given:
+        bindings["rules_in_force"] = _as_constants(batch.rules)
+    title = f"{game.name} for long runs of {entrant.strategy.name}"
     return compile_for_game(
-        loop.play_round, examples, game, title, bindings=bindings, entrants=entrants
+        loop.play_trusted_round, examples, game, title, bindings=bindings, entrants=batch.entrants
     )
 
 
@@ -86,6 +108,16 @@ def _may_read_knowledge(batch: Batch) -> bool:
     return not names.isdisjoint(game.knowledge_names)
 
 
+def _padded(deals: int) -> int:
+    """The room for a column of results, which is an odd number of cache lines.
+
+    Each game writes to every column. With other lengths those writes may compete for a few sets of
+    the processor's cache.
+    """
+    lines = -(-deals // _RESULTS_IN_A_CACHE_LINE)
+    return (lines | 1) * _RESULTS_IN_A_CACHE_LINE
+
+
 class Engine:
     """A batch with its machine code. Several threads may call `play` at once."""
 
@@ -100,7 +132,7 @@ class Engine:
             for entrant in batch.entrants:  # users' first, so that their mistakes show at once
                 if not entrant.strategy.built_in:
                     self.code(entrant)
-            self.play_round = _compile_round(batch.rules.game, batch.entrants, inline)
+            self.play_round = _compile_round(batch, inline)
             self.play_chunk = _compile_chunk(batch.rules.game)
             for entrant in batch.entrants:
                 self.code(entrant)
@@ -191,7 +223,8 @@ class Worker:
     def play(self, roster: Array, seatings: Array, control: Control) -> Array:
         """Play the deals and return their rows' values. `loop.play_chunk` explains the arrays."""
         bench = self.bench
-        out = np.empty(self._shape, np.int32)
+        *shape, deals = self._shape
+        out = np.empty((*shape, _padded(deals)), np.int32)
         bench["games_done"] = 0
         control.benches[id(bench)] = bench
         bench["stop"] = control.stopped
@@ -216,4 +249,4 @@ class Worker:
             raise game_error(self.batch, bench, status)
         for player in self.players:
             player.after_games()
-        return out
+        return out[..., :deals]

@@ -10,6 +10,7 @@ from meeplesim._src.sim.define import protocol as game
 from meeplesim._src.sim.define.checkpoints import START, checkpoints_layout, standing_at
 from meeplesim._src.sim.define.game import Game
 from meeplesim._src.sim.parts.bits import contains
+from meeplesim._src.sim.parts.chance import derive
 from meeplesim._src.sim.parts.moves import allowed
 from meeplesim._src.sim.parts.records import Array, Layout, Record, copy_into, record
 from meeplesim._src.sim.play.players import PLAYER, reset
@@ -52,6 +53,7 @@ def bench_layout(played: Game) -> Layout:
         games_done=np.int64,
         decisions=np.int64,
         move=np.int64,
+        next_draw=np.int64,
         roles=np.int64,
         checkpoints=checkpoints_layout(max(played.players)),
     )
@@ -74,6 +76,30 @@ def play_round(bench: Record, number: int) -> int:
         move = game.ask(bench.players[seat], table, state.private[seat], rules, legal)
         bench.move = move
         if not allowed(legal, move):
+            return ILLEGAL_MOVE
+        game.apply(state, rules, move)
+        bench.decisions += 1
+        game.follow_checkpoints(bench.checkpoints, state, rules, seat)
+    return FINISHED
+
+
+def play_trusted_round(bench: Record, number: int) -> int:
+    """As `play_round`, where all the code is built in. It checks only that each move is legal."""
+    state = bench.state
+    table = bench.state.table
+    rules = game.rules_in_force(bench.rules)
+    legal = bench.legal
+    if bench.stop:
+        return STOPPED
+    while table.round <= number and not table.over:
+        seat = table.seat
+        # Nothing reads this. The compiler reuses it for the strategy's first random number, which
+        # the processor can then work out while it finds the legal moves.
+        bench.next_draw = derive(bench.players[seat].rng.position, 0)
+        find_legal_moves(state, rules, legal)
+        move = game.ask(bench.players[seat], table, state.private[seat], rules, legal)
+        if not allowed(legal, move):
+            bench.move = move
             return ILLEGAL_MOVE
         game.apply(state, rules, move)
         bench.decisions += 1

@@ -24,7 +24,9 @@ def player_key(seed: int, deal: int, replicate: int, seat: int) -> int:
 
 
 def find_legal_moves(state: Record, rules: Record, legal: Record) -> None:
-    clear(legal.words)
+    # Unlike `clear`, this tells the compiler that nothing else changes.
+    for word in range(len(legal.words)):
+        legal.words[word] = 0
     game.legal_moves(state.table, state.private[state.table.seat], rules, legal)
 
 

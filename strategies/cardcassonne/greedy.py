@@ -34,12 +34,19 @@ def _would_rather_lay(view: cc.View, worth: int) -> bool:
     return worth < WORTH_CLAIMING and cc.may_lay(view)
 
 
+def _highest_worth(view: cc.View) -> int:
+    highest = 0
+    for row in range(cc.ROWS):
+        highest = max(highest, _worth(view, row))
+    return highest
+
+
 def _rows_to_claim(view: cc.View) -> int:
     """The best of the rows that it may claim, or none if it would rather lay a card."""
     # Looking at all the rows is quicker than picking some, and nearly always settles it.
-    best_rows, worth = with_most(view, ALL_COLOURS, _worth)
-    if _would_rather_lay(view, worth):
+    if _would_rather_lay(view, _highest_worth(view)):
         return 0
+    best_rows, worth = with_most(view, ALL_COLOURS, _worth)
     claimable = _claimable_rows(view)
     if best_rows & claimable:
         return best_rows & claimable

@@ -1,6 +1,6 @@
 """The course of a game of Cardcassonne: the set-up, the turns, and the end of each round."""
 
-from meeplesim._src.sim.toolkit import Legal, allow, allow_each, shuffle_deck
+from meeplesim._src.sim.toolkit import Legal, allow, allow_each, only_if, shuffle_deck
 
 from .cards import (
     CARD_KINDS,
@@ -77,15 +77,22 @@ def start(state: State, rules: Rules) -> None:
     _turn_up_opening_cards(state, rules)
 
 
-def _may_claim(table: Table, me: Private, rules: Rules, row: int) -> bool:
-    if rules.empty_claims or table.unclaimed[row].size > 0:
-        return True
-    return not (me.cards or has_unclaimed_cards(table))  # nothing else is possible
-
-
 def _in_two_rows(cards: int, in_next_row: int) -> int:
     """The plays of two neighbouring rows as one bit set, which halves the work of listing them."""
     return cards | in_next_row << ROW_SPAN
+
+
+def _allow_claims(table: Table, me: Private, rules: Rules, legal: Legal) -> None:
+    if rules.empty_claims:
+        # Without a branch, since the processor cannot predict who still has a meeple.
+        claims = only_if(claim(0), has_meeple(table, table.seat))
+        for row in range(0, ROWS, 2):
+            allow_each(legal, plays_in(row), _in_two_rows(claims, claims))
+    elif has_meeple(table, table.seat):
+        has_no_other_move = not (me.cards or has_unclaimed_cards(table))
+        for row in range(ROWS):
+            if has_no_other_move or table.unclaimed[row].size > 0:
+                allow(legal, claim(row))
 
 
 def legal_moves(table: Table, me: Private, rules: Rules, legal: Legal) -> None:
@@ -96,10 +103,7 @@ def legal_moves(table: Table, me: Private, rules: Rules, legal: Legal) -> None:
             if not face_down:
                 plays &= _in_two_rows(cards_for_row(row), cards_for_row(row + 1))
             allow_each(legal, plays_in(row), plays)
-        if has_meeple(table, table.seat):
-            for row in range(ROWS):
-                if _may_claim(table, me, rules, row):
-                    allow(legal, claim(row))
+        _allow_claims(table, me, rules, legal)
     elif table.phase == OFF_COLOUR:
         allow(legal, CASH)
         allow(legal, KEEP)
@@ -118,12 +122,12 @@ def _take_turn(state: State, rules: Rules, move: int) -> None:
     if is_claim(move):
         place_meeple(table, seat, row)
     else:
-        take_card(me, card)
         if plays_face_down(table, rules, seat):
             lay_face_down(table, me, card, row)
         else:
-            show(table, card)
             lay_face_up(table, card, row)
+            show(table, card)
+        take_card(me, card)
         table.cards_played[seat] += 1
     table.turns += 1
     table.turns_left -= 1

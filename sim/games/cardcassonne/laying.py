@@ -128,8 +128,11 @@ def _move_off_colour_cards_home(table: Table) -> None:
 
 def clear_claims_away(table: Table, rules: Rules) -> None:
     """Leave only the unclaimed cards in the rows. They must all be face up."""
+    first = table.laid_count
+    for row in range(ROWS):
+        first = min(first, table.unclaimed_from[row])
     kept = 0
-    for place in range(table.laid_count):
+    for place in range(first, table.laid_count):
         stays = not is_claimed(table, place)
         table.laid[kept] = table.laid[place]
         kept += stays
