@@ -11,7 +11,7 @@ from numba.core import cgutils, imputils
 from numba.core.errors import RequireLiteralValue, TypingError
 from numba.extending import intrinsic, lower_builtin, models, register_model
 
-from meeplesim._src.sim.compiler.lowering import set_alias_label
+from meeplesim._src.sim.compiler.lowering import array_over, set_alias_label
 from meeplesim._src.sim.compiler.vector_intrinsics import *  # noqa: F403
 from meeplesim._src.sim.parts.chance import GOLDEN_GAMMA, LAST_SHIFT, MIX_STEPS
 from meeplesim._src.sim.parts.ranges import Run, read_runs
@@ -140,17 +140,6 @@ def next_key(typing: Any, rng: Any) -> Any:
     return (types.int64(rng), generate) if is_stream else None
 
 
-def _array_over(context: Any, builder: Any, kind: Any, data: Any, length: Any) -> Any:
-    """Make a one-dimensional array over memory that it does not own."""
-    array = context.make_array(kind)(context, builder)
-    size = context.get_abi_sizeof(context.get_data_type(kind.dtype))
-    data = builder.bitcast(data, array.data.type)
-    context.populate_array(
-        array, data=data, shape=[length], strides=[WORD(size)], itemsize=size, meminfo=None
-    )
-    return array._getvalue()
-
-
 @intrinsic(prefer_literal=True)
 def stack_array(typing: Any, length: Any) -> Any:
     if not isinstance(length, types.IntegerLiteral):
@@ -159,7 +148,7 @@ def stack_array(typing: Any, length: Any) -> Any:
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         data = cgutils.alloca_once(builder, WORD, size=length.literal_value)
-        return _array_over(context, builder, kind, data, WORD(length.literal_value))
+        return array_over(context, builder, kind, data, [WORD(length.literal_value)])
 
     return kind(length), generate
 
@@ -225,7 +214,7 @@ def as_numbers(typing: Any, counters: Any) -> Any:
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         length = 0 if "_unused" in counters.fields else counters.size // 4
-        return _array_over(context, builder, kind, arguments[0], WORD(length))
+        return array_over(context, builder, kind, arguments[0], [WORD(length)])
 
     return kind(counters), generate
 
@@ -236,7 +225,7 @@ def array_at(typing: Any, address: Any, length: Any, item: Any) -> Any:
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         data = builder.inttoptr(arguments[0], BYTES)
-        return _array_over(context, builder, kind, data, arguments[1])
+        return array_over(context, builder, kind, data, [arguments[1]])
 
     return kind(types.int64, types.int64, item), generate
 

@@ -17,7 +17,7 @@ from numba.core.unsafe import eh
 from numba.np import arrayobj
 
 WORD = llvm.IntType(64)
-_DATA, _SHAPE = 4, 5
+_ITEMS, _DATA, _SHAPE, _STRIDES = 2, 4, 5, 6
 """Positions within numba's structure for an array."""
 PLAIN_NUMBERS = (types.Integer, types.IntegerLiteral, types.Float)
 _ONE_NUMBER = (types.Integer, types.Float, types.Boolean)
@@ -43,6 +43,10 @@ def scalar_call_type(context: Any, function: Any, arguments: Any) -> Any:
     return None
 
 
+def _has_length(kind: Any) -> bool:
+    return type(kind) in (types.Array, types.NestedArray) and kind.ndim > 0
+
+
 def is_element(array: Any, index: Any) -> bool:
     """Whether an index of this type picks one element of a contiguous array by whole numbers."""
     if type(array) not in (types.Array, types.NestedArray) or array.layout != "C":
@@ -62,6 +66,25 @@ def set_alias_label(access: Any, label: str) -> None:
     access.set_metadata("tbaa", metadata([kind, kind, WORD(0)]))
 
 
+def array_over(context: Any, builder: Any, kind: Any, data: Any, shape: list[Any]) -> Any:
+    """Make a contiguous array over memory that it does not own."""
+    structure = context.get_value_type(kind)
+    item_size = context.get_abi_sizeof(context.get_data_type(kind.dtype))
+    array = structure([None, None, None, item_size, None, None, None])
+    array = builder.insert_value(array, builder.bitcast(data, structure.elements[_DATA]), _DATA)
+    items = WORD(1)
+    for axis in reversed(range(len(shape))):
+        array = builder.insert_value(array, shape[axis], [_SHAPE, axis])
+        array = builder.insert_value(array, builder.mul(items, WORD(item_size)), [_STRIDES, axis])
+        items = builder.mul(items, shape[axis])
+    return builder.insert_value(array, items, _ITEMS)
+
+
+def data_of(builder: Any, array: Any) -> Any:
+    """The address of an array's first element."""
+    return builder.extract_value(array, _DATA)
+
+
 class DirectLower(Lower):
     """numba's step from typed instructions to LLVM code, with our shorter forms."""
 
@@ -69,6 +92,8 @@ class DirectLower(Lower):
         super().init()
         self._counts_references = True
         self._hints: dict[int, Any] = {}
+        self._values_from_entry: dict[str, Any] = {}
+        self._last_range: Any = None
 
     def _value_as(self, variable: ir.Var, kind: Any) -> Any:
         value = self.loadvar(variable.name)
@@ -92,13 +117,30 @@ class DirectLower(Lower):
         self._alloca_var(name, self.typeof(name))
         return super().getvar(name)
 
+    def loadvar(self, name: str) -> Any:
+        if name in self._values_from_entry:
+            return self._values_from_entry[name]
+        return super().loadvar(name)
+
+    @cached_property
+    def _definitions(self) -> Any:
+        return build_definitions(self.blocks)
+
+    @cached_property
+    def _set_only_on_entry(self) -> set[str]:
+        """The variables, such as most arguments, that never change after the first block."""
+        if self.generator_info is not None:
+            return set()
+        names = (each.target.name for each in self.blocks[self.firstblk].find_insts(ir.Assign))
+        return {name for name in names if len(self._definitions[name]) == 1}
+
     @cached_property
     def _borrowed(self) -> set[str]:
         """The arrays that outlive the call, such as arguments, and so need no reference count."""
         if self.generator_info is not None:
             return set()
         found: set[str] = set()
-        for name, (value, *others) in build_definitions(self.blocks).items():
+        for name, (value, *others) in self._definitions.items():
             if others or not isinstance(self.typeof(name), types.Array):
                 continue
             is_copy = isinstance(value, ir.Var) and value.name in found
@@ -131,7 +173,9 @@ class DirectLower(Lower):
         self._counts_references = name not in self._borrowed
         value = self.lower_assign(self.typeof(name), inst)
         self._counts_references = True
-        if name in self._singly_assigned_vars:
+        if name in self._set_only_on_entry:
+            self._values_from_entry[name] = value
+        elif name in self._singly_assigned_vars:
             self._blk_local_varmap[name] = value
         else:
             self.builder.store(value, self.getvar(name))
@@ -164,6 +208,10 @@ class DirectLower(Lower):
             if self._is_element(array, index):
                 signature = self.fndesc.calltypes[expression]
                 return self.lower_getitem(result, expression, array, index, signature)
+        if expression.op in ("getiter", "iternext", "pair_first", "pair_second"):
+            value = self._step_of_range(expression)
+            if value is not None:
+                return value
         return super().lower_expr(result, expression)
 
     def _array_field(self, field: Any, record: Any, offset: int) -> Any:
@@ -271,8 +319,13 @@ class DirectLower(Lower):
 
     def _lower_call_normal(self, function: Any, call: Any, signature: Any) -> Any:
         values = self.fold_call_args(function, signature, call.args, call.vararg, call.kws)
+        called = getattr(function, "typing_key", None)
+        if called is len and _has_length(signature.args[0]):
+            return self.builder.extract_value(values[0], [_SHAPE, 0])
         if not call.kws and scalar_call_type(self.context.typing_context, function, signature.args):
             return self._scalar_call(function.typing_key, signature, values)
+        if called is range and len(values) < 3:
+            return self._range(signature.return_type, values)
         is_plain = self._passes_errors_on and not isinstance(signature.return_type, types.Optional)
         if is_plain and type(function) is types.Dispatcher:
             return self._call(function.dispatcher.overloads[signature.args], values)
@@ -307,6 +360,47 @@ class DirectLower(Lower):
         return self.context.get_returned_value(builder, described.restype, builder.load(result))
 
     # Loops
+
+    def _structure(self, kind: Any, *members: Any) -> Any:
+        value = self.context.get_value_type(kind)(None)
+        for place, member in enumerate(members):
+            value = self.builder.insert_value(value, member, place)
+        return value
+
+    def _range(self, kind: Any, limits: Any) -> Any:
+        """A range with the step 1."""
+        number = limits[0].type
+        start, stop = [number(0), *limits][-2:]
+        self._last_range = self._structure(kind, start, stop, number(1))
+        return self._last_range
+
+    def _step_of_range(self, expression: Any) -> Any:
+        """The value of one of the expressions that make up a loop over a range, or else None."""
+        builder = self.builder
+        kind = self.typeof(expression.value.name)
+        if isinstance(kind, types.Pair) and type(kind.first_type) is types.Integer:
+            place = 0 if expression.op == "pair_first" else 1
+            return builder.extract_value(self.loadvar(expression.value.name), place)
+        if isinstance(kind, types.RangeIteratorType) and expression.op == "iternext":
+            return self._next_in_range(kind, self.loadvar(expression.value.name))
+        if isinstance(kind, types.RangeType) and kind.dtype.signed:
+            whole = self.loadvar(expression.value.name)
+            if whole is self._last_range:
+                start, stop, step = cgutils.unpack_tuple(builder, whole, 3)
+                upcoming = cgutils.alloca_once_value(builder, start)
+                left = cgutils.alloca_once_value(builder, builder.sub(stop, start))
+                return self._structure(kind.iterator_type, upcoming, stop, step, left)
+        return None
+
+    def _next_in_range(self, kind: Any, iterator: Any) -> Any:
+        builder = self.builder
+        upcoming, _, step, left = cgutils.unpack_tuple(builder, iterator, 4)
+        value = builder.load(upcoming)
+        count = builder.load(left)
+        builder.store(builder.add(value, step), upcoming)
+        builder.store(builder.sub(count, count.type(1)), left)
+        is_valid = builder.icmp_signed(">", count, count.type(0))
+        return self._structure(types.Pair(kind.yield_type, types.boolean), value, is_valid)
 
     def post_block(self, block: ir.Block) -> None:
         super().post_block(block)

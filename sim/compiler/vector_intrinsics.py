@@ -10,6 +10,7 @@ from numba.core import cgutils
 from numba.core.errors import RequireLiteralValue
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
+from meeplesim._src.sim.compiler.lowering import array_over, data_of
 from meeplesim._src.sim.compiler.vectors import ALIGNMENT, LANES
 
 WORD, INDEX, FLOAT = ir.IntType(64), ir.IntType(32), ir.FloatType()
@@ -77,27 +78,10 @@ _type_operator(operator.sub, "fsub", "sub")
 _type_operator(operator.mul, "fmul", None)
 
 
-def _array(context: Any, builder: Any, kind: Any, data: Any, shape: list[Any]) -> Any:
-    array = context.make_array(kind)(context, builder)
-    size = context.get_abi_sizeof(context.get_data_type(kind.dtype))
-    strides = [WORD(size)]
-    for length in shape[:0:-1]:
-        strides.insert(0, builder.mul(strides[0], length))
-    data = builder.bitcast(data, array.data.type)
-    context.populate_array(
-        array, data=data, shape=shape, strides=strides, itemsize=size, meminfo=None
-    )
-    return array._getvalue()
-
-
-def _data(context: Any, builder: Any, kind: Any, array: Any) -> Any:
-    return context.make_array(kind)(context, builder, array).data
-
-
 def _row(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     """A pointer to the row that an intrinsic's first two arguments name."""
     pointer = _in_llvm(_VectorType(signature.args[0].dtype)).as_pointer()
-    data = _data(context, builder, signature.args[0], values[0])
+    data = data_of(builder, values[0])
     return builder.gep(builder.bitcast(data, pointer), [values[1]])
 
 
@@ -112,7 +96,7 @@ def stack_rows(typing: Any, count: Any, number: Any) -> Any:
         # numba zeroes one element of what it allocates, so the element must not be the whole array.
         data = cgutils.alloca_once(builder, _ELEMENTS[number.dtype], size=length)
         data.align = ALIGNMENT
-        return _array(context, builder, kind, data, [WORD(length)])
+        return array_over(context, builder, kind, data, [WORD(length)])
 
     return kind(count, number), generate
 
@@ -230,7 +214,7 @@ def pair_products(typing: Any, weights: Any, row: Any, numbers: Any, pair: Any) 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         two_rows = ir.VectorType(SHORT, 2 * LANES)
         start = builder.bitcast(_row(context, builder, signature, values), two_rows.as_pointer())
-        pairs = builder.bitcast(_data(context, builder, numbers, values[2]), INDEX.as_pointer())
+        pairs = builder.bitcast(data_of(builder, values[2]), INDEX.as_pointer())
         both = builder.load(builder.gep(pairs, [values[3]]), align=2)
         repeated = builder.bitcast(_repeated(builder, both), two_rows)
         return _multiply_pairs(context, builder, builder.load(start, align=2), repeated)
@@ -296,6 +280,7 @@ def array_in(typing: Any, parameter: Any) -> Any:
         address, *shape = (
             builder.load(builder.gep(words, [WORD(place)])) for place in range(1 + dimensions)
         )
-        return _array(context, builder, kind, builder.inttoptr(address, FLOAT.as_pointer()), shape)
+        data = builder.inttoptr(address, FLOAT.as_pointer())
+        return array_over(context, builder, kind, data, shape)
 
     return kind(parameter), generate

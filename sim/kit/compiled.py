@@ -9,6 +9,7 @@ from numba.core.errors import RequireLiteralValue
 from numba.extending import intrinsic
 
 from meeplesim._src.sim.compiler.intrinsics import BYTES, WORD, as_numbers
+from meeplesim._src.sim.compiler.lowering import array_over
 from meeplesim._src.sim.compiler.ordinary.kinds import Labelled, linking
 from meeplesim._src.sim.kit import agenda, piles, sampling
 from meeplesim._src.sim.kit.compiled_handles import (
@@ -74,13 +75,8 @@ def first_of(typing: Any, numbers: Any, length: Any) -> Any:
     kind = types.Array(numbers.dtype, 1, "C")
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        array = context.make_array(kind)(context, builder)
-        size = numbers.dtype.bitwidth // 8
         data, length = values
-        context.populate_array(
-            array, data=data, shape=[length], strides=[WORD(size)], itemsize=size, meminfo=None
-        )
-        return array._getvalue()
+        return array_over(context, builder, kind, data, [length])
 
     return kind(numbers, types.int64), generate
 

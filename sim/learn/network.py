@@ -289,7 +289,7 @@ def compile_choice(evaluator: Callable[..., int] = evaluate) -> MachineCode:
         noise: float,
     ) -> int:
         """The move with the highest logit, or with `noise` a move sampled at that temperature."""
-        listed = stack_array(MOST_MOVES)
+        listed = stack_rows(LOGIT_ROWS, np.int32)
         is_named = stack_array(MOST_SLOTS)
         count = list_moves(network, observation, legal, listed, is_named)
         if count < 2:
