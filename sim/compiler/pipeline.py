@@ -73,6 +73,8 @@ class _RememberingContext:
         return self._context.resolve_getattr(kind, name)
 
     def resolve_function_type(self, function: Any, arguments: Any, keywords: Any) -> Any:
+        if function is operator.getitem and is_element(*arguments):
+            return signature(arguments[0].dtype, *arguments)
         if keywords or not isinstance(function, types.Function | types.Dispatcher):
             return self._context.resolve_function_type(function, arguments, keywords)
         called = getattr(function, "typing_key", None)
@@ -81,8 +83,6 @@ class _RememberingContext:
             arguments = tuple(map(types.unliteral, arguments))
             if not any(isinstance(each, types.Array) for each in arguments):
                 return _operator_type(self._context, function, arguments)
-        if called is operator.getitem and is_element(*arguments):
-            return signature(arguments[0].dtype, *arguments)
         key = (function, *arguments)
         if key not in call_types:
             if result := scalar_call_type(self._context, function, arguments):
@@ -125,7 +125,8 @@ def _can_skip(step: type, state: Any) -> bool:
         return not any(isinstance(each, types.StringLiteral) for each in state.typemap.values())
     if step is typed_passes.IRLegalization:  # which marks where memory is freed
         return not state.flags.nrt
-    return False
+    # LLVM does the inlining, and nothing reads the annotations.
+    return step in (typed_passes.InlineOverloads, typed_passes.AnnotateTypes)
 
 
 class _Passes(PassManager):
