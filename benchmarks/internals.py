@@ -41,6 +41,9 @@ WITHOUT_FOR_PLAYING: dict[str, Change] = {
     "the hint against unrolling": partial(
         patch.object, DirectLower, "post_block", Lower.post_block
     ),
+    "labels for alias analysis": partial(
+        patch.object, DirectLower, "_label_latest", lambda *_: None
+    ),
     "conditional moves": partial(
         patch.object, libraries, "_keeping_conditional_moves", nullcontext
     ),

@@ -5,6 +5,7 @@ import re
 import subprocess
 import sys
 from itertools import product
+from types import SimpleNamespace
 
 import numba
 import numpy as np
@@ -119,6 +120,59 @@ def test_our_short_code_for_arrays_and_numbers_does_what_numbas_does(checked):
     for row, column in [(3, 0), (0, 4), (-4, 0), (0, -5)] if checked else ():
         with pytest.raises(IndexError):
             ours(one, row, column)
+
+
+RANGES = """
+    def f(r, start, stop):
+        total = 0
+        last = -1
+        for last in range(start, stop):
+            total = 3 * total + last
+        kept = range(stop)
+        for one, other in zip(kept, range(r.small, stop, 2)):
+            total += one * other
+        for place, number in enumerate(range(stop, start, -1)):
+            for inner in range(r.small):
+                total += place * number - inner
+        return 100 * total + last + len(kept) + len(range(start, stop))
+"""
+
+
+@pytest.mark.parametrize("checked", [False, True])
+def test_our_short_code_for_ranges_does_what_python_does(checked):
+    small = allocate(record(small=np.int8))
+    ours = result_of(RANGES, small, 0, 0, checked=checked).entry_point
+    pythons = cell(RANGES)["f"]
+    for size, start, stop in product((-1, 0, 3), range(-3, 4), range(-3, 6)):
+        small["small"] = size
+        assert ours(small, start, stop) == pythons(SimpleNamespace(small=size), start, stop)
+
+
+def test_a_write_to_one_field_is_known_to_leave_another_alone():
+    source = "def f(r, at):\n before = r.n\n r.row[at] = 1\n return r.n - before"
+    result = result_of(source, allocate(record(row=(np.int64, 4), n=int)), 0)
+    assert "load" not in str(result.library.get_function(result.fndesc.llvm_func_name))
+
+
+ALIASES = """
+    def f(r, same, at):
+        r.grid[1, 2] = 1
+        r.grid[at][2] += 10
+        r.grid[:, 2][at] += 100
+        same.grid[at, 2] += 1000
+        r.n = 1
+        same.n += 1
+        r.inner[0].n = 5
+        same.inner[at - 1].n += 1
+        return r.grid[1, 2] + 10_000 * r.n + 100_000 * r.inner[0].n
+"""
+
+
+@pytest.mark.parametrize("checked", [False, True])
+def test_a_write_under_another_name_is_seen(checked):
+    fields = allocate(record(grid=(np.int64, 3, 4), n=int, inner=(RECORD.dtype, 3)))
+    ours = result_of(ALIASES, fields, fields, 0, checked=checked).entry_point
+    assert ours(fields, fields, 1) == 621_111
 
 
 def test_bytecode_tells_every_name_that_is_read():

@@ -215,6 +215,17 @@ def test_a_deck_that_is_too_large_is_refused(form, copies):
         form.deck(copies, key=1)
 
 
+@pytest.mark.parametrize("copies", [[8, 5, 3] * 9, [2] * 256])
+def test_a_deck_lies_in_the_order_of_its_copies_ranks(fast, copies):
+    for key in range(100):
+        ranks = [
+            ((chance.derive(key, 512 * card + copy) % 2**62) >> 8, card)
+            for card, count in enumerate(copies)
+            for copy in range(count)
+        ]
+        assert fast.deck(copies, key) == [card for _, card in sorted(ranks)]
+
+
 def test_removing_a_card_leaves_the_others_in_the_same_order(fast):
     copies = [8, 5, 3, 9, 5] * 4 + [4, 4, 2]
     for key in range(200):

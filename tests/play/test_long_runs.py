@@ -1,5 +1,7 @@
 """What changes in a long run changes no row."""
 
+import pytest
+
 import meeplesim as ms
 from meeplesim._src.sim.play import batch, engine, jobs
 
@@ -14,3 +16,17 @@ def test_a_long_run_has_chunks_of_the_usual_size_and_plays_the_same_games(monkey
     monkeypatch.setattr(engine.Engine, "play", lambda *a: sizes.add(a[2]) or play(*a))
     assert ms.simulate("lost-cities", **table).rows.equals(usual.rows)
     assert len(inlined) == 1 and max(sizes) == 10
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("game", ["cardcassonne", "lost-cities-board"])
+def test_a_long_run_plays_by_its_own_rules_and_player_count(monkeypatch, game):
+    tables = [{"players": 2}, {"players": 3}, {"players": 3, "set": {"rounds": 2}}]
+
+    def rows():
+        shared = {"strategies": "greedy", "games": 300, "seed": 1, "rows": True}
+        return [ms.simulate(game, **shared, **table).rows for table in tables]
+
+    usual = rows()
+    monkeypatch.setattr(jobs, "_DEALS_IN_A_LONG_RUN", 1)
+    assert all(long.equals(short) for long, short in zip(rows(), usual, strict=True))
