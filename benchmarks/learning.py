@@ -87,15 +87,15 @@ def scaling(file: Path) -> None:
     def steps_a_second(*trainings: Iterator[None]) -> float:
         start = time.perf_counter()
         with ThreadPoolExecutor() as pool:
-            done = sum(pool.map(lambda steps: len(list(islice(steps, 10))), trainings))
+            done = sum(pool.map(lambda steps: len(list(islice(steps, 4))), trainings))
         return done / (time.perf_counter() - start)
 
     one_core = partial(steps_a_second, steps_of_training(1))
     two_cores = partial(steps_a_second, steps_of_training(2))
     separate = partial(steps_a_second, steps_of_training(1), steps_of_training(1))
     print_heading()
-    print_row("`train`: two cores against one", "≥ 1.8", ratios(two_cores, one_core, 15))
-    print_row("two separate trainings against one", "", ratios(separate, one_core, 15))
+    print_row("`train`: two cores against one", "≥ 1.8", ratios(two_cores, one_core, 75))
+    print_row("two separate trainings against one", "", ratios(separate, one_core, 75))
 
 
 def tenfold(file: Path) -> None:

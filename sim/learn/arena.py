@@ -29,7 +29,7 @@ from meeplesim._src.sim.learn.self_play import (
     compile_self_play,
     results_layout,
 )
-from meeplesim._src.sim.parts.records import Array, Record
+from meeplesim._src.sim.parts.records import Array
 from meeplesim._src.sim.parts.references import refer
 from meeplesim._src.sim.play.players import Player
 from meeplesim._src.sim.run.threads import Threads
@@ -211,13 +211,13 @@ class Arena:
         self._attach(self.benches["trajectory"], "gradient", list(gradients))
         return gradients
 
-    def _work(self, bench: Record, claims: deque[tuple[int, int]]) -> None:
+    def _work(self, thread: int, claims: deque[tuple[int, int]]) -> None:
         while True:
             try:
                 first, end = claims.popleft()
             except IndexError:
                 return
-            self._play_shards(bench, first, end)
+            self._play_shards(self.benches, thread, first, end)
 
     def play(self, mode: int, seed: int, first_deal: int, games: int) -> Tally:
         """Play so many deals from `first_deal` on, in one of the modes of `self_play`."""
@@ -230,7 +230,8 @@ class Arena:
         self._usage[:] = 0
         claims = deque(_claims(len(benches)))
         try:
-            futures = [self._threads.submit(partial(self._work, each, claims)) for each in benches]
+            threads = range(len(benches))
+            futures = [self._threads.submit(partial(self._work, each, claims)) for each in threads]
             for future in futures:
                 future.result()
         except Exception as error:

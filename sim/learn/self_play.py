@@ -22,7 +22,6 @@ from meeplesim._src.sim.parts.records import (
     Array,
     Layout,
     Record,
-    allocate,
     clear,
     copy_into,
     record,
@@ -259,8 +258,12 @@ def _finish(bench: Record, focus: int) -> None:
         call_compiled(bench.learn, (trajectory, np.int64(-1)))
 
 
-def play_shards(bench: Record, first: int, end: int) -> int:
-    """Play the deals of these shards, and keep each shard's results."""
+def play_shards(benches: Array, thread: int, first: int, end: int) -> int:
+    """Play the deals of these shards on one thread's bench, and keep each shard's results.
+
+    It is given an array, because numpy takes a long time to hand over a large record by itself.
+    """
+    bench = benches[thread]
     shard_results = array_in(bench.shard_results)
     shards = len(shard_results)
     for shard in range(first, end):
@@ -280,7 +283,7 @@ def play_shards(bench: Record, first: int, end: int) -> int:
 
 
 def compile_self_play(played: Game) -> MachineCode:
-    examples = (allocate(bench_layout(played)), 0, 0)
+    examples = (np.zeros(1, bench_layout(played)), 0, 0, 0)
     title = f"self-play for {played.name}"
     with explained(play_shards, played.bindings, f"game {played.name}"):
         return compiled(
