@@ -2,7 +2,7 @@
 
 Without any PARTS it measures them all, which takes about an hour on two cores. `playing` and
 `training` compare CPU time with that of another commit. Win rates are one seat's, rotated, on fresh
-deals. Unix only.
+deals. Linux only.
 """
 
 import math
@@ -17,11 +17,23 @@ from pathlib import Path
 from typing import Any
 
 import click
-from against_commit import Checkout, checkouts, games_a_second
-from measuring import hardware, print_heading, print_row, ratios, share_text, watched
+from against_commit import ROOT, Checkout, checkouts, games_a_second
+from measuring import (
+    hardware,
+    print_heading,
+    print_row,
+    ratios,
+    ratios_on_one_core,
+    share_text,
+    watched,
+)
 
 import meeplesim as ms
 from meeplesim._src.analysis.adapt.training import Course
+from meeplesim._src.analysis.experiments.review.plan import ReviewPlan
+from meeplesim._src.analysis.panel.costs import Costs
+from meeplesim._src.analysis.request.arguments import StudyRequest
+from meeplesim._src.analysis.studies.explain import study as explain
 from meeplesim._src.sim.define.rules import make_rules
 from meeplesim._src.sim.games.catalogue import find_game
 from meeplesim._src.sim.learn.recipe import usual_budget
@@ -29,8 +41,7 @@ from meeplesim._src.strategies.lineup import make_entrant
 
 SEED = 7
 CARDS = "cardcassonne"
-EXAMPLES = Path(__file__).resolve().parent.parent / "examples"
-PIG = {"load": EXAMPLES / "pig.py", "seed": SEED}
+PIG = {"load": ROOT / "examples" / "pig.py", "seed": SEED}
 DEFAULT_TARGETS = {2: "88%", 3: "55%", 4: "37%", 5: "50%"}
 MASTERS = {CARDS: (4, 6000), "lost-cities-board": (4, 3000), "lost-cities": (2, 6000)}
 """The players at each game's table, and the games that are timed."""
@@ -98,24 +109,41 @@ def scaling(file: Path) -> None:
     print_row("two separate trainings against one", "", ratios(separate, one_core, 75))
 
 
+def _usual_budgets(request: StudyRequest) -> dict[str, int]:
+    rules = request.rules(2)
+    trainer = Course(rules, None, SEED, 0).trainer
+    for_a_tip = Costs(request, [rules]).games_to_play(
+        explain._SECONDS_FOR_A_TIP, 1, explain._MOST_GAMES_FOR_A_TIP
+    )
+    return {
+        "train": usual_budget(trainer.model(), trainer.decisions_a_game, 0),
+        "explain": int(explain._USUAL_TIPS * for_a_tip),
+        "review": ReviewPlan(request, {}, None).budget,
+    }
+
+
 def tenfold(file: Path) -> None:
-    """The CPU time and the peak memory of whole commands, as their budget grows tenfold."""
-    garden = ("garden", "--load", EXAMPLES / "garden.py", "--players", 2, "--seed", SEED)
-    commands = {
-        "train": (("--save", file, "--games", 1000), 30_000),
-        "explain": ((f"learned:file={file}", "--versus", "random", "--games", 5000), 50_000),
-        "review": ((), 150_000),
+    """The CPU time and the peak memory of whole commands, at their usual budget and ten times it.
+
+    The game is tiny, so that anything that is kept for each game soon shows.
+    """
+    rules_file = ROOT / "tests" / "solved" / "siege.py"
+    siege = ("siege", "--load", rules_file, "--seed", SEED)
+    arguments = {
+        "train": ("--save", file),
+        "explain": (f"learned:file={file}", "--versus", "random"),
+        "review": (),
     }
 
     def cost(command: str, budget: int) -> tuple[float, float]:
         before = os.times().children_user
-        *_, memory = watched(command, *garden, *commands[command][0], "--budget", budget)
+        *_, memory = watched(command, *siege, *arguments[command], "--budget", budget)
         return os.times().children_user - before, memory
 
     print("| command | budget | time at ten times that | memory | memory at ten times |")
     print("|---" * 5 + "|")
-    for command, (_, budget) in commands.items():
-        cost(command, budget)  # This compiles.
+    for command, budget in _usual_budgets(StudyRequest("siege", {"load": rules_file})).items():
+        cost(command, budget // 100)  # This compiles.
         seconds, memory = cost(command, budget)
         more_seconds, more_memory = cost(command, 10 * budget)
         figures = f"{more_seconds / seconds:.1f} | {memory:.0f} MB | {more_memory:.0f} MB"
@@ -134,7 +162,7 @@ def playing(now: Checkout, then: Checkout) -> None:
             wins = "{:.1%} | {:.1%} to {:.1%}".format(row["win_rate"], *row["win_rate_ci"])
             print(f"| `{row['name']}` wins at {game}, {name} | | {wins} |", flush=True)
         speeds = (partial(games_a_second, each, f"{table} --games {games}") for each in (now, then))
-        print_row(f"games a second: `master` at {game}", "≥ 2", ratios(*speeds, repeats=3))
+        print_row(f"games a second: `master` at {game}", "≥ 2", ratios_on_one_core(*speeds, 3))
 
 
 def _train(checkout: Checkout, budget: int) -> tuple[float, float]:
