@@ -43,7 +43,7 @@ SEED = 7
 CARDS = "cardcassonne"
 PIG = {"load": ROOT / "examples" / "pig.py", "seed": SEED}
 DEFAULT_TARGETS = {2: "88%", 3: "55%", 4: "37%", 5: "50%"}
-MASTERS = {CARDS: (4, 6000), "lost-cities-board": (4, 3000), "lost-cities": (2, 6000)}
+MASTERS = {CARDS: (4, 16_000), "lost-cities-board": (4, 6000), "lost-cities": (2, 12_000)}
 """The players at each game's table, and the games that are timed."""
 GOAL = 0.55
 BUDGETS = (80_000, 160_000, 320_000, 640_000)
@@ -156,7 +156,7 @@ def playing(now: Checkout, then: Checkout) -> None:
     for game, (players, games) in MASTERS.items():
         table = f"{game} --players {players} -s master"
         # These games come first, so that the timed ones find everything compiled.
-        among_experts = f"simulate {table} {'-s expert ' * (players - 1)} --games {4 * games}"
+        among_experts = f"simulate {table} {'-s expert ' * (players - 1)} --games {2 * games}"
         for name, checkout in (("now", now), ("then", then)):
             row = checkout.timed(f"{among_experts} --workers 1")["result"]["strategies"][0]
             wins = "{:.1%} | {:.1%} to {:.1%}".format(row["win_rate"], *row["win_rate_ci"])

@@ -31,6 +31,8 @@ class Recipe:
     """The settings of one training. A pair is the value at the start and the value at the end."""
 
     learning_rate: float = 0.004
+    full_step: int = 1
+    """A step of fewer games than this has a noisier gradient, and gets a lower learning rate."""
     most_steps: int = 5000
     td_lambda: float = 0.85
     """How far a move is judged by the real result, and not by the next estimate."""
@@ -55,6 +57,10 @@ class Recipe:
     """What is added to the logit of the teacher's move."""
     noise: float = 0.3
     """The temperature at which the finished player samples its moves."""
+
+    def learning_rate_for(self, games_a_step: int) -> float:
+        share = min(games_a_step / self.full_step, 1)
+        return self.learning_rate * _between((0.5, 1), share)
 
 
 def _between(ends: tuple[float, float], progress: float) -> float:
@@ -132,6 +138,8 @@ def recipe_for(
             warm_up=0.1,
             noise=0.15,
         )
+    elif not goes_on:
+        recipe = replace(recipe, full_step=64)
     if rules.game.won is not None:
         # The score may mislead. It is trusted only while wins are too rare to learn from.
         return replace(recipe, win_share=(0.3 if usual_win < _RARE_WINS else 0.85, 1))

@@ -187,7 +187,7 @@ class Trainer:
                 self._steer_towards_goal(habit, tally)
 
             ramp = (self.games / a_step + 1) / _RAMP_STEPS
-            adam["learning_rate"] = recipe.learning_rate * min(1 - progress, ramp)
+            adam["learning_rate"] = recipe.learning_rate_for(a_step) * min(1 - progress, ramp)
             update_weights(adam)
             self.games += games
             self.stalled += int(tally.sums["stalled"] + tally.sums["cut_short"])
