@@ -173,9 +173,10 @@ def _apply_changes(layer: Record, weights: Array, observation: Record, accumulat
             for reader in range(block.first_reader[byte], block.first_reader[byte + 1]):
                 index = readers[reader]
                 row = row_picked(inputs[index], lookup, observation)
-                change = vector_at(weights, row) - vector_at(weights, rows[index])
-                add_to_row(sums, inputs[index].slot, change)
-                rows[index] = row
+                if row != rows[index]:
+                    change = vector_at(weights, row) - vector_at(weights, rows[index])
+                    add_to_row(sums, inputs[index].slot, change)
+                    rows[index] = row
 
 
 def update(layer: Record, weights: Array, observation: Record, accumulator: Record) -> None:
