@@ -248,20 +248,21 @@ class DirectLower(Lower):
             if offset is not None:
                 position = builder.add(builder.mul(offset, length), position)
             offset = position
-        return builder.gep(builder.extract_value(whole, _DATA), [offset])
+        return builder.gep(data_of(builder, whole), [offset])
 
     def _checked_index(self, index: Any, length: Any, is_signed: bool) -> Any:
         """As in Python, a negative index counts from the end."""
         builder = self.builder
-        inside = builder.block
+        # Compared as unsigned, a negative index is too large. So the usual case takes one test.
+        usual_block = builder.block
         with cgutils.if_unlikely(builder, builder.icmp_unsigned(">=", index, length)):
             from_end = builder.add(index, length) if is_signed else index
             with cgutils.if_unlikely(builder, builder.icmp_unsigned(">=", from_end, length)):
                 self.call_conv.return_user_exc(builder, IndexError, ("index is out of bounds",))
-            outside = builder.block
+            from_end_block = builder.block
         place = builder.phi(WORD)
-        place.add_incoming(index, inside)
-        place.add_incoming(from_end, outside)
+        place.add_incoming(index, usual_block)
+        place.add_incoming(from_end, from_end_block)
         return place
 
     def lower_getitem(

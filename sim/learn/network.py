@@ -289,6 +289,7 @@ def compile_choice(evaluator: Callable[..., int] = evaluate) -> MachineCode:
         noise: float,
     ) -> int:
         """The move with the highest logit, or with `noise` a move sampled at that temperature."""
+        # Of the same type as in training, so that the two share their compiled helpers.
         listed = stack_rows(LOGIT_ROWS, np.int32)
         is_named = stack_array(MOST_SLOTS)
         count = list_moves(network, observation, legal, listed, is_named)

@@ -59,6 +59,7 @@ class Recipe:
     """The temperature at which the finished player samples its moves."""
 
     def learning_rate_for(self, games_a_step: int) -> float:
+        """It rises from half of `learning_rate` to all of it as the games reach `full_step`."""
         share = min(games_a_step / self.full_step, 1)
         return self.learning_rate * _between((0.5, 1), share)
 

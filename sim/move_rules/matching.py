@@ -18,7 +18,7 @@ from meeplesim._src.sim.move_rules.gauges import (
     readable_moves,
 )
 from meeplesim._src.sim.move_rules.kinds import MOST_CONDITIONS, Kind
-from meeplesim._src.sim.parts.bits import WORD_BITS, members, only, size_of
+from meeplesim._src.sim.parts.bits import IN_WORD, WORD_BITS, WORD_SHIFT, members, only, size_of
 from meeplesim._src.sim.parts.chance import random_below
 from meeplesim._src.sim.parts.moves import NO_MOVE, View, allowed, count_allowed, random_allowed
 from meeplesim._src.sim.parts.records import Array, Record, allocate, copy_into, record
@@ -67,9 +67,9 @@ def read(view: View, matcher: Record, index: int, move: int) -> int:
     for place in range(span.first, span.first + span.count):
         cell = array_at(gauge.cells, gauge.cell_count, CELL)[place]
         bit = cell.first_bit + cell.bits_per_seat * view.table.seat
-        offset = bit >> 6 << 3
+        offset = 8 * (bit >> WORD_SHIFT)
         word = word_in(view.me, offset) if cell.is_private else word_in(view.table, offset)
-        total += _bits_in(word, bit & 63, cell.bits) & cell.mask
+        total += _bits_in(word, bit & IN_WORD, cell.bits) & cell.mask
     return total
 
 
@@ -108,7 +108,7 @@ def _bit(member: int) -> int:
 
 def drop_move(moves: Record, move: int) -> None:
     """Take one move out of a set of moves."""
-    moves.words[move >> 6] &= ~_bit(move & 63)
+    moves.words[move >> WORD_SHIFT] &= ~_bit(move & IN_WORD)
 
 
 class RuleTables:
